@@ -1,0 +1,140 @@
+//! The one model that every reader produces and every later step consumes.
+//!
+//! It holds the schemas' own words. It knows nothing of Rust, and nothing of file formats.
+
+mod types;
+
+use std::collections::BTreeMap;
+
+pub(crate) use types::*;
+
+use crate::error::{Error, Place};
+
+/// Everything that becomes one crate.
+#[derive(Clone, Debug)]
+pub(crate) struct Model {
+    pub family: Family,
+    /// By the schema's own name for each, which is also what `include` globs and patches match:
+    /// `google_compute_disk`, `data.google_project`, `ephemeral.random_password`, `provider`,
+    /// `io.k8s.api.core.v1.Pod`, `Microsoft.Storage/storageAccounts@2023-05-01`.
+    pub definitions: BTreeMap<DefinitionId, Definition>,
+    /// Provider-defined functions, by name.
+    pub functions: BTreeMap<String, Function>,
+}
+
+pub(crate) type DefinitionId = String;
+
+impl Model {
+    pub fn new(family: Family) -> Self {
+        Self {
+            family,
+            definitions: BTreeMap::new(),
+            functions: BTreeMap::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Family {
+    Terraform(Provider),
+    /// A cluster's OpenAPI documents, or CRDs.
+    Kubernetes,
+    JsonSchema,
+    Azure,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Provider {
+    /// The local name: `google`.
+    pub name: String,
+    /// As in `required_providers`: `hashicorp/google`.
+    pub source: String,
+    /// A dump does not record it, so it comes from the pin.
+    pub version: Option<String>,
+}
+
+/// A type that the schema names.
+#[derive(Clone, Debug)]
+pub(crate) struct Definition {
+    pub address: Address,
+    /// The service or namespace, which becomes a Cargo feature. A definition refers only to
+    /// definitions of its own service, or of none.
+    pub service: Option<String>,
+    /// `None` for a type that only other types use.
+    pub role: Option<Role>,
+    pub docs: Docs,
+    pub place: Place,
+    /// Readers inline every other kind of named type where it is used. A broken schema keeps its
+    /// error here, so that it blocks nothing unless it is selected.
+    pub body: Result<Composite, Error>,
+    /// Parts that were left untyped; reported if the definition is selected.
+    pub warnings: Vec<Error>,
+}
+
+/// Where a definition belongs, in the schema's words and letter case.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Address {
+    /// `["core", "v1"]`, `["data", "client_config"]`, `["KubernetesRuntime", "v2024-03-01", "models"]`.
+    pub namespace: Vec<String>,
+    pub name: String,
+    /// The last part of the namespace is this definition's own, and its anonymous types live there
+    /// (`container_cluster::{ContainerCluster, NodeConfig}`). Otherwise they go in a module beside
+    /// it (`v1::PersistentVolumeSpec`, `v1::persistent_volume_spec::AccessModes`).
+    pub owns_namespace: bool,
+}
+
+/// What makes a definition usable by itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    ProviderConfiguration,
+    /// With the type's full name: `google_compute_disk`.
+    Resource(String),
+    DataSource(String),
+    EphemeralResource(String),
+    KubernetesKind(KubernetesKind),
+    /// Where the body is a union, each of its inline variants is such a resource too.
+    AzureResource(AzureResource),
+    /// The root of a JSON Schema file.
+    Document,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct KubernetesKind {
+    pub api_version: String,
+    pub kind: String,
+    pub namespaced: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct AzureResource {
+    /// `Microsoft.Storage/storageAccounts/blobServices`.
+    pub resource_type: String,
+    pub api_version: String,
+    /// Where it can be deployed; empty when that is anywhere.
+    pub scopes: Vec<AzureScope>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum AzureScope {
+    Tenant,
+    ManagementGroup,
+    Subscription,
+    ResourceGroup,
+    Extension,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Function {
+    pub docs: Docs,
+    pub parameters: Vec<Parameter>,
+    pub variadic: Option<Parameter>,
+    pub returns: Type,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Parameter {
+    pub name: String,
+    pub description: String,
+    pub ty: Type,
+    pub nullable: bool,
+}

@@ -1,0 +1,1 @@
+//! Readers: schema files in, a [`Model`](crate::model::Model) out.

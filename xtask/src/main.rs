@@ -1,0 +1,3 @@
+//! Maintenance commands for this repository.
+
+fn main() {}
