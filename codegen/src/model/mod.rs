@@ -112,6 +112,8 @@ pub(crate) struct AzureResource {
     pub api_version: String,
     /// Where it can be deployed; empty when that is anywhere.
     pub scopes: Vec<AzureScope>,
+    /// Azure makes these itself: they can be referred to, but not deployed.
+    pub read_only: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

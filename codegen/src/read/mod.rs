@@ -1,1 +1,3 @@
 //! Readers: schema files in, a [`Model`](crate::model::Model) out.
+
+pub(crate) mod azure;

@@ -1,0 +1,104 @@
+//! What the readers found, before anything has its final name.
+
+use std::collections::BTreeMap;
+
+use super::names::{Spellings, TypeName, singular};
+use super::{envelope, models};
+use crate::error::{Error, Place};
+use crate::model::{
+    Address, AzureResource, AzureScope, Composite, Definition, Docs, Family, Model, Role,
+};
+
+#[derive(Default)]
+pub(super) struct Catalog {
+    /// By [`TypeName::key`].
+    resources: BTreeMap<String, Resource>,
+    /// By whatever the reader put in `Type::Named`. Each is used in one namespace and version only.
+    pub models: BTreeMap<String, NamedShape>,
+}
+
+pub(super) struct Resource {
+    pub name: TypeName,
+    /// Sorted; empty for anywhere.
+    pub scopes: Vec<AzureScope>,
+    pub read_only: bool,
+    /// An object, or a union of inline objects.
+    pub shape: Shape,
+}
+
+pub(super) struct NamedShape {
+    pub name: String,
+    pub shape: Shape,
+}
+
+#[derive(Clone)]
+pub(super) struct Shape {
+    pub docs: Docs,
+    pub place: Place,
+    pub body: Result<Composite, Error>,
+    pub warnings: Vec<Error>,
+}
+
+impl Catalog {
+    /// A type that is defined twice keeps its first definition, and says so.
+    pub fn add_resource(&mut self, resource: Resource) {
+        match self.resources.get_mut(&resource.name.key()) {
+            Some(first) => first.shape.warnings.push(Error::at(
+                resource.shape.place,
+                format!(
+                    "{} is defined again; the definition in {} is used",
+                    resource.name, first.shape.place
+                ),
+            )),
+            None => {
+                self.resources.insert(resource.name.key(), resource);
+            }
+        }
+    }
+
+    pub fn into_model(self) -> Model {
+        let spellings = Spellings::of(self.resources.values().map(|resource| &resource.name));
+        let resources: Vec<&Resource> = self.resources.values().collect();
+        let named = models::name(&resources, &self.models, &spellings);
+
+        let mut model = Model::new(Family::Azure);
+        let mut define = |id, address: Address, role, shape: Shape| {
+            let definition = Definition {
+                service: address.namespace.first().cloned(),
+                address,
+                role,
+                docs: shape.docs,
+                place: shape.place,
+                body: shape.body.map(|body| named.relink(&body)),
+                warnings: shape.warnings,
+            };
+            model.definitions.insert(id, definition);
+        };
+        for kept in &named.kept {
+            define(
+                kept.id.clone(),
+                kept.address.clone(),
+                None,
+                kept.shape.clone(),
+            );
+        }
+        for resource in resources {
+            let namespace = spellings.namespace(&resource.name);
+            let address = Address {
+                name: namespace.last().map(|s| singular(s)).unwrap_or_default(),
+                namespace,
+                owns_namespace: true,
+            };
+            let role = Role::AzureResource(AzureResource {
+                resource_type: resource.name.resource_type(),
+                api_version: resource.name.api_version.clone(),
+                scopes: resource.scopes.clone(),
+                read_only: resource.read_only,
+            });
+            let mut shape = resource.shape.clone();
+            shape.body = shape.body.map(|body| envelope::wrap(resource, &body));
+            define(resource.name.to_string(), address, Some(role), shape);
+        }
+        model
+    }
+}

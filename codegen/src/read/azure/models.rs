@@ -1,0 +1,248 @@
+//! Names for the definitions that resources use.
+//!
+//! A definition goes in the `models` module of its namespace and API version. Those with one name
+//! and one shape become one. Where a name has several shapes, none gets the plain place: each goes
+//! in a `models` module below the first resource, in alphabetical order, that uses it.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use super::catalog::{NamedShape, Resource, Shape};
+use super::names::{Spellings, TypeName};
+use crate::model::{Address, Composite, DefinitionId, Docs, Presence, Type};
+
+pub(super) struct Named<'a> {
+    pub kept: Vec<Kept<'a>>,
+    /// From a reader's key to the final one.
+    ids: HashMap<&'a str, DefinitionId>,
+}
+
+pub(super) struct Kept<'a> {
+    pub id: DefinitionId,
+    pub address: Address,
+    pub shape: &'a Shape,
+}
+
+impl Named<'_> {
+    /// `body`, referring to definitions by their final names.
+    pub fn relink(&self, body: &Composite) -> Composite {
+        let mut body = body.clone();
+        for_each_link(&mut body, &mut |key| {
+            if let Some(id) = self.ids.get(key.as_str()) {
+                key.clone_from(id);
+            }
+        });
+        body
+    }
+}
+
+/// A definition, and the first resource that reaches it.
+struct Use<'a> {
+    key: &'a str,
+    model: &'a NamedShape,
+    user: &'a TypeName,
+}
+
+impl Use<'_> {
+    /// Equal for the definitions that would get one Rust path.
+    fn claim(&self) -> (String, String) {
+        let letters = self.model.name.chars().filter(|c| c.is_alphanumeric());
+        let name = letters.flat_map(char::to_lowercase).collect();
+        (self.user.group(), name)
+    }
+}
+
+pub(super) fn name<'a>(
+    resources: &[&'a Resource],
+    models: &'a BTreeMap<String, NamedShape>,
+    spellings: &Spellings,
+) -> Named<'a> {
+    let uses = reach(resources, models);
+    let first_alike = first_alike(&uses);
+    let distinct = || (0..uses.len()).filter(|&index| first_alike[index] == index);
+    let mut shapes_per_claim = HashMap::new();
+    for index in distinct() {
+        *shapes_per_claim.entry(uses[index].claim()).or_insert(0) += 1;
+    }
+
+    let mut named = Named {
+        kept: Vec::new(),
+        ids: HashMap::new(),
+    };
+    let mut seen_by_user = HashMap::new();
+    for used in distinct().map(|index| &uses[index]) {
+        let mut name = used.model.name.clone();
+        let mut id = used.user.provider.clone();
+        let mut namespace = spellings.version_namespace(used.user);
+        if shapes_per_claim[&used.claim()] > 1 {
+            namespace = spellings.namespace(used.user);
+            id = format!("{id}.{}", used.user.segments.join("."));
+            let seen = seen_by_user
+                .entry((used.user.key(), used.claim()))
+                .or_insert(0);
+            *seen += 1;
+            if *seen > 1 {
+                name = format!("{name}{seen}");
+            }
+        }
+        namespace.push("models".to_owned());
+        let id = format!("{id}.{name}@{}", used.user.api_version);
+        named.ids.insert(used.key, id.clone());
+        named.kept.push(Kept {
+            id,
+            address: Address {
+                namespace,
+                name,
+                owns_namespace: false,
+            },
+            shape: &used.model.shape,
+        });
+    }
+    for (used, &first) in uses.iter().zip(&first_alike) {
+        let id = named.ids[uses[first].key].clone();
+        named.ids.insert(used.key, id);
+    }
+    named
+}
+
+fn reach<'a>(resources: &[&'a Resource], models: &'a BTreeMap<String, NamedShape>) -> Vec<Use<'a>> {
+    let mut uses = Vec::new();
+    let mut seen = BTreeSet::new();
+    for resource in resources {
+        let mut pending = links(&resource.shape);
+        while let Some(key) = pending.pop() {
+            if let Some((key, model)) = models.get_key_value(key)
+                && seen.insert(key)
+            {
+                pending.extend(links(&model.shape));
+                let user = &resource.name;
+                uses.push(Use { key, model, user });
+            }
+        }
+    }
+    uses
+}
+
+/// For each use, the first one with the same name and, at every depth, the same shape.
+///
+/// Starts by taking all namesakes as alike and splits them until nothing changes, which settles
+/// recursive types too.
+fn first_alike(uses: &[Use<'_>]) -> Vec<usize> {
+    let mut first = first_equal(uses.iter().map(Use::claim));
+    let contested: BTreeSet<usize> = (0..uses.len())
+        .filter(|&index| first[index] != index)
+        .flat_map(|index| [index, first[index]])
+        .collect();
+    let index_of: HashMap<&str, usize> = uses.iter().map(|used| used.key).zip(0..).collect();
+    loop {
+        let split = first_equal(uses.iter().enumerate().map(|(index, used)| {
+            let outline = contested.contains(&index).then(|| {
+                let mut body = used.model.shape.body.clone()?;
+                for_each_link(&mut body, &mut |key| {
+                    if let Some(&target) = index_of.get(key.as_str()) {
+                        *key = first[target].to_string();
+                    }
+                });
+                reduce_to_shape(&mut body);
+                Ok::<_, crate::error::Error>(body)
+            });
+            (first[index], outline)
+        }));
+        if split == first {
+            return first;
+        }
+        first = split;
+    }
+}
+
+fn first_equal<T: std::hash::Hash + Eq>(items: impl Iterator<Item = T>) -> Vec<usize> {
+    let mut first = HashMap::new();
+    let find = |(index, item)| *first.entry(item).or_insert(index);
+    items.enumerate().map(find).collect()
+}
+
+/// Drops what does not reach the wire: descriptions and the order of fields.
+fn reduce_to_shape(body: &mut Composite) {
+    match body {
+        Composite::Object(object) => {
+            let fields = &mut Arc::make_mut(object).fields;
+            fields.sort_by(|a, b| a.name.cmp(&b.name));
+            for field in fields {
+                field.docs = Docs::default();
+                if matches!(field.presence, Presence::Constant(_)) {
+                    field.ty = Type::String;
+                }
+            }
+        }
+        Composite::Enum(choice) => {
+            for value in &mut Arc::make_mut(choice).values {
+                value.description.clear();
+            }
+        }
+        Composite::Union(union) => {
+            for variant in &mut Arc::make_mut(union).variants {
+                variant.description.clear();
+            }
+        }
+    }
+    for ty in members_mut(body) {
+        if let Type::Inline(inner) = element_mut(ty) {
+            reduce_to_shape(inner);
+        }
+    }
+}
+
+fn links(shape: &Shape) -> Vec<&str> {
+    let mut found = Vec::new();
+    let mut pending: Vec<&Composite> = shape.body.iter().collect();
+    while let Some(body) = pending.pop() {
+        let members: Vec<&Type> = match body {
+            Composite::Object(object) => {
+                let fields = object.fields.iter().map(|field| &field.ty);
+                fields.chain(&object.additional).collect()
+            }
+            Composite::Union(union) => union.variants.iter().map(|v| &v.ty).collect(),
+            Composite::Enum(_) => Vec::new(),
+        };
+        for ty in members {
+            match ty.element() {
+                Type::Named(key) => found.push(key.as_str()),
+                Type::Inline(inner) => pending.push(inner),
+                _ => {}
+            }
+        }
+    }
+    found
+}
+
+pub(super) fn for_each_link(body: &mut Composite, visit: &mut impl FnMut(&mut String)) {
+    for ty in members_mut(body) {
+        match element_mut(ty) {
+            Type::Named(key) => visit(key),
+            Type::Inline(inner) => for_each_link(inner, visit),
+            _ => {}
+        }
+    }
+}
+
+fn members_mut(body: &mut Composite) -> Vec<&mut Type> {
+    match body {
+        Composite::Object(object) => {
+            let object = Arc::make_mut(object);
+            let fields = object.fields.iter_mut().map(|field| &mut field.ty);
+            fields.chain(&mut object.additional).collect()
+        }
+        Composite::Union(union) => {
+            let variants = Arc::make_mut(union).variants.iter_mut();
+            variants.map(|variant| &mut variant.ty).collect()
+        }
+        Composite::Enum(_) => Vec::new(),
+    }
+}
+
+fn element_mut(ty: &mut Type) -> &mut Type {
+    match ty {
+        Type::List(item) | Type::Set(item) | Type::Map(item) => element_mut(item),
+        other => other,
+    }
+}
