@@ -1,3 +1,5 @@
 //! Readers: schema files in, a [`Model`](crate::model::Model) out.
 
 pub(crate) mod azure;
+pub(crate) mod kubernetes;
+mod openapi;

@@ -1,0 +1,135 @@
+//! A cluster's OpenAPI: the v3 documents of its group-versions, or its one Swagger 2.0 document.
+
+mod kinds;
+mod names;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde_json::Value;
+
+pub(crate) use kinds::with_object_union;
+pub(super) use kinds::{api_version, make_kind};
+
+use super::openapi::{Documents, Lowering, Names};
+use crate::error::{Error, Place, Result};
+use crate::model::{Family, KubernetesKind, Model};
+use crate::source::SourceFile;
+use names::ClusterNames;
+
+const GROUP_VERSION_KIND: &str = "x-kubernetes-group-version-kind";
+
+pub(crate) fn recognises(document: &Value) -> bool {
+    let Some(pointer) = schemas_pointer(document) else {
+        return false;
+    };
+    let schemas = document.pointer(pointer).and_then(Value::as_object);
+    document["info"]["title"] == "Kubernetes"
+        || schemas.into_iter().flatten().any(|(id, schema)| {
+            id.starts_with("io.k8s.") || schema.get(GROUP_VERSION_KIND).is_some()
+        })
+}
+
+pub(crate) fn read(files: &[SourceFile]) -> Result<Model> {
+    let mut documents = Documents::default();
+    let mut schemas = BTreeMap::<String, Schema>::new();
+    let mut namespaced = HashSet::new();
+    for file in files {
+        for document in file.documents()?.into_iter().filter(recognises).take(1) {
+            namespaced.extend(namespaced_kinds(&document));
+            let pointer = schemas_pointer(&document).unwrap_or_default();
+            let mut place = documents.add(&file.path, document);
+            place.pointer = pointer.to_owned();
+            let listed = match documents.get(&place) {
+                None => continue,
+                Some(Value::Object(listed)) => listed,
+                Some(_) => return Err(Error::at(place, "expected an object of schemas by name")),
+            };
+            for (id, schema) in listed {
+                let schema = Schema::new(schema, place.child(id));
+                // Every document repeats the types it shares, and an aggregated API's may be older.
+                if schemas.get(id).is_none_or(|old| old.size < schema.size) {
+                    schemas.insert(id.clone(), schema);
+                }
+            }
+        }
+    }
+    if schemas.is_empty() {
+        let place = files.first().map(SourceFile::place).unwrap_or_default();
+        return Err(Error::at(place, "this OpenAPI document has no schemas")
+            .help("save a group-version, as with `kubectl get --raw /openapi/v3/apis/apps/v1`"));
+    }
+
+    let names = ClusterNames::new(schemas.keys());
+    let mut lowering = Lowering::new(Family::Kubernetes, documents, &names);
+    for schema in schemas.values() {
+        match (&schema.kind, names.name(&schema.place)) {
+            (Some(_), Some(name)) => lowering.define(&schema.place, name),
+            _ => lowering.offer(&schema.place),
+        }
+    }
+    let mut model = Model::new(Family::Kubernetes);
+    model.definitions = lowering.finish();
+    for (id, schema) in schemas {
+        if let (Some(kind), Some(definition)) = (schema.kind, model.definitions.get_mut(&id)) {
+            let kind = KubernetesKind {
+                namespaced: namespaced.contains(&kind),
+                api_version: kind.0,
+                kind: kind.1,
+            };
+            make_kind(definition, kind, names.object_meta());
+        }
+    }
+    Ok(model)
+}
+
+/// An `apiVersion` and a `kind`.
+type TypeMeta = (String, String);
+
+struct Schema {
+    place: Place,
+    /// How many properties it has.
+    size: usize,
+    kind: Option<TypeMeta>,
+}
+
+impl Schema {
+    fn new(schema: &Value, place: Place) -> Self {
+        // `DeleteOptions` and `WatchEvent` belong to every group, and so are no one kind.
+        let kind = match schema[GROUP_VERSION_KIND].as_array().map(Vec::as_slice) {
+            Some([only]) => type_meta(only),
+            _ => None,
+        };
+        Self {
+            place,
+            size: schema["properties"].as_object().map_or(0, |all| all.len()),
+            kind,
+        }
+    }
+}
+
+fn schemas_pointer(document: &Value) -> Option<&'static str> {
+    if document.get("openapi").is_some() {
+        Some("/components/schemas")
+    } else {
+        document.get("swagger").map(|_| "/definitions")
+    }
+}
+
+fn type_meta(extension: &Value) -> Option<TypeMeta> {
+    let group = extension["group"].as_str().unwrap_or_default();
+    let version = extension["version"].as_str()?;
+    let kind = extension["kind"].as_str()?;
+    Some((api_version(group, version), kind.to_owned()))
+}
+
+/// The kinds that are served below a namespace.
+fn namespaced_kinds(document: &Value) -> impl Iterator<Item = TypeMeta> {
+    let paths = document["paths"].as_object().into_iter().flatten();
+    paths
+        .filter(|(path, _)| path.contains("/namespaces/{namespace}/"))
+        .filter_map(|(_, operations)| operations.as_object())
+        .flat_map(|operations| operations.values())
+        .filter_map(|operation| type_meta(&operation[GROUP_VERSION_KIND]))
+}

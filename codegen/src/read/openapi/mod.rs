@@ -1,0 +1,80 @@
+//! The lowering that every dialect of OpenAPI and JSON Schema shares.
+//!
+//! A schema is known by its [`Place`], and passes through these steps:
+//!
+//! 1. [`node`] rewrites one level of it as an OpenAPI 3.0 schema object and parses that.
+//! 2. [`shape`] gathers everything that a value must satisfy, through `$ref` and `allOf`.
+//! 3. [`form`] decides what sort of type that is, without looking at its fields or items.
+//! 4. [`lower`] and [`object`] build the type. A composite behind a `$ref` is queued as a
+//!    definition of its own, which is what ends recursion.
+
+mod docs;
+mod documents;
+mod form;
+mod lower;
+mod node;
+mod object;
+mod shape;
+
+pub(crate) use documents::Documents;
+pub(crate) use lower::Lowering;
+
+use crate::error::Place;
+use crate::model::{Address, DefinitionId, Role, Type};
+
+/// What a definition is called, and what it is for.
+#[derive(Clone, Debug)]
+pub(crate) struct Name {
+    /// Schemas with the same id are one definition: the first that is met.
+    pub id: DefinitionId,
+    pub address: Address,
+    pub service: Option<String>,
+    pub role: Option<Role>,
+}
+
+impl Name {
+    /// A type of no service or role, whose anonymous types go in a module beside it.
+    pub fn new(id: impl Into<String>, namespace: Vec<String>, name: impl Into<String>) -> Self {
+        Self {
+            id: id.into(),
+            address: Address {
+                namespace,
+                name: name.into(),
+                owns_namespace: false,
+            },
+            service: None,
+            role: None,
+        }
+    }
+}
+
+/// What a reader knows about the schemas that a `$ref` can point to.
+pub(crate) trait Names {
+    /// The name of the object, enum or union at `target`; `None` inlines it where it is used.
+    ///
+    /// It is also asked about the items of a list or map that a `$ref` points to.
+    fn name(&self, target: &Place) -> Option<Name>;
+
+    /// The type to use for `target`, whatever its schema says.
+    fn known_type(&self, _target: &Place) -> Option<Type> {
+        None
+    }
+
+    /// Whether the schema at `place` gives Go's zero value as the default of a field that has none.
+    fn lists_zero_values(&self, _place: &Place) -> bool {
+        false
+    }
+
+    /// The type of an embedded Kubernetes resource's `metadata`.
+    fn object_meta(&self) -> Type {
+        Type::ObjectMeta
+    }
+}
+
+/// The keys and indices that lead to `place`.
+pub(crate) fn segments(place: &Place) -> Vec<String> {
+    let parts = place.pointer.split('/').skip(1);
+    parts
+        .map(|part| part.replace("~1", "/").replace("~0", "~"))
+        .collect()
+}

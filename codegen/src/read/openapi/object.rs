@@ -1,0 +1,200 @@
+//! An object's fields, its other keys, and the checks on which fields are present.
+
+use std::collections::{BTreeMap, HashSet};
+use std::slice;
+
+use super::form::{EMBEDDED_RESOURCE, Form};
+use super::lower::Lowering;
+use super::node::Rest;
+use super::shape::Shape;
+use crate::error::{Place, Result};
+use crate::model::{Choice, Composite, Family, Field, Object, Presence, Type};
+
+/// For each property, the sets of schemas of which it satisfies at least one.
+type Properties = BTreeMap<String, Vec<Vec<Place>>>;
+
+impl Lowering<'_> {
+    pub(super) fn object(&mut self, shape: &Shape) -> Result<Object> {
+        let required: HashSet<&String> = shape.required().collect();
+        let mut properties = self.occasional_properties(shape)?;
+        let declared = shape.properties().into_iter();
+        properties.extend(declared.map(|(name, places)| (name, vec![places])));
+        let mut fields = Vec::new();
+        for (name, options) in &properties {
+            fields.extend(self.field(name, options, required.contains(name))?);
+        }
+        if shape.flag(EMBEDDED_RESOURCE) {
+            self.add_resource_fields(&mut fields);
+        }
+        Ok(Object {
+            choices: self.choices(shape, &fields)?,
+            additional: self.other_values(shape, false)?,
+            fields,
+        })
+    }
+
+    /// `None` for a property that must be absent.
+    fn field(
+        &mut self,
+        name: &str,
+        options: &[Vec<Place>],
+        required: bool,
+    ) -> Result<Option<Field>> {
+        let classified = self.classify_any(options)?;
+        let is_false = |place: &Place| self.documents.get(place).is_some_and(|it| it == false);
+        if options.iter().all(|places| places.iter().any(is_false)) {
+            return Ok(None);
+        }
+        let shape = self.shape(options.first().map_or(&[], Vec::as_slice))?;
+        let mut field = Field::new(name, Type::String);
+        field.docs = self.docs(&shape);
+        if let Form::Enum(choice) = &classified.form
+            && let [only] = choice.values.as_slice()
+            && self.family == Family::JsonSchema
+            && required
+            && !choice.open
+            && !classified.nullable
+        {
+            field.presence = Presence::Constant(only.value.clone());
+            return Ok(Some(field));
+        }
+        field.ty = self.lower(&classified)?;
+        field.nullable = classified.nullable;
+        field.sensitive = shape.format() == Some("password");
+        // The API server fills in a CRD's defaults before it looks for required fields.
+        let is_defaulted = self.family == Family::Kubernetes && field.docs.default.is_some();
+        if self.family == Family::Azure && shape.any(|node| node.data.read_only) {
+            field.presence = Presence::Output;
+        } else if required && !is_defaulted {
+            field.presence = Presence::Required;
+        }
+        if let (Type::List(_), [_]) = (&field.ty, options) {
+            let limit = |count: Option<usize>| count.and_then(|n| u32::try_from(n).ok());
+            field.min_items = shape.find(|node| limit(node.keywords.min_items));
+            field.max_items = shape.find(|node| limit(node.keywords.max_items));
+        }
+        Ok(Some(field))
+    }
+
+    /// The properties that only a branch of a `oneOf`, `anyOf` or condition declares.
+    pub(super) fn occasional_properties(&mut self, shape: &Shape) -> Result<Properties> {
+        let branches_of = |shape: &Shape| -> Vec<Place> {
+            let alternatives = shape.undecided.iter().flat_map(|(_, it)| &it.branches);
+            let conditional = shape.nodes.iter().flat_map(|node| &node.conditional);
+            alternatives.chain(conditional).cloned().collect()
+        };
+        let mut properties = Properties::new();
+        let mut branches = branches_of(shape);
+        let mut seen = HashSet::new();
+        let mut next = 0;
+        while let Some(place) = branches.get(next).cloned() {
+            next += 1;
+            if seen.insert(place.clone()) {
+                let branch = self.shape(&[place])?;
+                branches.extend(branches_of(&branch));
+                for (name, places) in branch.properties() {
+                    properties.entry(name).or_default().push(places);
+                }
+            }
+        }
+        Ok(properties)
+    }
+
+    /// An embedded resource has these three, whether or not its schema lists them.
+    fn add_resource_fields(&self, fields: &mut Vec<Field>) {
+        let implied = [
+            ("apiVersion", Type::String, Presence::Required),
+            ("kind", Type::String, Presence::Required),
+            ("metadata", self.names.object_meta(), Presence::Optional),
+        ];
+        for (index, (name, ty, presence)) in implied.into_iter().enumerate() {
+            let mut field = match fields.iter().position(|field| field.name == name) {
+                Some(listed) => fields.remove(listed),
+                None => Field {
+                    presence,
+                    ..Field::new(name, Type::String)
+                },
+            };
+            if name == "metadata" {
+                field.ty = ty;
+            }
+            fields.insert(index, field);
+        }
+    }
+
+    fn choices(&mut self, shape: &Shape, fields: &[Field]) -> Result<Vec<Choice>> {
+        // A field that the server may fill in is not missing when it is unset.
+        let can_be_checked = |name: &String| {
+            let mut fields = fields.iter();
+            fields.any(|field| field.name == *name && field.docs.default.is_none())
+        };
+        let mut choices = Vec::new();
+        for (_, alternatives) in &shape.undecided {
+            let mut choice = Choice {
+                groups: Vec::new(),
+                exclusive: alternatives.exclusive,
+            };
+            for branch in &alternatives.branches {
+                let branch = self.shape(slice::from_ref(branch))?;
+                // Branches that also test values can differ where the same fields are present.
+                choice.exclusive &= branch.nodes.iter().all(|node| node.only_requires);
+                let group: Vec<String> = branch.required().cloned().collect();
+                if !choice.groups.contains(&group) {
+                    choice.groups.push(group);
+                }
+            }
+            let mut groups = choice.groups.iter();
+            if groups.all(|group| !group.is_empty() && group.iter().all(can_be_checked)) {
+                choices.push(choice);
+            }
+        }
+        Ok(choices)
+    }
+
+    /// The type of the keys that are not listed, where the schema invites any.
+    pub(super) fn other_values(&mut self, shape: &Shape, shared: bool) -> Result<Option<Type>> {
+        let patterns = shape.nodes.iter().flat_map(|node| node.patterns.values());
+        let mut options: Vec<Vec<Place>> = patterns.map(|place| vec![place.clone()]).collect();
+        let rest = shape
+            .nodes
+            .iter()
+            .filter_map(|node| match &node.other_properties {
+                Rest::Schema(place) => Some(place.clone()),
+                _ => None,
+            });
+        let rest: Vec<Place> = rest.collect();
+        let is_closed = shape.any(|node| node.other_properties == Rest::Forbidden);
+        if !is_closed && !rest.is_empty() {
+            options.push(rest);
+        } else if options.is_empty() {
+            let preserves = shape.flag("x-kubernetes-preserve-unknown-fields");
+            return Ok(preserves.then_some(Type::Dynamic));
+        } else if !is_closed && shape.any(|node| !node.properties.is_empty()) {
+            // Keys that match no pattern may hold anything, and share the one map.
+            return Ok(Some(Type::Dynamic));
+        }
+        self.element(&options, shared).map(Some)
+    }
+}
+
+/// A word for an anonymous object in a union: its tag, its title, or the one field it requires.
+pub(super) fn label(ty: &Type, title: Option<String>) -> Option<String> {
+    let Type::Inline(Composite::Object(object)) = ty else {
+        return None;
+    };
+    let tag = object
+        .fields
+        .iter()
+        .find_map(|field| match &field.presence {
+            Presence::Constant(tag) => Some(tag.clone()),
+            _ => None,
+        });
+    let fields = object.fields.iter();
+    let required: Vec<&Field> = fields
+        .filter(|f| f.presence == Presence::Required)
+        .collect();
+    tag.or(title).or(match required[..] {
+        [only] => Some(only.name.clone()),
+        _ => None,
+    })
+}

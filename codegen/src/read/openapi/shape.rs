@@ -1,0 +1,170 @@
+//! Everything that one value must satisfy: a schema with its `$ref`s and `allOf`s gathered.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::lower::{Lowering, MAX_DEPTH};
+use super::node::{Alternatives, Kind, Node};
+use crate::error::{Error, Place, Result};
+use crate::model::Type;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Shape {
+    /// The schema that was asked about.
+    pub place: Place,
+    /// Outermost first, so that a description beside a `$ref` comes before its target's.
+    pub nodes: Vec<Rc<Node>>,
+    /// The kinds that every node allows; `None` where none names any.
+    pub kinds: Option<Vec<Kind>>,
+    /// The alternatives of which no branch is chosen yet, with the index of their node.
+    pub undecided: Vec<(usize, Alternatives)>,
+    /// The targets of `$ref`s, innermost first, each with the nodes that it brought.
+    pub targets: Vec<(Place, Range<usize>)>,
+    /// The type that the reader has for one of the targets.
+    pub known: Option<Type>,
+    /// A reference that leads to the network.
+    pub remote: Option<String>,
+}
+
+impl Shape {
+    /// The first answer that a node has to `question`.
+    pub fn find<'a, T>(&'a self, question: impl Fn(&'a Node) -> Option<T>) -> Option<T> {
+        self.nodes.iter().find_map(|node| question(node))
+    }
+
+    pub fn any(&self, test: impl Fn(&Node) -> bool) -> bool {
+        self.nodes.iter().any(|node| test(node))
+    }
+
+    pub fn flag(&self, extension: &str) -> bool {
+        self.any(|node| node.flag(extension))
+    }
+
+    pub fn format(&self) -> Option<&str> {
+        self.find(|node| node.keywords.format.as_deref())
+    }
+
+    /// The values that every `enum` allows, if there is one.
+    pub fn enumeration(&self) -> Option<Vec<&Value>> {
+        let lists = self.nodes.iter().map(|node| &node.keywords.enumeration);
+        let mut lists = lists.filter(|values| !values.is_empty());
+        let mut values: Vec<&Value> = lists.next()?.iter().collect();
+        for list in lists {
+            values.retain(|value| list.contains(value));
+        }
+        Some(values)
+    }
+
+    /// Each property, with all the schemas that it must satisfy.
+    pub fn properties(&self) -> BTreeMap<String, Vec<Place>> {
+        let mut properties = BTreeMap::<_, Vec<_>>::new();
+        for (name, place) in self.nodes.iter().flat_map(|node| &node.properties) {
+            let places = properties.entry(name.clone()).or_default();
+            places.push(place.clone());
+        }
+        properties
+    }
+
+    pub fn required(&self) -> impl Iterator<Item = &String> {
+        self.nodes.iter().flat_map(|node| &node.keywords.required)
+    }
+
+    /// The `$ref` target that this adds nothing to, but for descriptions and checks.
+    pub fn target(&self) -> Option<&Place> {
+        let holds_all = |range: &Range<usize>, test: fn(&Node) -> bool| {
+            let mut nodes = self.nodes.iter().enumerate();
+            nodes.all(|(index, node)| range.contains(&index) || !test(node))
+        };
+        let mut candidates = self.targets.iter().filter(|(_, range)| {
+            holds_all(range, Node::describes_content)
+                && self.undecided.iter().all(|(node, _)| range.contains(node))
+        });
+        let exact = candidates
+            .clone()
+            .find(|(_, range)| holds_all(range, |node| !node.keywords.required.is_empty()));
+        exact.or(candidates.next_back()).map(|(place, _)| place)
+    }
+
+    fn push(&mut self, node: Rc<Node>) {
+        if let Some(allowed) = &node.kinds {
+            let kinds = self.kinds.get_or_insert_with(|| allowed.clone());
+            kinds.retain(|kind| allowed.contains(kind));
+        }
+        let index = self.nodes.len();
+        let alternatives = node.alternatives.iter().cloned();
+        self.undecided.extend(alternatives.map(|one| (index, one)));
+        self.nodes.push(node);
+    }
+}
+
+impl Lowering<'_> {
+    /// The shape of a value that satisfies all of `places`.
+    pub(super) fn shape(&mut self, places: &[Place]) -> Result<Shape> {
+        let mut shape = Shape {
+            place: places.first().cloned().unwrap_or_default(),
+            ..Shape::default()
+        };
+        for place in places {
+            self.gather(&mut shape, place, &mut Vec::new())?;
+        }
+        Ok(shape)
+    }
+
+    /// Adds the schema at `place` to `shape`. `trail` holds the schemas that led here.
+    pub(super) fn gather(
+        &mut self,
+        shape: &mut Shape,
+        place: &Place,
+        trail: &mut Vec<Place>,
+    ) -> Result<()> {
+        self.spend(place)?;
+        if trail.contains(place) {
+            return Err(Error::at(
+                place.clone(),
+                "this schema is defined as itself, through a cycle of `$ref`s",
+            )
+            .help("a schema may refer to itself only from a property or an item"));
+        }
+        if trail.len() >= MAX_DEPTH {
+            return Err(Self::too_deep(place));
+        }
+        if shape.any(|node| node.place == *place) {
+            return Ok(());
+        }
+        let node = self.node(place)?;
+        shape.push(node.clone());
+        trail.push(place.clone());
+        if let Some(reference) = &node.reference {
+            match self.documents.resolve(place, reference)? {
+                None => shape.remote = Some(reference.clone()),
+                Some(target) => match self.names.known_type(&target) {
+                    Some(known) => shape.known = Some(known),
+                    None => {
+                        let start = shape.nodes.len();
+                        self.gather(shape, &target, trail)?;
+                        shape.targets.push((target, start..shape.nodes.len()));
+                    }
+                },
+            }
+        }
+        for part in &node.all_of {
+            self.gather(shape, part, trail)?;
+        }
+        trail.pop();
+        Ok(())
+    }
+
+    pub(super) fn node(&mut self, place: &Place) -> Result<Rc<Node>> {
+        if let Some(node) = self.nodes.get(place) {
+            return Ok(node.clone());
+        }
+        let value = self.documents.get(place);
+        let value = value.ok_or_else(|| Error::at(place.clone(), "there is no schema here"))?;
+        let node = Rc::new(Node::parse(value, place)?);
+        self.nodes.insert(place.clone(), node.clone());
+        Ok(node)
+    }
+}
