@@ -88,6 +88,33 @@ impl Error {
         self.0.help = Some(help.into());
         self
     }
+
+    /// Suggests the candidate that `word` is most likely a slip for, if there is one.
+    pub(crate) fn suggest<'a>(
+        self,
+        word: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        let word = word.to_lowercase();
+        let likeness = |candidate: &str| {
+            let candidate = candidate.to_lowercase();
+            let spelling = strsim::normalized_damerau_levenshtein(&word, &candidate);
+            let shortened = candidate.ends_with(&word) || word.starts_with(&candidate);
+            spelling + if shortened { 0.6 } else { 0.0 }
+        };
+        let nearest = (candidates.into_iter())
+            .map(|candidate| (likeness(candidate), candidate))
+            .filter(|(likeness, _)| *likeness >= 0.6)
+            .max_by(|a, b| a.0.total_cmp(&b.0));
+        match nearest {
+            Some((_, nearest)) => self.help(format!("did you mean `{nearest}`?")),
+            None => self,
+        }
+    }
+
+    pub(crate) fn place_mut(&mut self) -> Option<&mut Place> {
+        self.0.place.as_mut()
+    }
 }
 
 impl fmt::Display for Error {

@@ -1,10 +1,35 @@
 //! Generates typed Rust from Terraform provider, Kubernetes, JSON and Azure schemas.
+//!
+//! [`Project`] generates the sources of an `ironform.toml`, as `ironform generate` does, and
+//! [`Bindings`] generates one crate without such a file. Both give an [`Output`], which can be
+//! compared with the disk or written.
+//!
+//! The default feature `cli` builds the `ironform` command. A build script does not need it.
 #![allow(dead_code)]
 
+mod bindings;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod config;
 mod emit;
 mod error;
+mod input;
+mod locate;
 mod model;
+mod output;
+mod package;
+mod patch;
+mod paths;
+mod pipeline;
+mod project;
 mod read;
+mod select;
 mod source;
+mod write;
 
+pub use bindings::Bindings;
 pub use error::{Error, Result};
+pub use output::{Output, Summary};
+pub use project::Project;
+pub use write::{FileState, StaleFile};

@@ -1,3 +1,73 @@
 //! Maintenance commands for this repository.
 
-fn main() {}
+use std::process::{Command, ExitCode};
+
+const USAGE: &str = "\
+Usage: cargo xtask COMMAND
+
+Commands:
+  regenerate [--check] [SOURCE]...        Rebuild generated/ from schemas/
+  upgrade SOURCE VERSION [OPTION]...      Move a pinned schema to another version
+  conformance [--corpus DIR] [CHECK]...   Have the real tools judge the output; see --list";
+
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+const CONFIG: &str = "schemas/ironform.toml";
+
+fn main() -> ExitCode {
+    let mut arguments = std::env::args().skip(1);
+    let command = arguments.next().unwrap_or_default();
+    match command.as_str() {
+        "regenerate" => ironform(
+            "generate",
+            arguments.map(|argument| match argument.starts_with('-') {
+                true => argument,
+                false => format!("--source={argument}"),
+            }),
+        ),
+        "upgrade" => ironform("upgrade", arguments),
+        "conformance" => run_package("ironform-conformance", arguments),
+        "help" | "--help" | "-h" => {
+            println!("{USAGE}");
+            ExitCode::SUCCESS
+        }
+        _ => {
+            eprintln!("{USAGE}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Runs a subcommand of `ironform` on this repository's schemas.
+fn ironform(subcommand: &str, arguments: impl Iterator<Item = String>) -> ExitCode {
+    let config = match std::path::Path::new(CONFIG).exists() {
+        true => CONFIG.to_owned(),
+        false => format!("{ROOT}/{CONFIG}"),
+    };
+    let start = ["ironform", subcommand, "--config", &config].map(str::to_owned);
+    ironform_codegen::cli::run(start.into_iter().chain(arguments))
+}
+
+/// Runs a package that needs the generated crates, which xtask itself must work without.
+fn run_package(package: &str, arguments: impl Iterator<Item = String>) -> ExitCode {
+    let manifest = format!("{ROOT}/Cargo.toml");
+    let status = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
+        .args([
+            "run",
+            "--manifest-path",
+            &manifest,
+            "--package",
+            package,
+            "--",
+        ])
+        .args(arguments)
+        .status();
+    match status {
+        Ok(status) if status.success() => ExitCode::SUCCESS,
+        Ok(status) if status.code() == Some(2) => ExitCode::from(2),
+        Ok(_) => ExitCode::FAILURE,
+        Err(cause) => {
+            eprintln!("error: cannot run cargo: {cause}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,5 +1,39 @@
-//! Readers: schema files in, a [`Model`](crate::model::Model) out.
+//! Readers: schema files in, a [`Model`] out.
 
 pub(crate) mod azure;
 pub(crate) mod kubernetes;
 mod openapi;
+mod recognise;
+mod terraform;
+
+pub(crate) use recognise::{Kind, recognise};
+
+use crate::error::{Error, Result};
+use crate::input::Input;
+use crate::model::{Family, Model};
+
+/// Reads schemas of one kind. `provider` and `version` concern a provider's dump only.
+pub(crate) fn read(
+    inputs: Vec<Input>,
+    provider: Option<&str>,
+    version: Option<&str>,
+) -> Result<Model> {
+    let (kind, files) = recognise(inputs)?;
+    match kind {
+        Kind::Provider => match files.as_slice() {
+            [_, second, ..] => Err(Error::at(second.place(), "this is a second provider dump")
+                .help("a crate holds one provider: generate each by itself")),
+            [file] => terraform::read(file, provider, version),
+            [] => Err(Error::new("there is no schema to read")),
+        },
+        Kind::Kubernetes => kubernetes::read(&files),
+        Kind::Azure => azure::read(&files),
+    }
+}
+
+/// Adds what depends on which definitions were selected.
+pub(crate) fn finish(model: &mut Model) {
+    if model.family == Family::Kubernetes {
+        kubernetes::with_object_union(model);
+    }
+}

@@ -1,0 +1,132 @@
+//! The steps from one source to the files of its crate: read, patch, select, emit, package.
+
+use std::collections::BTreeMap;
+
+use crate::config::{Runtime, Source};
+use crate::error::{Error, Result};
+use crate::input::{self, Input};
+use crate::model::{Model, Role};
+use crate::output::Summary;
+use crate::{emit, locate, package, patch, read, select};
+
+/// With more resources than this, a crate gets features unless its source says otherwise.
+const FEATURES_ABOVE: usize = 200;
+
+/// The most features that a published crate may have.
+const MAX_PUBLISHED_FEATURES: usize = 300;
+
+/// Enough for the deepest input that the readers accept, in a debug build.
+const STACK_SIZE: usize = 64 << 20;
+
+/// A model that is ready for the emitter.
+pub(crate) struct Prepared {
+    pub model: Model,
+    pub warnings: Vec<Error>,
+}
+
+pub(crate) struct Crate {
+    pub files: BTreeMap<String, String>,
+    pub summary: Summary,
+    pub warnings: Vec<Error>,
+    pub uses_k8s: bool,
+}
+
+/// Runs `work` on threads with large stacks, and adds the line and column to its error.
+pub(crate) fn run<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    let pool = (rayon::ThreadPoolBuilder::new()
+        .stack_size(STACK_SIZE)
+        .build())
+    .map_err(|cause| Error::new(format!("cannot start threads: {cause}")))?;
+    pool.install(work).map_err(locate::located)
+}
+
+/// Reads the source's own files, and holds them to its checksum.
+pub(crate) fn load(source: &Source) -> Result<Model> {
+    let inputs = input::load(&source.files)?;
+    let checksums = (source.checksum.as_ref()).map(|pinned| (pinned, input::checksum(&inputs)));
+    // Read first: where a file is damaged says more than that its checksum differs.
+    let model = read(source, inputs)?;
+    match checksums {
+        Some((pinned, actual)) if *pinned != actual => {
+            let message = format!("the files of `{}` do not match this checksum", source.name);
+            Err(source.error("checksum", message).help(format!(
+                "restore them, or if the change is meant, set checksum = \"{actual}\""
+            )))
+        }
+        _ => Ok(model),
+    }
+}
+
+pub(crate) fn read(source: &Source, inputs: Vec<Input>) -> Result<Model> {
+    let (provider, version) = (source.provider.as_deref(), source.version.as_deref());
+    read::read(inputs, provider, version)
+}
+
+/// Patches and selects. A patch or glob that matches nothing is an error.
+pub(crate) fn prepare(source: &Source, model: Model) -> Result<Prepared> {
+    let mut unmatched = Vec::new();
+    let prepared = prepare_leniently(source, model, &mut unmatched);
+    unmatched.into_iter().next().map_or(prepared, Err)
+}
+
+/// Patches and selects, and adds the patches and globs that match nothing to `unmatched`.
+pub(crate) fn prepare_leniently(
+    source: &Source,
+    mut model: Model,
+    unmatched: &mut Vec<Error>,
+) -> Result<Prepared> {
+    let mut warnings = patch::apply(&mut model, source, unmatched)?;
+    warnings.extend(select::select(&mut model, source, unmatched)?);
+    read::finish(&mut model);
+    Ok(Prepared { model, warnings })
+}
+
+pub(crate) fn has_features(source: &Source, model: &Model) -> bool {
+    source.features.unwrap_or(resources(model) > FEATURES_ABOVE)
+}
+
+fn resources(model: &Model) -> usize {
+    (model.definitions.values())
+        .filter(|definition| !matches!(definition.role, None | Some(Role::ProviderConfiguration)))
+        .count()
+}
+
+pub(crate) fn build(source: &Source, prepared: &Prepared, runtime: &Runtime) -> Result<Crate> {
+    let model = &prepared.model;
+    let mut warnings = prepared.warnings.clone();
+    let has_services = (model.definitions.values()).any(|definition| definition.service.is_some());
+    let features = has_services && has_features(source, model);
+    let options = emit::Options {
+        features,
+        crate_docs: package::docs(source, model, features)?,
+    };
+    let emitted = emit::emit(model, &options)?;
+
+    // `all` and `default` count too.
+    let count = emitted.features.len() + 2;
+    if count > MAX_PUBLISHED_FEATURES {
+        let message = format!(
+            "`{}` has {count} features: it builds, but a published crate may have only \
+             {MAX_PUBLISHED_FEATURES}",
+            source.crate_name
+        );
+        let help = "to publish it, select less with `include`, or split it over several sources";
+        warnings.push(source.error("features", message).help(help));
+    }
+    locate::locate(&mut warnings);
+
+    let mut files = package::files(source, model, &emitted, &options.crate_docs, runtime)?;
+    files.extend(emitted.files);
+    let summary = Summary {
+        crate_name: source.crate_name.clone(),
+        resources: resources(model),
+        types: emitted.types,
+        files: files.len(),
+    };
+    Ok(Crate {
+        files,
+        summary,
+        warnings,
+        uses_k8s: emitted.uses_k8s,
+    })
+}
