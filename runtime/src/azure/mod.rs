@@ -1,0 +1,7 @@
+//! Azure resources.
+
+mod resource;
+
+pub use resource::Resource;
+#[doc(hidden)]
+pub use resource::{ResourceType, Scope};

@@ -1,0 +1,98 @@
+//! What every generated enum of strings does.
+
+use super::Generated;
+use crate::read::{Mode, ReadError};
+use crate::term::Term;
+
+/// A generated enum of strings.
+pub trait Enum: Generated {
+    /// The values that the schema lists.
+    const VALUES: &'static [&'static str];
+
+    fn from_wire(text: &str) -> Self;
+}
+
+/// An enum whose schema allows other strings too, so that its setters take them.
+pub trait OpenEnum: Enum {}
+
+pub fn enum_term(text: &str) -> Term {
+    Term::String(text.to_owned())
+}
+
+pub fn read_enum<E: Enum>(term: &Term, mode: Mode) -> Result<E, ReadError> {
+    listed_text(term, mode, E::VALUES).map(E::from_wire)
+}
+
+fn listed_text<'a>(term: &'a Term, mode: Mode, values: &[&str]) -> Result<&'a str, ReadError> {
+    match term.as_str() {
+        Some(text) if mode != Mode::Exact || values.contains(&text) => Ok(text),
+        _ => Err(ReadError::expected(
+            &format!("one of `{}`", values.join("`, `")),
+            term,
+        )),
+    }
+}
+
+/// Ties an enum's variants to their wire values. The enum ends in `Unlisted(String)`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __impl_enum {
+    (open $name:ident, $variants:tt) => {
+        $crate::__impl_enum!($name, $variants);
+
+        impl $crate::generated::private::OpenEnum for $name {}
+    };
+    ($name:ident, [$($variant:ident = $wire:literal),*]) => {
+        impl $name {
+            /// The value as it is written.
+            #[inline]
+            pub fn as_str(&self) -> &::core::primitive::str {
+                match self {
+                    $(Self::$variant => $wire,)*
+                    Self::Unlisted(text) => text,
+                }
+            }
+        }
+
+        impl $crate::generated::private::Enum for $name {
+            const VALUES: &'static [&'static ::core::primitive::str] = &[$($wire),*];
+
+            #[inline]
+            fn from_wire(text: &::core::primitive::str) -> Self {
+                match text {
+                    $($wire => Self::$variant,)*
+                    _ => Self::Unlisted(::core::convert::From::from(text)),
+                }
+            }
+        }
+
+        impl $crate::generated::Generated for $name {}
+
+        impl $crate::Type for $name {
+            const KIND: $crate::generated::private::Kind = $crate::generated::private::Kind::String;
+            $crate::__no_accessors!();
+
+            #[inline]
+            fn to_term(&self) -> $crate::generated::private::Term {
+                $crate::generated::private::enum_term(self.as_str())
+            }
+
+            #[inline]
+            fn read(
+                term: &$crate::generated::private::Term,
+                mode: $crate::generated::private::Mode,
+            ) -> ::core::result::Result<Self, $crate::generated::private::ReadError> {
+                $crate::generated::private::read_enum(term, mode)
+            }
+        }
+
+        impl ::core::fmt::Display for $name {
+            #[inline]
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                f.pad(self.as_str())
+            }
+        }
+
+        $crate::__impl_serde!($name);
+    };
+}

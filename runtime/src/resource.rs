@@ -1,0 +1,23 @@
+//! What can stand by itself in a stack.
+
+use crate::types::Type;
+
+/// A generated type that a stack can hold: a provider's resource, data source or ephemeral
+/// resource, a Kubernetes object, or an Azure resource.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a resource",
+    note = "only a whole resource, data source or Kubernetes object can be added, not one of its parts"
+)]
+pub trait Resource: Type {
+    #[doc(hidden)]
+    const FAMILY: Family;
+}
+
+/// Which schema a resource comes from, and its identity there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    Terraform(crate::terraform::ResourceType),
+    /// Its `apiVersion` and `kind` are in the value.
+    Kubernetes,
+    Azure(crate::azure::ResourceType),
+}

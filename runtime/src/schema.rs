@@ -1,0 +1,200 @@
+//! What the runtime knows about a generated type: its field table.
+
+use crate::read::{Mode, ReadError};
+use crate::term::Term;
+use crate::types::{Dynamic, Map, Type};
+use crate::value::{Slot, Value};
+
+/// A type, as the tools see it.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    String,
+    Bool,
+    Integer,
+    Number,
+    /// Anything, or one of several kinds.
+    Dynamic,
+    List(&'static Kind),
+    Set(&'static Kind),
+    Map(&'static Kind),
+    Tuple(&'static [Kind]),
+    /// Behind a function, so that a type can contain itself.
+    Struct(fn() -> &'static [Field]),
+}
+
+/// A row of a field table.
+///
+/// The rows that can be set come first, in the order of the struct's fields; outputs follow.
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub(crate) name: &'static str,
+    pub(crate) kind: Kind,
+    pub(crate) syntax: Syntax,
+    pub(crate) presence: Presence,
+    pub(crate) nullable: bool,
+    pub(crate) sensitive: bool,
+    pub(crate) write_only: bool,
+    pub(crate) min_items: u32,
+    pub(crate) max_items: u32,
+    /// Only in types that can be read. Naming it makes the compiler generate code for the field's
+    /// type, which Terraform's much larger schemas do without.
+    pub(crate) read: Option<ReadSlot>,
+}
+
+type ReadSlot = fn(&Term, Mode) -> Result<Slot, ReadError>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Syntax {
+    Attribute,
+    /// A block, or a list, set or map of them, as the kind says.
+    Block,
+    /// One block to whoever sets it, but a list in references.
+    OneItemListBlock,
+    /// One block to whoever sets it, but a set in references.
+    OneItemSetBlock,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Presence {
+    Optional,
+    Required,
+    /// Computed or read-only. The struct has no field for it.
+    Output,
+    Constant(&'static str),
+    /// A map of the keys that the schema invites but does not list, written beside the others.
+    Additional,
+    /// Likewise, of the keys that the schema does not know.
+    Unknown,
+}
+
+/// At least one of these groups of fields must be set in full.
+#[derive(Clone, Copy)]
+pub struct Choice {
+    pub(crate) groups: &'static [&'static [&'static str]],
+    pub(crate) exclusive: bool,
+}
+
+impl Choice {
+    pub const fn any_of(groups: &'static [&'static [&'static str]]) -> Self {
+        Self {
+            groups,
+            exclusive: false,
+        }
+    }
+
+    pub const fn one_of(groups: &'static [&'static [&'static str]]) -> Self {
+        Self {
+            groups,
+            exclusive: true,
+        }
+    }
+}
+
+impl Field {
+    /// A Terraform attribute.
+    pub const fn attribute<T: Type>(name: &'static str) -> Self {
+        Self {
+            name,
+            kind: T::KIND,
+            syntax: Syntax::Attribute,
+            presence: Presence::Optional,
+            nullable: false,
+            sensitive: false,
+            write_only: false,
+            min_items: 0,
+            max_items: u32::MAX,
+            read: None,
+        }
+    }
+
+    pub const fn block<T: Type>(name: &'static str) -> Self {
+        Self::attribute::<T>(name).spelled(Syntax::Block)
+    }
+
+    pub const fn one_item_list<T: Type>(name: &'static str) -> Self {
+        Self::attribute::<T>(name).spelled(Syntax::OneItemListBlock)
+    }
+
+    pub const fn one_item_set<T: Type>(name: &'static str) -> Self {
+        Self::attribute::<T>(name).spelled(Syntax::OneItemSetBlock)
+    }
+
+    /// A field of a JSON object, which can be read as well as written.
+    pub const fn property<T: Type>(name: &'static str) -> Self {
+        let mut field = Self::attribute::<T>(name);
+        field.read = Some(|term, mode| Value::<T>::read(term, mode).map(|value| value.slot));
+        field
+    }
+
+    pub const fn constant(name: &'static str, value: &'static str) -> Self {
+        Self::property::<String>(name).present(Presence::Constant(value))
+    }
+
+    pub const fn additional<T: Type>() -> Self {
+        Self::property::<Map<T>>("").present(Presence::Additional)
+    }
+
+    pub const fn unknown() -> Self {
+        Self::property::<Map<Dynamic>>("").present(Presence::Unknown)
+    }
+
+    pub const fn required(self) -> Self {
+        self.present(Presence::Required)
+    }
+
+    pub const fn output(self) -> Self {
+        self.present(Presence::Output)
+    }
+
+    pub const fn nullable(mut self) -> Self {
+        self.nullable = true;
+        self
+    }
+
+    pub const fn sensitive(mut self) -> Self {
+        self.sensitive = true;
+        self
+    }
+
+    pub const fn write_only(mut self) -> Self {
+        self.write_only = true;
+        self
+    }
+
+    pub const fn min_items(mut self, count: u32) -> Self {
+        self.min_items = count;
+        self
+    }
+
+    pub const fn max_items(mut self, count: u32) -> Self {
+        self.max_items = count;
+        self
+    }
+
+    const fn spelled(mut self, syntax: Syntax) -> Self {
+        self.syntax = syntax;
+        self
+    }
+
+    const fn present(mut self, presence: Presence) -> Self {
+        self.presence = presence;
+        self
+    }
+
+    /// Whether this row holds the keys that have no row of their own.
+    pub(crate) fn is_overflow(&self) -> bool {
+        matches!(self.presence, Presence::Additional | Presence::Unknown)
+    }
+
+    /// The row for a wire name.
+    pub(crate) fn find(fields: &'static [Field], name: &str) -> Option<&'static Field> {
+        fields
+            .iter()
+            .find(|field| field.name == name && !field.is_overflow())
+    }
+
+    /// The rows that the struct has a field for.
+    pub(crate) fn settable(fields: &'static [Field]) -> &'static [Field] {
+        &fields[..fields.partition_point(|field| field.presence != Presence::Output)]
+    }
+}
