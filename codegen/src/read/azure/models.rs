@@ -8,7 +8,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::catalog::{NamedShape, Resource, Shape};
-use super::names::{Spellings, TypeName};
+use super::names::{Spellings, TypeName, capitalised};
+use super::walk::{element_mut, for_each_link, members_mut};
 use crate::model::{Address, Composite, DefinitionId, Docs, Presence, Type};
 
 pub(super) struct Named<'a> {
@@ -71,7 +72,7 @@ pub(super) fn name<'a>(
     };
     let mut seen_by_user = HashMap::new();
     for used in distinct().map(|index| &uses[index]) {
-        let mut name = used.model.name.clone();
+        let mut name = capitalised(&used.model.name);
         let mut id = used.user.provider.clone();
         let mut namespace = spellings.version_namespace(used.user);
         if shapes_per_claim[&used.claim()] > 1 {
@@ -213,36 +214,4 @@ fn links(shape: &Shape) -> Vec<&str> {
         }
     }
     found
-}
-
-pub(super) fn for_each_link(body: &mut Composite, visit: &mut impl FnMut(&mut String)) {
-    for ty in members_mut(body) {
-        match element_mut(ty) {
-            Type::Named(key) => visit(key),
-            Type::Inline(inner) => for_each_link(inner, visit),
-            _ => {}
-        }
-    }
-}
-
-fn members_mut(body: &mut Composite) -> Vec<&mut Type> {
-    match body {
-        Composite::Object(object) => {
-            let object = Arc::make_mut(object);
-            let fields = object.fields.iter_mut().map(|field| &mut field.ty);
-            fields.chain(&mut object.additional).collect()
-        }
-        Composite::Union(union) => {
-            let variants = Arc::make_mut(union).variants.iter_mut();
-            variants.map(|variant| &mut variant.ty).collect()
-        }
-        Composite::Enum(_) => Vec::new(),
-    }
-}
-
-fn element_mut(ty: &mut Type) -> &mut Type {
-    match ty {
-        Type::List(item) | Type::Set(item) | Type::Map(item) => element_mut(item),
-        other => other,
-    }
 }

@@ -194,6 +194,9 @@ impl Lowering<'_> {
                 return Ok(
                     if has_fields || closed || !self.occasional_properties(shape)?.is_empty() {
                         Form::Object
+                    } else if self.family == Family::Azure && !shape.any(Node::describes_object) {
+                        // Swagger 2.0 has no word for any value, so Azure's specs use this one.
+                        Form::Plain(Type::Dynamic)
                     } else {
                         Form::Map
                     },
@@ -204,7 +207,14 @@ impl Lowering<'_> {
             Kind::Integer if !exceeds_i64 => Type::Int64,
             Kind::Integer | Kind::Fraction => Type::Number,
             Kind::String => match (strings(shape), string_format) {
-                (Some(choice), _) => return Ok(Form::Enum(choice)),
+                (Some(mut choice), _) => {
+                    if self.family == Family::Azure {
+                        super::azure::refine_enum(shape, &mut choice);
+                    }
+                    return Ok(Form::Enum(choice));
+                }
+                // As in Azure's type definitions, so that code fits a crate from either source.
+                _ if self.family == Family::Azure => Type::String,
                 (_, Some("byte")) => Type::Bytes,
                 (_, Some("date-time")) => Type::Time,
                 _ => Type::String,

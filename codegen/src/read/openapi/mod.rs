@@ -8,6 +8,7 @@
 //! 4. [`lower`] and [`object`] build the type. A composite behind a `$ref` is queued as a
 //!    definition of its own, which is what ends recursion.
 
+mod azure;
 mod docs;
 mod documents;
 mod form;
@@ -16,6 +17,7 @@ mod node;
 mod object;
 mod shape;
 
+pub(crate) use azure::is_open_azure_enum;
 pub(crate) use documents::Documents;
 pub(crate) use lower::Lowering;
 

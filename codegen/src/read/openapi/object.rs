@@ -17,7 +17,12 @@ impl Lowering<'_> {
     pub(super) fn object(&mut self, shape: &Shape) -> Result<Object> {
         let required: HashSet<&String> = shape.required().collect();
         let mut properties = self.occasional_properties(shape)?;
-        let declared = shape.properties().into_iter();
+        let mut declared = shape.properties();
+        if self.family == Family::Azure {
+            // Azure's `allOf` is inheritance: a property that is declared again replaces the base's.
+            declared.values_mut().for_each(|places| places.truncate(1));
+        }
+        let declared = declared.into_iter();
         properties.extend(declared.map(|(name, places)| (name, vec![places])));
         let mut fields = Vec::new();
         for (name, options) in &properties {
@@ -67,6 +72,9 @@ impl Lowering<'_> {
             field.presence = Presence::Output;
         } else if required && !is_defaulted {
             field.presence = Presence::Required;
+        }
+        if self.family == Family::Azure {
+            super::azure::refine_field(&shape, &mut field);
         }
         if let (Type::List(_), [_]) = (&field.ty, options) {
             let limit = |count: Option<usize>| count.and_then(|n| u32::try_from(n).ok());

@@ -12,6 +12,7 @@ use crate::model::{
 };
 use crate::read::azure::catalog::{Catalog, NamedShape, Resource, Shape};
 use crate::read::azure::names::TypeName;
+use crate::read::azure::walk::set_constant;
 
 /// How many lists and maps may lie directly inside each other. Real types have up to three.
 const MAX_NESTING: usize = 32;
@@ -345,13 +346,4 @@ impl<'a> Lowering<'a> {
         self.warnings.push(Error::at(self.place(index), message));
         Type::Dynamic
     }
-}
-
-fn set_constant(object: &mut Object, name: &str, value: &str) {
-    let mut constant = Field::new(name, Type::String);
-    constant.presence = Presence::Constant(value.to_owned());
-    if let Some(position) = object.fields.iter().position(|field| field.name == name) {
-        constant.docs = object.fields.remove(position).docs;
-    }
-    object.fields.insert(0, constant);
 }

@@ -21,17 +21,18 @@ pub(super) fn recognises(document: &Value) -> bool {
     }
 }
 
-pub(super) fn read(files: &[SourceFile], catalog: &mut Catalog) -> Result<()> {
-    let (indexes, lists): (Vec<_>, Vec<_>) = files
-        .iter()
-        .partition(|file| file.text.trim_start().starts_with('{'));
+pub(super) fn read(
+    lists: &[&SourceFile],
+    indexes: &[&SourceFile],
+    catalog: &mut Catalog,
+) -> Result<()> {
     // An index that comes with definitions may list more than the user chose to keep.
     let listed = if lists.is_empty() {
-        load_listed(&indexes)?
+        load_listed(indexes)?
     } else {
         Vec::new()
     };
-    for (number, file) in lists.into_iter().chain(&listed).enumerate() {
+    for (number, file) in lists.iter().copied().chain(&listed).enumerate() {
         let nodes: Vec<format::Node> = file.json()?;
         lower::lower(&nodes, file.place(), number, catalog)?;
     }

@@ -182,7 +182,7 @@ proptest! {
         }
         if let Ok(model) = read(&[file(&nodes.into())]) {
             for mut body in model.definitions.values().flat_map(|d| d.body.clone()) {
-                crate::read::azure::models::for_each_link(&mut body, &mut |id| {
+                crate::read::azure::walk::for_each_link(&mut body, &mut |id| {
                     assert!(model.definitions.contains_key(id), "{id}");
                 });
             }

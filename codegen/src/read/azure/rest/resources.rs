@@ -1,0 +1,164 @@
+//! One resource type from all the PUT operations that create it.
+
+use std::sync::Arc;
+
+use super::merge::Merger;
+use super::operations::Put;
+use super::{Models, key};
+use crate::error::{Place, Result};
+use crate::model::{
+    AzureScope, Composite, Docs, Enum, EnumValue, Field, Presence, Type, Union, Variant,
+};
+use crate::read::azure::catalog::{Resource, Shape};
+
+pub(super) struct Assembly<'a> {
+    pub models: &'a Models,
+    pub merger: &'a mut Merger,
+}
+
+impl Assembly<'_> {
+    /// `puts` differ in their scope, or in the fixed name that ends their path.
+    pub fn resource(&mut self, mut puts: Vec<Put>) -> Option<Resource> {
+        let scopes: Option<Vec<_>> = puts.iter().map(|put| put.scope).collect();
+        let mut scopes = scopes.unwrap_or_default();
+        scopes.sort();
+        scopes.dedup();
+        // Where bodies differ by scope, the resource group's is what most templates need.
+        puts.sort_by_key(|put| {
+            (
+                put.names.clone(),
+                put.scope != Some(AzureScope::ResourceGroup),
+            )
+        });
+        puts.dedup_by(|later, first| later.names == first.names);
+
+        let first = puts.first()?;
+        let mut shape = Shape {
+            docs: Docs::default(),
+            place: first.place.clone(),
+            body: Ok(Composite::Object(Arc::default())),
+            warnings: Vec::new(),
+        };
+        let mut variants = Vec::new();
+        for put in &puts {
+            match self.bodies(put, &mut shape) {
+                Ok(bodies) => variants.extend(bodies),
+                Err(error) => shape.body = Err(error),
+            }
+        }
+        shape.body = shape.body.map(|empty| match &variants[..] {
+            [] => empty,
+            [
+                Variant {
+                    ty: Type::Inline(only),
+                    ..
+                },
+            ] => only.clone(),
+            _ => Composite::Union(Arc::new(Union { variants })),
+        });
+        Some(Resource {
+            name: first.name.clone(),
+            scopes,
+            read_only: false,
+            shape,
+        })
+    }
+
+    /// The objects that `put` accepts, each with its `name`.
+    fn bodies(&mut self, put: &Put, shape: &mut Shape) -> Result<Vec<Variant>> {
+        let schemas = put.schemas.clone()?;
+        let response = self.body(schemas.response.as_ref(), shape)?;
+        let request = self.body(schemas.request.as_ref(), shape)?;
+        let request = request.unwrap_or_else(|| Composite::Object(Arc::default()));
+        let fixed_name = match put.names.join(" or ") {
+            names if names.is_empty() => "named".to_owned(),
+            names => names,
+        };
+        let variants = match request {
+            Composite::Union(union) => union.variants.clone(),
+            other => vec![Variant {
+                label: fixed_name,
+                ty: Type::Inline(other),
+                description: String::new(),
+            }],
+        };
+        let mut objects = Vec::new();
+        for mut variant in variants {
+            let Some(mut body @ Composite::Object(_)) = self.unfold(&variant.ty)? else {
+                continue;
+            };
+            let returned = match &response {
+                Some(Composite::Union(union)) => {
+                    let same = union.variants.iter().find(|it| it.label == variant.label);
+                    same.map_or(Ok(None), |same| self.unfold(&same.ty))?
+                }
+                other => other.clone(),
+            };
+            if let Some(returned) = returned {
+                body = self.merger.merge(&body, &returned, self.models);
+            }
+            if let Composite::Object(object) = &mut body {
+                let fields = &mut Arc::make_mut(object).fields;
+                let is_tag = |field: &Field| matches!(field.presence, Presence::Constant(_));
+                fields.retain(|field| field.name != "name" || is_tag(field));
+                fields.push(name(put));
+                fields.sort_by_key(|field| field.name == "properties");
+            }
+            variant.ty = Type::Inline(body);
+            objects.push(variant);
+        }
+        Ok(objects)
+    }
+
+    /// The body of the schema at `place`, unless it is text, a list or anything at all.
+    fn body(&self, place: Option<&Place>, shape: &mut Shape) -> Result<Option<Composite>> {
+        let key = place.map(key);
+        let Some(model) = key.and_then(|key| self.models.get(&key)) else {
+            return Ok(None);
+        };
+        if shape.docs.description.is_empty() {
+            shape.docs = model.shape.docs.clone();
+        }
+        for warning in &model.shape.warnings {
+            if !shape.warnings.contains(warning) {
+                shape.warnings.push(warning.clone());
+            }
+        }
+        let is_object = |variant: &Variant| matches!(variant.ty, Type::Named(_) | Type::Inline(_));
+        Ok(Some(model.shape.body.clone()?).filter(|body| match body {
+            Composite::Object(_) => true,
+            Composite::Union(union) => union.variants.iter().all(is_object),
+            Composite::Enum(_) => false,
+        }))
+    }
+
+    fn unfold(&self, ty: &Type) -> Result<Option<Composite>> {
+        match ty {
+            Type::Inline(body) => Ok(Some(body.clone())),
+            Type::Named(key) => self
+                .models
+                .get(key)
+                .map(|it| it.shape.body.clone())
+                .transpose(),
+            _ => Ok(None),
+        }
+    }
+}
+
+fn name(put: &Put) -> Field {
+    if put.names.is_empty() {
+        return Field::new("name", Type::String);
+    }
+    let mut values: Vec<EnumValue> = Vec::new();
+    for name in &put.names {
+        if values.iter().all(|known| known.value != *name) {
+            values.push(EnumValue {
+                value: name.clone(),
+                description: String::new(),
+            });
+        }
+    }
+    let open = put.takes_other_names;
+    let choice = Composite::Enum(Arc::new(Enum { values, open }));
+    Field::new("name", Type::Inline(choice))
+}
