@@ -1,6 +1,8 @@
 //! Readers: schema files in, a [`Model`] out.
 
 pub(crate) mod azure;
+pub(crate) mod crd;
+pub(crate) mod json_schema;
 pub(crate) mod kubernetes;
 mod openapi;
 mod recognise;

@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use serde_json::Value;
+
+use super::GROUP_VERSION_KIND;
 use super::names::OBJECT_META;
 use crate::error::{Error, Place};
 use crate::model::{
@@ -9,24 +12,72 @@ use crate::model::{
     Role, Type, Union, Variant,
 };
 
-pub(in crate::read) fn api_version(group: &str, version: &str) -> String {
-    match group {
-        "" => version.to_owned(),
-        _ => format!("{group}/{version}"),
+/// What an object says it is.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(in crate::read) struct TypeMeta {
+    pub api_version: String,
+    pub kind: String,
+}
+
+impl TypeMeta {
+    pub fn new(group: &str, version: &str, kind: &str) -> Self {
+        Self {
+            api_version: match group {
+                "" => version.to_owned(),
+                _ => format!("{group}/{version}"),
+            },
+            kind: kind.to_owned(),
+        }
+    }
+
+    /// `DeleteOptions` and `WatchEvent` belong to every group, and so are no one kind.
+    pub fn of_schema(schema: &Value) -> Option<Self> {
+        match schema[GROUP_VERSION_KIND].as_array()?.as_slice() {
+            [only] => Self::of_extension(only),
+            _ => None,
+        }
+    }
+
+    pub fn of_extension(extension: &Value) -> Option<Self> {
+        Some(Self::new(
+            extension["group"].as_str().unwrap_or_default(),
+            extension["version"].as_str()?,
+            extension["kind"].as_str()?,
+        ))
     }
 }
 
-/// Gives `definition` its role, a constant `apiVersion` and `kind`, and typed `metadata`.
+/// Puts a constant `apiVersion` and `kind` first in `object`, and any `metadata` after them.
+pub(in crate::read) fn fix_type_meta(object: &mut Object, type_meta: &TypeMeta) {
+    let mut take = |name: &str| {
+        let index = object.fields.iter().position(|field| field.name == name)?;
+        Some(object.fields.remove(index))
+    };
+    let TypeMeta { api_version, kind } = type_meta;
+    let mut head = Vec::new();
+    for (name, value) in [("apiVersion", api_version), ("kind", kind)] {
+        head.push(Field {
+            presence: Presence::Constant(value.clone()),
+            docs: take(name).map(|field| field.docs).unwrap_or_default(),
+            ..Field::new(name, Type::String)
+        });
+    }
+    head.extend(take("metadata"));
+    object.fields.splice(..0, head);
+}
+
+/// Gives `definition` its role, its constants, and `object_meta` for untyped `metadata`.
 pub(in crate::read) fn make_kind(
     definition: &mut Definition,
-    kind: KubernetesKind,
-    metadata: Type,
+    type_meta: TypeMeta,
+    namespaced: bool,
+    object_meta: Type,
 ) {
     let object = match &definition.body {
         Ok(Composite::Object(object)) => Ok(Object::clone(object)),
-        // A custom resource need not have a schema.
+        // A custom resource's schema need not list any field.
         Ok(Composite::Union(union)) if union.variants.iter().any(is_map) => Ok(Object {
-            fields: vec![Field::new("metadata", metadata.clone())],
+            fields: vec![Field::new("metadata", Type::Dynamic)],
             additional: Some(Type::Dynamic),
             choices: Vec::new(),
         }),
@@ -37,29 +88,19 @@ pub(in crate::read) fn make_kind(
         Err(error) => Err(error.clone()),
     };
     definition.body = object.map(|mut object| {
-        let mut take = |name: &str| {
-            let index = object.fields.iter().position(|field| field.name == name)?;
-            Some(object.fields.remove(index))
-        };
-        let mut head = Vec::new();
-        for (name, value) in [("apiVersion", &kind.api_version), ("kind", &kind.kind)] {
-            head.push(Field {
-                presence: Presence::Constant(value.clone()),
-                docs: take(name).map(|field| field.docs).unwrap_or_default(),
-                ..Field::new(name, Type::String)
-            });
+        fix_type_meta(&mut object, &type_meta);
+        let metadata = object.fields.iter_mut().find(|it| it.name == "metadata");
+        // Lists have metadata of another type, which they name.
+        if let Some(field) = metadata.filter(|field| !matches!(field.ty, Type::Named(_))) {
+            field.ty = object_meta;
         }
-        head.extend(take("metadata").map(|mut field| {
-            // Lists have metadata of another type, which they name.
-            if !matches!(field.ty, Type::Named(_)) {
-                field.ty = metadata;
-            }
-            field
-        }));
-        object.fields.splice(..0, head);
         Composite::Object(Arc::new(object))
     });
-    definition.role = Some(Role::KubernetesKind(kind));
+    definition.role = Some(Role::KubernetesKind(KubernetesKind {
+        api_version: type_meta.api_version,
+        kind: type_meta.kind,
+        namespaced,
+    }));
 }
 
 fn is_map(variant: &Variant) -> bool {

@@ -10,13 +10,13 @@ use std::collections::{BTreeMap, HashSet};
 use serde_json::Value;
 
 pub(crate) use kinds::with_object_union;
-pub(super) use kinds::{api_version, make_kind};
+pub(super) use kinds::{TypeMeta, fix_type_meta, make_kind};
 
 use super::openapi::{Documents, Lowering, Names};
 use crate::error::{Error, Place, Result};
-use crate::model::{Family, KubernetesKind, Model};
+use crate::model::{Family, Model};
 use crate::source::SourceFile;
-use names::ClusterNames;
+use names::{ClusterNames, OBJECT_META};
 
 const GROUP_VERSION_KIND: &str = "x-kubernetes-group-version-kind";
 
@@ -63,9 +63,11 @@ pub(crate) fn read(files: &[SourceFile]) -> Result<Model> {
 
     let names = ClusterNames::new(schemas.keys());
     let mut lowering = Lowering::new(Family::Kubernetes, documents, &names);
-    for schema in schemas.values() {
-        match (&schema.kind, names.name(&schema.place)) {
-            (Some(_), Some(name)) => lowering.define(&schema.place, name),
+    for (id, schema) in &schemas {
+        // Embedded resources need `ObjectMeta` although they have no `$ref` to it.
+        let is_needed = schema.kind.is_some() || id == OBJECT_META;
+        match names.name(&schema.place) {
+            Some(name) if is_needed => lowering.define(&schema.place, name),
             _ => lowering.offer(&schema.place),
         }
     }
@@ -73,19 +75,12 @@ pub(crate) fn read(files: &[SourceFile]) -> Result<Model> {
     model.definitions = lowering.finish();
     for (id, schema) in schemas {
         if let (Some(kind), Some(definition)) = (schema.kind, model.definitions.get_mut(&id)) {
-            let kind = KubernetesKind {
-                namespaced: namespaced.contains(&kind),
-                api_version: kind.0,
-                kind: kind.1,
-            };
-            make_kind(definition, kind, names.object_meta());
+            let is_namespaced = namespaced.contains(&kind);
+            make_kind(definition, kind, is_namespaced, names.object_meta());
         }
     }
     Ok(model)
 }
-
-/// An `apiVersion` and a `kind`.
-type TypeMeta = (String, String);
 
 struct Schema {
     place: Place,
@@ -96,15 +91,10 @@ struct Schema {
 
 impl Schema {
     fn new(schema: &Value, place: Place) -> Self {
-        // `DeleteOptions` and `WatchEvent` belong to every group, and so are no one kind.
-        let kind = match schema[GROUP_VERSION_KIND].as_array().map(Vec::as_slice) {
-            Some([only]) => type_meta(only),
-            _ => None,
-        };
         Self {
             place,
             size: schema["properties"].as_object().map_or(0, |all| all.len()),
-            kind,
+            kind: TypeMeta::of_schema(schema),
         }
     }
 }
@@ -117,13 +107,6 @@ fn schemas_pointer(document: &Value) -> Option<&'static str> {
     }
 }
 
-fn type_meta(extension: &Value) -> Option<TypeMeta> {
-    let group = extension["group"].as_str().unwrap_or_default();
-    let version = extension["version"].as_str()?;
-    let kind = extension["kind"].as_str()?;
-    Some((api_version(group, version), kind.to_owned()))
-}
-
 /// The kinds that are served below a namespace.
 fn namespaced_kinds(document: &Value) -> impl Iterator<Item = TypeMeta> {
     let paths = document["paths"].as_object().into_iter().flatten();
@@ -131,5 +114,5 @@ fn namespaced_kinds(document: &Value) -> impl Iterator<Item = TypeMeta> {
         .filter(|(path, _)| path.contains("/namespaces/{namespace}/"))
         .filter_map(|(_, operations)| operations.as_object())
         .flat_map(|operations| operations.values())
-        .filter_map(|operation| type_meta(&operation[GROUP_VERSION_KIND]))
+        .filter_map(|operation| TypeMeta::of_extension(&operation[GROUP_VERSION_KIND]))
 }

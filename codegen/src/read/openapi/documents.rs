@@ -13,6 +13,8 @@ use crate::source::SourceFile;
 #[derive(Default)]
 pub(crate) struct Documents {
     roots: HashMap<PathBuf, Value>,
+    /// Where in its file the root is, if it is only a fragment.
+    prefix: String,
     /// The schemas that have an `$id`, by its absolute form.
     identified: HashMap<String, Place>,
     /// The same, the other way round.
@@ -32,8 +34,18 @@ impl Documents {
         root
     }
 
+    /// Only the schema at `place`, for a file of which the rest is no schema.
+    pub fn of_fragment(place: &Place, schema: Value) -> Self {
+        Self {
+            roots: HashMap::from([(place.file.clone(), schema)]),
+            prefix: place.pointer.clone(),
+            ..Self::default()
+        }
+    }
+
     pub fn get(&self, place: &Place) -> Option<&Value> {
-        self.roots.get(&place.file)?.pointer(&place.pointer)
+        let pointer = place.pointer.strip_prefix(&self.prefix)?;
+        self.roots.get(&place.file)?.pointer(pointer)
     }
 
     /// Where `reference` leads from the schema at `from`; `None` if that is on the network.

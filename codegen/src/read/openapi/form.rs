@@ -91,7 +91,9 @@ impl Lowering<'_> {
         }
         let has_fields =
             shape.any(|node| !node.properties.is_empty()) || shape.flag(EMBEDDED_RESOURCE);
-        let is_struct = has_fields && kinds.as_deref() == Some(&[Kind::Object]);
+        let is_struct = has_fields
+            && kinds.as_deref() == Some(&[Kind::Object])
+            && (shape.kinds.is_some() || !self.has_branch_of_other_kind(&shape)?);
         let mut members = Vec::new();
         if !is_struct && let Some(index) = self.deciding_alternatives(&shape)? {
             let mut common = shape.clone();
@@ -111,11 +113,8 @@ impl Lowering<'_> {
                 }
             }
         } else {
-            let kinds = match kinds.as_deref() {
-                // Properties beside alternatives of other kinds: those were dealt with above.
-                None if has_fields => &[Kind::Object],
-                None => return Ok(classified(Form::Plain(Type::Dynamic), shape)),
-                Some(kinds) => kinds,
+            let Some(kinds) = kinds.as_deref() else {
+                return Ok(classified(Form::Plain(Type::Dynamic), shape));
             };
             if !has_fields {
                 shape.undecided.clear();
@@ -161,6 +160,13 @@ impl Lowering<'_> {
             }));
         }
         None
+    }
+
+    /// Without a `type`, properties describe only those alternatives that are objects.
+    fn has_branch_of_other_kind(&mut self, shape: &Shape) -> Result<bool> {
+        let branches = self.branches(shape)?;
+        let mut named = branches.iter().filter_map(kinds).flatten();
+        Ok(named.any(|kind| !matches!(kind, Kind::Object | Kind::Null)))
     }
 
     /// The first undecided alternatives that do more than validate.
@@ -299,25 +305,24 @@ fn strings(shape: &Shape) -> Option<Enum> {
 }
 
 /// The narrowest form that holds every one of `members`.
-fn unite(members: Vec<Classified>, shape: Shape, target: Option<Place>) -> Classified {
+fn unite(mut members: Vec<Classified>, shape: Shape, target: Option<Place>) -> Classified {
     let nullable = members.iter().any(|member| member.nullable);
+    members.retain(|member| !matches!(member.form, Form::Nothing));
     let mut variants: Vec<Classified> = Vec::new();
-    let members = members.into_iter().flat_map(|member| match member.form {
-        Form::Nothing => Vec::new(),
-        Form::Union(inner) => inner,
-        _ => vec![member],
-    });
-    let mut members: Vec<Classified> = members.collect();
     let is_untyped = |member: &Classified| member.form.plain() == Some(&Type::Dynamic);
     if members.len() == 1 {
         variants = members;
     } else if let Some(index) = members.iter().position(is_untyped) {
         let mut untyped = members.swap_remove(index);
-        if let Form::Plain(_) = untyped.form {
+        if let (Form::Plain(_), false) = (&untyped.form, members.iter().all(is_untyped)) {
             untyped.form = Form::untyped("one of the alternatives allows any value");
         }
         variants.push(untyped);
     } else {
+        let members = members.into_iter().flat_map(|member| match member.form {
+            Form::Union(inner) => inner,
+            _ => vec![member],
+        });
         for member in members {
             if !variants.iter_mut().any(|other| absorb(other, &member)) {
                 variants.push(member);

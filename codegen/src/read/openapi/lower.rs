@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::form::{Classified, Form};
 use super::node::{Node, Rest};
 use super::shape::Shape;
-use super::{Documents, Name, Names};
+use super::{Documents, Name, Names, object};
 use crate::error::{Error, Place, Result};
 use crate::model::{Composite, Definition, DefinitionId, Docs, Family, Type, Union, Variant};
 
@@ -282,7 +282,7 @@ impl<'a> Lowering<'a> {
             let description = own.and_then(|node| node.data.description.clone());
             variants.push(Variant {
                 label: name
-                    .or_else(|| super::object::label(&ty, title))
+                    .or_else(|| object::label(&ty, title))
                     .unwrap_or_else(|| word_for(&ty).to_owned()),
                 description: description.unwrap_or_default(),
                 ty,

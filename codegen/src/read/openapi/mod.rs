@@ -16,12 +16,19 @@ mod lower;
 mod node;
 mod object;
 mod shape;
+#[cfg(test)]
+pub(crate) mod testing;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use azure::is_open_azure_enum;
 pub(crate) use documents::Documents;
 pub(crate) use lower::Lowering;
 
-use crate::error::Place;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::error::{Error, Place, Result};
 use crate::model::{Address, DefinitionId, Role, Type};
 
 /// What a definition is called, and what it is for.
@@ -79,4 +86,16 @@ pub(crate) fn segments(place: &Place) -> Vec<String> {
     parts
         .map(|part| part.replace("~1", "/").replace("~0", "~"))
         .collect()
+}
+
+/// `value`, which is at `place`, as a `T`.
+pub(crate) fn parse<T: DeserializeOwned>(value: &Value, place: &Place) -> Result<T> {
+    serde_path_to_error::deserialize(value).map_err(|cause| {
+        let path = cause.path().iter();
+        let place = path.fold(place.clone(), |place, segment| match segment {
+            serde_path_to_error::Segment::Seq { index } => place.child(index),
+            key => place.child(key),
+        });
+        Error::at(place, cause.inner().to_string()).help("correct the schema at this place")
+    })
 }

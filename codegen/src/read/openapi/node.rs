@@ -6,9 +6,9 @@
 use std::collections::BTreeMap;
 
 use openapiv3::{AnySchema, SchemaData};
-use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
+use super::parse;
 use crate::error::{Error, Place, Result};
 
 /// A kind of JSON value. Integers and other numbers are apart, so that sets of kinds intersect.
@@ -303,14 +303,6 @@ impl Raw<'_> {
         });
         stated.unwrap_or(Rest::Unstated)
     }
-}
-
-fn parse<T: DeserializeOwned>(schema: &Value, place: &Place) -> Result<T> {
-    serde_path_to_error::deserialize(schema).map_err(|cause| {
-        let keyword = cause.path().iter().next();
-        let place = keyword.map_or_else(|| place.clone(), |keyword| place.child(keyword));
-        Error::at(place, cause.inner().to_string()).help("correct this keyword's value")
-    })
 }
 
 fn expected(place: Place, what: &str) -> Error {

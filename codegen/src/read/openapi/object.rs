@@ -86,23 +86,10 @@ impl Lowering<'_> {
 
     /// The properties that only a branch of a `oneOf`, `anyOf` or condition declares.
     pub(super) fn occasional_properties(&mut self, shape: &Shape) -> Result<Properties> {
-        let branches_of = |shape: &Shape| -> Vec<Place> {
-            let alternatives = shape.undecided.iter().flat_map(|(_, it)| &it.branches);
-            let conditional = shape.nodes.iter().flat_map(|node| &node.conditional);
-            alternatives.chain(conditional).cloned().collect()
-        };
         let mut properties = Properties::new();
-        let mut branches = branches_of(shape);
-        let mut seen = HashSet::new();
-        let mut next = 0;
-        while let Some(place) = branches.get(next).cloned() {
-            next += 1;
-            if seen.insert(place.clone()) {
-                let branch = self.shape(&[place])?;
-                branches.extend(branches_of(&branch));
-                for (name, places) in branch.properties() {
-                    properties.entry(name).or_default().push(places);
-                }
+        for branch in self.branches(shape)? {
+            for (name, places) in branch.properties() {
+                properties.entry(name).or_default().push(places);
             }
         }
         Ok(properties)
@@ -185,7 +172,7 @@ impl Lowering<'_> {
     }
 }
 
-/// A word for an anonymous object in a union: its tag, its title, or the one field it requires.
+/// Words for an anonymous object in a union: its tag, its title, or the few fields that mark it.
 pub(super) fn label(ty: &Type, title: Option<String>) -> Option<String> {
     let Type::Inline(Composite::Object(object)) = ty else {
         return None;
@@ -193,16 +180,16 @@ pub(super) fn label(ty: &Type, title: Option<String>) -> Option<String> {
     let tag = object
         .fields
         .iter()
-        .find_map(|field| match &field.presence {
-            Presence::Constant(tag) => Some(tag.clone()),
+        .find_map(|field| match (&field.presence, &field.ty) {
+            (Presence::Constant(tag), _) => Some(tag.clone()),
+            (_, Type::Inline(Composite::Enum(choice))) if choice.values.len() == 1 => {
+                Some(choice.values[0].value.clone())
+            }
             _ => None,
         });
-    let fields = object.fields.iter();
-    let required: Vec<&Field> = fields
-        .filter(|f| f.presence == Presence::Required)
-        .collect();
-    tag.or(title).or(match required[..] {
-        [only] => Some(only.name.clone()),
-        _ => None,
-    })
+    let marks = object.fields.iter();
+    let marks = marks.filter(|it| it.presence == Presence::Required || object.fields.len() == 1);
+    let marks: Vec<&str> = marks.map(|field| field.name.as_str()).collect();
+    let marks = (1..=3).contains(&marks.len()).then(|| marks.join(" "));
+    tag.or(title).or(marks)
 }

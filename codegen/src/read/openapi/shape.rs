@@ -1,6 +1,6 @@
 //! Everything that one value must satisfy: a schema with its `$ref`s and `allOf`s gathered.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -157,7 +157,27 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    pub(super) fn node(&mut self, place: &Place) -> Result<Rc<Node>> {
+    /// The schemas that apply to only some values of `shape`, at any depth.
+    pub(super) fn branches(&mut self, shape: &Shape) -> Result<Vec<Shape>> {
+        let places_in = |shape: &Shape| -> Vec<Place> {
+            let alternatives = shape.undecided.iter().flat_map(|(_, it)| &it.branches);
+            let conditional = shape.nodes.iter().flat_map(|node| &node.conditional);
+            alternatives.chain(conditional).cloned().collect()
+        };
+        let mut pending = VecDeque::from(places_in(shape));
+        let mut seen = HashSet::new();
+        let mut branches = Vec::new();
+        while let Some(place) = pending.pop_front() {
+            if seen.insert(place.clone()) {
+                let branch = self.shape(&[place])?;
+                pending.extend(places_in(&branch));
+                branches.push(branch);
+            }
+        }
+        Ok(branches)
+    }
+
+    fn node(&mut self, place: &Place) -> Result<Rc<Node>> {
         if let Some(node) = self.nodes.get(place) {
             return Ok(node.clone());
         }

@@ -1,0 +1,141 @@
+use serde_json::json;
+
+use super::*;
+use crate::model::{KubernetesKind, Role};
+use crate::read::kubernetes::with_object_union;
+use crate::read::openapi::testing::{address, file, sketch, survives_mutation, warnings};
+
+const WIDGET: &str = "example.com/v1/Widget";
+const HEAD: &str = "apiVersion = example.com/v1, kind = Widget, metadata: ObjectMeta";
+
+fn widget(schema: Value) -> Value {
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": "widgets.example.com"},
+        "spec": {
+            "group": "example.com",
+            "names": {"kind": "Widget", "plural": "widgets"},
+            "scope": "Cluster",
+            "versions": [
+                {"name": "v1alpha1", "served": false},
+                {"name": "v1beta1", "served": true, "deprecated": true, "deprecationWarning": "use v1"},
+                {"name": "v1", "served": true, "schema": {"openAPIV3Schema": schema}},
+            ],
+        },
+    })
+}
+
+fn sized() -> Value {
+    widget(
+        json!({"type": "object", "required": ["spec"], "properties": {
+            "kind": {"type": "string"},
+            "metadata": {"type": "object", "properties": {"name": {"type": "string"}}},
+            "spec": {"type": "object", "properties": {"size": {"type": "integer"}}},
+        }}),
+    )
+}
+
+#[test]
+fn every_served_version_is_a_kind() {
+    let mut model = read(&[file("w.json", sized())]).unwrap();
+    let expected = format!("{{{HEAD}, spec!: {{size: Int64}}}}");
+    assert_eq!(sketch(&model, WIDGET), expected);
+    assert_eq!(address(&model, WIDGET), "example.com::v1::Widget");
+    let kind = KubernetesKind {
+        api_version: "example.com/v1".to_owned(),
+        kind: "Widget".to_owned(),
+        namespaced: false,
+    };
+    let role = &model.definitions[WIDGET].role;
+    assert_eq!(*role, Some(Role::KubernetesKind(kind)));
+    let beta = &model.definitions["example.com/v1beta1/Widget"];
+    assert_eq!(beta.docs.deprecated.as_deref(), Some("use v1"));
+    with_object_union(&mut model);
+    assert_eq!(
+        sketch(&model, "Object"),
+        "(example.com v1 Widget: @Widget | example.com v1beta1 Widget: @Widget)"
+    );
+}
+
+#[test]
+fn a_kind_with_no_fields_takes_anything() {
+    for schema in [
+        json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true}),
+        json!({"x-kubernetes-preserve-unknown-fields": true}),
+        json!(null),
+    ] {
+        let model = read(&[file("w.json", widget(schema))]).unwrap();
+        assert_eq!(sketch(&model, WIDGET), format!("{{{HEAD}, ..Dynamic}}"));
+    }
+}
+
+#[test]
+fn a_v1beta1_crd_has_one_schema_and_keeps_unknown_fields() {
+    let text = "
+apiVersion: apiextensions.k8s.io/v1beta1
+kind: CustomResourceDefinition
+spec:
+  group: example.com
+  version: v1
+  names: {kind: Widget}
+  validation:
+    openAPIV3Schema:
+      properties:
+        size: {type: integer}
+";
+    let model = read(&[file("w.yaml", text)]).unwrap();
+    let expected = format!("{{{HEAD}, size: Int64, ..Dynamic}}");
+    assert_eq!(sketch(&model, WIDGET), expected);
+}
+
+#[test]
+fn lists_and_bundles_give_what_the_crd_alone_does() {
+    let alone = sketch(&read(&[file("w.json", sized())]).unwrap(), WIDGET);
+    let example = json!({"apiVersion": "example.com/v1", "kind": "Widget"});
+    let patch = json!({"kind": "CustomResourceDefinition", "spec": {"conversion": {}}});
+    let mut bare = sized();
+    bare["kind"].take();
+    assert!(!recognises(&example));
+    for text in [
+        json!({"kind": "List", "items": [example, sized()]}).to_string(),
+        json!({"kind": "CustomResourceDefinitionList", "items": [bare]}).to_string(),
+        format!(
+            "---\n{example}\n---\n# none\n---\n{0}\n---\n{patch}\n---\n{0}",
+            sized()
+        ),
+    ] {
+        let files = [file("all.yaml", text), file("example.yaml", &example)];
+        assert_eq!(sketch(&read(&files).unwrap(), WIDGET), alone);
+    }
+}
+
+#[test]
+fn a_problem_in_a_bundle_names_its_crd() {
+    let crd = widget(json!({"properties": {"code": {"type": "integer", "enum": [1, 2]}}}));
+    let model = read(&[file("all.yaml", format!("a: 1\n---\n{crd}"))]).unwrap();
+    let place =
+        "all.yaml at /widgets.example.com/spec/versions/2/schema/openAPIV3Schema/properties/code:";
+    assert!(warnings(&model)[0].starts_with(place));
+}
+
+#[test]
+fn two_crds_for_one_kind_must_agree() {
+    let other = widget(json!({"properties": {"colour": {"type": "string"}}}));
+    let model = read(&[file("a.json", sized()), file("b.json", other)]).unwrap();
+    let error = sketch(&model, WIDGET);
+    assert!(error.starts_with("b.json") && error.contains("differently, in a.json"));
+}
+
+#[test]
+fn a_malformed_crd_names_the_place() {
+    let mut crd = sized();
+    crd["spec"]["scope"] = json!("Global");
+    let error = read(&[file("w.json", crd)]).unwrap_err().to_string();
+    assert!(error.starts_with("w.json at /spec/scope: unknown variant"));
+}
+
+#[test]
+fn damaged_crds_never_panic() {
+    survives_mutation(&sized(), read);
+}
