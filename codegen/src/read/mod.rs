@@ -29,6 +29,8 @@ pub(crate) fn read(
             [] => Err(Error::new("there is no schema to read")),
         },
         Kind::Kubernetes => kubernetes::read(&files),
+        Kind::Crd => crd::read(&files),
+        Kind::JsonSchema => json_schema::read(&files),
         Kind::Azure => azure::read(&files),
     }
 }

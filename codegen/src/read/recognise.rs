@@ -8,7 +8,7 @@ use serde::Deserializer;
 use serde::de::{self, IgnoredAny};
 use serde_json::Value;
 
-use super::{azure, kubernetes};
+use super::{azure, crd, json_schema, kubernetes};
 use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::source::SourceFile;
@@ -17,6 +17,8 @@ use crate::source::SourceFile;
 pub(crate) enum Kind {
     Provider,
     Kubernetes,
+    Crd,
+    JsonSchema,
     Azure,
 }
 
@@ -26,6 +28,8 @@ type Recogniser = fn(&Value) -> bool;
 const RECOGNISERS: &[(Kind, Recogniser)] = &[
     (Kind::Azure, azure::recognises),
     (Kind::Kubernetes, kubernetes::recognises),
+    (Kind::Crd, crd::recognises),
+    (Kind::JsonSchema, json_schema::recognises),
 ];
 
 impl fmt::Display for Kind {
@@ -33,6 +37,8 @@ impl fmt::Display for Kind {
         f.write_str(match self {
             Kind::Provider => "a Terraform provider's schema",
             Kind::Kubernetes => "a Kubernetes OpenAPI document",
+            Kind::Crd => "a CRD",
+            Kind::JsonSchema => "a JSON Schema",
             Kind::Azure => "an Azure schema",
         })
     }
