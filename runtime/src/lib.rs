@@ -10,6 +10,7 @@
 pub mod azure;
 mod error;
 mod expr;
+mod files;
 #[doc(hidden)]
 pub mod generated;
 pub mod kubernetes;

@@ -52,6 +52,7 @@ pub enum Op {
     Not(Term),
     Negate(Term),
     Binary(Term, Operator, Term),
+    Terraform(crate::terraform::construct::Construct),
 }
 
 /// Whose function a call names.
@@ -108,6 +109,7 @@ impl Op {
     pub(crate) fn operands(&self) -> Vec<&Term> {
         match self {
             Op::Symbol(_) => Vec::new(),
+            Op::Terraform(construct) => construct.operands(),
             Op::Flawed { value, .. } => value.iter().collect(),
             Op::Sensitive(term)
             | Op::Attribute(term, _)

@@ -1,5 +1,6 @@
 //! Azure resources.
 
+pub(crate) mod azapi;
 mod resource;
 
 pub use resource::Resource;

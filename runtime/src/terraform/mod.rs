@@ -1,6 +1,8 @@
 //! Terraform and OpenTofu configurations.
 
+pub(crate) mod construct;
 mod resource;
+mod wrapper;
 
 pub use resource::Provider;
 #[doc(hidden)]

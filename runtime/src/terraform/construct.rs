@@ -1,0 +1,134 @@
+//! The operations that only Terraform has.
+
+use super::wrapper::Wrapper;
+use crate::term::{Key, Op, Origin, Symbol, Term};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Construct {
+    /// What a closure was given, such as `count.index` or the item of a `for`.
+    Bound(Binder, Role),
+    For(Loop),
+    /// An object of which some keys are expressions.
+    Entries(Vec<(Term, Term)>),
+    /// Source text, with a term between each two pieces.
+    Raw {
+        code: Vec<String>,
+        holes: Vec<Term>,
+    },
+    /// A name that means the same in every stack, such as `path.module`.
+    Builtin(Key),
+    /// `list...`, as the last argument of a call.
+    Expand(Term),
+    /// A key's value is blocks although no schema says so.
+    Blocks(Vec<Term>),
+    /// A Terraform resource, seen as the Kubernetes object or Azure resource that it manages.
+    Wrapped {
+        resource: Term,
+        wrapper: Wrapper,
+        instances: Instances,
+    },
+    /// An output of another stack, read from its state.
+    Remote {
+        state: Term,
+        output: Symbol,
+    },
+}
+
+/// The identity of one call of a closure. Clones are equal, and nothing else is.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Binder(Origin);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Key,
+    Value,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Loop {
+    pub(crate) binder: Binder,
+    pub(crate) collection: Term,
+    pub(crate) condition: Option<Term>,
+    pub(crate) value: Term,
+    pub(crate) yields: Yields,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Yields {
+    List,
+    /// A list, written with `[*]` where the value is a plain path.
+    Splat,
+    /// A map with this key.
+    Map(Term),
+    /// A map of lists with this key.
+    Groups(Term),
+}
+
+/// What a resource's address stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Instances {
+    One,
+    List,
+    Map,
+}
+
+impl From<Construct> for Term {
+    fn from(construct: Construct) -> Self {
+        Op::Terraform(construct).into()
+    }
+}
+
+impl Binder {
+    pub(crate) fn key(&self) -> Term {
+        Construct::Bound(self.clone(), Role::Key).into()
+    }
+
+    pub(crate) fn value(&self) -> Term {
+        Construct::Bound(self.clone(), Role::Value).into()
+    }
+}
+
+impl Loop {
+    /// The terms that can see the loop's key and value.
+    pub(crate) fn body(&self) -> impl Iterator<Item = &Term> {
+        let key = match &self.yields {
+            Yields::Map(key) | Yields::Groups(key) => Some(key),
+            Yields::List | Yields::Splat => None,
+        };
+        key.into_iter().chain([&self.value]).chain(&self.condition)
+    }
+}
+
+impl Construct {
+    /// The terms directly inside.
+    pub(crate) fn operands(&self) -> Vec<&Term> {
+        match self {
+            Self::Bound(..) | Self::Builtin(_) => Vec::new(),
+            Self::For(each) => [&each.collection].into_iter().chain(each.body()).collect(),
+            Self::Entries(entries) => entries.iter().flat_map(|(k, v)| [k, v]).collect(),
+            Self::Raw { holes: terms, .. } | Self::Blocks(terms) => terms.iter().collect(),
+            Self::Expand(term)
+            | Self::Wrapped { resource: term, .. }
+            | Self::Remote { state: term, .. } => vec![term],
+        }
+    }
+}
+
+impl Term {
+    pub(crate) fn construct(&self) -> Option<&Construct> {
+        match self.op()? {
+            Op::Terraform(construct) => Some(construct),
+            _ => None,
+        }
+    }
+
+    /// Whether any operation at any depth passes a test.
+    pub(crate) fn any_op(&self, test: &impl Fn(&Op) -> bool) -> bool {
+        match self {
+            Term::List(items) => items.iter().any(|item| item.any_op(test)),
+            Term::Object(entries) => entries.iter().any(|(_, value)| value.any_op(test)),
+            Term::Op(op) => test(op) || op.operands().iter().any(|term| term.any_op(test)),
+            _ => false,
+        }
+    }
+}
