@@ -95,8 +95,31 @@ impl SourceFile {
         if self.is_json() {
             return Ok(vec![self.json()?]);
         }
-        serde_saphyr::from_multiple(&self.text)
-            .map_err(|cause| Error::at(self.place(), cause.to_string()))
+        serde_saphyr::from_multiple_with_options(&self.text, yaml_options()).map_err(|cause| {
+            let mut place = self.place();
+            if let Some(at) = cause.location() {
+                place = place.at(at.line() as usize, at.column() as usize);
+            }
+            Error::at(place, format!("this YAML cannot be read: {cause}"))
+        })
+    }
+}
+
+/// The default limits suit configuration files. All of a large cluster's CRDs are far past them.
+fn yaml_options() -> serde_saphyr::Options {
+    serde_saphyr::options! {
+        // In `required: [x, y]` and `enum: [on, off]`, these are names.
+        strict_booleans: true,
+        null_as_string: true,
+        with_snippet: false,
+        budget: serde_saphyr::budget! {
+            max_depth: 127,
+            max_documents: 100_000,
+            max_nodes: 20_000_000,
+            max_events: 40_000_000,
+            max_total_scalar_bytes: (MAX_MIB as usize) << 20,
+            enforce_alias_anchor_ratio: false,
+        },
     }
 }
 

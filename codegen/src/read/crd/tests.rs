@@ -139,3 +139,14 @@ fn a_malformed_crd_names_the_place() {
 fn damaged_crds_never_panic() {
     survives_mutation(&sized(), read);
 }
+
+#[test]
+fn a_bundle_may_be_large_and_its_words_stay_words() {
+    let crd = widget(json!("SCHEMA")).to_string().replace(
+        "\"SCHEMA\"",
+        "{properties: {y: {enum: [on, off]}}, required: [y]}",
+    );
+    let text = format!("{}{crd}", "~: 1\n---\n".repeat(2000));
+    let model = read(&[file("all.yaml", text)]).unwrap();
+    assert_eq!(sketch(&model, WIDGET), format!("{{{HEAD}, y!: <on off>}}"));
+}
