@@ -19,6 +19,9 @@ pub(super) const MAX_DEPTH: usize = 64;
 /// How many schemas one definition may expand to. The largest CRDs have about 5,000.
 const MAX_STEPS: usize = 200_000;
 
+/// The longest tuple that the runtime has.
+const MAX_TUPLE: usize = 8;
+
 /// Lowers the schemas of a set of documents.
 ///
 /// The family sets the rules that differ: only Azure's `readOnly` makes an output, and only plain
@@ -233,6 +236,11 @@ impl<'a> Lowering<'a> {
             node.other_items == Rest::Forbidden
                 || node.keywords.max_items.is_some_and(|n| n <= leading.len())
         });
+        let has_all = shape.any(|node| node.keywords.min_items >= Some(leading.len()));
+        if ends && has_all && (2..=MAX_TUPLE).contains(&leading.len()) {
+            let items = options.chunks(1).map(|item| self.element(item, shared));
+            return items.collect::<Result<_>>().map(Type::Tuple);
+        }
         if leading.is_empty() || !ends {
             options.push(rest);
         }
