@@ -77,8 +77,13 @@ impl Lowering<'_> {
             return Err(Self::too_deep(&shape.place));
         }
         let kinds = kinds(&shape);
-        let nullable = shape.any(|node| node.data.nullable)
-            || kinds.as_ref().is_none_or(|all| all.contains(&Kind::Null));
+        let special = self.special_form(&shape);
+        let marked_nullable = shape.any(|node| node.data.nullable);
+        let nullable = marked_nullable
+            || match &kinds {
+                Some(kinds) => kinds.contains(&Kind::Null),
+                None => (special.as_ref()).is_none_or(|it| it.plain() == Some(&Type::Dynamic)),
+            };
         let kinds = kinds.map(without_overlap);
         let classified = |form, shape: Shape| Classified {
             form,
@@ -86,7 +91,7 @@ impl Lowering<'_> {
             shape,
             nullable,
         };
-        if let Some(form) = self.special_form(&shape) {
+        if let Some(form) = special {
             return Ok(classified(form, shape));
         }
         let has_fields =
@@ -130,7 +135,6 @@ impl Lowering<'_> {
             }
         }
         let target = shape.target().cloned();
-        let marked_nullable = shape.any(|node| node.data.nullable);
         let mut united = unite(members, shape, target);
         united.nullable |= marked_nullable;
         Ok(united)

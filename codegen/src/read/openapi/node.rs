@@ -187,13 +187,10 @@ impl Raw<'_> {
                     rewritten.insert("x-deprecation".to_owned(), value.clone());
                     ("deprecated", Value::Bool(true))
                 }
-                ("discriminator", Value::String(_)) => {
-                    ("discriminator", json!({ "propertyName": value }))
-                }
                 (
                     keyword @ ("title" | "description" | "default" | "deprecated" | "nullable"
-                    | "readOnly" | "writeOnly" | "discriminator" | "enum" | "format"
-                    | "pattern" | "required" | "minItems" | "maxItems" | "maximum"),
+                    | "readOnly" | "writeOnly" | "enum" | "format" | "pattern"
+                    | "required" | "minItems" | "maxItems" | "maximum"),
                     _,
                 ) => (keyword, value.clone()),
                 (keyword, _) if keyword.starts_with("x-") => (keyword, value.clone()),

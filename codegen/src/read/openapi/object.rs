@@ -5,7 +5,7 @@ use std::slice;
 
 use super::form::{EMBEDDED_RESOURCE, Form};
 use super::lower::Lowering;
-use super::node::Rest;
+use super::node::{Node, Rest};
 use super::shape::Shape;
 use crate::error::{Place, Result};
 use crate::model::{Choice, Composite, Family, Field, Object, Presence, Type};
@@ -162,8 +162,12 @@ impl Lowering<'_> {
         if !is_closed && !rest.is_empty() {
             options.push(rest);
         } else if options.is_empty() {
-            let preserves = shape.flag("x-kubernetes-preserve-unknown-fields");
-            return Ok(preserves.then_some(Type::Dynamic));
+            let invites = |node: &Node| {
+                matches!(node.other_properties, Rest::Schema(_)) || !node.patterns.is_empty()
+            };
+            let is_open = shape.flag("x-kubernetes-preserve-unknown-fields")
+                || !is_closed && self.branches(shape)?.iter().any(|it| it.any(invites));
+            return Ok(is_open.then_some(Type::Dynamic));
         } else if !is_closed && shape.any(|node| !node.properties.is_empty()) {
             // Keys that match no pattern may hold anything, and share the one map.
             return Ok(Some(Type::Dynamic));

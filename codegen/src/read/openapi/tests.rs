@@ -118,6 +118,8 @@ fn objects() {
         {properties: {$ref: {type: string}, enum: {type: boolean}}} => {$ref: String, enum: Bool}
         {allOf: [{properties: {a: {type: string}}}, {properties: {a: {enum: [x]}, b: {}}, required: [b]}]} => {a: <x>, b!: Dynamic}
         {properties: {a: {}}, if: {required: [a]}, then: {properties: {b: {type: string}}, required: [b]}} => {a: Dynamic, b: String}
+        {properties: {a: {}}, anyOf: [{additionalProperties: {type: string}}]} => {a: Dynamic, ..Dynamic}
+        {properties: {a: {}}, discriminator: {mapping: {x: {}}}} => {a: Dynamic}
         {type: string, properties: {a: {}}} => String
         ",
     );
@@ -188,6 +190,28 @@ fn a_field_has_its_flags_limits_and_docs() {
     assert_eq!((field.min_items, field.max_items), (Some(1), Some(3)));
     assert_eq!(field.docs.default.as_deref(), Some("[5]"));
     assert_eq!(field.docs.deprecated.as_deref(), Some("use listeners."));
+}
+
+#[test]
+fn a_field_is_nullable_only_if_null_fits() {
+    for (schema, expected) in [
+        (json!({"type": ["string", "null"]}), true),
+        (json!({"enum": ["a", null]}), true),
+        (
+            json!({"anyOf": [{"type": "string"}, {"type": "null"}]}),
+            true,
+        ),
+        (json!({}), true),
+        (
+            json!({"anyOf": [{"type": "string"}, {"type": "array"}]}),
+            false,
+        ),
+        (json!({"x-kubernetes-int-or-string": true}), false),
+    ] {
+        let model = with_definitions(schema.clone(), json!({}));
+        let nullable = object(&model, "root").fields[0].nullable;
+        assert_eq!(nullable, expected, "{schema}");
+    }
 }
 
 #[test]
