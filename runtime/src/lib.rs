@@ -7,6 +7,7 @@
 //! - An [`Expr`] stands for something that only Terraform or Azure will know, such as an id.
 //! - Setters take [`IntoValue`] or [`IntoOptional`]: literals, builders and expressions alike.
 
+pub mod arm;
 pub mod azure;
 mod error;
 mod expr;
