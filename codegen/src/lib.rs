@@ -17,6 +17,7 @@ mod error;
 mod input;
 mod locate;
 mod model;
+mod name;
 mod output;
 mod package;
 mod patch;
@@ -25,6 +26,7 @@ mod pipeline;
 mod project;
 mod read;
 mod select;
+mod share;
 mod source;
 mod write;
 

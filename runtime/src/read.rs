@@ -150,7 +150,11 @@ pub struct Variant<U> {
 }
 
 impl<U> Variant<U> {
-    pub const fn new<T: Type>(read: fn(&Term, Mode) -> Result<U, ReadError>) -> Self {
+    /// The variant's constructor is here only to name its type.
+    pub fn new<T: Type>(
+        _constructor: fn(T) -> U,
+        read: fn(&Term, Mode) -> Result<U, ReadError>,
+    ) -> Self {
         Self {
             constants: constants::<T>,
             read,

@@ -4,7 +4,7 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __impl_union {
-    ($name:ident, $handle:ident, [$($variant:ident($ty:ty)),*]) => {
+    ($name:ident, $handle:ident, [$($variant:ident),*]) => {
         impl $crate::generated::Generated for $name {}
 
         impl $crate::Type for $name {
@@ -28,7 +28,7 @@ macro_rules! __impl_union {
                 term: &$crate::generated::private::Term,
                 mode: $crate::generated::private::Mode,
             ) -> ::core::result::Result<Self, $crate::generated::private::ReadError> {
-                let variants = [$($crate::generated::private::Variant::new::<$ty>(|term, mode| {
+                let variants = [$($crate::generated::private::Variant::new(Self::$variant, |term, mode| {
                     $crate::Type::read(term, mode).map(Self::$variant)
                 })),*];
                 $crate::generated::private::read_union(term, mode, &variants, Self::Unlisted)

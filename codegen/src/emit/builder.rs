@@ -1,0 +1,180 @@
+//! A struct's builder, whose type parameters track the required fields.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::structs::{ADDITIONAL_DOCS, Named, Overflow};
+use super::unit::Unit;
+use super::{docs, markdown};
+use crate::model::{Composite, Object, Presence, Type};
+
+/// The names that a builder adds to its file.
+pub(super) struct Names {
+    builder: Ident,
+    /// The module of the markers that stand for fields not yet set.
+    missing: Ident,
+    /// A type parameter for each required field.
+    states: Vec<Ident>,
+    /// The type parameter for what a closure returns.
+    built: Ident,
+}
+
+impl Names {
+    pub fn declare(unit: &mut Unit<'_, '_>, object: &Object) -> Self {
+        let required = object
+            .fields
+            .iter()
+            .filter(|field| field.presence == Presence::Required)
+            .count();
+        Self {
+            builder: unit.companion("Builder"),
+            missing: unit.scope.fresh("missing"),
+            states: (1..=required)
+                .map(|number| unit.scope.fresh(format!("R{number}")))
+                .collect(),
+            built: unit.scope.fresh("V"),
+        }
+    }
+}
+
+pub(super) fn emit<'m>(
+    unit: &Unit<'_, 'm>,
+    names: &Names,
+    fields: &[Named<'_, 'm>],
+    overflow: Option<&Overflow>,
+) -> TokenStream {
+    let Names {
+        builder,
+        missing,
+        states,
+        ..
+    } = names;
+    let is_required = |named: &&Named<'_, '_>| named.field.presence == Presence::Required;
+    let required: Vec<&Ident> = fields
+        .iter()
+        .filter(is_required)
+        .map(|named| &named.name)
+        .collect();
+
+    let mut setters = TokenStream::new();
+    for named in fields.iter().filter(|named| named.has_setter()) {
+        let state = required.iter().position(|&name| *name == named.name);
+        setters.extend(setters_of(unit, names, named, state));
+    }
+    if let Some(Overflow {
+        name,
+        item: Some(item),
+    }) = overflow
+    {
+        let [into, map] = ["IntoOptional", "Map"].map(|name| unit.scope.runtime(name));
+        setters.extend(quote! {
+            #[doc = #ADDITIONAL_DOCS]
+            pub fn #name(self, value: impl #into<#map<#item>>) -> Self { Self(self.0.additional(value)) }
+        });
+    }
+
+    let (name, draft) = (&unit.name, unit.scope.runtime("Draft"));
+    let (declaration, generics, markers) = if required.is_empty() {
+        (quote!(#builder(#draft)), None, None)
+    } else {
+        (
+            quote!(#builder<#(#states = #missing::#required),*>(#draft<(#(#states,)*)>)),
+            Some(quote!(<#(#states),*>)),
+            Some(quote! {
+                #[allow(non_camel_case_types)]
+                mod #missing { #(pub enum #required {})* }
+            }),
+        )
+    };
+    let setters =
+        (!setters.is_empty()).then(|| quote!(impl #generics #builder #generics { #setters }));
+    let docs = docs::outer(&[format!("The builder of `{}`.", unit.public_name)]);
+    quote! {
+        #docs
+        #[must_use]
+        pub struct #declaration;
+
+        #setters
+        #markers
+        impl_builder!(#name, #builder, [#(#states),*]);
+    }
+}
+
+/// `x(value)`, and `x_with(|b| …)` where the field holds structs. `state` is the field's position
+/// among the required ones.
+fn setters_of<'m>(
+    unit: &Unit<'_, 'm>,
+    names: &Names,
+    named: &Named<'_, 'm>,
+    state: Option<usize>,
+) -> TokenStream {
+    let Names {
+        builder,
+        states,
+        built,
+        ..
+    } = names;
+    let Named {
+        field,
+        member,
+        name,
+        ty,
+        docs,
+    } = named;
+    let (scope, wire) = (&unit.scope, &field.name);
+
+    let (returns, constructor) = match state {
+        None => (quote!(Self), quote!(Self)),
+        Some(provided) => {
+            let state = |(index, state)| {
+                if index == provided {
+                    scope.runtime("Provided")
+                } else {
+                    quote!(#state)
+                }
+            };
+            let states = states.iter().enumerate().map(state);
+            (quote!(#builder<#(#states),*>), quote!(#builder))
+        }
+    };
+    let into = scope.runtime(if state.is_some() && !field.nullable {
+        "IntoValue"
+    } else {
+        "IntoOptional"
+    });
+    let mut setters = quote! {
+        #docs
+        pub fn #name(self, value: impl #into<#ty>) -> #returns { #constructor(self.0.set(#wire, value)) }
+    };
+
+    let (item, method, action) = match &field.ty {
+        Type::List(item) => (&**item, quote!(push), "Appends an item to"),
+        Type::Set(item) => (&**item, quote!(add), "Adds an item to"),
+        Type::Map(item) => (&**item, quote!(insert), "Sets a key of"),
+        single => (single, quote!(nest), "Sets"),
+    };
+    if matches!(item, Type::ObjectMeta)
+        || matches!(scope.composite(item), Some(Composite::Object(_)))
+    {
+        let docs = docs::brief(
+            format!("{action} {}, from its builder.", markdown::code(wire)),
+            &field.docs,
+        );
+        let (name, item) = (
+            crate::name::ident(&unit.members.with_setter(member)),
+            scope.type_of(item, member),
+        );
+        let [into, start] = ["IntoValue", "Builder"].map(|name| scope.runtime(name));
+        let closure = scope.standard("ops", "FnOnce");
+        let (key_parameter, key) = matches!(field.ty, Type::Map(_))
+            .then(|| (quote!(key: &str,), quote!(key,)))
+            .unzip();
+        setters.extend(quote! {
+            #docs
+            pub fn #name<#built: #into<#item>>(self, #key_parameter build: impl #closure(#start<#item>) -> #built) -> #returns {
+                #constructor(self.0.#method(#wire, #key build))
+            }
+        });
+    }
+    setters
+}

@@ -1,0 +1,94 @@
+//! Documentation and deprecation attributes.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::markdown;
+use crate::model::{Docs, Field, Presence};
+
+/// `///` comments, from lines of Markdown.
+pub(super) fn outer(lines: &[String]) -> TokenStream {
+    let lines = lines.iter().map(|line| spaced(line));
+    quote!(#(#[doc = #lines])*)
+}
+
+/// `//!` comments, from lines of Markdown.
+pub(super) fn inner(lines: &[String]) -> TokenStream {
+    let lines = lines.iter().map(|line| spaced(line));
+    quote!(#(#![doc = #lines])*)
+}
+
+fn spaced(line: &str) -> String {
+    if line.is_empty() {
+        String::new()
+    } else {
+        format!(" {line}")
+    }
+}
+
+pub(super) fn add_paragraph(lines: &mut Vec<String>, paragraph: String) {
+    if !lines.is_empty() {
+        lines.push(String::new());
+    }
+    lines.push(paragraph);
+}
+
+pub(super) fn deprecation(docs: &Docs) -> Option<TokenStream> {
+    let reason = docs.deprecated.as_deref()?;
+    // The compiler shows this as it is, but rustdoc reads it as Markdown.
+    let words: Vec<&str> = reason.split_whitespace().collect();
+    let reason = words
+        .join(" ")
+        .replace(['[', '<'], "(")
+        .replace([']', '>'], ")");
+    Some(if reason.is_empty() {
+        quote!(#[deprecated])
+    } else {
+        quote!(#[deprecated = #reason])
+    })
+}
+
+/// One line about a field that is described in full elsewhere, and its deprecation.
+pub(super) fn brief(line: String, docs: &Docs) -> TokenStream {
+    let (line, deprecated) = (outer(&[line]), deprecation(docs));
+    quote!(#line #deprecated)
+}
+
+/// A field's description, what the schema's flags add to it, and its deprecation.
+pub(super) fn field(field: &Field) -> TokenStream {
+    let mut lines = markdown::lines(&field.docs.description);
+    let mut notes = Vec::new();
+    if lines.is_empty() {
+        notes.push(format!("{}.", markdown::code(&field.name)));
+    }
+    let flags = [
+        (field.presence == Presence::Required, "Required."),
+        (field.sensitive, "Sensitive."),
+        (field.write_only, "Write-only."),
+    ];
+    notes.extend(
+        flags
+            .iter()
+            .filter(|(is_set, _)| *is_set)
+            .map(|(_, note)| (*note).to_owned()),
+    );
+    notes.extend(
+        field
+            .min_items
+            .filter(|&count| count > 1)
+            .map(|count| format!("At least {count} items.")),
+    );
+    notes.extend(field.max_items.map(|count| format!("At most {count}.")));
+    notes.extend(
+        field
+            .docs
+            .default
+            .iter()
+            .map(|default| format!("Defaults to {}.", markdown::code(default))),
+    );
+    if !notes.is_empty() {
+        add_paragraph(&mut lines, notes.join(" "));
+    }
+    let (lines, deprecated) = (outer(&lines), deprecation(&field.docs));
+    quote!(#lines #deprecated)
+}

@@ -1,0 +1,49 @@
+//! Tokens as the text of a file.
+
+use proc_macro2::TokenStream;
+
+use super::HEADER;
+use crate::error::{Error, Result};
+
+pub(super) fn file(path: String, tokens: TokenStream) -> Result<(String, String)> {
+    let syntax: syn::File = syn::parse2(tokens).map_err(|cause| {
+        Error::new(format!("the code for {path} is not valid Rust: {cause}"))
+            .help("this is a fault in Ironform; please report it with the schema")
+    })?;
+    Ok((path, space_out(&prettyplease::unparse(&syntax))))
+}
+
+/// `prettyplease` leaves no blank lines, so this puts them between items. Schema text cannot
+/// confuse it: that is only ever in one-line comments and escaped strings.
+fn space_out(code: &str) -> String {
+    let mut text = String::with_capacity(HEADER.len() + code.len() + code.len() / 32);
+    text.push_str(HEADER);
+    text.push('\n');
+    let mut previous = "";
+    for line in code.lines() {
+        if is_boundary(previous, line) {
+            text.push('\n');
+        }
+        text.push_str(line);
+        text.push('\n');
+        previous = line;
+    }
+    text
+}
+
+fn is_boundary(previous: &str, line: &str) -> bool {
+    let is_top_level = !line.starts_with([' ', '}', ')', ']']);
+    let is_head = |line: &str| line.starts_with("//!") || line.starts_with("#![");
+    match previous {
+        "    }" => line.starts_with("    ///"),
+        "}" | "];" => true,
+        _ if is_head(previous) => !is_head(line) || line.as_bytes()[0] != previous.as_bytes()[0],
+        _ if previous.ends_with(';') && is_top_level => {
+            let starts_item = ["///", "impl ", "impl<", "static ", "#[allow", "use "]
+                .iter()
+                .any(|start| line.starts_with(start));
+            starts_item || previous.starts_with("use ") || previous.starts_with("mod ")
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,165 @@
+//! How one file spells types, given the names that the schema has taken in it.
+
+use std::collections::HashSet;
+use std::sync::atomic::Ordering;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::modules::{import, name_in_own_file};
+use super::{Crate, enums};
+use crate::model::{AzureResource, Composite, Type};
+use crate::name::{self, Member, Members, Nested, ident};
+
+pub(super) struct Scope<'a, 'm> {
+    pub krate: &'a Crate<'a, 'm>,
+    /// The module's path; `None` for a shape, whose path is not public.
+    path: Option<&'a [String]>,
+    declared: HashSet<String>,
+}
+
+impl<'a, 'm> Scope<'a, 'm> {
+    pub fn new(
+        krate: &'a Crate<'a, 'm>,
+        path: Option<&'a [String]>,
+        members: &Members<'_>,
+    ) -> Self {
+        let declared = members
+            .nested()
+            .flat_map(|nested| [nested.name.clone(), nested.module.clone()]);
+        Self {
+            krate,
+            path,
+            declared: declared.collect(),
+        }
+    }
+
+    pub fn declare(&mut self, name: &str) {
+        self.declared.insert(name.to_owned());
+    }
+
+    /// Declares one of the generator's own names, which gives way to the schema's.
+    pub fn fresh(&mut self, name: impl Into<String>) -> Ident {
+        let name = name::unused(name, |name| self.declared.contains(name));
+        self.declare(&name);
+        ident(&name)
+    }
+
+    /// Something from the runtime. The file imports them all with a glob, which its own names hide.
+    pub fn runtime(&self, name: &str) -> TokenStream {
+        let item = ident(name);
+        if self.declared.contains(name) {
+            quote!(::ironform::generated::#item)
+        } else {
+            quote!(#item)
+        }
+    }
+
+    /// A trait of the standard prelude, which is defined in `module`.
+    pub fn standard(&self, module: &str, name: &str) -> TokenStream {
+        let (module, item) = (ident(module), ident(name));
+        if self.declared.contains(name) {
+            quote!(::core::#module::#item)
+        } else {
+            quote!(#item)
+        }
+    }
+
+    /// The type of a member, or any part of that type which holds all its anonymous types.
+    pub fn type_of(&self, ty: &Type, member: &Member<'_>) -> TokenStream {
+        self.spell(ty, &mut member.nested.iter())
+    }
+
+    fn spell(&self, ty: &Type, nested: &mut std::slice::Iter<'_, Nested<'_>>) -> TokenStream {
+        let mut generic = |name, item| {
+            let (name, item) = (self.runtime(name), self.spell(item, nested));
+            quote!(#name<#item>)
+        };
+        match ty {
+            Type::Bool => quote!(bool),
+            Type::Int32 => quote!(i32),
+            Type::Int64 => quote!(i64),
+            Type::String => self.runtime("String"),
+            Type::Number => self.runtime("Number"),
+            Type::IntOrString => self.runtime("IntOrString"),
+            Type::Quantity => self.runtime("Quantity"),
+            Type::Bytes => self.runtime("Bytes"),
+            Type::Time => self.runtime("Time"),
+            Type::List(item) => generic("List", item),
+            Type::Set(item) => generic("Set", item),
+            Type::Map(item) => generic("Map", item),
+            Type::Tuple(items) if name::is_typed_tuple(items) => {
+                let (tuple, items) = (
+                    self.runtime("Tuple"),
+                    items.iter().map(|item| self.spell(item, nested)),
+                );
+                quote!(#tuple<(#(#items,)*)>)
+            }
+            Type::Dynamic | Type::Tuple(_) => self.runtime("Dynamic"),
+            Type::ObjectMeta => {
+                self.krate.uses_k8s.store(true, Ordering::Relaxed);
+                quote!(::ironform_k8s::meta::v1::ObjectMeta)
+            }
+            Type::Named(id) => self.definition(id),
+            Type::Inline(_) => {
+                let name = nested.next().map(|nested| ident(&nested.name));
+                quote!(#name)
+            }
+        }
+    }
+
+    fn definition(&self, id: &str) -> TokenStream {
+        let Some(placed) = self.krate.layout.get(id) else {
+            return self.runtime("Dynamic");
+        };
+        let (home, name) = (placed.home(), ident(&placed.name));
+        let path = self.path.unwrap_or_default();
+        let shared = home.iter().zip(path).take_while(|(a, b)| a == b).count();
+        let (start, rest) = match path.len() - shared {
+            1 if shared > 0 => (quote!(super), &home[shared..]),
+            _ => (quote!(crate), home),
+        };
+        let rest = rest.iter().map(|module| ident(module));
+        quote!(#start::#(#rest::)*#name)
+    }
+
+    /// What a type is made of, if it is a generated one.
+    pub fn composite(&self, ty: &'m Type) -> Option<&'m Composite> {
+        match ty {
+            Type::Inline(composite) => Some(composite),
+            Type::Named(id) => self.krate.model.definitions.get(id)?.body.as_ref().ok(),
+            _ => None,
+        }
+    }
+
+    /// The imports of the file: the runtime, and the shapes among `members`.
+    pub fn imports(&self, members: &Members<'_>, resource: Option<&AzureResource>) -> TokenStream {
+        let shapes = ident(&self.krate.shapes_module);
+        let exports = members.nested().filter_map(|nested| {
+            let file = self.krate.shapes.file(nested, resource)?;
+            let local =
+                name_in_own_file(&nested.name, &self.krate.shapes.files.get(&file)?.members);
+            let (file, module, import) = (
+                ident(&file),
+                ident(&nested.module),
+                import(&local, &nested.name),
+            );
+            Some(quote!(pub use crate::#shapes::#file::{self as #module, #import};))
+        });
+        quote!(use ::ironform::generated::*; #(#exports)*)
+    }
+
+    /// The anonymous enums among `members`, which are defined in their owner's file.
+    pub fn enums(&self, members: &Members<'_>) -> TokenStream {
+        let mut tokens = TokenStream::new();
+        for member in &members.list {
+            for nested in &member.nested {
+                if let Composite::Enum(choice) = nested.composite {
+                    let docs = super::docs::outer(&[format!("The values of `{}`.", member.name)]);
+                    tokens.extend(enums::emit(self, &ident(&nested.name), &docs, choice));
+                }
+            }
+        }
+        tokens
+    }
+}

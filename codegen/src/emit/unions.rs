@@ -1,0 +1,108 @@
+//! A union: an enum with a variant for each of its types, and its handle.
+
+use std::collections::HashSet;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::unit::Unit;
+use super::{docs, markdown, structs};
+use crate::model::{Composite, Type, Union};
+use crate::name::{self, Namespace, ident};
+
+pub(super) fn emit<'m>(
+    unit: &mut Unit<'_, 'm>,
+    type_docs: &TokenStream,
+    union: &'m Union,
+) -> TokenStream {
+    let handle = unit.companion("Handle");
+    let (name, members) = (&unit.name, &unit.members.list);
+    let variants: Vec<Ident> = members.iter().map(|member| ident(&member.name)).collect();
+    let types: Vec<_> = (union.variants.iter().zip(members))
+        .map(|(variant, member)| unit.scope.type_of(&variant.ty, member))
+        .collect();
+    let variant_docs =
+        union
+            .variants
+            .iter()
+            .map(|variant| match markdown::lines(&variant.description) {
+                lines if lines.is_empty() => docs::outer(&[markdown::code(&variant.label)]),
+                lines => docs::outer(&lines),
+            });
+
+    let [dynamic, expr] = ["Dynamic", "Expr"].map(|name| unit.scope.runtime(name));
+    let casts: Vec<String> = members
+        .iter()
+        .map(|member| format!("as {}", member.name))
+        .collect();
+    let casts: Vec<_> = (name::distinct(Namespace::Fields, &casts)
+        .iter()
+        .zip(&variants)
+        .zip(&types))
+    .map(|((cast, variant), ty)| {
+        let (docs, cast) = (
+            docs::outer(&[format!("Takes this to be the variant `{variant}`.")]),
+            ident(cast),
+        );
+        quote!(#docs #[inline] pub fn #cast(&self) -> #expr<#ty> { self.0.variant() })
+    })
+    .collect();
+    let handle_type = structs::handle_type(unit, &handle, &casts);
+    let conversions = conversions(unit, union, &variants);
+    quote! {
+        #type_docs
+        #[derive(Clone, Debug, PartialEq)]
+        #[non_exhaustive]
+        pub enum #name {
+            #(#variant_docs #variants(#types),)*
+            #[doc = " A value that fits no variant in this version of the schema."]
+            Unlisted(#dynamic),
+        }
+
+        #handle_type
+        impl_union!(#name, #handle, [#(#variants),*]);
+        #conversions
+    }
+}
+
+/// Lets setters take each variant's value as it is. Where two variants would take the same Rust
+/// type, the one of exactly that type has it, and else the first.
+fn conversions<'m>(unit: &Unit<'_, 'm>, union: &'m Union, variants: &[Ident]) -> TokenStream {
+    let (name, scope) = (&unit.name, &unit.scope);
+    let exact = |ty: &Type| union.variants.iter().any(|variant| variant.ty == *ty);
+    let mut taken = HashSet::new();
+    let mut tokens = TokenStream::new();
+    for ((variant, member), label) in union.variants.iter().zip(&unit.members.list).zip(variants) {
+        let (form, item) = match &variant.ty {
+            Type::List(item) | Type::Set(item) => ("list", item),
+            Type::Map(item) => ("map", item),
+            Type::Tuple(_) | Type::Dynamic => continue,
+            ty => {
+                let also: &[Type] = match (ty, scope.composite(ty)) {
+                    (Type::Int64, _) => &[Type::Int32],
+                    (Type::Number, _) => &[Type::Int32, Type::Int64],
+                    (Type::IntOrString | Type::Quantity, _) => {
+                        &[Type::Int32, Type::Int64, Type::String]
+                    }
+                    (Type::Time | Type::Bytes, _) => &[Type::String],
+                    (_, Some(Composite::Enum(choice))) if choice.open => &[Type::String],
+                    _ => &[],
+                };
+                let literals: Vec<_> =
+                    ([ty].into_iter().chain(also.iter().filter(|ty| !exact(ty))))
+                        .map(|ty| scope.type_of(ty, member))
+                        .filter(|literal| taken.insert(literal.to_string()))
+                        .collect();
+                if !literals.is_empty() {
+                    tokens.extend(quote!(impl_variant!(#name::#label, from #(#literals),*);));
+                }
+                continue;
+            }
+        };
+        if taken.insert(form.to_owned()) {
+            let (form, item) = (ident(form), scope.type_of(item, member));
+            tokens.extend(quote!(impl_variant!(#name::#label, #form of #item);));
+        }
+    }
+    tokens
+}
