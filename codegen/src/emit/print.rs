@@ -24,7 +24,7 @@ fn space_out(code: &str) -> String {
         if is_boundary(previous, line) {
             text.push('\n');
         }
-        text.push_str(line);
+        push_tidied(&mut text, line);
         text.push('\n');
         previous = line;
     }
@@ -46,4 +46,19 @@ fn is_boundary(previous: &str, line: &str) -> bool {
         }
         _ => false,
     }
+}
+
+/// Inside a macro call `prettyplease` sees only tokens, and prints `crate ::A < B >`.
+fn push_tidied(text: &mut String, line: &str) {
+    let (head, code) = line.split_at(line.rfind('"').unwrap_or(0));
+    if line.trim_start().starts_with("//") || !(code.contains("crate ::") || code.contains(" < ")) {
+        return text.push_str(line);
+    }
+    text.push_str(head);
+    text.push_str(
+        &code
+            .replace("crate ::", "crate::")
+            .replace(" < ", "<")
+            .replace(" >", ">"),
+    );
 }

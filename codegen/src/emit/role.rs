@@ -73,8 +73,8 @@ fn azure(unit: &Unit<'_, '_>, resource: &AzureResource) -> TokenStream {
         AzureScope::ResourceGroup => quote!(ResourceGroup),
         AzureScope::Extension => quote!(Extension),
     });
-    let _ = read_only;
-    quote!(azure_resource!(#name, #resource_type, #api_version, [#(#scopes),*]);)
+    let read_only = read_only.then(|| quote!(, read_only = true));
+    quote!(azure_resource!(#name, #resource_type, #api_version, [#(#scopes),*] #read_only);)
 }
 
 /// The type's documentation, and its deprecation.

@@ -1,0 +1,32 @@
+//! What the tests share. The Rust blocks of the documentation are compiled from here too.
+
+use std::path::{Path, PathBuf};
+
+/// A path below the repository's `tests/` folder.
+pub fn path(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+/// Compares `actual` with `tests/goldens/output/<name>`.
+///
+/// A failing test never changes a golden. Running with `IRONFORM_BLESS=1` writes them instead.
+#[track_caller]
+pub fn assert_golden(name: &str, actual: &str) {
+    let file = path("goldens/output").join(name);
+    if std::env::var_os("IRONFORM_BLESS").is_some() {
+        std::fs::create_dir_all(file.parent().expect("a folder")).expect("the folder is writable");
+        return std::fs::write(&file, actual).expect("the golden is writable");
+    }
+    let expected = std::fs::read_to_string(&file).unwrap_or_default();
+    assert!(
+        expected == actual,
+        "{name} differs from its golden; if that is right, run again with IRONFORM_BLESS=1\n{}",
+        similar::TextDiff::from_lines(expected.as_str(), actual).unified_diff()
+    );
+}
+
+#[cfg(doctest)]
+mod documentation {
+    // One line for each page that has Rust in it:
+    // #[doc = include_str!("../../docs/example.md")] mod example {}
+}

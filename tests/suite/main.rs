@@ -1,0 +1,4 @@
+//! One test binary, because linking one for each topic would take longer than running them all.
+
+mod compile_fail;
+mod emitted;
