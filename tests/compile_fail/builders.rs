@@ -9,27 +9,27 @@ pub fn missing_required_fields() {
     ComputeDisk::builder().size(10).build(); // error: name` is not set
     Taint::builder().effect("NoSchedule").value("ml").build(); // error: key` is not set
     let _ = NodeTaint::builder().taint_with(|t| t.key("a").value("b")); // error: effect` is not set
-    let _ = NodeTaint::builder().taint([Taint::builder().effect("a").key("b")]); // error: value` is not set
+    let _ = NodeTaint::builder().taint([Taint::builder().effect("a").key("b")]); // error: Provided, Provided, value>
 }
 
 pub fn absent_values_in_required_fields() {
-    let _ = ComputeDisk::builder().name(Some("data")); // error: a required field of type `String` cannot take
-    let _ = ComputeDisk::builder().name(Null); // error: a required field of type `String` cannot take
+    let _ = ComputeDisk::builder().name(Some("data")); // error: only optional fields take
+    let _ = ComputeDisk::builder().name(Null); // error: only optional fields take
 }
 
 pub fn wrong_types() {
     let _ = NodeTaint::builder().force("yes"); // error: a field of type `bool` cannot take
     let _ = ComputeDisk::builder().size("ten"); // error: Number` cannot take
-    let _ = DeploymentSpec::builder().replicas(1.5); // error: a field of type `i32` cannot take
-    let _ = Container::builder().args("--verbose"); // error: List<String>` cannot take
+    let _ = DeploymentSpec::builder().replicas(1.5_f64); // error: a field of type `i32` cannot take
+    let _ = Container::builder().args("--verbose"); // error: String>` cannot take
     let _ = StorageClass::builder().reclaim_policy("Retian"); // error: ReclaimPolicy` cannot take
 }
 
 pub fn references_of_the_wrong_type(disk: Ref<ComputeDisk>) {
-    let _ = NodeTaint::builder().force(disk.name()); // error: an expression of type `String` does not fit a field of type `bool`
-    let _ = ComputeDisk::builder().zone(disk.users()); // error: does not fit a field of type `String`
-    let _ = ComputeDisk::builder().zone(&disk); // error: does not fit a field of type `String`
-    let _ = Secret::builder().data([("unencoded", disk.name())]); // error: does not fit a field of type
+    let _ = NodeTaint::builder().force(disk.name()); // error: a field of type `bool` cannot take
+    let _ = ComputeDisk::builder().zone(disk.users()); // error: String` cannot take
+    let _ = ComputeDisk::builder().zone(&disk); // error: String` cannot take
+    let _ = Secret::builder().data([("unencoded", disk.name())]); // error: Bytes>` cannot take
 }
 
 pub fn computed_attributes(mut disk: ComputeDisk) {

@@ -78,12 +78,9 @@ pub(super) fn emit<'m>(
         (quote!(#builder(#draft)), None, None)
     } else {
         (
-            quote!(#builder<#(#states = #missing::#required),*>(#draft<(#(#states,)*)>)),
+            quote!(#builder<#(#states),*>(#draft<(#(#states,)*)>)),
             Some(quote!(<#(#states),*>)),
-            Some(quote! {
-                #[allow(non_camel_case_types)]
-                mod #missing { #(pub enum #required {})* }
-            }),
+            Some(quote!(, #missing[#(#required),*])),
         )
     };
     let setters =
@@ -95,8 +92,7 @@ pub(super) fn emit<'m>(
         pub struct #declaration;
 
         #setters
-        #markers
-        impl_builder!(#name, #builder, [#(#states),*]);
+        impl_builder!(#name, #builder #markers);
     }
 }
 

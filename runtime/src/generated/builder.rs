@@ -144,27 +144,40 @@ impl<State> Clone for Draft<State> {
 }
 
 /// Ties a struct to its builder, whose type parameters are the states of the required fields.
+/// Each starts as a marker named after its field, which is how errors come to name it.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __impl_builder {
-    ($name:ident, $builder:ident, [$($state:ident),*]) => {
+    ($name:ident, $builder:ident) => {
+        $crate::__impl_builder!(@with $name, $builder, $builder, []);
+    };
+    ($name:ident, $builder:ident, $missing:ident[$($field:ident),+]) => {
+        #[allow(non_camel_case_types)]
+        mod $missing {
+            $(pub enum $field {})+
+        }
+
+        $crate::__impl_builder!(@with $name, $builder, $builder<$($missing::$field),+>, [$($field),+]);
+    };
+    (@with $name:ident, $builder:ident, $start:ty, [$($state:ident),*]) => {
         impl $name {
             /// Starts a builder with nothing set.
             #[inline]
-            pub fn builder() -> $builder {
+            pub fn builder() -> $start {
                 $builder($crate::generated::Draft::new::<Self>())
             }
         }
 
         impl $crate::Buildable for $name {
-            type Builder = $builder;
+            type Builder = $start;
 
             #[inline]
-            fn new_builder() -> $builder {
+            fn new_builder() -> $start {
                 Self::builder()
             }
         }
 
+        #[allow(non_camel_case_types)]
         impl<$($state),*> $builder<$($state),*> {
             /// Gives the struct. This is rarely needed: a complete builder is accepted wherever
             /// its struct is.
@@ -177,6 +190,7 @@ macro_rules! __impl_builder {
             }
         }
 
+        #[allow(non_camel_case_types)]
         impl<$($state: $crate::generated::private::IsProvided),*> $crate::IntoLiteral for $builder<$($state),*> {
             type Literal = $name;
 
@@ -186,6 +200,7 @@ macro_rules! __impl_builder {
             }
         }
 
+        #[allow(non_camel_case_types)]
         impl<$($state),*> ::core::clone::Clone for $builder<$($state),*> {
             #[inline]
             fn clone(&self) -> Self {

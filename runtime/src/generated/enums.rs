@@ -67,6 +67,7 @@ macro_rules! __impl_enum {
         }
 
         impl $crate::generated::Generated for $name {}
+        $crate::__own_literal!($name);
 
         impl $crate::Type for $name {
             const KIND: $crate::generated::private::Kind = $crate::generated::private::Kind::String;

@@ -31,7 +31,7 @@ pub use crate::{
 };
 
 /// A generated struct, enum or union.
-pub trait Generated: crate::Type {}
+pub trait Generated: crate::Type + crate::IntoLiteral<Literal = Self> {}
 
 /// What this crate's macros expand to. It may change with them.
 pub mod private {

@@ -11,7 +11,9 @@ use crate::value::{Slot, Value};
 
 /// A generated struct.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a generated struct")]
-pub trait Struct: Clone + fmt::Debug + PartialEq + Send + Sync + 'static {
+pub trait Struct:
+    crate::IntoLiteral<Literal = Self> + Clone + fmt::Debug + PartialEq + Send + Sync + 'static
+{
     type Accessors: Send + Sync;
 
     const CHOICES: &'static [Choice] = &[];
@@ -283,6 +285,8 @@ macro_rules! __impl_struct {
                 visit(&[$(&self.$field.slot),*])
             }
         }
+
+        $crate::__own_literal!($name);
 
         impl ::core::clone::Clone for $name {
             #[inline]

@@ -6,6 +6,7 @@
 macro_rules! __impl_union {
     ($name:ident, $handle:ident, [$($variant:ident),*]) => {
         impl $crate::generated::Generated for $name {}
+        $crate::__own_literal!($name);
 
         impl $crate::Type for $name {
             type Handle = $handle;

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use super::slot::State;
 use super::{Accepts, Value};
 use crate::expr::{Assignable, Expr};
-use crate::generated::Generated;
 use crate::generated::builder::Buildable;
 use crate::generated::structs::empty;
 use crate::types::{Bytes, Dynamic, IntOrString, List, Map, Number, Quantity, Set, Time, Type};
@@ -25,12 +24,16 @@ use crate::types::{Bytes, Dynamic, IntOrString, List, Map, Number, Quantity, Set
 /// A helper that makes part of a resource can return `impl IntoValue<T>`.
 #[diagnostic::on_unimplemented(
     message = "a required field of type `{T}` cannot take a `{Self}`",
-    note = "only optional fields take `Option` and `Null`"
+    note = "only optional fields take `Option` and `Null`",
+    note = "a builder fits once it is complete: `…Builder<Provided, key>` still lacks `key`"
 )]
 pub trait IntoValue<T>: IntoOptional<T> {}
 
 /// What the setter of an optional field takes: every [`IntoValue`], an `Option` of one, and [`Null`].
-#[diagnostic::on_unimplemented(message = "a field of type `{T}` cannot take a `{Self}`")]
+#[diagnostic::on_unimplemented(
+    message = "a field of type `{T}` cannot take a `{Self}`",
+    note = "a builder fits once it is complete: `…Builder<Provided, key>` still lacks `key`"
+)]
 pub trait IntoOptional<T> {
     /// Converts it. `None` leaves the value unset.
     fn into_value(self) -> Value<T>;
@@ -70,13 +73,21 @@ pub struct Null;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Empty;
 
-#[diagnostic::do_not_recommend]
-impl<T: Generated> IntoLiteral for T {
-    type Literal = T;
+/// Makes a generated type its own literal. A blanket implementation would be a second candidate for
+/// every builder, and the compiler would no longer say which field an incomplete one lacks.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __own_literal {
+    ($name:ident) => {
+        impl $crate::IntoLiteral for $name {
+            type Literal = Self;
 
-    fn into_literal(self) -> T {
-        self
-    }
+            #[inline]
+            fn into_literal(self) -> Self {
+                self
+            }
+        }
+    };
 }
 
 macro_rules! literals {

@@ -22,7 +22,7 @@ impl DataBuilder {
     }
 }
 
-impl_builder!(Data, DataBuilder, []);
+impl_builder!(Data, DataBuilder);
 
 /// The accessors of a `Ref<Data>`.
 pub struct DataHandle(Path<Data>);

@@ -49,7 +49,7 @@ impl EnvBuilder {
     }
 }
 
-impl_builder!(Env, EnvBuilder, []);
+impl_builder!(Env, EnvBuilder);
 
 /// The accessors of a `Ref<Env>`.
 pub struct EnvHandle(Path<Env>);

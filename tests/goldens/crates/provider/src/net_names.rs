@@ -186,7 +186,7 @@ impl NetNamesBuilder {
     }
 }
 
-impl_builder!(NetNames, NetNamesBuilder, []);
+impl_builder!(NetNames, NetNamesBuilder);
 
 /// The accessors of a `Ref<NetNames>`.
 pub struct NetNamesHandle(Path<NetNames>);

@@ -70,7 +70,7 @@ pub struct NetNesting {
 
 /// The builder of `NetNesting`.
 #[must_use]
-pub struct NetNestingBuilder<R1 = missing::name, R2 = missing::first>(Draft<(R1, R2)>);
+pub struct NetNestingBuilder<R1, R2>(Draft<(R1, R2)>);
 
 impl<R1, R2> NetNestingBuilder<R1, R2> {
     /// `anything`.
@@ -236,13 +236,7 @@ impl<R1, R2> NetNestingBuilder<R1, R2> {
     }
 }
 
-#[allow(non_camel_case_types)]
-mod missing {
-    pub enum name {}
-    pub enum first {}
-}
-
-impl_builder!(NetNesting, NetNestingBuilder, [R1, R2]);
+impl_builder!(NetNesting, NetNestingBuilder, missing[name, first]);
 
 /// The accessors of a `Ref<NetNesting>`.
 pub struct NetNestingHandle(Path<NetNesting>);

@@ -39,7 +39,7 @@ impl ProviderBuilder {
     }
 }
 
-impl_builder!(Provider, ProviderBuilder, []);
+impl_builder!(Provider, ProviderBuilder);
 
 /// The accessors of a `Ref<Provider>`.
 pub struct ProviderHandle(Path<Provider>);

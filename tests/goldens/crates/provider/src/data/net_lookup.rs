@@ -13,7 +13,7 @@ pub struct NetLookup {
 
 /// The builder of `NetLookup`.
 #[must_use]
-pub struct NetLookupBuilder<R1 = missing::name>(Draft<(R1,)>);
+pub struct NetLookupBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> NetLookupBuilder<R1> {
     /// `name`. Required.
@@ -22,12 +22,7 @@ impl<R1> NetLookupBuilder<R1> {
     }
 }
 
-#[allow(non_camel_case_types)]
-mod missing {
-    pub enum name {}
-}
-
-impl_builder!(NetLookup, NetLookupBuilder, [R1]);
+impl_builder!(NetLookup, NetLookupBuilder, missing[name]);
 
 /// The accessors of a `Ref<NetLookup>`.
 pub struct NetLookupHandle(Path<NetLookup>);

@@ -10,7 +10,7 @@ pub struct Token {}
 /// The builder of `Token`.
 #[must_use]
 pub struct TokenBuilder(Draft);
-impl_builder!(Token, TokenBuilder, []);
+impl_builder!(Token, TokenBuilder);
 
 /// The accessors of a `Ref<Token>`.
 pub struct TokenHandle(Path<Token>);

@@ -10,7 +10,7 @@ pub struct Clone {}
 /// The builder of `Clone`.
 #[must_use]
 pub struct CloneBuilder(Draft);
-impl_builder!(Clone, CloneBuilder, []);
+impl_builder!(Clone, CloneBuilder);
 
 /// The accessors of a `Ref<Clone>`.
 #[allow(dead_code)]

@@ -13,7 +13,7 @@ pub struct EnvBlock {
 
 /// The builder of `EnvBlock`.
 #[must_use]
-pub struct EnvBlockBuilder<R1 = missing::key>(Draft<(R1,)>);
+pub struct EnvBlockBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> EnvBlockBuilder<R1> {
     /// `key`. Required.
@@ -22,12 +22,7 @@ impl<R1> EnvBlockBuilder<R1> {
     }
 }
 
-#[allow(non_camel_case_types)]
-mod missing {
-    pub enum key {}
-}
-
-impl_builder!(EnvBlock, EnvBlockBuilder, [R1]);
+impl_builder!(EnvBlock, EnvBlockBuilder, missing[key]);
 
 /// The accessors of a `Ref<EnvBlock>`.
 pub struct EnvBlockHandle(Path<EnvBlock>);

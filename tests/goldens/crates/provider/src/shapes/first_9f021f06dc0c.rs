@@ -13,7 +13,7 @@ pub struct First {
 
 /// The builder of `First`.
 #[must_use]
-pub struct FirstBuilder<R1 = missing::key>(Draft<(R1,)>);
+pub struct FirstBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> FirstBuilder<R1> {
     /// `key`. Required.
@@ -22,12 +22,7 @@ impl<R1> FirstBuilder<R1> {
     }
 }
 
-#[allow(non_camel_case_types)]
-mod missing {
-    pub enum key {}
-}
-
-impl_builder!(First, FirstBuilder, [R1]);
+impl_builder!(First, FirstBuilder, missing[key]);
 
 /// The accessors of a `Ref<First>`.
 pub struct FirstHandle(Path<First>);

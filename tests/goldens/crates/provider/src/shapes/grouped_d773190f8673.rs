@@ -13,7 +13,7 @@ pub struct Grouped {
 
 /// The builder of `Grouped`.
 #[must_use]
-pub struct GroupedBuilder<R1 = missing::key>(Draft<(R1,)>);
+pub struct GroupedBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> GroupedBuilder<R1> {
     /// `key`. Required.
@@ -22,12 +22,7 @@ impl<R1> GroupedBuilder<R1> {
     }
 }
 
-#[allow(non_camel_case_types)]
-mod missing {
-    pub enum key {}
-}
-
-impl_builder!(Grouped, GroupedBuilder, [R1]);
+impl_builder!(Grouped, GroupedBuilder, missing[key]);
 
 /// The accessors of a `Ref<Grouped>`.
 pub struct GroupedHandle(Path<Grouped>);

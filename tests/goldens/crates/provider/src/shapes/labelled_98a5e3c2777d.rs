@@ -13,7 +13,7 @@ pub struct Labelled {
 
 /// The builder of `Labelled`.
 #[must_use]
-pub struct LabelledBuilder<R1 = missing::key>(Draft<(R1,)>);
+pub struct LabelledBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> LabelledBuilder<R1> {
     /// `key`. Required.
@@ -22,12 +22,7 @@ impl<R1> LabelledBuilder<R1> {
     }
 }
 
-#[allow(non_camel_case_types)]
-mod missing {
-    pub enum key {}
-}
-
-impl_builder!(Labelled, LabelledBuilder, [R1]);
+impl_builder!(Labelled, LabelledBuilder, missing[key]);
 
 /// The accessors of a `Ref<Labelled>`.
 pub struct LabelledHandle(Path<Labelled>);

@@ -32,7 +32,7 @@ impl NamesBuilder {
     }
 }
 
-impl_builder!(Names_, NamesBuilder, []);
+impl_builder!(Names_, NamesBuilder);
 
 /// The accessors of a `Ref<Names>`.
 pub struct NamesHandle(Path<Names_>);

@@ -10,7 +10,7 @@ pub struct Names {}
 /// The builder of `Names`.
 #[must_use]
 pub struct NamesBuilder(Draft);
-impl_builder!(Names, NamesBuilder, []);
+impl_builder!(Names, NamesBuilder);
 
 /// The accessors of a `Ref<Names>`.
 #[allow(dead_code)]

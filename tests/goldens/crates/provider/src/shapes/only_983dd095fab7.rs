@@ -13,7 +13,7 @@ pub struct Only {
 
 /// The builder of `Only`.
 #[must_use]
-pub struct OnlyBuilder<R1 = missing::key>(Draft<(R1,)>);
+pub struct OnlyBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> OnlyBuilder<R1> {
     /// `key`. Required.
@@ -22,12 +22,7 @@ impl<R1> OnlyBuilder<R1> {
     }
 }
 
-#[allow(non_camel_case_types)]
-mod missing {
-    pub enum key {}
-}
-
-impl_builder!(Only, OnlyBuilder, [R1]);
+impl_builder!(Only, OnlyBuilder, missing[key]);
 
 /// The accessors of a `Ref<Only>`.
 pub struct OnlyHandle(Path<Only>);

@@ -10,7 +10,7 @@ pub struct Option {}
 /// The builder of `Option`.
 #[must_use]
 pub struct OptionBuilder(Draft);
-impl_builder!(Option, OptionBuilder, []);
+impl_builder!(Option, OptionBuilder);
 
 /// The accessors of a `Ref<Option>`.
 #[allow(dead_code)]

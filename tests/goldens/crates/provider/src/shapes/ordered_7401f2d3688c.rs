@@ -13,7 +13,7 @@ pub struct Ordered {
 
 /// The builder of `Ordered`.
 #[must_use]
-pub struct OrderedBuilder<R1 = missing::key>(Draft<(R1,)>);
+pub struct OrderedBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> OrderedBuilder<R1> {
     /// `key`. Required.
@@ -22,12 +22,7 @@ impl<R1> OrderedBuilder<R1> {
     }
 }
 
-#[allow(non_camel_case_types)]
-mod missing {
-    pub enum key {}
-}
-
-impl_builder!(Ordered, OrderedBuilder, [R1]);
+impl_builder!(Ordered, OrderedBuilder, missing[key]);
 
 /// The accessors of a `Ref<Ordered>`.
 pub struct OrderedHandle(Path<Ordered>);

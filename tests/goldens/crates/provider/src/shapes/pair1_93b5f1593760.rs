@@ -22,7 +22,7 @@ impl Pair1Builder {
     }
 }
 
-impl_builder!(Pair1, Pair1Builder, []);
+impl_builder!(Pair1, Pair1Builder);
 
 /// The accessors of a `Ref<Pair1>`.
 pub struct Pair1Handle(Path<Pair1>);

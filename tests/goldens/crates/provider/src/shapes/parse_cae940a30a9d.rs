@@ -10,7 +10,7 @@ pub struct Parse {}
 /// The builder of `Parse`.
 #[must_use]
 pub struct ParseBuilder(Draft);
-impl_builder!(Parse, ParseBuilder, []);
+impl_builder!(Parse, ParseBuilder);
 
 /// The accessors of a `Ref<Parse>`.
 pub struct ParseHandle(Path<Parse>);

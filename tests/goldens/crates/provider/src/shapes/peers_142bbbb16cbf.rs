@@ -13,7 +13,7 @@ pub struct Peers {
 
 /// The builder of `Peers`.
 #[must_use]
-pub struct PeersBuilder<R1 = missing::host>(Draft<(R1,)>);
+pub struct PeersBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> PeersBuilder<R1> {
     /// `host`. Required.
@@ -22,12 +22,7 @@ impl<R1> PeersBuilder<R1> {
     }
 }
 
-#[allow(non_camel_case_types)]
-mod missing {
-    pub enum host {}
-}
-
-impl_builder!(Peers, PeersBuilder, [R1]);
+impl_builder!(Peers, PeersBuilder, missing[host]);
 
 /// The accessors of a `Ref<Peers>`.
 pub struct PeersHandle(Path<Peers>);

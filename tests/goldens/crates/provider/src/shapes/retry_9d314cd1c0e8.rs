@@ -22,7 +22,7 @@ impl RetryBuilder {
     }
 }
 
-impl_builder!(Retry, RetryBuilder, []);
+impl_builder!(Retry, RetryBuilder);
 
 /// The accessors of a `Ref<Retry>`.
 pub struct RetryHandle(Path<Retry>);

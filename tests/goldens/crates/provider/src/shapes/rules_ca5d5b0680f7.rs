@@ -29,7 +29,7 @@ impl RulesBuilder {
     }
 }
 
-impl_builder!(Rules, RulesBuilder, []);
+impl_builder!(Rules, RulesBuilder);
 
 /// The accessors of a `Ref<Rules>`.
 pub struct RulesHandle(Path<Rules>);

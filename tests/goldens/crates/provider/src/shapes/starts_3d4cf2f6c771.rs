@@ -10,7 +10,7 @@ pub struct Starts {}
 /// The builder of `Starts`.
 #[must_use]
 pub struct StartsBuilder(Draft);
-impl_builder!(Starts, StartsBuilder, []);
+impl_builder!(Starts, StartsBuilder);
 
 /// The accessors of a `Ref<Starts>`.
 #[allow(dead_code)]

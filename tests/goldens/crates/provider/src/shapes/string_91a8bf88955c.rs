@@ -10,7 +10,7 @@ pub struct String {}
 /// The builder of `String`.
 #[must_use]
 pub struct StringBuilder(Draft);
-impl_builder!(String, StringBuilder, []);
+impl_builder!(String, StringBuilder);
 
 /// The accessors of a `Ref<String>`.
 #[allow(dead_code)]

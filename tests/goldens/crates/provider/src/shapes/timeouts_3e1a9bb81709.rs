@@ -22,7 +22,7 @@ impl TimeoutsBuilder {
     }
 }
 
-impl_builder!(Timeouts, TimeoutsBuilder, []);
+impl_builder!(Timeouts, TimeoutsBuilder);
 
 /// The accessors of a `Ref<Timeouts>`.
 pub struct TimeoutsHandle(Path<Timeouts>);

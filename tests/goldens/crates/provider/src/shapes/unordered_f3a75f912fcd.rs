@@ -13,7 +13,7 @@ pub struct Unordered {
 
 /// The builder of `Unordered`.
 #[must_use]
-pub struct UnorderedBuilder<R1 = missing::key>(Draft<(R1,)>);
+pub struct UnorderedBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> UnorderedBuilder<R1> {
     /// `key`. Required.
@@ -22,12 +22,7 @@ impl<R1> UnorderedBuilder<R1> {
     }
 }
 
-#[allow(non_camel_case_types)]
-mod missing {
-    pub enum key {}
-}
-
-impl_builder!(Unordered, UnorderedBuilder, [R1]);
+impl_builder!(Unordered, UnorderedBuilder, missing[key]);
 
 /// The accessors of a `Ref<Unordered>`.
 pub struct UnorderedHandle(Path<Unordered>);

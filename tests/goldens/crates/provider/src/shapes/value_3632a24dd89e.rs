@@ -13,7 +13,7 @@ pub struct Value {
 
 /// The builder of `Value`.
 #[must_use]
-pub struct ValueBuilder<R1 = missing::missing>(Draft<(R1,)>);
+pub struct ValueBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> ValueBuilder<R1> {
     /// `missing`. Required.
@@ -22,12 +22,7 @@ impl<R1> ValueBuilder<R1> {
     }
 }
 
-#[allow(non_camel_case_types)]
-mod missing {
-    pub enum missing {}
-}
-
-impl_builder!(Value, ValueBuilder, [R1]);
+impl_builder!(Value, ValueBuilder, missing[missing]);
 
 /// The accessors of a `Ref<Value>`.
 pub struct ValueHandle(Path<Value>);
