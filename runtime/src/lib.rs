@@ -33,6 +33,7 @@ pub use value::{Empty, IntoLiteral, IntoOptional, IntoValue, Null, Value};
 
 /// What most programs need: `use ironform::prelude::*;`.
 pub mod prelude {
+    pub use crate::kubernetes::Chart;
     pub use crate::{
         Dynamic, Empty, Expr, IntoExpr, IntoValue, List, Map, Null, Number, Ref, Set, conditional,
         list, map, template,

@@ -1,7 +1,23 @@
 //! Kubernetes manifests.
+//!
+//! A [`Chart`] collects objects, checks them and writes them as YAML. [`from_yaml`] reads
+//! manifests into generated types.
 
+mod chart;
+mod check;
+mod entry;
+mod folder;
+mod kinds;
 mod object;
+mod patch;
+mod read;
+mod target;
+mod yaml;
 
-pub use object::Object;
+pub use chart::Chart;
 #[doc(hidden)]
-pub use object::{ObjectType, Scope};
+pub use object::ObjectType;
+pub use object::{Object, Scope};
+pub use patch::Patch;
+pub use read::{from_yaml, from_yaml_file};
+pub use target::Target;

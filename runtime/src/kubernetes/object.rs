@@ -3,12 +3,21 @@
 use crate::resource::Resource;
 
 /// A Kubernetes object: a generated kind, or a generated crate's `Object` enum.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a Kubernetes object",
+    note = "a chart takes whole objects, such as a `Deployment`; a provider's resources go into a `Stack`"
+)]
 pub trait Object: Resource {
+    /// The kinds that this type can hold.
+    #[doc(hidden)]
+    const TYPES: &'static [ObjectType];
+
     /// `None` for an object of a kind that the crate does not list.
     #[doc(hidden)]
     fn object_type(&self) -> Option<ObjectType>;
 }
 
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ObjectType {
     pub api_version: &'static str,
@@ -16,9 +25,19 @@ pub struct ObjectType {
     pub scope: Scope,
 }
 
+impl ObjectType {
+    /// The kind that a variant of an `Object` enum holds, found through its constructor.
+    pub const fn of_variant<K: Object, U>(_: fn(K) -> U) -> Self {
+        K::TYPES[0]
+    }
+}
+
+/// Where the objects of a kind live.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
+    /// In a namespace, as a `Deployment` does.
     Namespaced,
+    /// In the cluster as a whole, as a `StorageClass` does.
     Cluster,
 }
 
@@ -31,13 +50,16 @@ macro_rules! __kubernetes_kind {
         }
 
         impl $crate::kubernetes::Object for $ty {
-            #[inline]
-            fn object_type(&self) -> ::core::option::Option<$crate::kubernetes::ObjectType> {
-                ::core::option::Option::Some($crate::kubernetes::ObjectType {
+            const TYPES: &'static [$crate::kubernetes::ObjectType] =
+                &[$crate::kubernetes::ObjectType {
                     api_version: $api_version,
                     kind: $kind,
                     scope: $crate::kubernetes::Scope::$scope,
-                })
+                }];
+
+            #[inline]
+            fn object_type(&self) -> ::core::option::Option<$crate::kubernetes::ObjectType> {
+                ::core::option::Option::Some(<Self as $crate::kubernetes::Object>::TYPES[0])
             }
         }
     };
@@ -53,6 +75,9 @@ macro_rules! __kubernetes_kinds {
         }
 
         impl $crate::kubernetes::Object for $ty {
+            const TYPES: &'static [$crate::kubernetes::ObjectType] =
+                &[$($crate::kubernetes::ObjectType::of_variant(Self::$variant)),*];
+
             fn object_type(&self) -> ::core::option::Option<$crate::kubernetes::ObjectType> {
                 match self {
                     $(Self::$variant(object) => $crate::kubernetes::Object::object_type(object),)*

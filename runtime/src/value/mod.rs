@@ -17,7 +17,7 @@ use slot::State;
 use crate::expr::Expr;
 use crate::generated::structs::{Struct, empty};
 use crate::read::{Mode, ReadError};
-use crate::term::Term;
+use crate::term::{Op, Term};
 use crate::types::{List, Map, Set, Type};
 
 /// What a field holds: nothing, null, a literal `T`, or an expression that gives a `T`.
@@ -94,6 +94,11 @@ impl<T: Type> Value<T> {
     pub(crate) fn read(term: &Term, mode: Mode) -> Result<Self, ReadError> {
         match term {
             Term::Null => Ok(Self::new(Null)),
+            // Only a term that came from a typed value has these, and it goes back as it was.
+            Term::Op(op) => match &**op {
+                Op::Sensitive(secret) => Self::read(secret, mode).map(Self::sensitive),
+                _ => Ok(Self::from_term(term.clone())),
+            },
             _ => T::read(term, mode).map(Self::literal),
         }
     }

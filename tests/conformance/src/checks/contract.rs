@@ -60,7 +60,7 @@ fn manifests(context: &Context) -> Result {
     let objects = context.cluster()?.dry_run(&yaml)?;
     let kinds: Vec<_> = objects.iter().map(|object| &object["kind"]).collect();
     ensure!(
-        kinds == ["StorageClass", "ConfigMap", "Deployment", "Service"],
+        kinds == ["StorageClass", "ConfigMap", "Service", "Deployment"],
         "the server saw {kinds:?}"
     );
     let data = serde_json::json!({"country": "no", "start": "12:30", "command": "cd ${HOME}"});

@@ -1,0 +1,241 @@
+//! From what was added to what is written: defaults, patches, checks and order.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use super::Chart;
+use crate::error::{Error, Problem, Result};
+use crate::kubernetes::check::check_object;
+use crate::kubernetes::entry::{Entry, Identity, at, entries_mut, text_at};
+use crate::kubernetes::kinds::{Stage, built_in_scope};
+use crate::kubernetes::{Scope, Target};
+use crate::term::{FieldPath, Key, Op, REDACTED, Term};
+
+/// Only the objects that change are copied.
+type Objects<'a> = Vec<Cow<'a, Entry>>;
+
+impl Chart {
+    pub(super) fn finish(&self) -> Result<Objects<'_>> {
+        let mut problems = self.problems.clone();
+        let scopes = self.scopes_of_entries();
+        let mut objects: Objects<'_> = self.entries.iter().map(Cow::Borrowed).collect();
+        for (object, scope) in objects.iter_mut().zip(&scopes) {
+            problems.extend(self.apply_namespace(object, *scope));
+            self.apply_labels(object);
+        }
+        self.apply_patches(&mut objects, &mut problems);
+
+        let mut seen = HashMap::with_capacity(objects.len());
+        for (object, scope) in objects.iter().zip(scopes) {
+            let mut found = unwritable(&object.term);
+            found.extend(check_object(&object.term, scope));
+            let mut identity = Identity::of(&object.term);
+            if scope == Some(Scope::Cluster) {
+                identity.namespace = "";
+            }
+            if !identity.name.is_empty()
+                && let Some(other) = seen.insert(identity, &object.added_at)
+            {
+                found.push(Problem::new(format!(
+                    "this object is already in the chart, from {other}"
+                )));
+            }
+            problems.extend(found.into_iter().map(|problem| object.own(problem)));
+        }
+        Error::check(problems)?;
+        objects.sort_by_cached_key(|object| Stage::of(Identity::of(&object.term)));
+        Ok(objects)
+    }
+
+    /// An object without a type learns its scope from the chart's typed objects and CRDs.
+    fn scopes_of_entries(&self) -> Vec<Option<Scope>> {
+        let mut known = HashMap::new();
+        if self.entries.iter().any(|entry| entry.scope.is_none()) {
+            for entry in &self.entries {
+                let Identity { group, kind, .. } = Identity::of(&entry.term);
+                known.extend(entry.scope.map(|scope| ((group, kind), scope)));
+                if (group, kind) == ("apiextensions.k8s.io", "CustomResourceDefinition") {
+                    known.extend(defined_scope(&entry.term));
+                }
+            }
+            known.extend(
+                self.scopes
+                    .iter()
+                    .map(|((group, kind), scope)| ((&**group, &**kind), *scope)),
+            );
+        }
+        let look_up = |object: Identity<'_>| {
+            known
+                .get(&(object.group, object.kind))
+                .copied()
+                .or_else(|| built_in_scope(object))
+        };
+        (self.entries.iter())
+            .map(|entry| entry.scope.or_else(|| look_up(Identity::of(&entry.term))))
+            .collect()
+    }
+
+    fn apply_namespace(
+        &self,
+        object: &mut Cow<'_, Entry>,
+        scope: Option<Scope>,
+    ) -> Option<Problem> {
+        let namespace = self.namespace.as_ref()?;
+        if at(&object.term, &["metadata", "namespace"]).is_some_and(|own| own.as_str() != Some(""))
+        {
+            return None;
+        }
+        let Some(scope) = scope else {
+            let Identity { group, kind, .. } = Identity::of(&object.term);
+            return Some(object.own(Problem::new(format!(
+                "nothing says whether this kind takes the chart's namespace; add its CRD, or call \
+                 `.scope({group:?}, {kind:?}, …)` on the chart"
+            ))));
+        };
+        if scope == Scope::Namespaced {
+            let metadata = child_map(entries_mut(&mut object.to_mut().term)?, "metadata")?;
+            metadata.retain(|(key, _)| key != "namespace");
+            let after_name = metadata
+                .iter()
+                .position(|(key, _)| key == "name")
+                .map_or(0, |index| index + 1);
+            metadata.insert(
+                after_name,
+                ("namespace".into(), Term::String(namespace.clone())),
+            );
+        }
+        None
+    }
+
+    fn apply_labels(&self, object: &mut Cow<'_, Entry>) {
+        if !self.labels.is_empty()
+            && let Some(fields) = entries_mut(&mut object.to_mut().term)
+            && let Some(metadata) = child_map(fields, "metadata")
+            && let Some(labels) = child_map(metadata, "labels")
+        {
+            for (key, value) in &self.labels {
+                if !labels.iter().any(|(own, _)| own == key) {
+                    labels.push((key.clone().into(), Term::String(value.clone())));
+                }
+            }
+        }
+    }
+
+    fn apply_patches(&self, objects: &mut Objects<'_>, problems: &mut Vec<Problem>) {
+        let mut names = None;
+        for (target, patch, caller) in &self.patches {
+            let indexes = match self.find(target, objects, &mut names) {
+                Ok(indexes) => indexes,
+                Err(message) => {
+                    problems.push(Problem::new(message).called_at(caller));
+                    continue;
+                }
+            };
+            for index in indexes {
+                let object = objects[index].to_mut();
+                let name = Identity::of(&object.term).name.to_owned();
+                if let Err(message) = patch.apply(&mut object.term) {
+                    problems.push(object.own(Problem::new(message)).called_at(caller));
+                }
+                if Identity::of(&object.term).name != name {
+                    names = None;
+                }
+            }
+        }
+    }
+
+    /// `names` indexes the objects, so that a patch for each of them does not take quadratic time.
+    fn find(
+        &self,
+        target: &Target,
+        objects: &Objects<'_>,
+        names: &mut Option<HashMap<String, Vec<usize>>>,
+    ) -> Result<Vec<usize>, String> {
+        let identity = |index: usize| Identity::of(&objects[index].term);
+        let mut indexes = match (&target.added, &target.name) {
+            (Some((chart, index)), _) if *chart == self.origin => vec![*index],
+            (Some(_), _) => return Err("this patch is for an object of another chart".to_owned()),
+            (None, Some(name)) => {
+                let names = names.get_or_insert_with(|| {
+                    let mut names: HashMap<String, Vec<usize>> = HashMap::new();
+                    for index in 0..objects.len() {
+                        names
+                            .entry(identity(index).name.to_owned())
+                            .or_default()
+                            .push(index);
+                    }
+                    names
+                });
+                names.get(name).cloned().unwrap_or_default()
+            }
+            (None, None) => (0..objects.len()).collect(),
+        };
+        indexes.retain(|index| target.describes(identity(*index)));
+        if indexes.is_empty() {
+            return Err(format!("this patch finds no {target} in the chart"));
+        }
+        Ok(indexes)
+    }
+}
+
+/// The group and kind that a CRD defines, and their scope.
+fn defined_scope(definition: &Term) -> Option<((&str, &str), Scope)> {
+    let scope = match text_at(definition, &["spec", "scope"])? {
+        "Cluster" => Scope::Cluster,
+        _ => Scope::Namespaced,
+    };
+    let group = text_at(definition, &["spec", "group"])?;
+    Some((
+        (group, text_at(definition, &["spec", "names", "kind"])?),
+        scope,
+    ))
+}
+
+/// The map under `key`, which is made if it is absent or null.
+fn child_map<'a>(
+    entries: &'a mut Vec<(Key, Term)>,
+    key: &'static str,
+) -> Option<&'a mut Vec<(Key, Term)>> {
+    let index = entries
+        .iter()
+        .position(|(name, _)| name == key)
+        .unwrap_or_else(|| {
+            entries.push((key.into(), Term::Null));
+            entries.len() - 1
+        });
+    let child = &mut entries[index].1;
+    if matches!(child, Term::Null) {
+        *child = Term::Object(Vec::new());
+    }
+    entries_mut(child)
+}
+
+/// The flaws and the expressions in an object.
+fn unwritable(object: &Term) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    let mut secret_at: Option<FieldPath<'_>> = None;
+    object.walk(&mut FieldPath::default(), &mut |op, path| {
+        let (message, goes_on) = match op {
+            Op::Sensitive(_) => {
+                if !secret_at.as_ref().is_some_and(|secret| path.0.starts_with(&secret.0)) {
+                    secret_at = Some(path.clone());
+                }
+                return true;
+            }
+            Op::Flawed { message, value } => {
+                let is_secret = secret_at.as_ref().is_some_and(|secret| path.0.starts_with(&secret.0));
+                match value.as_ref().and_then(Term::as_str).filter(|_| is_secret) {
+                    Some(secret) => (message.replace(&format!("`{secret}`"), REDACTED), true),
+                    None => (message.clone(), true),
+                }
+            }
+            _ => {
+                let message = "plain YAML cannot hold an expression; give a literal, or add the object to a `Stack`";
+                (message.to_owned(), false)
+            }
+        };
+        problems.push(Problem::new(message).in_field(path));
+        goes_on
+    });
+    problems
+}

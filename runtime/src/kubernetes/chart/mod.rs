@@ -1,0 +1,244 @@
+//! A set of objects that is written as plain YAML.
+
+mod finish;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::panic::Location;
+use std::path::Path;
+
+use super::entry::{Entry, Identity, Place, text_at};
+use super::read::{Source, read_text};
+use super::{Object, Patch, Scope, Target, folder, yaml};
+use crate::error::{Error, Problem, Result};
+use crate::files;
+use crate::read::Mode;
+use crate::term::Origin;
+use crate::value::IntoLiteral;
+
+/// Kubernetes objects, written as YAML in an order that `kubectl apply` takes in one go.
+///
+/// Adding never fails. Writing checks everything and returns all the problems at once, each with
+/// its object, its field and the line that added it.
+///
+/// ```
+/// use ironform::kubernetes::{Chart, Patch, Target};
+///
+/// let mut chart = Chart::new().namespace("shop").labels([("team", "web")]);
+/// chart.include_yaml("{apiVersion: v1, kind: ConfigMap, metadata: {name: flags}, data: {}}")?;
+/// chart.patch(Target::kind("ConfigMap"), Patch::add("/data/beta", "no"));
+///
+/// let expected = "\
+/// apiVersion: v1
+/// kind: ConfigMap
+/// metadata:
+///   name: flags
+///   namespace: shop
+///   labels:
+///     team: web
+/// data:
+///   beta: \"no\"
+/// ";
+/// assert_eq!(chart.to_yaml()?, expected);
+/// # Ok::<(), ironform::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Chart {
+    origin: Origin,
+    namespace: Option<String>,
+    labels: BTreeMap<String, String>,
+    /// By group and kind.
+    scopes: BTreeMap<(String, String), Scope>,
+    entries: Vec<Entry>,
+    patches: Vec<(Target, Patch, &'static Location<'static>)>,
+    problems: Vec<Problem>,
+}
+
+impl Chart {
+    /// An empty chart.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the namespace of every object that has none, unless its kind is cluster-scoped.
+    #[must_use]
+    pub fn namespace(mut self, namespace: impl Into<String>) -> Self {
+        self.namespace = Some(namespace.into());
+        self
+    }
+
+    /// Adds labels to every object. An object's own label wins. Selectors and pod templates are
+    /// left alone, so changing these restarts nothing.
+    #[must_use]
+    pub fn labels<K: Into<String>, V: Into<String>>(
+        mut self,
+        labels: impl IntoIterator<Item = (K, V)>,
+    ) -> Self {
+        let labels = labels
+            .into_iter()
+            .map(|(key, value)| (key.into(), value.into()));
+        self.labels.extend(labels);
+        self
+    }
+
+    /// Says whether a custom kind takes the chart's namespace.
+    ///
+    /// This is needed only for an included object that has no namespace, and only if the chart
+    /// holds neither the kind's CRD nor a typed object of it.
+    #[must_use]
+    pub fn scope(
+        mut self,
+        group: impl Into<String>,
+        kind: impl Into<String>,
+        scope: Scope,
+    ) -> Self {
+        self.scopes.insert((group.into(), kind.into()), scope);
+        self
+    }
+
+    /// Adds an object or a complete builder, and returns what [`patch`](Self::patch) takes.
+    #[track_caller]
+    pub fn add<O: Object>(&mut self, object: impl IntoLiteral<Literal = O>) -> Target {
+        let added_at = Place::Call(Location::caller());
+        self.entries
+            .push(Entry::new(&object.into_literal(), added_at));
+        Target::added(&self.origin, self.entries.len() - 1)
+    }
+
+    /// Adds the objects of a YAML or JSON file, or of each such file in a folder.
+    ///
+    /// They may be of any kind, and keep every field. To have their fields checked, read them
+    /// with [`from_yaml_file`](super::from_yaml_file) and [`add`](Self::add) them instead.
+    pub fn include(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let mut entries = Vec::new();
+        let mut problems = Vec::new();
+        for file in folder::manifests(path.as_ref())? {
+            let read = read_text(&file).and_then(|text| {
+                untyped(Source {
+                    text: &text,
+                    file: Some(&file),
+                })
+            });
+            match read {
+                Ok(read) => entries.extend(read),
+                Err(error) => problems.extend_from_slice(error.problems()),
+            }
+        }
+        Error::check(problems).map(|()| self.entries.extend(entries))
+    }
+
+    /// Adds the objects in a text, as [`include`](Self::include) adds those in a file.
+    pub fn include_yaml(&mut self, text: &str) -> Result<()> {
+        untyped(Source { text, file: None }).map(|entries| self.entries.extend(entries))
+    }
+
+    /// Lets `visitor` look at or change each object of type `O` that was added or included so far.
+    ///
+    /// `O` is a generated kind, or a generated crate's `Object` enum for all of its kinds. The
+    /// chart's namespace, labels and patches come later, so the visitor does not see them.
+    pub fn visit<O: Object>(&mut self, mut visitor: impl FnMut(&mut O)) {
+        for entry in &mut self.entries {
+            let found = (
+                text_at(&entry.term, &["apiVersion"]),
+                text_at(&entry.term, &["kind"]),
+            );
+            if !O::TYPES
+                .iter()
+                .any(|known| found == (Some(known.api_version), Some(known.kind)))
+            {
+                continue;
+            }
+            match O::read(&entry.term, Mode::Lenient) {
+                Ok(mut object) => {
+                    let before = object.clone();
+                    visitor(&mut object);
+                    // Otherwise an included object keeps the order of its keys.
+                    if object != before {
+                        *entry = Entry::new(&object, entry.added_at.clone());
+                    }
+                }
+                Err(error) => {
+                    let problem = Problem::new(error.message).in_field(error.path);
+                    self.problems.push(entry.own(problem));
+                }
+            }
+        }
+    }
+
+    /// Patches the final value of every object that `target` fits, whenever it is added.
+    ///
+    /// Patches apply in order, after the chart's namespace and labels and before the checks.
+    /// Writing reports one that cannot apply, or that finds no object.
+    #[track_caller]
+    pub fn patch(&mut self, target: impl Into<Target>, patch: Patch) {
+        self.patches
+            .push((target.into(), patch, Location::caller()));
+    }
+
+    /// All the objects, as one YAML text.
+    pub fn to_yaml(&self) -> Result<String> {
+        let mut text = String::new();
+        for object in self.finish()? {
+            if !text.is_empty() {
+                text.push_str("---\n");
+            }
+            yaml::print(&object.term, &mut text);
+        }
+        Ok(text)
+    }
+
+    /// The objects as they would be written, and in that order: for a client or a test.
+    pub fn to_values(&self) -> Result<Vec<serde_json::Value>> {
+        let objects = self.finish()?;
+        let value = |object: &Entry| {
+            serde_json::to_value(&object.term)
+                .map_err(|cause| object.own(Problem::new(cause.to_string())).into())
+        };
+        objects.iter().map(|object| value(object)).collect()
+    }
+
+    /// Writes all the objects to one file. If there is a problem, the file stays as it was.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
+        files::write(path.as_ref(), &self.to_yaml()?)
+    }
+
+    /// Writes a file for each object, named so that `kubectl apply -f` takes them in order.
+    ///
+    /// The folder belongs to this chart: files that an earlier call wrote for objects that are
+    /// gone are removed. No other file is touched.
+    pub fn write_dir(&self, path: impl AsRef<Path>) -> Result<()> {
+        let objects = self.finish()?;
+        folder::write(
+            path.as_ref(),
+            &mut objects.iter().map(|object| &object.term),
+        )
+    }
+}
+
+fn untyped(source: Source<'_>) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    source.objects(None, &mut |term, position| {
+        entries.push(Entry {
+            term,
+            scope: None,
+            added_at: Place::Text(source.place(position)),
+        });
+        Vec::new()
+    })?;
+    Ok(entries)
+}
+
+/// Names the objects without their content, since an included Secret is not marked as one.
+impl fmt::Debug for Chart {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let objects = self
+            .entries
+            .iter()
+            .map(|entry| Identity::of(&entry.term).to_string());
+        f.debug_struct("Chart")
+            .field("namespace", &self.namespace)
+            .field("labels", &self.labels)
+            .field("objects", &objects.collect::<Vec<_>>())
+            .finish_non_exhaustive()
+    }
+}

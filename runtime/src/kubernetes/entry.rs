@@ -1,0 +1,132 @@
+//! An object on its way to being written.
+
+use std::fmt;
+use std::panic::Location;
+use std::sync::Arc;
+
+use super::object::{Object, Scope};
+use crate::error::Problem;
+use crate::term::{Key, Op, Term};
+
+#[derive(Clone)]
+pub(crate) struct Entry {
+    pub term: Term,
+    /// Known if it was added as a generated type.
+    pub scope: Option<Scope>,
+    pub added_at: Place,
+}
+
+#[derive(Clone)]
+pub(crate) enum Place {
+    Call(&'static Location<'static>),
+    Text(String),
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Place::Call(caller) => caller.fmt(f),
+            Place::Text(place) => f.write_str(place),
+        }
+    }
+}
+
+impl Entry {
+    pub fn new<O: Object>(object: &O, added_at: Place) -> Self {
+        let mut term = object.to_term();
+        let object_type = object.object_type();
+        // The items of a list that a server sent have neither of these.
+        if let (Some(object_type), Some(entries)) = (object_type, entries_mut(&mut term)) {
+            for (name, value) in [
+                ("kind", object_type.kind),
+                ("apiVersion", object_type.api_version),
+            ] {
+                if !entries.iter().any(|(key, _)| key == name) {
+                    entries.insert(0, (name.into(), Term::String(value.to_owned())));
+                }
+            }
+        }
+        Self {
+            term,
+            scope: object_type.map(|object_type| object_type.scope),
+            added_at,
+        }
+    }
+
+    /// Says that `problem` is this object's.
+    pub fn own(&self, problem: Problem) -> Problem {
+        problem
+            .about(Identity::of(&self.term).to_string())
+            .located(&self.added_at)
+    }
+}
+
+/// What the API server tells objects apart by. A part is empty if it is unset or an expression.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Identity<'a> {
+    pub group: &'a str,
+    pub kind: &'a str,
+    pub namespace: &'a str,
+    pub name: &'a str,
+}
+
+impl<'a> Identity<'a> {
+    pub fn of(object: &'a Term) -> Self {
+        let text = |path| text_at(object, path).unwrap_or_default();
+        Self {
+            group: text(&["apiVersion"])
+                .split_once('/')
+                .map_or("", |(group, _)| group),
+            kind: text(&["kind"]),
+            namespace: text(&["metadata", "namespace"]),
+            name: text(&["metadata", "name"]),
+        }
+    }
+}
+
+/// As in `Deployment shop/web`.
+impl fmt::Display for Identity<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.kind)?;
+        let space = if self.kind.is_empty() { "" } else { " " };
+        match (self.namespace, self.name) {
+            (_, "") => Ok(()),
+            ("", name) => write!(f, "{space}{name}"),
+            (namespace, name) => write!(f, "{space}{namespace}/{name}"),
+        }
+    }
+}
+
+/// The value at the end of these keys, unless it is absent or null.
+pub(crate) fn at<'a>(term: &'a Term, path: &[&str]) -> Option<&'a Term> {
+    let found = path.iter().try_fold(term, |term, key| term.get(key))?;
+    Some(found.unmarked()).filter(|found| !matches!(found, Term::Null))
+}
+
+pub(crate) fn text_at<'a>(term: &'a Term, path: &[&str]) -> Option<&'a str> {
+    at(term, path)?.as_str()
+}
+
+/// What is inside the marks for secrets and mistakes, which stay in place.
+pub(super) fn unmarked_mut(term: &mut Term) -> &mut Term {
+    if std::ptr::eq(term.unmarked(), term) {
+        return term;
+    }
+    match term {
+        Term::Op(op) => match Arc::make_mut(op) {
+            Op::Sensitive(inner)
+            | Op::Flawed {
+                value: Some(inner), ..
+            } => unmarked_mut(inner),
+            _ => unreachable!("`unmarked` looks inside nothing else"),
+        },
+        other => other,
+    }
+}
+
+pub(super) fn entries_mut(term: &mut Term) -> Option<&mut Vec<(Key, Term)>> {
+    match unmarked_mut(term) {
+        Term::Object(entries) => Some(entries),
+        _ => None,
+    }
+}

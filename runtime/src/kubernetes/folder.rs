@@ -1,0 +1,132 @@
+//! A folder with a file for each object.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Write;
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::entry::{Identity, text_at};
+use super::kinds::Stage;
+use super::yaml;
+use crate::error::{Error, Problem, Result};
+use crate::files;
+use crate::term::Term;
+
+/// Tells a chart's files from the others in its folder.
+const HEADER: &str = "# Written by Ironform, which replaces or removes this file.";
+/// File systems allow 255 bytes.
+const LONGEST_STEM: usize = 200;
+
+/// The file at `path`, or the files that `kubectl apply -f` reads in the folder there.
+pub(super) fn manifests(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let found = manifests_in(path).map_err(|cause| Error::io("read", path, cause))?;
+    if found.is_empty() {
+        return Err(Error::io(
+            "read",
+            path,
+            "it has no .yaml, .yml or .json file",
+        ));
+    }
+    Ok(found)
+}
+
+fn manifests_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        let extension = path.extension().and_then(|extension| extension.to_str());
+        if matches!(extension, Some("yaml" | "yml" | "json")) && !path.is_dir() {
+            found.push(path);
+        }
+    }
+    found.sort();
+    Ok(found)
+}
+
+pub(super) fn write(folder: &Path, objects: &mut dyn Iterator<Item = &Term>) -> Result<()> {
+    let mut wanted = BTreeMap::new();
+    let mut uses = HashMap::new();
+    for object in objects {
+        let stem = stem(object);
+        // Objects with a `generateName` can share one.
+        let name = match *uses
+            .entry(stem.clone())
+            .and_modify(|count| *count += 1)
+            .or_insert(1)
+        {
+            1 => format!("{stem}.yaml"),
+            count => format!("{stem}+{count}.yaml"),
+        };
+        wanted.insert(folder.join(name), object);
+    }
+
+    let existing = fs::create_dir_all(folder)
+        .and_then(|()| manifests_in(folder))
+        .map_err(|cause| Error::io("write", folder, cause))?;
+    let (ours, foreign): (Vec<_>, Vec<_>) = existing.iter().partition(|path| is_ours(path));
+    let refusal = |path: &&PathBuf| {
+        let path = path.display();
+        Problem::new(format!(
+            "cannot write {path}: Ironform did not write that file; move it away"
+        ))
+    };
+    Error::check(
+        foreign
+            .iter()
+            .filter(|path| wanted.contains_key(**path))
+            .map(refusal)
+            .collect(),
+    )?;
+
+    for (path, object) in &wanted {
+        let mut text = format!("{HEADER}\n");
+        yaml::print(object, &mut text);
+        if !fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
+            files::write(path, &text)?;
+        }
+    }
+    for path in ours.into_iter().filter(|path| !wanted.contains_key(*path)) {
+        fs::remove_file(path).map_err(|cause| Error::io("remove", path, cause))?;
+    }
+    Ok(())
+}
+
+/// The name counts too, so that a copy which someone keeps under another one is safe.
+fn is_ours(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    let mut start = [0; HEADER.len()];
+    matches!(name, [b'0'..=b'9', b'0'..=b'9', b'_', ..])
+        && fs::File::open(path)
+            .and_then(|mut file| file.read_exact(&mut start))
+            .is_ok()
+        && start == HEADER.as_bytes()
+}
+
+/// As in `08_deployment.apps_shop_web`. It depends on no other object.
+fn stem(object: &Term) -> String {
+    let identity = Identity::of(object);
+    let name = match identity.name {
+        "" => text_at(object, &["metadata", "generateName"]).unwrap_or_default(),
+        name => name,
+    };
+    let kind = format!("{}.{}", identity.kind.to_lowercase(), identity.group);
+    let mut stem = format!("{:02}", Stage::of(identity) as u8);
+    for part in [kind.trim_end_matches('.'), identity.namespace, name] {
+        if !part.is_empty() {
+            stem.push('_');
+        }
+        // Capitals are escaped too, since some file systems ignore case.
+        for byte in part.bytes() {
+            match byte {
+                b'a'..=b'z' | b'0'..=b'9' | b'-' | b'.' => stem.push(byte.into()),
+                _ => _ = write!(stem, "%{byte:02X}"),
+            }
+        }
+    }
+    stem.truncate(LONGEST_STEM);
+    stem
+}

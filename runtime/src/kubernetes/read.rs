@@ -1,0 +1,247 @@
+//! Reading manifests.
+
+use std::io::Read;
+use std::path::Path;
+
+use super::entry::Identity;
+use super::yaml::{self, Node, Position, SyntaxError};
+use crate::error::{Error, Problem, Result};
+use crate::read::{Mode, ReadError};
+use crate::schema::{Field, Kind, Presence};
+use crate::term::{Step, Term};
+use crate::types::Type;
+
+const MAX_FILE_MIB: u64 = 256;
+/// Each one costs another reading of the object.
+const MAX_PROBLEMS_PER_OBJECT: usize = 20;
+const TYPE_FIELDS: [&str; 2] = ["apiVersion", "kind"];
+
+/// Reads every object in a text, as `kubectl` would: YAML or JSON, any number of documents, and
+/// the items of a `List`.
+///
+/// `T` is a generated kind, a generated crate's `Object` enum for a mix of kinds, or
+/// [`Dynamic`](crate::Dynamic) for documents without a type.
+///
+/// An unknown field or a wrong type is an error with its line and path. For what a server sent,
+/// use serde instead, which keeps the fields that it does not know.
+///
+/// ```
+/// use ironform::Dynamic;
+///
+/// let documents: Vec<Dynamic> = ironform::kubernetes::from_yaml("mode: 0644\n---\nsafe: yes")?;
+/// assert_eq!(format!("{documents:?}"), r#"[{"mode": 420}, {"safe": true}]"#);
+/// # Ok::<(), ironform::Error>(())
+/// ```
+pub fn from_yaml<T: Type>(text: &str) -> Result<Vec<T>> {
+    read_typed(Source { text, file: None })
+}
+
+/// Reads a file as [`from_yaml`] reads a text, and names it in errors.
+pub fn from_yaml_file<T: Type>(path: impl AsRef<Path>) -> Result<Vec<T>> {
+    let path = path.as_ref();
+    read_typed(Source {
+        text: &read_text(path)?,
+        file: Some(path),
+    })
+}
+
+pub(super) fn read_text(path: &Path) -> Result<String> {
+    let limit = MAX_FILE_MIB << 20;
+    let mut text = String::new();
+    let length = std::fs::File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_string(&mut text))
+        .map_err(|cause| Error::io("read", path, cause))?;
+    if length as u64 > limit {
+        return Err(Error::io(
+            "read",
+            path,
+            format!("it is larger than {MAX_FILE_MIB} MiB"),
+        ));
+    }
+    Ok(text)
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    pub text: &'a str,
+    pub file: Option<&'a Path>,
+}
+
+impl Source<'_> {
+    pub fn place(self, position: Position) -> String {
+        match self.file {
+            Some(file) => format!("{}:{position}", file.display()),
+            None => format!("line {}, column {}", position.line, position.column),
+        }
+    }
+
+    /// Shows `each` every object, and gathers the mistakes that it finds there. A list is taken
+    /// apart unless its kind is `wanted`.
+    pub fn objects(
+        self,
+        wanted: Option<&str>,
+        each: &mut dyn FnMut(Term, Position) -> Vec<ReadError>,
+    ) -> Result<()> {
+        let mut problems = Vec::new();
+        let parsed = yaml::parse(self.text, &mut |document| {
+            unlist(&document, None, wanted, &mut |node, term| {
+                let subject = Identity::of(&term).to_string();
+                let errors = match node.get("kind").and_then(Node::as_str) {
+                    Some("List") if wanted != Some("List") => vec![malformed_list(node)],
+                    _ => each(term, node.position),
+                };
+                problems.extend(errors.into_iter().map(|error| {
+                    Problem::new(error.message)
+                        .about(&subject)
+                        .in_field(&error.path)
+                        .located(self.place(node.locate(&error.path.0)))
+                }));
+            });
+        });
+        if let Err(SyntaxError { position, message }) = parsed {
+            problems.push(Problem::new(message).located(self.place(position)));
+        }
+        Error::check(problems)
+    }
+}
+
+/// The first key that a list does not have.
+fn stray_key(list: &Node) -> Option<&str> {
+    let mut keys = list.entries()?.iter().map(|(key, _)| key.as_str());
+    keys.find(|key| !matches!(*key, "apiVersion" | "kind" | "metadata" | "items"))
+}
+
+fn malformed_list(list: &Node) -> ReadError {
+    match stray_key(list) {
+        Some(key) => {
+            ReadError::new(format!("unknown field `{key}`; a `List` has only `items`")).in_key(key)
+        }
+        None => ReadError::new("expected a list of objects").in_key("items"),
+    }
+}
+
+/// Calls `each` on `node`, or on its items if it is a list. `implied` is the `apiVersion` and
+/// `kind` that a list such as `PodList` gives to items that have neither.
+fn unlist(
+    node: &Node,
+    implied: Option<[&str; 2]>,
+    wanted: Option<&str>,
+    each: &mut dyn FnMut(&Node, Term),
+) {
+    let [api_version, kind] = TYPE_FIELDS.map(|name| node.get(name).and_then(Node::as_str));
+    if let Some(item_kind) = kind
+        .filter(|_| kind != wanted)
+        .and_then(|kind| kind.strip_suffix("List"))
+        && let Some(items) = node
+            .get("items")
+            .filter(|items| items.is_null() || items.items().is_some())
+        && stray_key(node).is_none()
+    {
+        let implied = api_version
+            .filter(|_| !item_kind.is_empty())
+            .map(|version| [version, item_kind]);
+        for item in items.items().unwrap_or_default() {
+            unlist(item, implied, wanted, each);
+        }
+        return;
+    }
+    let mut term = node.to_term();
+    if let (Term::Object(entries), Some(implied)) = (&mut term, implied)
+        && TYPE_FIELDS.iter().all(|name| node.get(name).is_none())
+    {
+        let values = implied.map(|value| Term::String(value.to_owned()));
+        entries.splice(..0, TYPE_FIELDS.map(Into::into).into_iter().zip(values));
+    }
+    each(node, term);
+}
+
+fn read_typed<T: Type>(source: Source<'_>) -> Result<Vec<T>> {
+    let [api_version, kind] = TYPE_FIELDS.map(|name| constant(T::KIND, name));
+    let mut objects = Vec::new();
+    source.objects(kind, &mut |term, _| {
+        if let Err(error) =
+            check_type(&term, "kind", kind).and(check_type(&term, "apiVersion", api_version))
+        {
+            return vec![error];
+        }
+        match T::read(&term, Mode::Strict) {
+            Ok(object) => {
+                objects.push(object);
+                Vec::new()
+            }
+            Err(first) => all_errors(term, first, &|term| T::read(term, Mode::Strict).err()),
+        }
+    })?;
+    Ok(objects)
+}
+
+fn constant(ty: Kind, name: &str) -> Option<&'static str> {
+    let Kind::Struct(fields) = ty else {
+        return None;
+    };
+    match Field::find(fields(), name)?.presence {
+        Presence::Constant(value) => Some(value),
+        _ => None,
+    }
+}
+
+/// This comes before the fields, each of which would be a mistake in an object of another kind.
+fn check_type(term: &Term, name: &str, expected: Option<&str>) -> Result<(), ReadError> {
+    let (Some(expected), Term::Object(_)) = (expected, term) else {
+        return Ok(());
+    };
+    let message = match term.get(name).and_then(Term::as_str) {
+        Some(found) if found == expected => return Ok(()),
+        Some(found) => format!("expected `{expected}`, found `{found}`"),
+        None => format!("this is missing; expected `{expected}`"),
+    };
+    Err(ReadError::new(message).in_key(name))
+}
+
+/// Reading stops at a mistake, so this takes each one out and reads again.
+fn all_errors(
+    mut term: Term,
+    first: ReadError,
+    read: &dyn Fn(&Term) -> Option<ReadError>,
+) -> Vec<ReadError> {
+    let mut errors: Vec<ReadError> = Vec::new();
+    let mut next = Some(first);
+    while let Some(error) = next.take() {
+        let path = &error.path.0;
+        if errors.len() + 1 < MAX_PROBLEMS_PER_OBJECT && take_out(&mut term, path).is_some() {
+            next = read(&term);
+        }
+        // Taking a field out can spoil what held it, which is no mistake of the author's.
+        if !errors
+            .iter()
+            .any(|earlier| earlier.path.0.starts_with(path))
+        {
+            errors.push(error);
+        }
+    }
+    errors
+}
+
+/// `None` if that changes nothing.
+fn take_out(term: &mut Term, path: &[Step<'_>]) -> Option<()> {
+    let (step, rest) = path.split_first()?;
+    match (term, step) {
+        (Term::Object(entries), Step::Key(key)) => {
+            let index = entries.iter().position(|(name, _)| name == key)?;
+            if !rest.is_empty() {
+                return take_out(&mut entries[index].1, rest);
+            }
+            entries.remove(index);
+            Some(())
+        }
+        (Term::List(items), Step::Index(index)) => {
+            let item = items.get_mut(*index)?;
+            if !rest.is_empty() {
+                return take_out(item, rest);
+            }
+            // Null keeps the indexes of the other items.
+            (std::mem::replace(item, Term::Null) != Term::Null).then_some(())
+        }
+        _ => None,
+    }
+}
