@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use crate::config::{Runtime, Source};
-use crate::error::Result;
+use crate::diff::Diff;
+use crate::error::{Error, Result};
 use crate::output::Output;
-use crate::project::{self, Progress};
+use crate::project::{self, Progress, Session};
+use crate::{input, pipeline, read};
 
 /// Schemas to generate Rust from, without an `ironform.toml`.
 ///
@@ -69,6 +71,8 @@ impl Bindings {
     }
 
     /// The `runtime` folder of a checkout, for the crate's dependency on `ironform`.
+    ///
+    /// Without one, the runtime is copied to `ironform/runtime` in the crate's folder.
     pub fn runtime(mut self, folder: impl Into<PathBuf>) -> Self {
         self.runtime = Some(Runtime::path(folder));
         self
@@ -92,6 +96,32 @@ impl Bindings {
             ..self.source.clone()
         };
         source.validate()?;
-        project::generate(&[source], self.runtime.as_ref(), out, progress)
+        let session = Session::new(self.runtime.as_ref(), out)?;
+        project::generate(&[source], session, progress)
+    }
+
+    /// What changes between these schemas and `new`.
+    pub fn diff(&self, new: &Bindings) -> Result<Diff> {
+        let (old_source, new_source) = (&self.source, &new.source);
+        pipeline::run(|| {
+            let (old_schemas, old) = pipeline::load(old_source)?;
+            let like = (old_schemas.files.first())
+                .filter(|_| old_schemas.files.len() == 1)
+                .map(|file| file.path.clone());
+            drop(old_schemas);
+            let new_schemas = read::recognise(input::load(&new_source.files)?)?;
+            let new = pipeline::read_as(new_source, new_schemas, like.as_deref())?;
+
+            // A glob may name what only one side has, but not what neither has.
+            let (mut not_in_old, mut not_in_new) = (Vec::new(), Vec::new());
+            let old = pipeline::prepare_leniently(old_source, old, &mut not_in_old)?;
+            let new = pipeline::prepare_leniently(new_source, new, &mut not_in_new)?;
+            let is_in_neither =
+                |error: &Error| (not_in_old.iter()).any(|old| old.message() == error.message());
+            match not_in_new.into_iter().find(is_in_neither) {
+                Some(error) => Err(error),
+                None => Diff::between((old_source, &old.model), (new_source, &new.model)),
+            }
+        })
     }
 }

@@ -197,6 +197,14 @@ impl Runtime {
         let absolute = folder.is_absolute();
         Self::Path { folder, absolute }
     }
+
+    /// Manifests name it by a relative path, however it is spelled here.
+    pub fn relative(folder: &Path) -> Self {
+        Self::Path {
+            folder: folder.to_owned(),
+            absolute: false,
+        }
+    }
 }
 
 // By hand, since an untagged enum would lose the message about an unknown key.

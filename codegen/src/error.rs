@@ -112,6 +112,10 @@ impl Error {
         }
     }
 
+    pub(crate) fn message(&self) -> &str {
+        &self.0.message
+    }
+
     pub(crate) fn place_mut(&mut self) -> Option<&mut Place> {
         self.0.place.as_mut()
     }

@@ -49,19 +49,22 @@ pub(crate) fn below(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for entry in entries {
         let entry = entry.map_err(|cause| Error::io("read", folder, cause))?;
-        let is_data = matches!(extension(entry.path()).as_str(), "json" | "yaml" | "yml");
-        if is_data && entry.file_type().is_file() {
+        if is_data(entry.path()) && entry.file_type().is_file() {
             paths.push(entry.into_path());
         }
     }
     Ok(paths)
 }
 
+pub(crate) fn is_data(path: &Path) -> bool {
+    matches!(extension(path).as_str(), "json" | "yaml" | "yml")
+}
+
 /// SHA-256 of the texts one after another, with CRLF read as LF so that any checkout agrees.
-pub(crate) fn checksum(inputs: &[Input]) -> String {
+pub(crate) fn checksum<'a>(texts: impl Iterator<Item = &'a str>) -> String {
     let mut hasher = Sha256::new();
-    for input in inputs {
-        hasher.update(crate::write::with_lf(&input.file.text).as_bytes());
+    for text in texts {
+        hasher.update(crate::write::with_lf(text).as_bytes());
     }
     let digits: String = (hasher.finalize().iter())
         .map(|byte| format!("{byte:02x}"))

@@ -4,14 +4,18 @@
 //! [`Bindings`] generates one crate without such a file. Both give an [`Output`], which can be
 //! compared with the disk or written.
 //!
-//! The default feature `cli` builds the `ironform` command. A build script does not need it.
+//! A build script needs neither default feature. `cli` builds the `ironform` command, and `bundle`
+//! embeds the runtime, which is copied beside generated crates that are not told of another.
 #![allow(dead_code)]
 
 mod bindings;
+#[cfg(feature = "bundle")]
+mod bundle;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod config;
+mod diff;
 mod emit;
 mod error;
 mod input;
@@ -22,6 +26,8 @@ mod output;
 mod package;
 mod patch;
 mod paths;
+#[cfg(feature = "cli")]
+mod pin;
 mod pipeline;
 mod project;
 mod read;
@@ -31,6 +37,7 @@ mod source;
 mod write;
 
 pub use bindings::Bindings;
+pub use diff::Diff;
 pub use error::{Error, Result};
 pub use output::{Output, Summary};
 pub use project::Project;

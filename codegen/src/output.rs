@@ -12,6 +12,8 @@ pub struct Output {
     pub(crate) summaries: Vec<Summary>,
     pub(crate) warnings: Vec<Error>,
     pub(crate) plan: Plan,
+    /// Some crate depends on `ironform-k8s`.
+    pub(crate) uses_k8s: bool,
 }
 
 impl Output {

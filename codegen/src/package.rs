@@ -127,12 +127,16 @@ pub(crate) fn files(
         docs,
         features: &emitted.features,
     };
-    let rustfmt = format!("# {MARKER}\n\ndisable_all_formatting = true\n");
     Ok(BTreeMap::from([
         ("Cargo.toml".to_owned(), render(&manifest)?),
         ("README.md".to_owned(), render(&readme)?),
-        ("rustfmt.toml".to_owned(), rustfmt),
+        ("rustfmt.toml".to_owned(), rustfmt_settings()),
     ]))
+}
+
+/// `cargo fmt --all` reaches path dependencies, and would make generated files stale.
+pub(crate) fn rustfmt_settings() -> String {
+    format!("# {MARKER}\n\ndisable_all_formatting = true\n")
 }
 
 /// How a manifest in `from` names the crate that is at `beside`, seen from the runtime's folder.

@@ -48,6 +48,11 @@ const SCALARS: [(&str, Type); 10] = [
     ("any", Type::Dynamic),
 ];
 
+pub(crate) fn scalar_name(scalar: &Type) -> &'static str {
+    let found = SCALARS.into_iter().find(|(_, ty)| ty == scalar);
+    found.map_or("any", |(name, _)| name)
+}
+
 const MAX_TYPE_DEPTH: usize = 16;
 
 impl TryFrom<String> for TypeName {

@@ -1,12 +1,14 @@
 //! The steps from one source to the files of its crate: read, patch, select, emit, package.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use crate::config::{Runtime, Source};
 use crate::error::{Error, Result};
-use crate::input::{self, Input};
-use crate::model::{Model, Role};
+use crate::input;
+use crate::model::{Family, Model, Role};
 use crate::output::Summary;
+use crate::read::Schemas;
 use crate::{emit, locate, package, patch, read, select};
 
 /// With more resources than this, a crate gets features unless its source says otherwise.
@@ -41,25 +43,40 @@ pub(crate) fn run<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T>
 }
 
 /// Reads the source's own files, and holds them to its checksum.
-pub(crate) fn load(source: &Source) -> Result<Model> {
-    let inputs = input::load(&source.files)?;
-    let checksums = (source.checksum.as_ref()).map(|pinned| (pinned, input::checksum(&inputs)));
+pub(crate) fn load(source: &Source) -> Result<(Schemas, Model)> {
+    let schemas = read::recognise(input::load(&source.files)?)?;
     // Read first: where a file is damaged says more than that its checksum differs.
-    let model = read(source, inputs)?;
-    match checksums {
-        Some((pinned, actual)) if *pinned != actual => {
+    let model = read(source, &schemas)?;
+    if let Some(pinned) = &source.checksum {
+        let actual = input::checksum(schemas.files.iter().map(|file| &*file.text));
+        if *pinned != actual {
             let message = format!("the files of `{}` do not match this checksum", source.name);
-            Err(source.error("checksum", message).help(format!(
+            return Err(source.error("checksum", message).help(format!(
                 "restore them, or if the change is meant, set checksum = \"{actual}\""
-            )))
+            )));
+        }
+    }
+    Ok((schemas, model))
+}
+
+pub(crate) fn read(source: &Source, schemas: &Schemas) -> Result<Model> {
+    let (provider, version) = (source.provider.as_deref(), source.version.as_deref());
+    read::read(schemas, provider, version)
+}
+
+/// Reads a lone JSON Schema as if it had the file name of `like`, since that names its root type.
+pub(crate) fn read_as(source: &Source, mut schemas: Schemas, like: Option<&Path>) -> Result<Model> {
+    let model = read(source, &schemas)?;
+    match (&mut schemas.files[..], like.and_then(Path::file_name)) {
+        ([file], Some(name))
+            if model.family == Family::JsonSchema && file.path.file_name() != Some(name) =>
+        {
+            let extension = crate::source::extension(&file.path);
+            file.path = file.path.with_file_name(name).with_extension(extension);
+            read(source, &schemas)
         }
         _ => Ok(model),
     }
-}
-
-pub(crate) fn read(source: &Source, inputs: Vec<Input>) -> Result<Model> {
-    let (provider, version) = (source.provider.as_deref(), source.version.as_deref());
-    read::read(inputs, provider, version)
 }
 
 /// Patches and selects. A patch or glob that matches nothing is an error.
@@ -82,7 +99,8 @@ pub(crate) fn prepare_leniently(
 }
 
 pub(crate) fn has_features(source: &Source, model: &Model) -> bool {
-    source.features.unwrap_or(resources(model) > FEATURES_ABOVE)
+    (model.definitions.values()).any(|definition| definition.service.is_some())
+        && source.features.unwrap_or(resources(model) > FEATURES_ABOVE)
 }
 
 fn resources(model: &Model) -> usize {
@@ -94,8 +112,7 @@ fn resources(model: &Model) -> usize {
 pub(crate) fn build(source: &Source, prepared: &Prepared, runtime: &Runtime) -> Result<Crate> {
     let model = &prepared.model;
     let mut warnings = prepared.warnings.clone();
-    let has_services = (model.definitions.values()).any(|definition| definition.service.is_some());
-    let features = has_services && has_features(source, model);
+    let features = has_features(source, model);
     let options = emit::Options {
         features,
         crate_docs: package::docs(source, model, features)?,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::config::{Config, Runtime, Source};
 use crate::error::{Error, Place, Result};
 use crate::output::{Output, Summary};
+use crate::pipeline::Prepared;
 use crate::source::SourceFile;
 use crate::{locate, package, pipeline};
 
@@ -32,8 +33,11 @@ pub(crate) enum Progress<'a> {
 
 impl Project {
     /// Reads the file at `path`. The paths in it are relative to its folder.
+    ///
+    /// If a killed `ironform upgrade` was replacing a pin and its snapshot, this completes that.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
+        crate::write::recover(path)?;
         if !path.exists() {
             return Err(Error::at(Place::file(path), "there is no such file")
                 .help("start a project with `ironform init`, or name its file with `--config`"));
@@ -62,8 +66,13 @@ impl Project {
     }
 
     pub(crate) fn generate_with(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<Output> {
-        let runtime = self.config.runtime.as_ref();
-        generate(&self.config.sources, runtime, &self.folder(), progress)
+        let session = Session::new(self.config.runtime.as_ref(), &self.folder())?;
+        generate(&self.config.sources, session, progress)
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn runtime(&self) -> Runtime {
+        (self.config.runtime.clone()).unwrap_or_else(|| bundled_runtime(&self.folder()))
     }
 
     pub(crate) fn folder(&self) -> PathBuf {
@@ -83,24 +92,74 @@ impl Project {
 
 pub(crate) fn generate(
     sources: &[Source],
-    runtime: Option<&Runtime>,
-    _home: &Path,
+    mut session: Session,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Output> {
-    let built_from = Runtime::path(concat!(env!("CARGO_MANIFEST_DIR"), "/../runtime"));
-    let runtime = runtime.unwrap_or(&built_from);
-    package::check_runtime(runtime)?;
     pipeline::run(|| {
-        let mut output = Output::default();
         for source in sources {
             progress(Progress::Started(&source.name));
-            let prepared = pipeline::prepare(source, pipeline::load(source)?)?;
-            let built = pipeline::build(source, &prepared, runtime)?;
-            output.plan.add_folder(&source.out, built.files)?;
-            progress(Progress::Generated(&built.summary));
-            output.summaries.push(built.summary);
-            output.warnings.extend(built.warnings);
+            let (_, model) = pipeline::load(source)?;
+            let prepared = pipeline::prepare(source, model)?;
+            progress(Progress::Generated(&session.add(source, &prepared)?));
         }
-        Ok(output)
+        session.finish()
     })
+}
+
+/// Where the runtime is copied to when `home`, a project or a lone crate, names no other.
+pub(crate) fn bundled_runtime(home: &Path) -> Runtime {
+    Runtime::relative(&crate::paths::join(home, Path::new("ironform/runtime")))
+}
+
+/// Gathers crates that share a runtime into one [`Output`].
+pub(crate) struct Session {
+    runtime: Runtime,
+    is_bundled: bool,
+    output: Output,
+}
+
+impl Session {
+    pub fn new(runtime: Option<&Runtime>, home: &Path) -> Result<Self> {
+        match runtime {
+            Some(runtime) => package::check_runtime(runtime)?,
+            None if cfg!(feature = "bundle") => {}
+            None => {
+                return Err(Error::new("it is not said where the `ironform` crate is")
+                    .help("set `runtime`, or turn on the `bundle` feature of ironform-codegen"));
+            }
+        }
+        Ok(Self {
+            runtime: runtime.cloned().unwrap_or_else(|| bundled_runtime(home)),
+            is_bundled: runtime.is_none(),
+            output: Output::default(),
+        })
+    }
+
+    pub fn add(&mut self, source: &Source, prepared: &Prepared) -> Result<Summary> {
+        let built = pipeline::build(source, prepared, &self.runtime)?;
+        let output = &mut self.output;
+        output.plan.add_folder(&source.out, built.files)?;
+        output.summaries.push(built.summary.clone());
+        output.warnings.extend(built.warnings);
+        output.uses_k8s |= built.uses_k8s;
+        Ok(built.summary)
+    }
+
+    pub fn finish(mut self) -> Result<Output> {
+        if let Runtime::Path { folder, .. } = &self.runtime {
+            let k8s = crate::paths::join(folder, Path::new(package::K8S_FOLDER));
+            let has_k8s = k8s.join("Cargo.toml").exists();
+            let output = &mut self.output;
+            if self.is_bundled {
+                // A copy that the user's own code may depend on keeps step with the runtime.
+                #[cfg(feature = "bundle")]
+                crate::bundle::add(&mut output.plan, folder, output.uses_k8s || has_k8s)?;
+            } else if output.uses_k8s && !has_k8s {
+                let message = "the generated code needs `ironform-k8s`, which is not here";
+                let help = "run `cargo xtask regenerate` in that checkout";
+                (output.warnings).push(Error::at(Place::file(k8s), message).help(help));
+            }
+        }
+        Ok(self.output)
+    }
 }

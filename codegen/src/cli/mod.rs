@@ -1,12 +1,17 @@
 //! The `ironform` command line, with one module for each subcommand.
 
+mod add;
 mod console;
+mod diff;
 mod generate;
+mod init;
+mod interrupt;
+mod upgrade;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use console::Console;
 
@@ -20,23 +25,47 @@ struct Arguments {
 
 const EXAMPLES: &str = "\
 Examples:
+  ironform init
+  ironform add provider hashicorp/google 6.13.0 --include 'google_storage_*'
+  ironform upgrade google 6.14.0
   ironform generate --check
 
 Exit codes: 0 for success, 1 for a failed check or bad input, 2 for a wrong call.";
 
 #[derive(Subcommand)]
 enum Command {
+    Init(init::Arguments),
+    Add(add::Arguments),
     Generate(generate::Arguments),
+    Diff(diff::Arguments),
+    Upgrade(upgrade::Arguments),
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(ironform completions bash)")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Runs the command. The first of `arguments` is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
     let console = Console::new();
     let result = match Arguments::parse_from(arguments).command {
+        Command::Init(arguments) => init::run(arguments, &console),
+        Command::Add(arguments) => add::run(arguments, &console),
         Command::Generate(arguments) => generate::run(arguments, &console),
+        Command::Diff(arguments) => diff::run(arguments, &console),
+        Command::Upgrade(arguments) => upgrade::run(arguments, &console),
+        Command::Completions { shell } => completions(shell, &console),
     };
     result.unwrap_or_else(|error| {
         console.error(&error);
         ExitCode::FAILURE
     })
+}
+
+fn completions(shell: clap_complete::Shell, console: &Console) -> crate::Result<ExitCode> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "ironform", &mut script);
+    console.print(&String::from_utf8_lossy(&script))?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -8,19 +8,18 @@ mod openapi;
 mod recognise;
 mod terraform;
 
-pub(crate) use recognise::{Kind, recognise};
+pub(crate) use recognise::{Kind, Schemas, recognise};
 
 use crate::error::{Error, Result};
-use crate::input::Input;
 use crate::model::{Family, Model};
 
 /// Reads schemas of one kind. `provider` and `version` concern a provider's dump only.
 pub(crate) fn read(
-    inputs: Vec<Input>,
+    schemas: &Schemas,
     provider: Option<&str>,
     version: Option<&str>,
 ) -> Result<Model> {
-    let (kind, files) = recognise(inputs)?;
+    let Schemas { kind, files } = schemas;
     match kind {
         Kind::Provider => match files.as_slice() {
             [_, second, ..] => Err(Error::at(second.place(), "this is a second provider dump")
@@ -28,10 +27,10 @@ pub(crate) fn read(
             [file] => terraform::read(file, provider, version),
             [] => Err(Error::new("there is no schema to read")),
         },
-        Kind::Kubernetes => kubernetes::read(&files),
-        Kind::Crd => crd::read(&files),
-        Kind::JsonSchema => json_schema::read(&files),
-        Kind::Azure => azure::read(&files),
+        Kind::Kubernetes => kubernetes::read(files),
+        Kind::Crd => crd::read(files),
+        Kind::JsonSchema => json_schema::read(files),
+        Kind::Azure => azure::read(files),
     }
 }
 

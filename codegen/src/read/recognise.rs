@@ -22,6 +22,12 @@ pub(crate) enum Kind {
     Azure,
 }
 
+/// Files of one kind; at least one.
+pub(crate) struct Schemas {
+    pub kind: Kind,
+    pub files: Vec<SourceFile>,
+}
+
 type Recogniser = fn(&Value) -> bool;
 
 /// The first that recognises one of a file's documents wins, so the least particular goes last.
@@ -51,7 +57,7 @@ const KNOWN: &str = "Ironform reads the output of `tofu providers schema -json`,
 ///
 /// Other files in a folder, such as examples, are passed over. A malformed one is not, since it
 /// may be a damaged schema.
-pub(crate) fn recognise(inputs: Vec<Input>) -> Result<(Kind, Vec<SourceFile>)> {
+pub(crate) fn recognise(inputs: Vec<Input>) -> Result<Schemas> {
     let kinds: Vec<_> = inputs.par_iter().map(|input| of(&input.file)).collect();
     let mut found: Option<(Kind, Vec<SourceFile>)> = None;
     let mut passed_over = None;
@@ -72,6 +78,7 @@ pub(crate) fn recognise(inputs: Vec<Input>) -> Result<(Kind, Vec<SourceFile>)> {
             }
         }
     }
+    let found = found.map(|(kind, files)| Schemas { kind, files });
     found.ok_or_else(|| {
         let message = "neither this nor any file with it is a schema that Ironform knows";
         Error::at(passed_over.unwrap_or_default(), message).help(KNOWN)

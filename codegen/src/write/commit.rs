@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::{Plan, StaleFile};
+use super::{FileState, Plan, StaleFile, journal};
 use crate::error::{Error, Result};
 
 const STAGED_SUFFIX: &str = ".ironform-new";
@@ -19,19 +19,14 @@ pub(super) fn is_staged(path: &Path) -> bool {
     (path.as_os_str().as_encoded_bytes()).ends_with(STAGED_SUFFIX.as_bytes())
 }
 
-fn staged(path: &Path) -> PathBuf {
+pub(super) fn staged(path: &Path) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(STAGED_SUFFIX);
     name.into()
 }
 
 pub(super) fn commit(plan: &Plan) -> Result<()> {
-    let (writes, removals): (Vec<&StaleFile>, Vec<_>) =
-        plan.files.iter().partition(|file| file.contents.is_some());
-    for leftover in removals.iter().filter(|file| is_staged(&file.path)) {
-        remove(&leftover.path)?;
-    }
-
+    let writes: Vec<_> = (plan.files.iter().filter(|file| file.contents.is_some())).collect();
     let new_folders: BTreeSet<&Path> = (writes.iter().filter_map(|file| file.path.parent()))
         .collect::<BTreeSet<_>>()
         .into_iter()
@@ -50,15 +45,25 @@ pub(super) fn commit(plan: &Plan) -> Result<()> {
         return Err(error.help("no file was changed"));
     }
 
-    writes.par_iter().try_for_each(|file| {
+    // Code first: while the old pin stands, generating again restores it.
+    let (code, pinned) = plan.files.split_at(plan.generated);
+    put_in_place(code, &plan.roots)?;
+    let journal = plan.journal.as_ref().filter(|_| !pinned.is_empty());
+    journal.map_or(Ok(()), |path| journal::begin(path, pinned))?;
+    put_in_place(pinned, &plan.roots)?;
+    journal.map_or(Ok(()), |path| remove(path))
+}
+
+fn put_in_place(files: &[StaleFile], roots: &[PathBuf]) -> Result<()> {
+    let writes = files.par_iter().filter(|file| file.contents.is_some());
+    writes.try_for_each(|file| {
         fs::rename(staged(&file.path), &file.path)
             .map_err(|cause| Error::io("replace", &file.path, cause))
     })?;
-    for file in removals {
+    for file in files.iter().filter(|file| file.contents.is_none()) {
         remove(&file.path)?;
-        let is_inside = |folder: &&Path| {
-            (plan.roots.iter()).any(|root| folder.starts_with(root) && folder != root)
-        };
+        let is_inside =
+            |folder: &&Path| (roots.iter()).any(|root| folder.starts_with(root) && folder != root);
         // Removing a folder fails unless it is empty, which ends the climb.
         let mut parents = file.path.ancestors().skip(1).take_while(is_inside);
         let _ = parents.try_for_each(fs::remove_dir);
@@ -70,16 +75,25 @@ fn stage(writes: &[&StaleFile], new_folders: &BTreeSet<&Path>) -> Result<()> {
     for folder in new_folders {
         fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, cause))?;
     }
-    writes.par_iter().try_for_each(|file| {
-        let contents = file.contents.as_deref().unwrap_or_default();
-        // `create_new` does not write through a link that is in the way.
-        fs::File::create_new(staged(&file.path))
-            .and_then(|mut staged| staged.write_all(contents.as_bytes()))
-            .map_err(|cause| Error::io("write", &file.path, cause))
+    (writes.par_iter()).try_for_each(|file| {
+        stage_file(file).map_err(|cause| Error::io("write", &file.path, cause))
     })
 }
 
-fn remove(path: &Path) -> Result<()> {
+fn stage_file(file: &StaleFile) -> std::io::Result<()> {
+    let path = staged(&file.path);
+    // `create_new` does not write through a link that is in the way.
+    let mut staged = fs::File::create_new(&path).or_else(|cause| match cause.kind() {
+        ErrorKind::AlreadyExists => fs::remove_file(&path).and(fs::File::create_new(&path)),
+        _ => Err(cause),
+    })?;
+    if file.state == FileState::Changed {
+        staged.set_permissions(fs::metadata(&file.path)?.permissions())?;
+    }
+    staged.write_all(file.contents.as_deref().unwrap_or_default().as_bytes())
+}
+
+pub(super) fn remove(path: &Path) -> Result<()> {
     match fs::remove_file(path) {
         Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::io("remove", path, cause)),
         _ => Ok(()),

@@ -1,0 +1,165 @@
+//! `ironform add`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Subcommand;
+
+use super::Console;
+use super::interrupt::Interrupt;
+use crate::Project;
+use crate::config::FILE_NAME;
+use crate::error::Result;
+use crate::pin::{self, Addition, Request, Supplier};
+use crate::read::Kind;
+
+/// Pin a schema in the project, generate its crate and depend on that
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, disable_help_subcommand = true)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    schema: Schema,
+    /// Generate only what matches, and what that refers to; may be repeated
+    #[arg(long, global = true, value_name = "GLOB")]
+    include: Vec<String>,
+    /// Leave out what matches; may be repeated
+    #[arg(long, global = true, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// The source's name [default: the provider's, or else the word after `add`]
+    #[arg(long, global = true)]
+    name: Option<String>,
+    /// The crate's name [default: ironform-NAME, or ironform-provider-NAME]
+    #[arg(long = "crate", global = true, value_name = "CRATE")]
+    crate_name: Option<String>,
+    /// Record this as where the schema comes from
+    #[arg(long, global = true, value_name = "TEXT")]
+    origin: Option<String>,
+    /// Record this as the schema's licence
+    #[arg(long, global = true, value_name = "SPDX")]
+    license: Option<String>,
+    /// The project's file
+    #[arg(long, global = true, value_name = "FILE", default_value = FILE_NAME)]
+    config: PathBuf,
+}
+
+#[derive(Subcommand)]
+enum Schema {
+    /// A Terraform provider, whose schema comes from tofu or terraform
+    Provider {
+        /// As in `required_providers`: hashicorp/google
+        source: String,
+        /// [default: the newest]
+        version: Option<String>,
+        /// Take the schema from this dump instead
+        #[arg(long, value_name = "FILE", requires = "version")]
+        from: Option<PathBuf>,
+        /// The program that dumps the schema [default: tofu, or else terraform]
+        #[arg(long, value_name = "PROGRAM", conflicts_with = "from")]
+        terraform: Option<PathBuf>,
+    },
+    /// Custom resource definitions
+    Crds(Files),
+    /// Azure REST specs or types.json files
+    Azure(Files),
+    /// JSON Schemas
+    JsonSchema(Files),
+    /// Every kind that kubectl's current cluster serves
+    Cluster {
+        /// Refuse a cluster of any other version
+        version: Option<String>,
+        /// Take the OpenAPI documents from this file or folder instead; may be repeated
+        #[arg(long, value_name = "PATH")]
+        from: Vec<PathBuf>,
+    },
+}
+
+#[derive(clap::Args)]
+struct Files {
+    /// Files or folders, which are copied into the project with the files that they refer to
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Record this as the schema's version
+    #[arg(long, value_name = "VERSION")]
+    schema_version: Option<String>,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  ironform add provider hashicorp/random
+  ironform add provider hashicorp/aws 6.46.0 --include 'aws_s3_*' --include 'data.aws_region'
+  ironform add crds cert-manager.crds.yaml --name cert-manager --include '*/Certificate'
+  ironform add azure managedClusters.json --name aks --include '*/managedClusters'";
+
+pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
+    let project = Project::open(&arguments.config)?;
+    let files = |kind, word: &str, files: Files| {
+        (
+            kind,
+            word.to_owned(),
+            Supplier::Files(files.paths),
+            files.schema_version,
+        )
+    };
+    let mut provider = None;
+    let (kind, name, supplier, version) = match arguments.schema {
+        Schema::Crds(given) => files(Kind::Crd, "crds", given),
+        Schema::Azure(given) => files(Kind::Azure, "azure", given),
+        Schema::JsonSchema(given) => files(Kind::JsonSchema, "json-schema", given),
+        Schema::Cluster { version, from } => {
+            let supplier = if from.is_empty() {
+                Supplier::Cluster
+            } else {
+                Supplier::Files(from)
+            };
+            (Kind::Kubernetes, "cluster".to_owned(), supplier, version)
+        }
+        Schema::Provider {
+            source,
+            version,
+            from,
+            terraform: program,
+        } => {
+            provider = Some(source.clone());
+            let name = source.rsplit('/').next().unwrap_or_default().to_lowercase();
+            let supplier = match from {
+                Some(dump) => Supplier::Files(vec![dump]),
+                None => Supplier::Provider { source, program },
+            };
+            (
+                Kind::Provider,
+                name,
+                supplier,
+                version.filter(|version| version != "latest"),
+            )
+        }
+    };
+    let request = Request {
+        version,
+        origin: arguments.origin,
+        license: arguments.license,
+    };
+    let addition = Addition {
+        kind,
+        name: arguments.name.unwrap_or(name),
+        provider,
+        crate_name: arguments.crate_name,
+        include: arguments.include,
+        exclude: arguments.exclude,
+    };
+
+    let interrupt = Interrupt::hold()?;
+    console.busy(format!("Adding {}", addition.name));
+    let added = interrupt.check(pin::add(&project, supplier, request, addition))?;
+    console.warnings(added.output.warnings());
+    added.output.write()?;
+    for summary in added.output.summaries() {
+        console.status("Generated", summary);
+    }
+    console.written(&added.output);
+    if added.has_features {
+        let name = &added.crate_name;
+        let advice = "each service is a feature: turn on those you use with";
+        console.status("Next", format!("{advice} `cargo add {name} --features …`"));
+    }
+    Ok(ExitCode::SUCCESS)
+}

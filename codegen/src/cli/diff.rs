@@ -1,0 +1,91 @@
+//! `ironform diff`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::ValueEnum;
+
+use super::Console;
+use crate::error::Result;
+use crate::{Bindings, Diff};
+
+/// Say what changes between two versions of a schema, and what that breaks
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// The old schema: a file or a folder
+    old: PathBuf,
+    /// The new schema
+    new: PathBuf,
+    /// Compare only what matches, and what that refers to; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    include: Vec<String>,
+    /// Leave out what matches; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// The provider to read from dumps that have several
+    #[arg(long, value_name = "SOURCE")]
+    provider: Option<String>,
+    #[command(flatten)]
+    report: Report,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  ironform diff google-6.13.0.json google-6.14.0.json
+  ironform diff old/crds new/crds --format markdown > report.md
+  ironform diff old.json new.json --include 'aws_s3_*' --deny breaking";
+
+/// The options that `upgrade` has too.
+#[derive(clap::Args)]
+pub(super) struct Report {
+    /// How to print the report
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Exit 1 if there is such a change
+    #[arg(long, value_enum, value_name = "CHANGES")]
+    deny: Option<Denied>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Markdown,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Denied {
+    Breaking,
+}
+
+impl Report {
+    pub fn denies(&self, diff: &Diff) -> bool {
+        matches!(self.deny, Some(Denied::Breaking)) && diff.is_breaking()
+    }
+
+    pub fn print(&self, diff: &Diff, console: &Console) -> Result<ExitCode> {
+        console.print(&match self.format {
+            Format::Text => diff.to_text()?,
+            Format::Markdown => diff.to_markdown()?,
+            Format::Json => diff.to_json()?,
+        })?;
+        if self.denies(diff) {
+            console.error("there are breaking changes, which `--deny breaking` refuses");
+            return Ok(ExitCode::FAILURE);
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
+    let [old, new] = [arguments.old, arguments.new].map(|schema| {
+        let mut bindings = Bindings::new([schema]).features(false);
+        bindings.source.include = arguments.include.clone();
+        bindings.source.exclude = arguments.exclude.clone();
+        bindings.source.provider = arguments.provider.clone();
+        bindings
+    });
+    console.busy("Comparing".to_owned());
+    arguments.report.print(&old.diff(&new)?, console)
+}

@@ -1,0 +1,32 @@
+//! Holds Ctrl-C back, so that a command stops before it writes or else writes everything.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+use crate::error::{Error, Result};
+
+pub(super) struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    /// From here on the first signal is only noted. A second one ends the process.
+    pub fn hold() -> Result<Self> {
+        let noted = Arc::new(AtomicBool::new(false));
+        for signal in [SIGINT, SIGTERM] {
+            flag::register_conditional_default(signal, Arc::clone(&noted))
+                .and_then(|_| flag::register(signal, Arc::clone(&noted)))
+                .map_err(|cause| Error::new(format!("cannot watch for signals: {cause}")))?;
+        }
+        Ok(Self(noted))
+    }
+
+    /// The result of work that wrote nothing, unless a signal came during it.
+    pub fn check<T>(&self, result: Result<T>) -> Result<T> {
+        if self.0.load(Ordering::SeqCst) {
+            return Err(Error::new("interrupted; nothing was changed"));
+        }
+        result
+    }
+}

@@ -1,0 +1,74 @@
+//! `ironform upgrade`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::Console;
+use super::diff::Report;
+use super::interrupt::Interrupt;
+use crate::Project;
+use crate::config::FILE_NAME;
+use crate::error::Result;
+use crate::pin::{self, Request};
+
+/// Move a source to another version: get its schema, pin it, regenerate, and report what changed
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// The source's name in ironform.toml
+    source: String,
+    /// The version to move to; `latest` asks the provider's registry or mirror, or the cluster
+    version: String,
+    /// Take the schema from this file or folder instead of fetching it; may be repeated
+    #[arg(long, value_name = "PATH")]
+    from: Vec<PathBuf>,
+    /// The program that dumps a provider's schema [default: tofu, or else terraform]
+    #[arg(long, value_name = "PROGRAM", conflicts_with = "from")]
+    terraform: Option<PathBuf>,
+    /// Record this as where the schema comes from
+    #[arg(long, value_name = "TEXT")]
+    origin: Option<String>,
+    /// Also write the report to this file, as Markdown
+    #[arg(long = "report", value_name = "FILE")]
+    report_file: Option<PathBuf>,
+    #[command(flatten)]
+    report: Report,
+    /// Only report: leave the pin, the snapshot and the code as they are
+    #[arg(long)]
+    dry_run: bool,
+    /// The project's file
+    #[arg(long, value_name = "FILE", default_value = FILE_NAME)]
+    config: PathBuf,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  ironform upgrade google 6.14.0 --report report.md
+  ironform upgrade google latest --deny breaking
+  ironform upgrade cert-manager 1.22.0 --from cert-manager.crds.yaml";
+
+pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
+    let project = Project::open(&arguments.config)?;
+    let (name, from) = (&arguments.source, arguments.from);
+    let request = Request {
+        version: Some(arguments.version).filter(|version| version != "latest" || !from.is_empty()),
+        origin: arguments.origin,
+        license: None,
+    };
+    let interrupt = Interrupt::hold()?;
+    console.busy(format!("Upgrading {name}"));
+    let upgraded = pin::upgrade(&project, name, request, from, arguments.terraform);
+    let (output, diff) = interrupt.check(upgraded)?;
+    console.warnings(output.warnings());
+
+    if let Some(path) = &arguments.report_file {
+        let mut plan = crate::write::Plan::default();
+        plan.replace(path, diff.to_markdown()?)?;
+        plan.apply()?;
+    }
+    if !arguments.dry_run && !arguments.report.denies(&diff) {
+        output.write()?;
+        console.written(&output);
+    }
+    arguments.report.print(&diff, console)
+}

@@ -1,0 +1,129 @@
+//! One difference between two schemas.
+
+use serde::Serialize;
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Change {
+    pub class: Class,
+    #[serde(flatten)]
+    pub at: Location,
+    /// Such as `string → number`; often empty.
+    pub detail: String,
+    pub breaks: Breaks,
+    /// The other places that have this anonymous shape, and so this change.
+    pub also_at: Vec<Location>,
+    /// The resources that reach this named type.
+    pub used_by: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Location {
+    pub schema_path: String,
+    /// From the crate's root. For what was removed or renamed, it is the old path.
+    pub rust_path: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub(super) struct Breaks {
+    /// A configuration that the old schema accepted may be refused.
+    pub configurations: bool,
+    /// A program that compiled against the old crate may not compile.
+    pub rust: bool,
+}
+
+impl Breaks {
+    pub const NOTHING: Self = Self::new(false, false);
+    pub const CONFIGURATIONS: Self = Self::new(true, false);
+    pub const RUST: Self = Self::new(false, true);
+    pub const BOTH: Self = Self::new(true, true);
+
+    pub const fn new(configurations: bool, rust: bool) -> Self {
+        Self {
+            configurations,
+            rust,
+        }
+    }
+
+    pub fn anything(self) -> bool {
+        self.configurations || self.rust
+    }
+
+    pub fn words(self) -> &'static str {
+        match (self.configurations, self.rust) {
+            (true, true) => "configurations and Rust",
+            (true, false) => "configurations",
+            (false, true) => "Rust",
+            (false, false) => "nothing",
+        }
+    }
+}
+
+/// In the order in which reports list them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Class {
+    ProviderChanged,
+    FeaturesChanged,
+    ResourceRemoved,
+    ApiVersionRemoved,
+    ApiVersionChanged,
+    ScopeChanged,
+    FunctionRemoved,
+    SignatureChanged,
+    FieldRemoved,
+    MadeRequired,
+    MadeReadOnly,
+    MadeWriteOnly,
+    MadeConstant,
+    ConstantChanged,
+    ManyToOne,
+    OneToMany,
+    Retyped,
+    SyntaxChanged,
+    NullRefused,
+    MadeSensitive,
+    LimitsChanged,
+    CombinationsChanged,
+    EnumValueRemoved,
+    EnumClosed,
+    VariantRemoved,
+    TypeRemoved,
+    Renamed,
+    Deprecated,
+    DefaultChanged,
+    ResourceAdded,
+    ApiVersionAdded,
+    FunctionAdded,
+    TypeAdded,
+    FieldAdded,
+    EnumValueAdded,
+    EnumOpened,
+    VariantAdded,
+    MadeOptional,
+    MadeWritable,
+    MadeReadable,
+    NullAllowed,
+    NoLongerConstant,
+    NoLongerSensitive,
+    NoLongerDeprecated,
+}
+
+impl Class {
+    pub fn words(self) -> String {
+        let words = heck::ToSnakeCase::to_snake_case(&*format!("{self:?}"));
+        (words.replace('_', " ").replace("api ", "API ")).replace(" only", "-only")
+    }
+}
+
+impl Change {
+    pub fn new(class: Class, at: Location, detail: impl Into<String>, breaks: Breaks) -> Self {
+        Self {
+            class,
+            at,
+            detail: detail.into(),
+            breaks,
+            also_at: Vec::new(),
+            used_by: Vec::new(),
+        }
+    }
+}

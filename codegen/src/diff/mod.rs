@@ -1,0 +1,135 @@
+//! What changes between two versions of a schema, and what that breaks.
+
+mod change;
+mod definitions;
+mod fields;
+mod members;
+mod report;
+mod side;
+mod types;
+
+use crate::config::Source;
+use crate::error::{Error, Result};
+use crate::model::{Family, Model};
+use crate::pipeline;
+
+use change::{Breaks, Change, Class, Location};
+use members::Comparison;
+use side::Side;
+
+/// The changes between two versions of a schema. [`Bindings::diff`](crate::Bindings::diff) makes one.
+///
+/// ```no_run
+/// use ironform_codegen::Bindings;
+///
+/// let diff = Bindings::new(["old.json"]).diff(&Bindings::new(["new.json"]))?;
+/// if diff.is_breaking() {
+///     print!("{}", diff.to_markdown()?);
+/// }
+/// # Ok::<(), ironform_codegen::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Diff {
+    /// The source's name; empty for schemas outside a project.
+    name: String,
+    old: String,
+    new: String,
+    is_provider: bool,
+    /// Breaking ones first.
+    changes: Vec<Change>,
+    changed_descriptions: usize,
+}
+
+/// The part of the generated crate's version that has to go up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Bump {
+    None,
+    Patch,
+    Minor,
+    Major,
+}
+
+impl Diff {
+    pub(crate) fn between(old: (&Source, &Model), new: (&Source, &Model)) -> Result<Self> {
+        let ((old_source, old_model), (new_source, new_model)) = (old, new);
+        let (old_kind, new_kind) = (kind(old_model), kind(new_model));
+        if old_kind != new_kind {
+            let message = format!("the old schema is {old_kind}, but the new one is {new_kind}");
+            return Err(Error::new(message).help("compare two versions of one schema"));
+        }
+
+        let (old, new) = (Side::new(old_model), Side::new(new_model));
+        let mut comparison = Comparison::new(&old, &new);
+        definitions::compare(&mut comparison);
+        let (mut changes, changed_descriptions) = comparison.finish();
+
+        let whole = || Location {
+            schema_path: "*".to_owned(),
+            rust_path: "crate".to_owned(),
+        };
+        if let (Family::Terraform(a), Family::Terraform(b)) = (&old_model.family, &new_model.family)
+            && a.source != b.source
+        {
+            let detail = format!("{} → {}", a.source, b.source);
+            let class = Class::ProviderChanged;
+            changes.push(Change::new(class, whole(), detail, Breaks::CONFIGURATIONS));
+        }
+        let has_features = pipeline::has_features(new_source, new_model);
+        if has_features != pipeline::has_features(old_source, old_model) {
+            let detail = if has_features {
+                "off → on"
+            } else {
+                "on → off"
+            };
+            let class = Class::FeaturesChanged;
+            changes.push(Change::new(class, whole(), detail, Breaks::RUST));
+        }
+        changes.sort_by_cached_key(|change| {
+            let path = change.at.schema_path.clone();
+            (!change.breaks.anything(), change.class, path)
+        });
+
+        Ok(Self {
+            name: new_source.name.clone(),
+            old: label(old_source),
+            new: label(new_source),
+            is_provider: matches!(new_model.family, Family::Terraform(_)),
+            changes,
+            changed_descriptions,
+        })
+    }
+
+    /// Whether any change breaks existing configurations or Rust callers.
+    pub fn is_breaking(&self) -> bool {
+        self.changes.iter().any(|change| change.breaks.anything())
+    }
+
+    fn bump(&self) -> Bump {
+        if self.is_breaking() {
+            Bump::Major
+        } else if !self.changes.is_empty() {
+            Bump::Minor
+        } else if self.changed_descriptions > 0 {
+            Bump::Patch
+        } else {
+            Bump::None
+        }
+    }
+}
+
+fn kind(model: &Model) -> &'static str {
+    match model.family {
+        Family::Terraform(_) => "a Terraform provider's",
+        Family::Kubernetes => "a Kubernetes one",
+        Family::JsonSchema => "a JSON Schema",
+        Family::Azure => "an Azure one",
+    }
+}
+
+fn label(source: &Source) -> String {
+    source.version.clone().unwrap_or_else(|| {
+        let files = source.files.iter().map(|file| file.to_string_lossy());
+        files.collect::<Vec<_>>().join(", ")
+    })
+}

@@ -1,0 +1,119 @@
+//! How two types of a field relate, leaving aside what is inside their structs, enums and unions.
+
+use std::mem::discriminant;
+
+use super::side::Side;
+use crate::model::{Composite, Family, Field, Syntax, Type};
+use crate::name::is_typed_tuple;
+
+/// The types inside all lists, sets, maps and tuples, from left to right.
+pub(super) fn leaves(ty: &Type) -> Vec<&Type> {
+    match ty.element() {
+        Type::Tuple(items) if is_typed_tuple(items) => items.iter().flat_map(leaves).collect(),
+        leaf => vec![leaf],
+    }
+}
+
+pub(super) struct Types<'a, 'm> {
+    pub old: &'a Side<'m>,
+    pub new: &'a Side<'m>,
+}
+
+impl<'m> Types<'_, 'm> {
+    pub fn same_form(&self, old: &'m Type, new: &'m Type) -> bool {
+        match (old, new) {
+            (Type::List(a), Type::List(b))
+            | (Type::Set(a), Type::Set(b))
+            | (Type::Map(a), Type::Map(b)) => self.same_form(a, b),
+            (Type::Tuple(a), Type::Tuple(b)) => {
+                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| self.same_form(a, b))
+            }
+            _ => match (self.old.composite(old), self.new.composite(new)) {
+                (Some(a), Some(b)) => discriminant(a) == discriminant(b),
+                _ => old == new,
+            },
+        }
+    }
+
+    /// Whether every value of `old` is still valid as `new`.
+    pub fn widens(&self, old: &'m Type, new: &'m Type) -> bool {
+        let is_terraform = matches!(self.new.model.family, Family::Terraform(_));
+        let is_enum = matches!(self.old.composite(old), Some(Composite::Enum(_)));
+        match (old, new, self.new.composite(new)) {
+            _ if self.same_form(old, new) => true,
+            (_, Type::Dynamic, _)
+            | (Type::Int32, Type::Int64 | Type::IntOrString, _)
+            | (Type::Int32 | Type::Int64, Type::Number | Type::Quantity, _)
+            | (Type::String, Type::IntOrString, _)
+            | (Type::Time | Type::Bytes, Type::String, _) => true,
+            // Terraform converts these by itself.
+            (Type::Number | Type::Bool, Type::String, _) => is_terraform,
+            (_, Type::String, _) => is_enum,
+            (Type::String, _, Some(Composite::Enum(choice))) => choice.open,
+            // Terraform cannot index a set.
+            (Type::List(_), Type::Set(_), _) if is_terraform => false,
+            (Type::List(a) | Type::Set(a), Type::List(b) | Type::Set(b), _)
+            | (Type::Map(a), Type::Map(b), _) => self.widens(a, b),
+            (_, _, Some(Composite::Union(union))) => {
+                (union.variants.iter()).any(|variant| self.same_form(old, &variant.ty))
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether `new` is a list or set of what `old` is one of.
+    pub fn is_one_to_many(&self, old: &'m Type, new: &'m Type) -> bool {
+        matches!(new, Type::List(item) | Type::Set(item) if self.same_form(old, item))
+    }
+
+    pub fn is_many_to_one(&self, old: &'m Type, new: &'m Type) -> bool {
+        matches!(old, Type::List(item) | Type::Set(item) if self.same_form(item, new))
+    }
+}
+
+/// A block limited to one item was a list or set on the wire all along.
+pub(super) fn only_lifts_limit(old: &Field, new: &Field) -> bool {
+    matches!(
+        (old.syntax, new.syntax, &new.ty),
+        (
+            Syntax::OneItemListBlock | Syntax::OneItemSetBlock,
+            Syntax::Block,
+            Type::List(_)
+        ) | (Syntax::OneItemSetBlock, Syntax::Block, Type::Set(_))
+    )
+}
+
+/// As a patch would spell it, where one can.
+pub(super) fn describe(ty: &Type) -> String {
+    let word = match ty {
+        Type::List(item) => return format!("list({})", describe(item)),
+        Type::Set(item) => return format!("set({})", describe(item)),
+        Type::Map(item) => return format!("map({})", describe(item)),
+        Type::Tuple(items) => {
+            let items: Vec<String> = items.iter().map(describe).collect();
+            return format!("tuple({})", items.join(", "));
+        }
+        Type::Named(id) => id,
+        Type::ObjectMeta => "ObjectMeta",
+        Type::Inline(composite) => describe_composite(composite),
+        scalar => crate::patch::scalar_name(scalar),
+    };
+    word.to_owned()
+}
+
+pub(super) fn describe_composite(composite: &Composite) -> &'static str {
+    match composite {
+        Composite::Object(_) => "object",
+        Composite::Enum(_) => "enum",
+        Composite::Union(_) => "union",
+    }
+}
+
+pub(super) fn describe_field(field: &Field) -> String {
+    match field.syntax {
+        Syntax::Attribute => describe(&field.ty),
+        Syntax::Block => describe(&field.ty).replace("object", "block"),
+        Syntax::OneItemListBlock => "list of one block".to_owned(),
+        Syntax::OneItemSetBlock => "set of one block".to_owned(),
+    }
+}
