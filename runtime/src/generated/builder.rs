@@ -186,7 +186,7 @@ macro_rules! __impl_builder {
             where
                 $($state: $crate::generated::private::IsProvided),*
             {
-                self.0.finish()
+                $crate::generated::Draft::finish(self.0)
             }
         }
 
@@ -196,7 +196,7 @@ macro_rules! __impl_builder {
 
             #[inline]
             fn into_literal(self) -> $name {
-                self.0.finish()
+                $crate::generated::Draft::finish(self.0)
             }
         }
 
@@ -204,7 +204,7 @@ macro_rules! __impl_builder {
         impl<$($state),*> ::core::clone::Clone for $builder<$($state),*> {
             #[inline]
             fn clone(&self) -> Self {
-                Self(self.0.clone())
+                Self(::core::clone::Clone::clone(&self.0))
             }
         }
     };

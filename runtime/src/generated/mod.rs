@@ -35,7 +35,7 @@ pub trait Generated: crate::Type + crate::IntoLiteral<Literal = Self> {}
 
 /// What this crate's macros expand to. It may change with them.
 pub mod private {
-    pub use serde;
+    pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     pub use super::builder::IsProvided;
     pub use super::enums::{Enum, OpenEnum, enum_term, read_enum};

@@ -277,7 +277,7 @@ macro_rules! __impl_struct {
 
             #[inline]
             fn from_slots(_slots: &mut $crate::generated::private::Slots) -> Self {
-                Self { $($field: _slots.take()),* }
+                Self { $($field: $crate::generated::private::Slots::take(_slots)),* }
             }
 
             #[inline]

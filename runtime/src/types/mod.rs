@@ -127,26 +127,22 @@ integers!(i32, i64);
 #[macro_export]
 macro_rules! __impl_serde {
     ($ty:ty) => {
-        const _: () = {
-            use $crate::generated::private as __private;
-
-            impl __private::serde::Serialize for $ty {
-                fn serialize<__S: __private::serde::Serializer>(
-                    &self,
-                    serializer: __S,
-                ) -> ::core::result::Result<__S::Ok, __S::Error> {
-                    __private::serialize(self, serializer)
-                }
+        impl $crate::generated::private::Serialize for $ty {
+            fn serialize<__S: $crate::generated::private::Serializer>(
+                &self,
+                serializer: __S,
+            ) -> ::core::result::Result<__S::Ok, __S::Error> {
+                $crate::generated::private::serialize(self, serializer)
             }
+        }
 
-            impl<'de> __private::serde::Deserialize<'de> for $ty {
-                fn deserialize<__D: __private::serde::Deserializer<'de>>(
-                    deserializer: __D,
-                ) -> ::core::result::Result<Self, __D::Error> {
-                    __private::deserialize(deserializer)
-                }
+        impl<'de> $crate::generated::private::Deserialize<'de> for $ty {
+            fn deserialize<__D: $crate::generated::private::Deserializer<'de>>(
+                deserializer: __D,
+            ) -> ::core::result::Result<Self, __D::Error> {
+                $crate::generated::private::deserialize(deserializer)
             }
-        };
+        }
     };
 }
 
