@@ -8,7 +8,8 @@ Usage: cargo xtask COMMAND
 Commands:
   regenerate [--check] [SOURCE]...        Rebuild generated/ from schemas/
   upgrade SOURCE VERSION [OPTION]...      Move a pinned schema to another version
-  conformance [--corpus DIR] [CHECK]...   Have the real tools judge the output; see --list";
+  conformance [--corpus DIR] [CHECK]...   Have the real tools judge the output; see --list
+  bench [BENCHMARK]...                    Measure Ironform beside its peers; see --list";
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 const CONFIG: &str = "schemas/ironform.toml";
@@ -26,6 +27,10 @@ fn main() -> ExitCode {
         ),
         "upgrade" => ironform("upgrade", arguments),
         "conformance" => run_package("ironform-conformance", arguments),
+        "bench" => run_package(
+            "ironform-conformance",
+            [command].into_iter().chain(arguments),
+        ),
         "help" | "--help" | "-h" => {
             println!("{USAGE}");
             ExitCode::SUCCESS

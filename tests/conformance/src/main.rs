@@ -1,5 +1,6 @@
 //! Has the real tools judge what Ironform writes. Run it with `cargo xtask conformance`.
 
+mod bench;
 mod checks;
 #[allow(
     dead_code,
@@ -17,6 +18,7 @@ use harness::Context;
 
 const USAGE: &str = "\
 Usage: cargo xtask conformance [--corpus DIR] [--list] [CHECK]...
+       cargo xtask bench [--list] [BENCHMARK]...
 
 Runs the checks named, or all but the long ones. `area` also names every `area-…` that is not long.
 
@@ -27,10 +29,13 @@ The tools are installed under target/ with micromamba, unless IRONFORM_TOOLS nam
 that already has them.";
 
 fn main() -> ExitCode {
-    let all = checks::all();
+    let mut arguments = std::env::args().skip(1).peekable();
+    let (all, task) = match arguments.next_if_eq("bench") {
+        Some(_) => (bench::ALL.to_vec(), "bench"),
+        None => (checks::all(), "conformance"),
+    };
     let mut corpus = None;
     let mut selected: Vec<&Check> = Vec::new();
-    let mut arguments = std::env::args().skip(1);
     while let Some(argument) = arguments.next() {
         match argument.as_str() {
             "--help" | "-h" => {
@@ -54,7 +59,7 @@ fn main() -> ExitCode {
     if selected.is_empty() {
         selected.extend(all.iter().filter(|check| !check.long));
     }
-    run(&selected, corpus)
+    run(task, &selected, corpus)
 }
 
 fn wrong_call(message: &str) -> ExitCode {
@@ -62,7 +67,7 @@ fn wrong_call(message: &str) -> ExitCode {
     ExitCode::from(2)
 }
 
-fn run(checks: &[&Check], corpus: Option<PathBuf>) -> ExitCode {
+fn run(task: &str, checks: &[&Check], corpus: Option<PathBuf>) -> ExitCode {
     let has_corpus = corpus.is_some();
     let context = Context::new(corpus);
     let started = Instant::now();
@@ -95,6 +100,6 @@ fn run(checks: &[&Check], corpus: Option<PathBuf>) -> ExitCode {
     if failed.is_empty() {
         return ExitCode::SUCCESS;
     }
-    println!("to try again: cargo xtask conformance {}", failed.join(" "));
+    println!("to try again: cargo xtask {task} {}", failed.join(" "));
     ExitCode::FAILURE
 }

@@ -1,6 +1,8 @@
 //! The list of checks. Each area has a module with a `CHECKS` constant.
 
 mod contract;
+mod crates;
+mod scale;
 
 use std::fmt;
 
@@ -10,6 +12,8 @@ pub fn all() -> Vec<Check> {
     let areas: &[&[Check]] = &[
         // In the order in which they run.
         contract::CHECKS,
+        crates::CHECKS,
+        scale::CHECKS,
     ];
     areas.concat()
 }

@@ -1,0 +1,51 @@
+//! `cargo xtask bench`: Ironform and its peers side by side. A missed target fails the run.
+
+mod compile;
+pub mod measure;
+mod peers;
+mod write;
+
+use crate::checks::Check;
+
+pub const ALL: &[Check] = &[
+    Check::new(
+        "generate",
+        "generating the google provider, against cdktf",
+        write::generate,
+    ),
+    Check::new(
+        "check-kubernetes",
+        "cargo check of the kubernetes provider, against terrars",
+        compile::kubernetes_provider,
+    ),
+    Check::new(
+        "check-google",
+        "cargo check of the google provider, against terrars",
+        compile::google_provider,
+    ),
+    Check::new(
+        "check-k8s",
+        "cargo check of the Kubernetes API, against k8s-openapi",
+        compile::k8s,
+    ),
+    Check::new(
+        "edit",
+        "editing the gke example and running it, against cdktf",
+        compile::edit_and_run,
+    ),
+    Check::new(
+        "write-terraform",
+        "writing 10,000 deployments, against cdktf",
+        write::terraform,
+    ),
+    Check::new(
+        "write-yaml",
+        "writing 10,000 Deployments, against cdk8s",
+        write::yaml,
+    ),
+    Check::new(
+        "write-growth",
+        "writing 100,000 resources, against 10,000",
+        write::growth,
+    ),
+];
