@@ -2,3 +2,4 @@
 
 mod compile_fail;
 mod emitted;
+mod values;
