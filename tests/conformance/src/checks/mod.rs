@@ -3,6 +3,7 @@
 mod contract;
 mod crates;
 mod scale;
+mod schemas;
 
 use std::fmt;
 
@@ -14,6 +15,7 @@ pub fn all() -> Vec<Check> {
         contract::CHECKS,
         crates::CHECKS,
         scale::CHECKS,
+        schemas::CHECKS,
     ];
     areas.concat()
 }

@@ -115,19 +115,28 @@ impl<'a> Workspace<'a> {
 
     /// `cargo check`, failing on warnings too. `options` may be `--package NAME --features …`.
     pub fn check(&self, options: &[&str]) -> Result {
-        let messages = messages(self.cargo("check")?.args(options))?;
-        let warnings: String = (messages.iter().map(|event| &event["message"]))
-            .filter(|message| message["level"] == "warning")
-            .filter_map(|message| message["rendered"].as_str())
-            .collect();
-        ensure!(warnings.is_empty(), "{warnings}");
-        Ok(())
+        ensure_no_warnings(&messages(self.cargo("check")?.args(options))?)
     }
 
     /// Builds the program `name`, and returns the command that runs it.
     pub fn build(&self, name: &str) -> Result<Command> {
         build(self.cargo("build")?.args(["--package", name])).map(Command::new)
     }
+
+    /// The same, failing on warnings too, which spares a separate `cargo check`.
+    pub fn build_without_warnings(&self, name: &str) -> Result<Command> {
+        ensure_no_warnings(&messages(self.cargo("build")?.args(["--package", name]))?)?;
+        self.build(name)
+    }
+}
+
+fn ensure_no_warnings(events: &[Value]) -> Result {
+    let warnings: String = (events.iter().map(|event| &event["message"]))
+        .filter(|message| message["level"] == "warning")
+        .filter_map(|message| message["rendered"].as_str())
+        .collect();
+    ensure!(warnings.is_empty(), "{warnings}");
+    Ok(())
 }
 
 /// Runs a `cargo build`, and returns the last executable that it made.
