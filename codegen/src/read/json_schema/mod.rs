@@ -5,6 +5,7 @@ mod names;
 mod tests;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -66,11 +67,16 @@ pub(crate) fn read(files: &[SourceFile]) -> Result<Model> {
     }
     let mut model = Model::new(Family::JsonSchema);
     model.definitions = lowering.finish();
+    if model.definitions.is_empty() {
+        let place = files.first().map(SourceFile::place).unwrap_or_default();
+        return Err(Error::at(place, "this schema has no object, enum or union to generate")
+            .help("give its root a `type`, or a `$ref` to one of its definitions"));
+    }
     for definition in model.definitions.values_mut() {
         if let (Some(kind), Ok(Composite::Object(object))) =
             (kinds.get(&definition.place), &mut definition.body)
         {
-            fix_type_meta(std::sync::Arc::make_mut(object), kind);
+            fix_type_meta(Arc::make_mut(object), kind);
         }
     }
     Ok(model)
@@ -82,13 +88,13 @@ fn describes_value(document: &Value) -> bool {
         "object", "array", "string", "number", "integer", "boolean", "null",
     ];
     let is_type = |name: &Value| types.iter().any(|known| name == known);
+    let schemas = ["items", "additionalProperties", "then", "else"];
     let maps = ["properties", "patternProperties"];
     let lists = ["oneOf", "anyOf", "allOf", "enum", "prefixItems"];
     is_type(&document["type"])
         || (document["type"].as_array()).is_some_and(|names| names.iter().any(is_type))
         || document["$ref"].is_string()
-        || document["items"].is_object()
-        || document["additionalProperties"].is_object()
+        || schemas.iter().any(|key| document[key].is_object())
         || lists.iter().any(|key| document[key].is_array())
         || maps.iter().any(|key| {
             let schemas = document[key].as_object();

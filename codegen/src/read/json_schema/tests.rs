@@ -137,6 +137,16 @@ fn references_reach_ids_and_anchors() {
 }
 
 #[test]
+fn files_that_share_an_id_each_mean_their_own() {
+    let schema = |ty| {
+        json!({"$id": "urn:x", "properties": {"a": {"$ref": "urn:x#/$defs/a"}},
+            "$defs": {"a": {"type": ty}}})
+    };
+    let files = [file("a.json", schema("string")), file("b.json", schema("boolean"))];
+    assert_eq!(sketch(&read(&files).unwrap(), "b.json"), "{a: Bool}");
+}
+
+#[test]
 fn a_file_of_definitions_gives_all_of_them_only_when_alone() {
     let object = json!({"properties": {"a": {}}});
     let library = json!({"definitions": {"v1.A": object, "v1.B": object}});

@@ -16,7 +16,7 @@ pub(crate) struct Documents {
     /// Where in its file the root is, if it is only a fragment.
     prefix: String,
     /// The schemas that have an `$id`, by its absolute form.
-    identified: HashMap<String, Place>,
+    identified: HashMap<String, Vec<Place>>,
     /// The same, the other way round.
     ids: HashMap<Place, String>,
     /// By the schema with an `$id`, or else the root, that they are in.
@@ -88,7 +88,7 @@ impl Documents {
             Some(uri)
         };
         if has_scheme(&absolute)
-            && let Some(place) = self.identified.get(&absolute)
+            && let Some(place) = self.with_id(&absolute, from)
         {
             return Ok(Some(place.clone()));
         }
@@ -108,7 +108,7 @@ impl Documents {
         if has_scheme(&absolute) {
             return Ok(None);
         }
-        match self.identified.get(&absolute) {
+        match self.with_id(&absolute, from) {
             Some(place) => Ok(Some(place.clone())),
             None => Err(Error::at(
                 from.child("$ref"),
@@ -116,6 +116,13 @@ impl Documents {
             )
             .help("put the file there, or correct the reference")),
         }
+    }
+
+    /// Files that were copied from each other share an `$id`, and each means its own.
+    fn with_id(&self, id: &str, from: &Place) -> Option<&Place> {
+        let places = self.identified.get(id)?;
+        let own = places.iter().find(|place| place.file == from.file);
+        own.or(places.first())
     }
 
     /// The nearest schema around `place` that has an `$id`, or else the root.
@@ -135,9 +142,8 @@ impl Documents {
         let (uri, fragment) = id.split_once('#').unwrap_or((id, ""));
         if !uri.is_empty() {
             let absolute = join(self.ids.get(scope).map_or("", String::as_str), uri);
-            self.identified
-                .entry(absolute.clone())
-                .or_insert_with(|| place.clone());
+            let places = self.identified.entry(absolute.clone()).or_default();
+            places.push(place.clone());
             self.ids.insert(place.clone(), absolute);
             scope = place;
         }

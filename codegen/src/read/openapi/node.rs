@@ -182,6 +182,10 @@ impl Raw<'_> {
                 ("enum", _) if self.schema.contains_key("const") => continue,
                 // Draft 3 marks the property itself.
                 (_, Value::Null) | ("required", Value::Bool(_)) => continue,
+                // `2.0` is an integer too.
+                (keyword @ ("minItems" | "maxItems"), Value::Number(count)) => {
+                    (keyword, json!(count.as_f64().map(|count| count as usize)))
+                }
                 ("x-nullable", _) => ("nullable", value.clone()),
                 ("deprecated" | "deprecationMessage", Value::String(_)) => {
                     rewritten.insert("x-deprecation".to_owned(), value.clone());

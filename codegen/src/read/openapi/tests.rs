@@ -92,7 +92,7 @@ fn lists_and_maps() {
         {items: {type: string}, uniqueItems: true} => [String]
         {items: [{type: string}, {type: string}], additionalItems: false} => [String]
         {prefixItems: [{type: string}], items: {type: boolean}} => [(String: String | Bool: Bool)]
-        {prefixItems: [{type: string}, {type: boolean}], minItems: 2, maxItems: 2} => Tuple([String, Bool])
+        {prefixItems: [{type: string}, {type: boolean}], minItems: 2.0, maxItems: 2} => Tuple([String, Bool])
         {prefixItems: [{type: string}]} => [Dynamic] # any items may follow
         {type: object} => Map<Dynamic>
         {type: object, additionalProperties: false} => {}
