@@ -181,6 +181,7 @@ pub fn read_union<U>(
     unlisted: fn(Dynamic) -> U,
 ) -> Result<U, ReadError> {
     let mut untagged = Vec::new();
+    let mut matching = Vec::new();
     let mut tags = Vec::new();
     for variant in variants {
         let constants = (variant.constants)();
@@ -190,15 +191,21 @@ pub fn read_union<U>(
             .iter()
             .all(|&(name, value)| term.get(name).and_then(Term::as_str) == Some(value))
         {
-            return (variant.read)(term, mode);
+            matching.push(variant);
         } else {
             tags.push(constants);
         }
     }
+    // Variants with the same constants are told apart like those with none.
+    let candidates = match matching[..] {
+        [] => untagged,
+        [only] => return (only.read)(term, mode),
+        _ => matching,
+    };
     let mut errors = Vec::new();
     for attempt in [Mode::Exact, mode] {
         errors.clear();
-        for variant in &untagged {
+        for variant in &candidates {
             match (variant.read)(term, attempt) {
                 Ok(value) => return Ok(value),
                 Err(error) => errors.push(error),
