@@ -3,3 +3,4 @@
 mod compile_fail;
 mod emitted;
 mod values;
+mod schemas;

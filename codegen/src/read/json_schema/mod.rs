@@ -69,8 +69,11 @@ pub(crate) fn read(files: &[SourceFile]) -> Result<Model> {
     model.definitions = lowering.finish();
     if model.definitions.is_empty() {
         let place = files.first().map(SourceFile::place).unwrap_or_default();
-        return Err(Error::at(place, "this schema has no object, enum or union to generate")
-            .help("give its root a `type`, or a `$ref` to one of its definitions"));
+        return Err(Error::at(
+            place,
+            "this schema has no object, enum or union to generate",
+        )
+        .help("give its root a `type`, or a `$ref` to one of its definitions"));
     }
     for definition in model.definitions.values_mut() {
         if let (Some(kind), Ok(Composite::Object(object))) =

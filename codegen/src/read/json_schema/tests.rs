@@ -142,7 +142,10 @@ fn files_that_share_an_id_each_mean_their_own() {
         json!({"$id": "urn:x", "properties": {"a": {"$ref": "urn:x#/$defs/a"}},
             "$defs": {"a": {"type": ty}}})
     };
-    let files = [file("a.json", schema("string")), file("b.json", schema("boolean"))];
+    let files = [
+        file("a.json", schema("string")),
+        file("b.json", schema("boolean")),
+    ];
     assert_eq!(sketch(&read(&files).unwrap(), "b.json"), "{a: Bool}");
 }
 

@@ -1,0 +1,100 @@
+//! The golden crates of a CRD and of a JSON Schema, in use.
+
+use golden_crds::example_com::v1::Backup;
+use golden_json_schema::Pipeline;
+use golden_json_schema::definitions::pipeline::{Group, Step};
+use ironform::prelude::*;
+use serde_json::{Value as Json, from_value, json, to_value};
+
+fn backup(spec: Json) -> Json {
+    json!({"apiVersion": "example.com/v1", "kind": "Backup", "metadata": {"name": "db"}, "spec": spec})
+}
+
+#[test]
+fn a_custom_resource_is_built_with_the_shared_metadata() {
+    let metadata = ironform_k8s::meta::v1::ObjectMeta::builder().name("db");
+    let built = Backup::builder().metadata(metadata).spec_with(|s| {
+        s.port("http")
+            .bucket("copies")
+            .size("2Gi")
+            .keep(Null)
+            .tags([("team", [("name", "data")])])
+            .hook_with(|h| h.api_version("v1").kind("Pod"))
+    });
+    let expected = backup(json!({
+        "port": "http",
+        "bucket": "copies",
+        "size": "2Gi",
+        "keep": null,
+        "tags": {"team": {"name": "data"}},
+        "hook": {"apiVersion": "v1", "kind": "Pod"},
+    }));
+    assert_eq!(to_value(built.build()).unwrap(), expected);
+}
+
+#[test]
+fn a_one_of_that_only_validates_is_checked_on_writing() {
+    let named = Backup::builder().metadata_with(|m| m.name("db"));
+    let mut chart = Chart::new();
+    chart.add(named.spec_with(|s| s.port(80).bucket("a").volume("b")));
+    let error = chart.to_yaml().unwrap_err().to_string();
+    assert!(
+        error.contains("exactly one of `bucket`, `volume`"),
+        "{error}"
+    );
+}
+
+#[test]
+fn preserved_fields_round_trip() {
+    let manifest = backup(json!({
+        "port": 80,
+        "volume": "data",
+        "match": "=~",
+        "values": [{"a": null}, 1.5],
+        "hook": {"apiVersion": "v1", "kind": "Pod", "spec": {"containers": []}},
+    }));
+    let read: golden_crds::Object = from_value(manifest.clone()).unwrap();
+    assert_eq!(to_value(read).unwrap(), manifest);
+}
+
+#[test]
+fn a_union_takes_what_its_variants_take() {
+    let built = Pipeline::builder()
+        .name("ci")
+        .needs(["lint"])
+        .shell("zsh")
+        .steps([Group::builder().steps(["make"])]);
+    let expected = json!({
+        "name": "ci",
+        "needs": ["lint"],
+        "shell": "zsh",
+        "steps": [{"type": "group", "steps": ["make"]}],
+    });
+    assert_eq!(to_value(built.build()).unwrap(), expected);
+}
+
+#[test]
+fn a_recursive_document_round_trips() {
+    let document = json!({
+        "name": null,
+        "needs": "lint",
+        "retry": [3, "doubling"],
+        "x-owner": "data",
+        "steps": [{"type": "group", "steps": ["make"], "else": {"type": "exit", "code": 1}, "note": 1}],
+    });
+    let read: Pipeline = from_value(document.clone()).unwrap();
+    assert_eq!(to_value(read).unwrap(), document);
+}
+
+#[test]
+fn variants_with_the_same_constant_are_told_apart_by_their_fields() {
+    let read = |step: Json| from_value::<Step>(step).unwrap();
+    assert!(matches!(
+        read(json!({"type": "exit", "code": 1})),
+        Step::Result(_)
+    ));
+    assert!(matches!(
+        read(json!({"type": "exit", "signal": "HUP"})),
+        Step::Option(_)
+    ));
+}
