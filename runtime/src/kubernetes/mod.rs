@@ -3,6 +3,7 @@
 //! A [`Chart`] collects objects, checks them and writes them as YAML. [`from_yaml`] reads
 //! manifests into generated types.
 
+mod bundle;
 mod chart;
 mod check;
 mod entry;
@@ -14,6 +15,7 @@ mod read;
 mod target;
 mod yaml;
 
+pub use bundle::Bundle;
 pub use chart::Chart;
 #[doc(hidden)]
 pub use object::ObjectType;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use base64::engine::general_purpose::{GeneralPurpose, PAD, STANDARD};
 
 use super::Type;
 use crate::read::{Mode, ReadError};
@@ -32,8 +32,10 @@ impl Type for Bytes {
         let text = term
             .as_str()
             .ok_or_else(|| ReadError::expected("a base64 string", term))?;
-        // The API server ignores line breaks, which `base64` puts in by default.
-        let bytes = STANDARD.decode(text.replace(['\r', '\n'], ""));
+        // The API server ignores line breaks, which `base64` puts in by default, and spare bits.
+        const LENIENT: GeneralPurpose =
+            GeneralPurpose::new(&base64::alphabet::STANDARD, PAD.with_decode_allow_trailing_bits(true));
+        let bytes = LENIENT.decode(text.replace(['\r', '\n'], ""));
         bytes
             .map(Self)
             .map_err(|_| ReadError::new("this is not valid base64"))

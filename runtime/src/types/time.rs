@@ -32,7 +32,10 @@ impl Time {
                 }
             })
             .collect();
+        // The API server also takes an hour of one digit, and a decimal comma.
         layout
+            .replace("T0:", "T00:")
+            .replace(',', ".")
             .strip_prefix("0000-00-00T00:00:00")
             .is_some_and(|rest| {
                 let zone = rest

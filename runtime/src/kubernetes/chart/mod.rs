@@ -9,7 +9,7 @@ use std::path::Path;
 
 use super::entry::{Entry, Identity, Place, text_at};
 use super::read::{Source, read_text};
-use super::{Object, Patch, Scope, Target, folder, yaml};
+use super::{Bundle, Object, Patch, Scope, Target, folder, yaml};
 use crate::error::{Error, Problem, Result};
 use crate::files;
 use crate::read::Mode;
@@ -105,10 +105,18 @@ impl Chart {
         Target::added(&self.origin, self.entries.len() - 1)
     }
 
+    /// Adds a `Vec` of objects, or a library's [`Bundle`] of them.
+    #[track_caller]
+    pub fn add_all(&mut self, objects: impl Into<Bundle>) {
+        let Bundle { objects, problems } = objects.into();
+        self.entries.extend(objects.into_iter().map(|(entry, _)| entry));
+        self.problems.extend(problems);
+    }
+
     /// Adds the objects of a YAML or JSON file, or of each such file in a folder.
     ///
     /// They may be of any kind, and keep every field. To have their fields checked, read them
-    /// with [`from_yaml_file`](super::from_yaml_file) and [`add`](Self::add) them instead.
+    /// with [`from_yaml_file`](super::from_yaml_file) for [`add_all`](Self::add_all) instead.
     pub fn include(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let mut entries = Vec::new();
         let mut problems = Vec::new();

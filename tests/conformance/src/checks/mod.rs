@@ -4,6 +4,7 @@ mod contract;
 mod crates;
 mod scale;
 mod schemas;
+mod kubernetes;
 
 use std::fmt;
 
@@ -16,6 +17,7 @@ pub fn all() -> Vec<Check> {
         crates::CHECKS,
         scale::CHECKS,
         schemas::CHECKS,
+        kubernetes::CHECKS,
     ];
     areas.concat()
 }

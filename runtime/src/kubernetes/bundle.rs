@@ -1,0 +1,82 @@
+//! Objects that a library hands to a chart or a stack.
+
+use std::fmt;
+use std::panic::Location;
+
+use super::Object;
+use super::entry::{Entry, Identity, Place};
+use crate::error::Problem;
+use crate::value::IntoLiteral;
+
+/// Objects that belong together, with any mistakes that were made in describing them.
+///
+/// This is for libraries that build objects for their callers. `add_all` on a
+/// [`Chart`](super::Chart) or a stack takes whatever converts into one, and writing then reports
+/// the library's problems with its own, each at the line that the library names.
+///
+/// ```
+/// use std::panic::Location;
+/// use ironform::kubernetes::{Bundle, Chart};
+///
+/// #[track_caller]
+/// fn cache(shards: u32) -> Bundle {
+///     let mut bundle = Bundle::new();
+///     if shards == 0 {
+///         bundle.report("StatefulSet cache", "it needs a shard", Location::caller());
+///     }
+///     bundle
+/// }
+///
+/// let mut chart = Chart::new();
+/// chart.add_all(cache(0));
+/// assert_eq!(chart.to_yaml().unwrap_err().problems()[0].message(), "it needs a shard");
+/// ```
+#[derive(Clone, Default)]
+pub struct Bundle {
+    pub(crate) objects: Vec<(Entry, &'static Location<'static>)>,
+    pub(crate) problems: Vec<Problem>,
+}
+
+impl Bundle {
+    /// An empty bundle.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds an object. Its problems will point at `declared_at`.
+    pub fn add<O: Object>(
+        &mut self,
+        object: impl IntoLiteral<Literal = O>,
+        declared_at: &'static Location<'static>,
+    ) {
+        let entry = Entry::new(&object.into_literal(), Place::Call(declared_at));
+        self.objects.push((entry, declared_at));
+    }
+
+    /// Records a mistake in `subject`, such as `Deployment shop/web`, so that writing fails.
+    pub fn report(&mut self, subject: impl Into<String>, message: impl Into<String>, at: &Location<'_>) {
+        self.problems.push(Problem::new(message).about(subject).called_at(at));
+    }
+}
+
+/// Objects that were read, for one.
+impl<O: Object + IntoLiteral<Literal = O>> From<Vec<O>> for Bundle {
+    #[track_caller]
+    fn from(objects: Vec<O>) -> Self {
+        let mut bundle = Self::new();
+        for object in objects {
+            bundle.add(object, Location::caller());
+        }
+        bundle
+    }
+}
+
+impl fmt::Debug for Bundle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let objects = self.objects.iter().map(|(entry, _)| Identity::of(&entry.term).to_string());
+        f.debug_struct("Bundle")
+            .field("objects", &objects.collect::<Vec<_>>())
+            .field("problems", &self.problems)
+            .finish()
+    }
+}

@@ -1,0 +1,44 @@
+//! Passes each text in a JSON list on standard input through the runtime, in the way that the
+//! argument names, and prints a list of `{"ok": …}` and `{"error": …}`.
+
+use std::collections::BTreeMap;
+
+use ironform::kubernetes::from_yaml;
+use ironform::prelude::*;
+use ironform_k8s::Object;
+use ironform_k8s::core::v1::ConfigMap;
+use serde_json::{Value, json};
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> Result<()> {
+    let way = std::env::args().nth(1).unwrap_or_default();
+    let texts: Vec<String> = serde_json::from_reader(std::io::stdin().lock())?;
+    let outcome = |text: &String| match pass(&way, text) {
+        Ok(value) => json!({"ok": value}),
+        Err(error) => json!({"error": error.to_string()}),
+    };
+    println!("{}", Value::from_iter(texts.iter().map(outcome)));
+    Ok(())
+}
+
+fn pass(way: &str, text: &str) -> Result<Value> {
+    let mut chart = Chart::new();
+    match way {
+        "read-typed" => return Ok(serde_json::to_value(from_yaml::<Object>(text)?)?),
+        "read-untyped" => return Ok(serde_json::to_value(from_yaml::<Dynamic>(text)?)?),
+        "add" => from_yaml::<Object>(text)?.into_iter().for_each(|object| _ = chart.add(object)),
+        "include" => chart.include_yaml(text)?,
+        "include-in-namespace" => {
+            chart = chart.namespace("given");
+            chart.include_yaml(text)?;
+            return Ok(chart.to_values()?.into());
+        }
+        "config-map" => {
+            let data: BTreeMap<String, String> = serde_json::from_str(text)?;
+            chart.add(ConfigMap::builder().metadata_with(|m| m.name("strings")).data(data));
+        }
+        _ => panic!("there is no way called `{way}`"),
+    }
+    Ok(chart.to_yaml()?.into())
+}
