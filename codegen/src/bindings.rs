@@ -1,5 +1,7 @@
 //! One crate, described in code rather than in `ironform.toml`.
 
+use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use crate::config::{Runtime, Source};
@@ -7,7 +9,8 @@ use crate::diff::Diff;
 use crate::error::{Error, Result};
 use crate::output::Output;
 use crate::project::{self, Progress, Session};
-use crate::{input, pipeline, read};
+use crate::write::Plan;
+use crate::{emit, input, locate, module, package, pipeline, read};
 
 /// Schemas to generate Rust from, without an `ironform.toml`.
 ///
@@ -98,6 +101,55 @@ impl Bindings {
         source.validate()?;
         let session = Session::new(self.runtime.as_ref(), out)?;
         project::generate(&[source], session, progress)
+    }
+
+    /// From a build script, generates the module `name` below `OUT_DIR`, without features.
+    ///
+    /// ```no_run
+    /// ironform_codegen::Bindings::new(["random.json"]).version("3.9.0").build_module("random")?;
+    /// # Ok::<(), ironform_codegen::Error>(())
+    /// ```
+    ///
+    /// The package depends on `ironform` (and for CRDs on `ironform-k8s`), and has this line in its
+    /// `main.rs` or `lib.rs`, which declares `pub mod random`:
+    ///
+    /// ```text
+    /// include!(concat!(env!("OUT_DIR"), "/random/include.rs"));
+    /// ```
+    pub fn build_module(&self, name: &str) -> Result<()> {
+        let out_dir = std::env::var_os("OUT_DIR").ok_or_else(|| {
+            Error::new("OUT_DIR is not set").help("call this from build.rs, or use `generate`")
+        })?;
+        if crate::name::snake(name) != name {
+            return Err(Error::new(format!("{name:?} cannot be a module's name"))
+                .help(format!("call it `{}`", crate::name::snake(name))));
+        }
+        let instruct = |key: &str, value: &dyn Display| {
+            println!(
+                "cargo::{key}={}",
+                value.to_string().replace(char::is_control, " ")
+            );
+        };
+        pipeline::run(|| {
+            let source = &self.source;
+            let mut prepared = pipeline::prepare(source, pipeline::load(source)?.1)?;
+            let referenced = (prepared.model.definitions.values()).map(|it| &it.place.file);
+            let inputs: BTreeSet<_> = source.files.iter().chain(referenced).collect();
+            for path in inputs.into_iter().filter(|path| path.exists()) {
+                instruct("rerun-if-changed", &path.display());
+            }
+            locate::locate(&mut prepared.warnings);
+            (prepared.warnings.iter()).for_each(|warning| instruct("warning", warning));
+
+            let options = emit::Options {
+                features: false,
+                crate_docs: package::docs(source, &prepared.model, false)?,
+            };
+            let files = module::files(name, emit::emit(&prepared.model, &options)?.files)?;
+            let mut plan = Plan::default();
+            plan.add_folder(&Path::new(&out_dir).join(name), files)?;
+            plan.apply()
+        })
     }
 
     /// What changes between these schemas and `new`.

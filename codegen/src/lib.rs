@@ -21,6 +21,7 @@ mod error;
 mod input;
 mod locate;
 mod model;
+mod module;
 mod name;
 mod output;
 mod package;

@@ -77,7 +77,9 @@ impl SourceFile {
         let text = cause.to_string();
         let position = format!(" at line {} column {}", cause.line(), cause.column());
         let message = text.strip_suffix(&position).unwrap_or(&text);
-        if cause.is_eof() {
+        if self.text.trim().is_empty() {
+            Error::at(place, "the file is empty").help("get it again")
+        } else if cause.is_eof() {
             Error::at(place, "the file ends in the middle of its JSON")
                 .help("it was cut short: get it again")
         } else if message == "recursion limit exceeded" {
@@ -100,13 +102,20 @@ impl SourceFile {
             if let Some(at) = cause.location() {
                 place = place.at(at.line() as usize, at.column() as usize);
             }
-            Error::at(place, format!("this YAML cannot be read: {cause}"))
+            let error = Error::at(place, format!("this YAML cannot be read: {cause}"));
+            if error.message().contains("budget breached") {
+                return error.help(YAML_LIMITS);
+            }
+            error
         })
     }
 }
 
+const YAML_LIMITS: &str = "the limits are 127 levels, 20 million nodes, and a million nodes behind \
+    anchors and aliases; split the file, or write repeated parts out";
+
 /// The default limits suit configuration files. All of a large cluster's CRDs are far past them.
-fn yaml_options() -> serde_saphyr::Options {
+pub(crate) fn yaml_options() -> serde_saphyr::Options {
     serde_saphyr::options! {
         // In `required: [x, y]` and `enum: [on, off]`, these are names.
         strict_booleans: true,

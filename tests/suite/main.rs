@@ -4,3 +4,4 @@ mod compile_fail;
 mod emitted;
 mod values;
 mod schemas;
+mod verdicts;

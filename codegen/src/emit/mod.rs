@@ -9,7 +9,7 @@ mod enums;
 mod functions;
 mod markdown;
 mod modules;
-mod print;
+pub(crate) mod print;
 mod role;
 mod scope;
 mod structs;

@@ -5,7 +5,7 @@ use proc_macro2::TokenStream;
 use super::HEADER;
 use crate::error::{Error, Result};
 
-pub(super) fn file(path: String, tokens: TokenStream) -> Result<(String, String)> {
+pub(crate) fn file(path: String, tokens: TokenStream) -> Result<(String, String)> {
     let syntax: syn::File = syn::parse2(tokens).map_err(|cause| {
         Error::new(format!("the code for {path} is not valid Rust: {cause}"))
             .help("this is a fault in Ironform; please report it with the schema")

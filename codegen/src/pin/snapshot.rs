@@ -47,7 +47,7 @@ impl Snapshot {
                 Home::File(path) => path.clone(),
                 Home::Folder(folder) => folder.join(paths::relative(&base, &file.path)),
             };
-            Ok((path, readable(file)?))
+            Ok((path, readable(file, schemas.kind)?))
         };
         let roots: BTreeMap<_, _> = schemas.files.iter().map(stored).collect::<Result<_>>()?;
         let (Home::File(home) | Home::Folder(home)) = &home;
@@ -150,9 +150,10 @@ fn home(project: &Project, source: &Source, new: &Schemas, is_one_file: bool) ->
     Err((source.error("files", message)).help("give each source a copy of its own"))
 }
 
-/// JSON with sorted keys and one value a line. YAML stays as it is, with its comments.
-fn readable(file: &SourceFile) -> Result<String> {
-    if !file.is_json() {
+/// JSON with sorted keys and one value a line. YAML keeps its comments, and Azure's files, which
+/// are published indented, keep the order of their fields.
+fn readable(file: &SourceFile, kind: Kind) -> Result<String> {
+    if !file.is_json() || kind == Kind::Azure {
         return Ok(with_lf(&file.text).into_owned());
     }
     let mut value: Value = file.json()?;

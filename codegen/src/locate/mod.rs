@@ -1,5 +1,8 @@
 //! Finds the line and column of problems whose place is known only as a JSON Pointer.
 
+mod yaml;
+
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
@@ -21,16 +24,19 @@ pub(crate) fn located(mut error: Error) -> Error {
     error
 }
 
+/// Each position costs a pass over its file, and nobody reads further than this.
+const MOST_LOCATED: usize = 100;
+
 /// Reads the files again, so that a run without problems never pays for positions.
 pub(crate) fn locate(errors: &mut [Error]) {
-    let mut files: HashMap<PathBuf, Option<SourceFile>> = HashMap::new();
-    for place in errors.iter_mut().filter_map(Error::place_mut) {
+    let mut files: HashMap<PathBuf, Option<(SourceFile, OnceCell<_>)>> = HashMap::new();
+    for place in (errors.iter_mut().filter_map(Error::place_mut)).take(MOST_LOCATED) {
         if place.position.is_some() || place.pointer.is_empty() || !place.file.is_file() {
             continue;
         }
         let file = (files.entry(place.file.clone()))
-            .or_insert_with_key(|path| SourceFile::load(path).ok());
-        let Some(file) = file else { continue };
+            .or_insert_with_key(|path| Some((SourceFile::load(path).ok()?, OnceCell::new())));
+        let Some((file, yaml)) = file else { continue };
         let keys: Vec<String> = (place.pointer.split('/').skip(1))
             .map(|key| key.replace("~1", "/").replace("~0", "~"))
             .collect();
@@ -39,6 +45,8 @@ pub(crate) fn locate(errors: &mut [Error]) {
             place.pointer.clear();
         } else if file.is_json() {
             place.position = Some(position(&file.text, in_json(&file.text, &keys)));
+        } else {
+            place.position = yaml::find(yaml.get_or_init(|| yaml::parse(&file.text)), &keys);
         }
     }
 }

@@ -1,0 +1,9 @@
+//! The `ironform` command and the library, used as a user would in a scratch folder.
+
+mod bad_input;
+mod configuration;
+mod diff;
+mod mutation;
+mod projects;
+mod scratch;
+mod writing;
