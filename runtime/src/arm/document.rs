@@ -214,10 +214,10 @@ impl Writer {
             address: entry.address(),
             id: id.clone(),
             controls,
-            dependency: match &deployment {
-                _ if is_loop => text(&entry.name),
-                Some(deployment) => deployment.to_term(),
-                None => id.to_term(),
+            dependency: if is_loop || deployment.is_some() {
+                text(&entry.name)
+            } else {
+                id.to_dependency()
             },
             needs: resolver.needs.clone(),
         });
@@ -228,6 +228,7 @@ impl Writer {
             body,
             deployment,
             is_loop,
+            is_conditional: !parts.conditions.is_empty(),
         }))
     }
 

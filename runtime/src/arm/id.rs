@@ -3,7 +3,7 @@
 use super::syntax::{as_call, call, join, text};
 use crate::term::{Op, Term};
 
-pub(super) const RESOURCE_GROUPS: &str = "Microsoft.Resources/resourceGroups";
+pub(crate) const RESOURCE_GROUPS: &str = "Microsoft.Resources/resourceGroups";
 
 /// Where a resource is, and so which deployment can create it.
 #[derive(Clone, Debug, PartialEq)]
@@ -79,6 +79,19 @@ impl ResourceId {
         };
         let rest = [text(&self.ty)].into_iter().chain(self.names.clone());
         call(function, start.into_iter().chain(rest))
+    }
+
+    /// The ID as `dependsOn` has it. There `resourceId` means the template's own scope, whichever
+    /// that is, and Bicep's decompiler understands nothing else.
+    pub fn to_dependency(&self) -> Term {
+        match self.home {
+            Home::Subscription(None) => Self {
+                home: Home::OWN_GROUP,
+                ..self.clone()
+            }
+            .to_term(),
+            _ => self.to_term(),
+        }
     }
 
     /// `parent/child`, as a template spells the name of a child.

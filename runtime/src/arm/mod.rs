@@ -19,5 +19,5 @@ pub use declaration::{Declaration, IntoDeclaration, after, copy, for_each, when}
 pub use parameter::Parameter;
 pub use template::Template;
 
-pub(crate) use id::mismatch;
+pub(crate) use id::{RESOURCE_GROUPS, mismatch};
 pub(crate) use placement::wrong_parent;

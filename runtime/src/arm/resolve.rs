@@ -38,6 +38,7 @@ pub(super) struct Deployed {
     /// The ID of the nested deployment that holds it.
     pub deployment: Option<ResourceId>,
     pub is_loop: bool,
+    pub is_conditional: bool,
 }
 
 /// What is known across the entries of one template.
@@ -334,7 +335,8 @@ fn deployed<'s>(resource: &Deployed, steps: &'s [Access]) -> (Term, &'s [Access]
         });
     match (set, &resource.deployment) {
         (None | Some(Term::Null | Term::List(_) | Term::Object(_)), None) => {
-            reference(&resource.ty, id, steps)
+            // ARM knows the version of a resource that it is sure to deploy.
+            reference(&resource.ty, id, steps, resource.is_conditional)
         }
         (None | Some(Term::Null | Term::List(_) | Term::Object(_)), Some(deployment)) => {
             (nested::state(deployment), steps)
@@ -349,7 +351,7 @@ fn existing(ty: &ResourceType, id: &Term, steps: &[Access]) -> Term {
         _ => None,
     };
     from_id(ty, id, parsed.as_ref(), steps).unwrap_or_else(|| {
-        let (start, rest) = reference(ty, id.clone(), steps);
+        let (start, rest) = reference(ty, id.clone(), steps, true);
         follow(start, rest)
     })
 }
@@ -390,11 +392,17 @@ fn from_id(
     })
 }
 
-fn reference<'s>(ty: &ResourceType, id: Term, steps: &'s [Access]) -> (Term, &'s [Access]) {
+fn reference<'s>(
+    ty: &ResourceType,
+    id: Term,
+    steps: &'s [Access],
+    needs_version: bool,
+) -> (Term, &'s [Access]) {
     let version = text(ty.api_version);
     match steps {
         [Access::Attribute(first), rest @ ..] if first == "properties" => {
-            (call("reference", [id, version]), rest)
+            let arguments = [id].into_iter().chain(needs_version.then_some(version));
+            (call("reference", arguments), rest)
         }
         _ => (call("reference", [id, version, text("full")]), steps),
     }

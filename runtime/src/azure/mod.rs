@@ -2,9 +2,11 @@
 
 pub(crate) mod azapi;
 mod identity;
+mod provider;
 mod resource;
 
 pub use identity::{Identities, identities};
+pub use provider::{Provider, ProviderBuilder};
 pub use resource::Resource;
 pub(crate) use resource::fields;
 #[doc(hidden)]
