@@ -54,8 +54,14 @@ impl Bundle {
     }
 
     /// Records a mistake in `subject`, such as `Deployment shop/web`, so that writing fails.
-    pub fn report(&mut self, subject: impl Into<String>, message: impl Into<String>, at: &Location<'_>) {
-        self.problems.push(Problem::new(message).about(subject).called_at(at));
+    pub fn report(
+        &mut self,
+        subject: impl Into<String>,
+        message: impl Into<String>,
+        at: &Location<'_>,
+    ) {
+        self.problems
+            .push(Problem::new(message).about(subject).called_at(at));
     }
 }
 
@@ -73,7 +79,10 @@ impl<O: Object + IntoLiteral<Literal = O>> From<Vec<O>> for Bundle {
 
 impl fmt::Debug for Bundle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let objects = self.objects.iter().map(|(entry, _)| Identity::of(&entry.term).to_string());
+        let objects = self
+            .objects
+            .iter()
+            .map(|(entry, _)| Identity::of(&entry.term).to_string());
         f.debug_struct("Bundle")
             .field("objects", &objects.collect::<Vec<_>>())
             .field("problems", &self.problems)

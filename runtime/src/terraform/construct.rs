@@ -1,7 +1,8 @@
 //! The operations that only Terraform has.
 
 use super::wrapper::Wrapper;
-use crate::term::{Key, Op, Origin, Symbol, Term};
+use crate::term::{Key, Language, Op, Origin, Symbol, Term};
+use crate::value::IntoOptional;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Construct {
@@ -131,4 +132,51 @@ impl Term {
             _ => false,
         }
     }
+
+    /// Whether the term may refer to something by this name, which a local name would then hide.
+    pub(crate) fn mentions(&self, name: &str) -> bool {
+        let is_root_of = |path: &str| path.split('.').next() == Some(name);
+        let has_word = |code: &String| {
+            code.split(|c: char| !c.is_alphanumeric() && c != '_')
+                .any(|word| word == name)
+        };
+        self.any_op(&|op| match op {
+            Op::Symbol(symbol) => is_root_of(&symbol.address),
+            Op::Terraform(Construct::Builtin(path)) => is_root_of(path),
+            Op::Terraform(Construct::Raw { code, .. }) => code.iter().any(has_word),
+            _ => false,
+        })
+    }
+
+    /// The arguments, if this is a call of that Terraform function.
+    pub(crate) fn arguments_of(&self, function: &str) -> Option<&[Term]> {
+        match self.op()? {
+            Op::Call {
+                language: Language::Terraform,
+                name,
+                arguments,
+            } if name == function => Some(arguments),
+            _ => None,
+        }
+    }
+}
+
+/// A call of a Terraform function.
+pub(crate) fn call(name: impl Into<Key>, arguments: Vec<Term>) -> Term {
+    Op::Call {
+        language: Language::Terraform,
+        name: name.into(),
+        arguments,
+    }
+    .into()
+}
+
+/// An address or a keyword, written as it is.
+pub(crate) fn keyword(text: impl Into<Key>) -> Term {
+    Construct::Builtin(text.into()).into()
+}
+
+/// What a setter was given. `None` and unset values become null.
+pub(crate) fn term_of<T>(value: impl IntoOptional<T>) -> Term {
+    value.into_value().slot.to_term_or_null()
 }

@@ -1,6 +1,8 @@
 //! Terraform and OpenTofu configurations.
 
 pub(crate) mod construct;
+mod document;
+mod print;
 mod resource;
 mod wrapper;
 

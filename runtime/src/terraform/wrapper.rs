@@ -1,8 +1,9 @@
 //! The Terraform resources that manage Kubernetes objects and Azure resources.
 
+use super::construct::{Binder, Construct, Instances, Loop, Yields};
 use super::resource::{Mode, Requirement, ResourceType};
 use crate::azure::azapi;
-use crate::term::{Key, Term};
+use crate::term::{Key, Op, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wrapper {
@@ -58,5 +59,63 @@ impl Wrapper {
             Self::Manifest => instance.attribute("object"),
             Self::Azapi(_) => azapi::whole(instance),
         }
+    }
+}
+
+/// Rewrites an operation on a wrapped resource into one on the Terraform resource itself.
+pub(crate) fn see_through(op: &Op) -> Option<Term> {
+    match op {
+        Op::Attribute(base, field) => {
+            let (instance, wrapper) = instance(base)?;
+            Some(wrapper.attribute(instance, field.clone()))
+        }
+        Op::Index(..) => instance_at(op).map(|(instance, wrapper)| wrapper.whole(instance)),
+        Op::Terraform(Construct::Wrapped {
+            resource,
+            wrapper,
+            instances,
+        }) => {
+            let binder = Binder::default();
+            let yields = match instances {
+                Instances::One => return Some(wrapper.whole(resource.clone())),
+                Instances::List => Yields::List,
+                Instances::Map => Yields::Map(binder.key()),
+            };
+            let each = Loop {
+                collection: resource.clone(),
+                condition: None,
+                value: wrapper.whole(binder.value()),
+                yields,
+                binder,
+            };
+            Some(Construct::For(each).into())
+        }
+        _ => None,
+    }
+}
+
+/// The one instance of a Terraform resource that a term wraps, if it does.
+pub(crate) fn instance(term: &Term) -> Option<(Term, Wrapper)> {
+    match term.unmarked().op()? {
+        Op::Terraform(Construct::Wrapped {
+            resource,
+            wrapper,
+            instances: Instances::One,
+        }) => Some((resource.clone(), *wrapper)),
+        op => instance_at(op),
+    }
+}
+
+fn instance_at(op: &Op) -> Option<(Term, Wrapper)> {
+    let Op::Index(base, index) = op else {
+        return None;
+    };
+    match base.unmarked().construct()? {
+        Construct::Wrapped {
+            resource,
+            wrapper,
+            instances: Instances::List | Instances::Map,
+        } => Some((resource.clone().index(index.clone()), *wrapper)),
+        _ => None,
     }
 }

@@ -33,8 +33,10 @@ impl Type for Bytes {
             .as_str()
             .ok_or_else(|| ReadError::expected("a base64 string", term))?;
         // The API server ignores line breaks, which `base64` puts in by default, and spare bits.
-        const LENIENT: GeneralPurpose =
-            GeneralPurpose::new(&base64::alphabet::STANDARD, PAD.with_decode_allow_trailing_bits(true));
+        const LENIENT: GeneralPurpose = GeneralPurpose::new(
+            &base64::alphabet::STANDARD,
+            PAD.with_decode_allow_trailing_bits(true),
+        );
         let bytes = LENIENT.decode(text.replace(['\r', '\n'], ""));
         bytes
             .map(Self)

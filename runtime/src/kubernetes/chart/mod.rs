@@ -109,7 +109,8 @@ impl Chart {
     #[track_caller]
     pub fn add_all(&mut self, objects: impl Into<Bundle>) {
         let Bundle { objects, problems } = objects.into();
-        self.entries.extend(objects.into_iter().map(|(entry, _)| entry));
+        self.entries
+            .extend(objects.into_iter().map(|(entry, _)| entry));
         self.problems.extend(problems);
     }
 
