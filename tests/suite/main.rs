@@ -2,6 +2,6 @@
 
 mod compile_fail;
 mod emitted;
-mod values;
 mod schemas;
+mod values;
 mod verdicts;

@@ -2,9 +2,9 @@
 
 mod contract;
 mod crates;
+mod kubernetes;
 mod scale;
 mod schemas;
-mod kubernetes;
 
 use std::fmt;
 

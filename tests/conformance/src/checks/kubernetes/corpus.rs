@@ -20,10 +20,16 @@ pub fn fixtures(context: &Context) -> Result {
     let served = served_kinds(context)?;
     let mut same = 0;
     // A chart would refuse them: their names and labels are placeholders.
-    for ((path, text), outcome) in paths.iter().zip(&texts).zip(pass(context, "read-typed", &texts)?) {
+    for ((path, text), outcome) in
+        paths
+            .iter()
+            .zip(&texts)
+            .zip(pass(context, "read-typed", &texts)?)
+    {
         let original: Value = text.parse()?;
-        let is_served = (served.iter())
-            .any(|kind| original["apiVersion"] == *kind.api_version && original["kind"] == *kind.kind);
+        let is_served = (served.iter()).any(|kind| {
+            original["apiVersion"] == *kind.api_version && original["kind"] == *kind.kind
+        });
         match outcome {
             Ok(read) if read == json!([original]) => same += 1,
             Ok(read) => bail!("{} came back as {read}", path.display()),
@@ -31,7 +37,10 @@ pub fn fixtures(context: &Context) -> Result {
             Err(error) => bail!("{}: {error}", path.display()),
         }
     }
-    println!("  {same} of {} came back the same; the others' kinds are not served", paths.len());
+    println!(
+        "  {same} of {} came back the same; the others' kinds are not served",
+        paths.len()
+    );
     Ok(())
 }
 
@@ -39,7 +48,10 @@ pub fn manifests(context: &Context) -> Result {
     let (paths, texts) = read_folder(context, "corpus/manifests")?;
     // A chart puts its objects in an order of its own.
     let sorted = |texts: &[String]| -> Result<Vec<String>> {
-        let mut objects: Vec<_> = read_with_kubectl(context, texts)?.iter().map(Value::to_string).collect();
+        let mut objects: Vec<_> = read_with_kubectl(context, texts)?
+            .iter()
+            .map(Value::to_string)
+            .collect();
         objects.sort();
         Ok(objects)
     };
@@ -54,7 +66,10 @@ pub fn manifests(context: &Context) -> Result {
         if let Some((expected, found)) = expected.iter().zip(&found).find(|(a, b)| a != b) {
             bail!("through `{way}`,\n{expected}\nbecame\n{found}");
         }
-        ensure!(found.len() == expected.len(), "`{way}` changed the number of objects");
+        ensure!(
+            found.len() == expected.len(),
+            "`{way}` changed the number of objects"
+        );
     }
     println!("  {} objects in {} files", expected.len(), paths.len());
     Ok(())
@@ -69,14 +84,21 @@ pub fn nonconforming(context: &Context) -> Result {
         let Err(error) = outcome else {
             bail!("{name} was accepted");
         };
-        let row = sources.lines().find(|row| row.starts_with(&format!("| `{name}`")));
-        let note = row.and_then(|row| row.rsplit('|').nth(1)).unwrap_or_default();
+        let row = sources
+            .lines()
+            .find(|row| row.starts_with(&format!("| `{name}`")));
+        let note = row
+            .and_then(|row| row.rsplit('|').nth(1))
+            .unwrap_or_default();
         let fields: Vec<&str> = note.split('`').skip(1).step_by(2).collect();
         ensure!(!fields.is_empty(), "SOURCES.md names no field of {name}");
         let error = error.to_string();
         for field in fields {
             let is_named = error.contains(&format!("{field}: ")) && error.contains("--> line ");
-            ensure!(is_named, "the error for {name} does not place `{field}`:\n{error}");
+            ensure!(
+                is_named,
+                "the error for {name} does not place `{field}`:\n{error}"
+            );
         }
     }
     Ok(())

@@ -55,13 +55,23 @@ pub const CHECKS: &[Check] = &[
 fn pass(context: &Context, way: &str, texts: &[String]) -> Result<Vec<Result<Value>>> {
     const NAME: &str = "pass-manifests";
     let mut workspace = context.workspace("kubernetes")?;
-    workspace.program(NAME, &["ironform-k8s"], include_str!("../../../programs/manifests.rs"))?;
-    let answer = workspace.build(NAME)?.arg(way).run_with(&json!(texts).to_string())?;
+    workspace.program(
+        NAME,
+        &["ironform-k8s"],
+        include_str!("../../../programs/manifests.rs"),
+    )?;
+    let answer = workspace
+        .build(NAME)?
+        .arg(way)
+        .run_with(&json!(texts).to_string())?;
     let outcome = |mut outcome: Value| match outcome["error"].as_str() {
         Some(error) => bail!("{error}"),
         None => Ok(outcome["ok"].take()),
     };
-    Ok(serde_json::from_str::<Vec<Value>>(&answer)?.into_iter().map(outcome).collect())
+    Ok(serde_json::from_str::<Vec<Value>>(&answer)?
+        .into_iter()
+        .map(outcome)
+        .collect())
 }
 
 /// The objects that kubectl reads in these texts, with no server involved.
@@ -71,10 +81,19 @@ fn read_with_kubectl(context: &Context, texts: &[String]) -> Result<Vec<Value>> 
         crate::harness::files::write(folder.join(format!("{index:05}.yaml")), text)?;
     }
     let printed = (context.tools()?.command("kubectl"))
-        .args(["patch", "--local", "--type=merge", "--patch={}", "--output=json", "--filename"])
+        .args([
+            "patch",
+            "--local",
+            "--type=merge",
+            "--patch={}",
+            "--output=json",
+            "--filename",
+        ])
         .arg(folder)
         .run()?;
-    Ok(serde_json::Deserializer::from_str(&printed).into_iter().collect::<serde_json::Result<_>>()?)
+    Ok(serde_json::Deserializer::from_str(&printed)
+        .into_iter()
+        .collect::<serde_json::Result<_>>()?)
 }
 
 struct ServedKind {
@@ -86,7 +105,12 @@ struct ServedKind {
 /// Those of Kubernetes itself: other checks may have installed CRDs.
 fn served_kinds(context: &Context) -> Result<Vec<ServedKind>> {
     let get = |path: &str| -> Result<Value> {
-        Ok(context.cluster()?.kubectl().args(["get", "--raw", path]).run()?.parse()?)
+        Ok(context
+            .cluster()?
+            .kubectl()
+            .args(["get", "--raw", path])
+            .run()?
+            .parse()?)
     };
     let items = |value: &Value| value.as_array().cloned().unwrap_or_default();
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
@@ -95,17 +119,28 @@ fn served_kinds(context: &Context) -> Result<Vec<ServedKind>> {
         if service["metadata"]["labels"]["kube-aggregator.kubernetes.io/automanaged"] != "onstart" {
             continue;
         }
-        let list = match (text(&service["spec"]["group"]), text(&service["spec"]["version"])) {
+        let list = match (
+            text(&service["spec"]["group"]),
+            text(&service["spec"]["version"]),
+        ) {
             (group, version) if group.is_empty() => get(&format!("/api/{version}"))?,
             (group, version) => get(&format!("/apis/{group}/{version}"))?,
         };
         let resources = items(&list["resources"]).into_iter();
-        kinds.extend(resources.filter(|resource| !text(&resource["name"]).contains('/')).map(|resource| ServedKind {
-            api_version: text(&list["groupVersion"]),
-            kind: text(&resource["kind"]),
-            namespaced: resource["namespaced"] == true,
-        }));
+        kinds.extend(
+            resources
+                .filter(|resource| !text(&resource["name"]).contains('/'))
+                .map(|resource| ServedKind {
+                    api_version: text(&list["groupVersion"]),
+                    kind: text(&resource["kind"]),
+                    namespaced: resource["namespaced"] == true,
+                }),
+        );
     }
-    anyhow::ensure!(kinds.len() > 50, "the server lists only {} kinds", kinds.len());
+    anyhow::ensure!(
+        kinds.len() > 50,
+        "the server lists only {} kinds",
+        kinds.len()
+    );
     Ok(kinds)
 }

@@ -11,9 +11,16 @@ pub fn scopes(context: &Context) -> Result {
     let texts: Vec<String> = (kinds.iter())
         .map(|kind| object(&kind.api_version, &kind.kind, json!({})).to_string())
         .collect();
-    for (kind, outcome) in kinds.iter().zip(pass(context, "include-in-namespace", &texts)?) {
+    for (kind, outcome) in kinds
+        .iter()
+        .zip(pass(context, "include-in-namespace", &texts)?)
+    {
         let got_namespace = outcome?[0]["metadata"]["namespace"] == "given";
-        ensure!(got_namespace == kind.namespaced, "{} has the wrong scope", kind.kind);
+        ensure!(
+            got_namespace == kind.namespaced,
+            "{} has the wrong scope",
+            kind.kind
+        );
     }
     Ok(())
 }
@@ -21,7 +28,10 @@ pub fn scopes(context: &Context) -> Result {
 pub fn agreement(context: &Context) -> Result {
     let cases = [names(), labels(), selectors(), schedules(), scalars()].concat();
     let texts: Vec<String> = cases.iter().map(Value::to_string).collect();
-    let (accepted, refused) = (context.scratch("rules-accepted")?, context.scratch("rules-refused")?);
+    let (accepted, refused) = (
+        context.scratch("rules-accepted")?,
+        context.scratch("rules-refused")?,
+    );
     let mut refusals = 0;
     for (index, (text, outcome)) in texts.iter().zip(pass(context, "add", &texts)?).enumerate() {
         refusals += usize::from(outcome.is_err());
@@ -30,15 +40,29 @@ pub fn agreement(context: &Context) -> Result {
     }
     let create = |folder| -> Result<_> {
         let mut kubectl = context.cluster()?.kubectl();
-        kubectl.args(["create", "--dry-run=server", "--validate=strict", "--output=json", "--filename"]);
+        kubectl.args([
+            "create",
+            "--dry-run=server",
+            "--validate=strict",
+            "--output=json",
+            "--filename",
+        ]);
         kubectl.arg(folder);
         Ok(kubectl)
     };
     let created = create(&refused)?.output()?.stdout;
     let created = String::from_utf8_lossy(&created);
-    ensure!(created.is_empty(), "a chart refuses what the server accepts:\n{created}");
-    create(&accepted)?.stdout(std::process::Stdio::null()).run()?;
-    println!("  both refuse {refusals} of {} objects, and accept the others", cases.len());
+    ensure!(
+        created.is_empty(),
+        "a chart refuses what the server accepts:\n{created}"
+    );
+    create(&accepted)?
+        .stdout(std::process::Stdio::null())
+        .run()?;
+    println!(
+        "  both refuse {refusals} of {} objects, and accept the others",
+        cases.len()
+    );
     Ok(())
 }
 
@@ -50,7 +74,11 @@ fn object(api_version: &str, kind: &str, mut fields: Value) -> Value {
 }
 
 /// Copies of `base`, with each of `values` at the end of `path`.
-fn vary<V: Into<Value>>(base: &Value, path: &[&str], values: impl IntoIterator<Item = V>) -> Vec<Value> {
+fn vary<V: Into<Value>>(
+    base: &Value,
+    path: &[&str],
+    values: impl IntoIterator<Item = V>,
+) -> Vec<Value> {
     let with = |value: V| {
         let mut copy = base.clone();
         *path.iter().fold(&mut copy, |parent, key| &mut parent[*key]) = value.into();
@@ -72,7 +100,11 @@ fn workload(kind: &str) -> Value {
 }
 
 fn job() -> Value {
-    object("batch/v1", "Job", json!({"spec": {"template": template("Never")}}))
+    object(
+        "batch/v1",
+        "Job",
+        json!({"spec": {"template": template("Never")}}),
+    )
 }
 
 fn cron_job() -> Value {
@@ -86,7 +118,10 @@ fn config_map() -> Value {
 
 fn names() -> Vec<Value> {
     let long = [47, 48, 52, 53, 63, 64, 253, 254].map(|length| "a".repeat(length));
-    let short = ["", "a", "1a", "a.b", "a..b", "a-", "a.", "a_-", "-a", "A", "a_b", "a:b", "é", "a b", "a%b", ".."];
+    let short = [
+        "", "a", "1a", "a.b", "a..b", "a-", "a.", "a_-", "-a", "A", "a_b", "a:b", "é", "a b",
+        "a%b", "..",
+    ];
     let names = || short.into_iter().chain(long.iter().map(String::as_str));
     let mut cases = Vec::new();
     for base in [
@@ -95,43 +130,92 @@ fn names() -> Vec<Value> {
         object("v1", "Service", json!({"spec": {"ports": [{"port": 80}]}})),
         object("rbac.authorization.k8s.io/v1", "ClusterRole", json!({})),
         object("policy/v1", "PodDisruptionBudget", json!({})),
-        object("storage.k8s.io/v1", "StorageClass", json!({"provisioner": "a"})),
+        object(
+            "storage.k8s.io/v1",
+            "StorageClass",
+            json!({"provisioner": "a"}),
+        ),
         workload("Deployment"),
         workload("StatefulSet"),
         job(),
         cron_job(),
     ] {
         cases.extend(vary(&base, &["metadata", "name"], names()));
-        cases.extend(vary(&base, &["metadata"], names().map(|name| json!({"generateName": name}))));
+        cases.extend(vary(
+            &base,
+            &["metadata"],
+            names().map(|name| json!({"generateName": name})),
+        ));
     }
     let role = object("rbac.authorization.k8s.io/v1", "ClusterRole", json!({}));
     cases.extend(vary(&role, &["metadata", "namespace"], ["Not.Valid"]));
-    cases.extend(vary(&config_map(), &["metadata", "namespace"], ["", "default", "Not.Valid"]));
-    let keys = ["A_b-c.d", ".a", ".", "..a", "a..", "a/b", "", &long[6], &long[7]];
-    cases.extend(vary(&config_map(), &["data"], keys.map(|key| json!({key: "a"}))));
+    cases.extend(vary(
+        &config_map(),
+        &["metadata", "namespace"],
+        ["", "default", "Not.Valid"],
+    ));
+    let keys = [
+        "A_b-c.d", ".a", ".", "..a", "a..", "a/b", "", &long[6], &long[7],
+    ];
+    cases.extend(vary(
+        &config_map(),
+        &["data"],
+        keys.map(|key| json!({key: "a"})),
+    ));
     cases
 }
 
 fn labels() -> Vec<Value> {
     let (longest, too_long) = ("a".repeat(63), "a".repeat(64));
-    let words = ["", "A_b-c.d", "a b", "-a", "a.", "a/b", "A.com/b", "a/b/c", "/a", "é", &longest, &too_long];
+    let words = [
+        "", "A_b-c.d", "a b", "-a", "a.", "a/b", "A.com/b", "a/b/c", "/a", "é", &longest, &too_long,
+    ];
     let maps = || {
-        let pairs = words.into_iter().flat_map(|word| [json!({"app": "web", word: "a"}), json!({"app": "web", "a": word})]);
+        let pairs = words.into_iter().flat_map(|word| {
+            [
+                json!({"app": "web", word: "a"}),
+                json!({"app": "web", "a": word}),
+            ]
+        });
         pairs.chain([json!({"app": "web", "a": null})])
     };
     let sizes = [(256 << 10) - 1, 256 << 10].map(|size| json!({"a": "b".repeat(size)}));
     [
         vary(&config_map(), &["metadata", "labels"], maps()),
-        vary(&config_map(), &["metadata", "annotations"], maps().chain(sizes)),
-        vary(&workload("StatefulSet"), &["spec", "template", "metadata", "labels"], maps()),
-        vary(&cron_job(), &["spec", "jobTemplate", "spec", "template", "metadata", "labels"], maps()),
+        vary(
+            &config_map(),
+            &["metadata", "annotations"],
+            maps().chain(sizes),
+        ),
+        vary(
+            &workload("StatefulSet"),
+            &["spec", "template", "metadata", "labels"],
+            maps(),
+        ),
+        vary(
+            &cron_job(),
+            &[
+                "spec",
+                "jobTemplate",
+                "spec",
+                "template",
+                "metadata",
+                "labels",
+            ],
+            maps(),
+        ),
     ]
     .concat()
 }
 
 fn selectors() -> Vec<Value> {
     let mut selectors = vec![json!({})];
-    for labels in [json!({}), json!({"app": "api"}), json!({"tier": ""}), json!({"other": ""})] {
+    for labels in [
+        json!({}),
+        json!({"app": "api"}),
+        json!({"tier": ""}),
+        json!({"other": ""}),
+    ] {
         selectors.push(json!({"matchLabels": labels}));
     }
     for key in ["app", "other"] {
@@ -143,37 +227,79 @@ fn selectors() -> Vec<Value> {
             ("Exists", json!([])),
             ("DoesNotExist", json!([])),
         ] {
-            selectors.push(json!({"matchExpressions": [{"key": key, "operator": operator, "values": values}]}));
+            selectors.push(
+                json!({"matchExpressions": [{"key": key, "operator": operator, "values": values}]}),
+            );
         }
     }
     let manual_job = vary(&job(), &["spec", "manualSelector"], [true]).remove(0);
-    let controller = object("v1", "ReplicationController", json!({"spec": {"template": template("Always")}}));
-    let mut cases = vary(&controller, &["spec", "selector"], [json!({}), json!({"app": "api"})]);
-    for base in ["DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"].map(workload).iter().chain([&manual_job]) {
+    let controller = object(
+        "v1",
+        "ReplicationController",
+        json!({"spec": {"template": template("Always")}}),
+    );
+    let mut cases = vary(
+        &controller,
+        &["spec", "selector"],
+        [json!({}), json!({"app": "api"})],
+    );
+    for base in ["DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"]
+        .map(workload)
+        .iter()
+        .chain([&manual_job])
+    {
         cases.extend(vary(base, &["spec", "selector"], selectors.clone()));
     }
     cases
 }
 
 fn schedules() -> Vec<Value> {
-    let minutes = ["59", "60", "+5", "-5", "*/15", "*/0", "5/10", "1-5/2", "5-1", "1,,2", "?", "*-5", "1-2-3", "1/2/3", "x"];
-    let others = [
-        "", " 0\t0  1 1 0 ", "* * * *", "* * * * * *", "0 24 * * *", "0 0 0 * *", "0 0 31 2 *", "0 0 L * *",
-        "0 0 * JAN-dec Mon", "0 0 * 13 *", "0 0 * * 7", "@midnight", "@reboot", "@every 1h30m", "@every -1.5s",
-        "@every 0", "@every 5", "@every 1d", "TZ=UTC 0 0 * * *",
+    let minutes = [
+        "59", "60", "+5", "-5", "*/15", "*/0", "5/10", "1-5/2", "5-1", "1,,2", "?", "*-5", "1-2-3",
+        "1/2/3", "x",
     ];
-    let schedules = minutes.map(|minute| format!("{minute} * * * *")).into_iter().chain(others.map(str::to_owned));
+    let others = [
+        "",
+        " 0\t0  1 1 0 ",
+        "* * * *",
+        "* * * * * *",
+        "0 24 * * *",
+        "0 0 0 * *",
+        "0 0 31 2 *",
+        "0 0 L * *",
+        "0 0 * JAN-dec Mon",
+        "0 0 * 13 *",
+        "0 0 * * 7",
+        "@midnight",
+        "@reboot",
+        "@every 1h30m",
+        "@every -1.5s",
+        "@every 0",
+        "@every 5",
+        "@every 1d",
+        "TZ=UTC 0 0 * * *",
+    ];
+    let schedules = minutes
+        .map(|minute| format!("{minute} * * * *"))
+        .into_iter()
+        .chain(others.map(str::to_owned));
     vary(&cron_job(), &["spec", "schedule"], schedules)
 }
 
 fn scalars() -> Vec<Value> {
     let quantities = [
-        "1", "250m", "1.5Gi", "+.5", "1.", ".", "+", "Gi", "1e3", "1E+3", "5E", " 1Mi ", "", "10GB", "1gi", "1K",
-        "1 Gi", "1.2.3", "1e", "1e3Gi", "1e1.5", "0x10", "1_000",
+        "1", "250m", "1.5Gi", "+.5", "1.", ".", "+", "Gi", "1e3", "1E+3", "5E", " 1Mi ", "",
+        "10GB", "1gi", "1K", "1 Gi", "1.2.3", "1e", "1e3Gi", "1e1.5", "0x10", "1_000",
     ];
     let times = [
-        "2025-01-31T09:30:00Z", "2025-01-31T09:30:00.5+02:00", "2025-01-31T09:30:00,5Z", "2025-01-31T9:30:00Z",
-        "2025-01-31T09:30:00", "2025-01-31 09:30:00Z", "2025-01-31", "",
+        "2025-01-31T09:30:00Z",
+        "2025-01-31T09:30:00.5+02:00",
+        "2025-01-31T09:30:00,5Z",
+        "2025-01-31T9:30:00Z",
+        "2025-01-31T09:30:00",
+        "2025-01-31 09:30:00Z",
+        "2025-01-31",
+        "",
     ];
     let base64 = ["", "aGk=", "aGk", "aG\r\nk=\n", "aGl=", "aG k=", "a-_b"];
     let quota = object("v1", "ResourceQuota", json!({}));

@@ -13,19 +13,60 @@ const LOOK_ALIKES: &str = "no 1e3 0777 12:30 = y N on Off YES true null Null ~ <
     --- ... - -- ? ! !!str & *a | > % @ ` # , [] {} '' \"\" ${HOME} 18446744073709551616";
 
 const PIECES: &[&str] = &[
-    " ", " ", "  ", "\n", "\n", "\n\n", "\r", "\r\n", "\t", ":", ": ", " #", "- ", "\\", "\"", "'",
-    "a", "word", "0", "7", "e", "_", ".", "é", "日本", "🦀", "\0", "\u{7}", "\u{1b}", "\u{7f}",
-    "\u{85}", "\u{a0}", "\u{2028}", "\u{2029}", "\u{feff}", "\u{fffd}", "\u{ffff}", "\u{10ffff}",
+    " ",
+    " ",
+    "  ",
+    "\n",
+    "\n",
+    "\n\n",
+    "\r",
+    "\r\n",
+    "\t",
+    ":",
+    ": ",
+    " #",
+    "- ",
+    "\\",
+    "\"",
+    "'",
+    "a",
+    "word",
+    "0",
+    "7",
+    "e",
+    "_",
+    ".",
+    "é",
+    "日本",
+    "🦀",
+    "\0",
+    "\u{7}",
+    "\u{1b}",
+    "\u{7f}",
+    "\u{85}",
+    "\u{a0}",
+    "\u{2028}",
+    "\u{2029}",
+    "\u{feff}",
+    "\u{fffd}",
+    "\u{ffff}",
+    "\u{10ffff}",
 ];
 
 /// Strings of up to `longest` pieces, the same on every run.
 fn random_strings(pieces: &[&str], count: usize, longest: usize) -> Vec<String> {
     let mut state = 0x1f0f_u64;
     let mut below = |limit: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        state = state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1);
         (state >> 33) as usize % limit
     };
-    let string = |_| (0..=below(longest)).map(|_| pieces[below(pieces.len())]).collect();
+    let string = |_| {
+        (0..=below(longest))
+            .map(|_| pieces[below(pieces.len())])
+            .collect()
+    };
     (0..count).map(string).collect()
 }
 
@@ -35,23 +76,47 @@ pub fn strings(context: &Context) -> Result {
         .chain([String::new()])
         .chain(random_strings(&[PIECES, &look_alikes].concat(), 3000, 5))
         .chain(random_strings(PIECES, 3000, 12))
-        .chain(random_strings(&["\n", " ", "\t", "a", "#", "---", "b: "], 3000, 8));
-    let mut data: BTreeMap<String, String> =
-        values.enumerate().map(|(index, value)| (format!("k{index}"), value)).collect();
+        .chain(random_strings(
+            &["\n", " ", "\t", "a", "#", "---", "b: "],
+            3000,
+            8,
+        ));
+    let mut data: BTreeMap<String, String> = values
+        .enumerate()
+        .map(|(index, value)| (format!("k{index}"), value))
+        .collect();
     let can_be_key = |text: &&&str| {
-        !text.starts_with("..") && text.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
+        !text.starts_with("..")
+            && text
+                .chars()
+                .all(|c| c.is_alphanumeric() || "-_.".contains(c))
     };
-    data.extend(look_alikes.iter().filter(can_be_key).map(|key| (key.to_string(), "key".into())));
+    data.extend(
+        look_alikes
+            .iter()
+            .filter(can_be_key)
+            .map(|key| (key.to_string(), "key".into())),
+    );
 
     let yaml = pass(context, "config-map", &[json!(data).to_string()])?.remove(0)?;
     let yaml = yaml.as_str().context("no YAML")?;
     let stored = context.cluster()?.apply(yaml)?.remove(0);
     let read_back = pass(context, "read-typed", &[yaml.to_owned()])?.remove(0)?;
-    for (reader, found) in [("the server", &stored["data"]), ("from_yaml", &read_back[0]["data"])] {
+    for (reader, found) in [
+        ("the server", &stored["data"]),
+        ("from_yaml", &read_back[0]["data"]),
+    ] {
         for (key, value) in &data {
-            ensure!(found[key] == **value, "{reader} has {} for {key}: {value:?}", found[key]);
+            ensure!(
+                found[key] == **value,
+                "{reader} has {} for {key}: {value:?}",
+                found[key]
+            );
         }
-        ensure!(*found == json!(data), "{reader} has keys that were not sent");
+        ensure!(
+            *found == json!(data),
+            "{reader} has keys that were not sent"
+        );
     }
     println!("  {} strings", data.len());
     Ok(())
@@ -74,10 +139,18 @@ const BODIES: &[&str] = &[
 ];
 
 pub fn reading(context: &Context) -> Result {
-    let pieces = ["0", "0", "1", "7", "9", "_", ".", "e", "E", "-", "+", "x", "o", "b", "F", ":3"];
-    let scalars = random_strings(&pieces, 4000, 5).into_iter().filter(|text| text != "-");
-    let words = LOOK_ALIKES.split(' ').filter(|text| text.starts_with(char::is_alphanumeric));
-    let lines = scalars.chain(words.map(str::to_owned)).map(|text| format!("{text:?}: {text}\n"));
+    let pieces = [
+        "0", "0", "1", "7", "9", "_", ".", "e", "E", "-", "+", "x", "o", "b", "F", ":3",
+    ];
+    let scalars = random_strings(&pieces, 4000, 5)
+        .into_iter()
+        .filter(|text| text != "-");
+    let words = LOOK_ALIKES
+        .split(' ')
+        .filter(|text| text.starts_with(char::is_alphanumeric));
+    let lines = scalars
+        .chain(words.map(str::to_owned))
+        .map(|text| format!("{text:?}: {text}\n"));
     let mut texts = vec![format!("{HEAD}{}", lines.collect::<String>())];
     texts.extend(BODIES.iter().map(|body| format!("{HEAD}{body}")));
     texts.extend([
@@ -91,10 +164,17 @@ pub fn reading(context: &Context) -> Result {
     for (text, outcome) in texts.iter().zip(pass(context, "read-untyped", &texts)?) {
         for found in serde_json::from_value::<Vec<Value>>(outcome.context(text.clone())?)? {
             let expected = expected.next().context("kubectl found fewer objects")?;
-            let fields = expected.as_object().into_iter().chain(found.as_object()).flatten();
+            let fields = expected
+                .as_object()
+                .into_iter()
+                .chain(found.as_object())
+                .flatten();
             for (key, _) in fields {
                 let (expected, found) = (&expected[key], &found[key]);
-                ensure!(found == expected, "for `{key}`, kubectl has {expected} and from_yaml {found}");
+                ensure!(
+                    found == expected,
+                    "for `{key}`, kubectl has {expected} and from_yaml {found}"
+                );
             }
         }
     }
