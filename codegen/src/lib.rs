@@ -6,7 +6,6 @@
 //!
 //! A build script needs neither default feature. `cli` builds the `ironform` command, and `bundle`
 //! embeds the runtime, which is copied beside generated crates that are not told of another.
-#![allow(dead_code)]
 
 mod bindings;
 #[cfg(feature = "bundle")]

@@ -7,7 +7,7 @@ use askama::Template;
 use toml_edit::{InlineTable, Value};
 
 use crate::config::{Runtime, Source};
-use crate::emit::Emitted;
+use crate::emit::{Emitted, printable};
 use crate::error::{Error, Place, Result};
 use crate::model::{Family, Model};
 use crate::paths;
@@ -89,7 +89,7 @@ fn description(source: &Source, model: &Model, quote: fn(&str) -> String) -> Str
 
 /// Markdown that shows `text` as it is, on one line.
 pub(crate) fn code_span(text: &str) -> String {
-    let text = text.replace(char::is_control, " ");
+    let text = printable(text).replace('\n', " ");
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run + 1);
     let space = if longest_run > 0 || text.is_empty() {

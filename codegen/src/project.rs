@@ -1,5 +1,6 @@
 //! The sources of an `ironform.toml`, generated together.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::config::{Config, Runtime, Source};
@@ -23,6 +24,8 @@ use crate::{locate, package, pipeline};
 pub struct Project {
     pub(crate) file: SourceFile,
     pub(crate) config: Config,
+    /// The folder of every source, also of those that [`Project::only`] has left out.
+    outs: Vec<PathBuf>,
 }
 
 /// What a long step is doing.
@@ -34,7 +37,8 @@ pub(crate) enum Progress<'a> {
 impl Project {
     /// Reads the file at `path`. The paths in it are relative to its folder.
     ///
-    /// If a killed `ironform upgrade` was replacing a pin and its snapshot, this completes that.
+    /// If a killed `ironform upgrade` was replacing a pin and its snapshot, this completes or
+    /// discards that change.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         crate::write::recover(path)?;
@@ -47,7 +51,8 @@ impl Project {
 
     pub(crate) fn parse(file: SourceFile) -> Result<Self> {
         let config = Config::parse(&file).map_err(locate::located)?;
-        Ok(Self { file, config })
+        let outs = config.sources.iter().map(|it| it.out.clone()).collect();
+        Ok(Self { file, config, outs })
     }
 
     /// Leaves out every source but those in `names`.
@@ -67,7 +72,29 @@ impl Project {
 
     pub(crate) fn generate_with(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<Output> {
         let session = Session::new(self.config.runtime.as_ref(), &self.folder())?;
-        generate(&self.config.sources, session, progress)
+        let mut output = generate(&self.config.sources, session, progress)?;
+        for folder in self.abandoned_crates() {
+            let message = "no source of this project generates this crate";
+            let help = "delete it, if its source was removed or its `out` changed";
+            (output.warnings).push(Error::at(Place::file(folder), message).help(help));
+        }
+        Ok(output)
+    }
+
+    /// Generated crates beside the project's own. They may be another project's, so they stay.
+    fn abandoned_crates(&self) -> BTreeSet<PathBuf> {
+        let parents: BTreeSet<_> = (self.outs.iter())
+            .map(|out| crate::paths::join(out, Path::new("..")))
+            .collect();
+        (parents
+            .iter()
+            .flat_map(std::fs::read_dir)
+            .flatten()
+            .flatten())
+        .map(|entry| crate::paths::join(&entry.path(), Path::new(".")))
+        .filter(|folder| !self.outs.contains(folder))
+        .filter(|folder| crate::write::is_generated(&folder.join("Cargo.toml")))
+        .collect()
     }
 
     #[cfg(feature = "cli")]
@@ -137,6 +164,10 @@ impl Session {
 
     pub fn add(&mut self, source: &Source, prepared: &Prepared) -> Result<Summary> {
         let built = pipeline::build(source, prepared, &self.runtime)?;
+        if built.uses_k8s && source.crate_name == package::K8S_CRATE {
+            let message = format!("this crate depends on `{}`", package::K8S_CRATE);
+            return Err(source.error("crate", message).help("give it another name"));
+        }
         let output = &mut self.output;
         output.plan.add_folder(&source.out, built.files)?;
         output.summaries.push(built.summary.clone());
@@ -159,6 +190,12 @@ impl Session {
                 let help = "run `cargo xtask regenerate` in that checkout";
                 (output.warnings).push(Error::at(Place::file(k8s), message).help(help));
             }
+        }
+        self.output.plan.strays.sort();
+        for file in &self.output.plan.strays {
+            let message = "Ironform did not write this file, and the crate does not use it";
+            let help = "move it out of the generated crate, or delete it";
+            (self.output.warnings).push(Error::at(Place::file(file), message).help(help));
         }
         Ok(self.output)
     }

@@ -125,12 +125,7 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
                 Some(dump) => Supplier::Files(vec![dump]),
                 None => Supplier::Provider { source, program },
             };
-            (
-                Kind::Provider,
-                name,
-                supplier,
-                version.filter(|version| version != "latest"),
-            )
+            (Kind::Provider, name, supplier, version)
         }
     };
     let request = Request {

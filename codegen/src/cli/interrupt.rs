@@ -8,13 +8,19 @@ use signal_hook::flag;
 
 use crate::error::{Error, Result};
 
+/// The last is that of a terminal that is closed.
+#[cfg(unix)]
+const SIGNALS: &[i32] = &[SIGINT, SIGTERM, signal_hook::consts::SIGHUP];
+#[cfg(not(unix))]
+const SIGNALS: &[i32] = &[SIGINT, SIGTERM];
+
 pub(super) struct Interrupt(Arc<AtomicBool>);
 
 impl Interrupt {
     /// From here on the first signal is only noted. A second one ends the process.
     pub fn hold() -> Result<Self> {
         let noted = Arc::new(AtomicBool::new(false));
-        for signal in [SIGINT, SIGTERM] {
+        for &signal in SIGNALS {
             flag::register_conditional_default(signal, Arc::clone(&noted))
                 .and_then(|_| flag::register(signal, Arc::clone(&noted)))
                 .map_err(|cause| Error::new(format!("cannot watch for signals: {cause}")))?;

@@ -51,7 +51,7 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
     let project = Project::open(&arguments.config)?;
     let (name, from) = (&arguments.source, arguments.from);
     let request = Request {
-        version: Some(arguments.version).filter(|version| version != "latest" || !from.is_empty()),
+        version: Some(arguments.version),
         origin: arguments.origin,
         license: None,
     };

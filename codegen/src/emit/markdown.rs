@@ -42,7 +42,7 @@ pub(super) fn code(text: &str) -> String {
 }
 
 /// Without the characters that rustc refuses in a comment, or that would hide text from a reader.
-fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     let is_direction_mark = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let replace = |c: char| match c {
         '\r' | '\n' => '\n',

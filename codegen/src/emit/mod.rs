@@ -26,6 +26,8 @@ use crate::model::{Composite, Model};
 use crate::name::{self, Layout};
 use crate::share::{Gate, Shapes};
 
+pub(crate) use markdown::printable;
+
 pub(crate) struct Options {
     /// Put each service behind a Cargo feature.
     pub features: bool,

@@ -20,6 +20,9 @@ use crate::{input, package, paths, pipeline};
 use edit::Document;
 use snapshot::Snapshot;
 
+/// As a version, the newest one on offer.
+const LATEST: &str = "latest";
+
 /// Where a schema comes from.
 pub(crate) enum Supplier {
     Files(Vec<PathBuf>),
@@ -154,7 +157,17 @@ pub(crate) fn add(
 
 /// Gets the schemas, and records in `source` what is learnt about them.
 fn obtain(supplier: &Supplier, request: Request, source: &mut Source) -> Result<Schemas> {
-    source.version = request.version;
+    source.version = match (request.version, supplier) {
+        (Some(version), Supplier::Files(_)) if version == LATEST => {
+            let message = format!("`{LATEST}` cannot be looked up for a schema from a file");
+            return Err(Error::new(message).help("give the version that the file has"));
+        }
+        // Releases are tagged `v6.13.0`, but `required_providers` refuses that spelling.
+        (Some(version), _) if source.provider.is_some() && version.starts_with('v') => {
+            Some(version[1..].to_owned())
+        }
+        (version, _) => version.filter(|version| version != LATEST),
+    };
     // The version is the caller's, so a complaint about it must not point into the file.
     let unplaced = Source {
         place: None,

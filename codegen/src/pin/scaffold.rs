@@ -62,7 +62,8 @@ pub(crate) fn init(folder: &Path, runtime: Option<Runtime>) -> Result<Output> {
         package::render(&Settings { format, runtime })?,
     )?;
 
-    let mut starters = vec![(".gitattributes", ATTRIBUTES)];
+    fold_in_reviews(plan, &path(".gitattributes"))?;
+    let mut starters = Vec::new();
     if path("Cargo.toml").exists() {
         depend(plan, folder, vec![("ironform", location)])?;
     } else {
@@ -80,6 +81,24 @@ pub(crate) fn init(folder: &Path, runtime: Option<Runtime>) -> Result<Output> {
     }
     plan.keep_journal(&path(FILE_NAME));
     Ok(output)
+}
+
+/// Adds to the file what it lacks of [`ATTRIBUTES`].
+fn fold_in_reviews(plan: &mut Plan, path: &Path) -> Result<()> {
+    let mut text = match path.exists() {
+        true => SourceFile::load(path)?.text,
+        false => String::new(),
+    };
+    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    if !text.is_empty() && !text.ends_with('\n') {
+        text += newline;
+    }
+    for line in ATTRIBUTES.lines() {
+        if !text.lines().any(|present| present == line) {
+            text = text + line + newline;
+        }
+    }
+    plan.replace(path, text)
 }
 
 /// The folder's name, where Cargo takes it and no crate of ours or folder of its own has it.

@@ -150,10 +150,10 @@ fn home(project: &Project, source: &Source, new: &Schemas, is_one_file: bool) ->
     Err((source.error("files", message)).help("give each source a copy of its own"))
 }
 
-/// JSON with sorted keys and one value a line. YAML keeps its comments, and Azure's files, which
-/// are published indented, keep the order of their fields.
+/// JSON with sorted keys and one value a line. YAML keeps its comments, and Azure's files, if they
+/// are indented as published, keep the order of their fields.
 fn readable(file: &SourceFile, kind: Kind) -> Result<String> {
-    if !file.is_json() || kind == Kind::Azure {
+    if !file.is_json() || kind == Kind::Azure && file.text.trim().contains('\n') {
         return Ok(with_lf(&file.text).into_owned());
     }
     let mut value: Value = file.json()?;
@@ -182,7 +182,11 @@ fn referenced(schemas: &Schemas) -> Result<Vec<SourceFile>> {
             let beside = (target.contains("://")).then(|| target.rsplit('/').next());
             let path = paths::join(&folder, beside.flatten().unwrap_or(&target).as_ref());
             if path.is_file() && seen.insert(paths::absolute(&path)) {
-                found.push(SourceFile::load(&path)?);
+                // A `$ref` may name any file, and only schemas belong in the repository.
+                let file = SourceFile::load(&path)?;
+                if input::is_data(&path) || file.is_json() {
+                    found.push(file);
+                }
             }
         }
     }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::{FileState, Plan, StaleFile, journal};
+use super::{Plan, StaleFile, journal};
 use crate::error::{Error, Result};
 
 const STAGED_SUFFIX: &str = ".ironform-new";
@@ -34,10 +34,17 @@ pub(super) fn commit(plan: &Plan) -> Result<()> {
             (folder.ancestors()).take_while(|path| !path.as_os_str().is_empty() && !path.exists())
         })
         .collect();
-    if let Err(error) = stage(&writes, &new_folders) {
+    let (code, pinned) = plan.files.split_at(plan.generated);
+    let journal = plan.journal.as_deref().filter(|_| !pinned.is_empty());
+    let staging = create_all(&new_folders)
+        .and_then(|()| journal.map_or(Ok(()), |path| journal::stage(path, pinned)))
+        // Code can be made again after a loss of power, so only the rest waits for the disk.
+        .and_then(|()| stage_all(code, false))
+        .and_then(|()| stage_all(pinned, true));
+    if let Err(error) = staging {
         // Undoing is best effort: the first failure is the one to report.
-        for file in &writes {
-            let _ = fs::remove_file(staged(&file.path));
+        for path in writes.iter().map(|file| &*file.path).chain(journal) {
+            let _ = fs::remove_file(staged(path));
         }
         for folder in new_folders.iter().rev() {
             let _ = fs::remove_dir(folder);
@@ -46,20 +53,20 @@ pub(super) fn commit(plan: &Plan) -> Result<()> {
     }
 
     // Code first: while the old pin stands, generating again restores it.
-    let (code, pinned) = plan.files.split_at(plan.generated);
-    put_in_place(code, &plan.roots)?;
-    let journal = plan.journal.as_ref().filter(|_| !pinned.is_empty());
-    journal.map_or(Ok(()), |path| journal::begin(path, pinned))?;
-    put_in_place(pinned, &plan.roots)?;
-    journal.map_or(Ok(()), |path| remove(path))
+    put_in_place(code, &plan.roots)
+        .and_then(|()| journal.map_or(Ok(()), rename_staged))
+        .and_then(|()| put_in_place(pinned, &plan.roots))
+        .and_then(|()| journal.map_or(Ok(()), remove))
+        .map_err(|error| error.help("correct that, and run `ironform generate` to repair the rest"))
+}
+
+pub(super) fn rename_staged(path: &Path) -> Result<()> {
+    fs::rename(staged(path), path).map_err(|cause| Error::io("replace", path, cause))
 }
 
 fn put_in_place(files: &[StaleFile], roots: &[PathBuf]) -> Result<()> {
     let writes = files.par_iter().filter(|file| file.contents.is_some());
-    writes.try_for_each(|file| {
-        fs::rename(staged(&file.path), &file.path)
-            .map_err(|cause| Error::io("replace", &file.path, cause))
-    })?;
+    writes.try_for_each(|file| rename_staged(&file.path))?;
     for file in files.iter().filter(|file| file.contents.is_none()) {
         remove(&file.path)?;
         let is_inside =
@@ -71,26 +78,35 @@ fn put_in_place(files: &[StaleFile], roots: &[PathBuf]) -> Result<()> {
     Ok(())
 }
 
-fn stage(writes: &[&StaleFile], new_folders: &BTreeSet<&Path>) -> Result<()> {
-    for folder in new_folders {
-        fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, cause))?;
-    }
-    (writes.par_iter()).try_for_each(|file| {
-        stage_file(file).map_err(|cause| Error::io("write", &file.path, cause))
+fn create_all(folders: &BTreeSet<&Path>) -> Result<()> {
+    folders.iter().try_for_each(|folder| {
+        fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, cause))
     })
 }
 
-fn stage_file(file: &StaleFile) -> std::io::Result<()> {
-    let path = staged(&file.path);
-    // `create_new` does not write through a link that is in the way.
-    let mut staged = fs::File::create_new(&path).or_else(|cause| match cause.kind() {
-        ErrorKind::AlreadyExists => fs::remove_file(&path).and(fs::File::create_new(&path)),
-        _ => Err(cause),
-    })?;
-    if file.state == FileState::Changed {
-        staged.set_permissions(fs::metadata(&file.path)?.permissions())?;
-    }
-    staged.write_all(file.contents.as_deref().unwrap_or_default().as_bytes())
+fn stage_all(files: &[StaleFile], is_durable: bool) -> Result<()> {
+    files.par_iter().try_for_each(|file| match &file.contents {
+        Some(contents) => stage(&file.path, contents, is_durable),
+        None => Ok(()),
+    })
+}
+
+/// Writes `contents` beside `path`, with the permissions of the file that is there.
+pub(super) fn stage(path: &Path, contents: &str, is_durable: bool) -> Result<()> {
+    let write = || {
+        let beside = staged(path);
+        // `create_new` does not write through a link that is in the way.
+        let mut file = fs::File::create_new(&beside).or_else(|cause| match cause.kind() {
+            ErrorKind::AlreadyExists => fs::remove_file(&beside).and(fs::File::create_new(&beside)),
+            _ => Err(cause),
+        })?;
+        if let Ok(old) = fs::metadata(path) {
+            file.set_permissions(old.permissions())?;
+        }
+        file.write_all(contents.as_bytes())?;
+        if is_durable { file.sync_all() } else { Ok(()) }
+    };
+    write().map_err(|cause| Error::io("write", path, cause))
 }
 
 pub(super) fn remove(path: &Path) -> Result<()> {

@@ -1,15 +1,15 @@
 //! Keeps a pin and its snapshot together through a kill.
 //!
-//! Generated code can always be made again, but a half-replaced snapshot cannot. So once its files
-//! are staged, their names go in a journal, and the next run finishes what that lists.
+//! Generated code can always be made again, but a half-replaced snapshot cannot. So the names of its
+//! files go in a journal, which is staged first and put in place before any of them. The next run
+//! finishes what a journal in place lists, and discards what a staged one does.
 
-use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::StaleFile;
-use super::commit::{remove, staged};
+use super::commit::{self, remove, rename_staged, staged};
 use crate::error::{Error, Result};
 use crate::paths;
 use crate::source::SourceFile;
@@ -25,7 +25,7 @@ pub(super) fn path(config: &Path) -> PathBuf {
     config.with_extension("journal")
 }
 
-pub(super) fn begin(journal_path: &Path, files: &[StaleFile]) -> Result<()> {
+pub(super) fn stage(journal_path: &Path, files: &[StaleFile]) -> Result<()> {
     let folder = paths::join(journal_path, Path::new(".."));
     let mut journal = Journal::default();
     for file in files {
@@ -35,29 +35,38 @@ pub(super) fn begin(journal_path: &Path, files: &[StaleFile]) -> Result<()> {
         };
         list.push(paths::relative(&folder, &file.path).into());
     }
-    (serde_json::to_vec(&journal).map_err(std::io::Error::from))
-        .and_then(|text| fs::write(staged(journal_path), text))
-        .and_then(|()| fs::rename(staged(journal_path), journal_path))
-        .map_err(|cause| Error::io("write", journal_path, cause))
+    let text =
+        serde_json::to_string(&journal).map_err(|cause| Error::io("write", journal_path, cause))?;
+    commit::stage(journal_path, &text, true)
 }
 
-/// Finishes the change to the project at `config` that a killed run began, if there is one.
+/// Finishes or discards the change to the project at `config` that a killed run began, if any.
 pub(crate) fn recover(config: &Path) -> Result<()> {
     let journal_path = path(config);
-    if !journal_path.exists() {
-        return Ok(());
-    }
-    let journal: Journal = SourceFile::load(&journal_path)?.json()?;
     let inside = |name: &PathBuf| {
         let is_plain = |part| matches!(part, Component::Normal(_));
         (name.components().all(is_plain)).then(|| journal_path.with_file_name(name))
     };
-    for path in journal.replace.iter().filter_map(inside) {
-        if staged(&path).exists() {
-            fs::rename(staged(&path), &path).map_err(|cause| Error::io("replace", &path, cause))?;
+    if staged(&journal_path).exists() {
+        // If it was cut short, nothing was staged after it.
+        let journal: Journal = (load(&staged(&journal_path))).unwrap_or_default();
+        for path in journal.replace.iter().filter_map(inside) {
+            remove(&staged(&path))?;
         }
+        remove(&staged(&journal_path))?;
     }
+    if !journal_path.exists() {
+        return Ok(());
+    }
+    let journal = load(&journal_path)?;
+    let replacements = journal.replace.iter().filter_map(inside);
+    (replacements.filter(|path| staged(path).exists()))
+        .try_for_each(|path| rename_staged(&path))?;
     let removals = journal.remove.iter().filter_map(inside);
     (removals.filter(|path| crate::input::is_data(path))).try_for_each(|path| remove(&path))?;
     remove(&journal_path)
+}
+
+fn load(path: &Path) -> Result<Journal> {
+    SourceFile::load(path)?.json()
 }

@@ -76,6 +76,8 @@ impl fmt::Debug for StaleFile {
 #[derive(Debug, Default)]
 pub(crate) struct Plan {
     pub files: Vec<StaleFile>,
+    /// Rust files among the generated ones that the generator did not write, and leaves alone.
+    pub strays: Vec<PathBuf>,
     /// Folders that stay when removing files leaves them empty.
     roots: Vec<PathBuf>,
     /// How many of `files`, from the start, are generated code. The rest cannot be made again.
@@ -131,9 +133,9 @@ impl Plan {
             }
             wanted.insert(root.join(name), contents);
         }
-        let mut stale = orphans(root, &wanted)?;
+        let mut stale = orphans(root, &wanted, &mut self.strays)?;
         let compared: Vec<_> = (wanted.into_par_iter())
-            .map(|(path, contents)| compare(path, contents, has_marker))
+            .map(|(path, contents)| compare(path, contents, is_replaceable))
             .collect();
         for file in compared {
             stale.extend(file?);
@@ -170,6 +172,11 @@ pub(crate) fn with_lf(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// A loss of power can leave a generated file empty, and replacing an empty file loses nothing.
+fn is_replaceable(bytes: &[u8]) -> bool {
+    bytes.is_empty() || has_marker(bytes)
+}
+
 fn has_marker(bytes: &[u8]) -> bool {
     let first_line = bytes.split(|byte| *byte == b'\n').next().unwrap_or(bytes);
     let first_line = String::from_utf8_lossy(first_line);
@@ -199,7 +206,11 @@ fn compare(
     }))
 }
 
-fn orphans(root: &Path, wanted: &BTreeMap<PathBuf, String>) -> Result<Vec<StaleFile>> {
+fn orphans(
+    root: &Path,
+    wanted: &BTreeMap<PathBuf, String>,
+    strays: &mut Vec<PathBuf>,
+) -> Result<Vec<StaleFile>> {
     if !root.is_dir() {
         return Ok(Vec::new());
     }
@@ -215,22 +226,24 @@ fn orphans(root: &Path, wanted: &BTreeMap<PathBuf, String>) -> Result<Vec<StaleF
     for entry in (WalkDir::new(root).into_iter()).filter_entry(|entry| !is_foreign_folder(entry)) {
         let entry = entry.map_err(|cause| Error::io("read", root, cause))?;
         let path = entry.path();
-        if entry.file_type().is_file()
-            && !wanted.contains_key(path)
-            && (commit::is_staged(path) || is_generated(path))
-        {
+        if !entry.file_type().is_file() || wanted.contains_key(path) {
+            continue;
+        }
+        if commit::is_staged(path) || is_generated(path) {
             orphans.push(StaleFile {
                 path: entry.into_path(),
                 state: FileState::Orphaned,
                 contents: None,
             });
+        } else if path.starts_with(root.join("src")) && crate::source::extension(path) == "rs" {
+            strays.push(entry.into_path());
         }
     }
     Ok(orphans)
 }
 
 /// An editor's or a user's backup (`lib.rs.orig`) has the marker too, but is not ours.
-fn is_generated(path: &Path) -> bool {
+pub(crate) fn is_generated(path: &Path) -> bool {
     let mut start = Vec::new();
     matches!(&*crate::source::extension(path), "rs" | "toml" | "md")
         && (fs::File::open(path).and_then(|file| file.take(128).read_to_end(&mut start))).is_ok()

@@ -3,6 +3,9 @@
 mod bad_input;
 mod configuration;
 mod diff;
+mod injection;
+#[cfg(target_os = "linux")]
+mod limits;
 mod mutation;
 mod projects;
 mod scratch;

@@ -39,7 +39,7 @@ fn mutation() -> impl Strategy<Value = Mutation> {
     ]
 }
 
-fn pointers(value: &Value, pointer: String, found: &mut Vec<String>) {
+pub fn pointers(value: &Value, pointer: String, found: &mut Vec<String>) {
     for (key, member) in value.as_object().into_iter().flatten() {
         pointers(
             member,
@@ -75,7 +75,7 @@ fn mutate(document: &mut Value, at: &Index, mutation: &Mutation) -> Option<()> {
     Some(())
 }
 
-fn documents() -> Vec<Value> {
+pub fn documents() -> Vec<Value> {
     let crd = serde_saphyr::from_multiple::<Value>(CRD).unwrap().pop();
     let others = [PROVIDER, JSON_SCHEMA, AZURE].map(|text| text.parse().unwrap());
     others.into_iter().chain(crd).collect()

@@ -26,7 +26,12 @@ fn init_copies_the_runtime_and_keeps_what_is_there() {
     let project = Scratch::new();
     project.write("Cargo.toml", "# Mine.\r\n[package]\r\nname = \"mine\"\r\n");
     project.write("src/main.rs", "fn main() {}");
+    project.write(".gitattributes", "*.png binary");
     project.run(0, "init");
+    assert_has(
+        &project.read(".gitattributes"),
+        &["*.png binary\n#", "\n/generated/** linguist-generated\n"],
+    );
     assert_eq!(
         project.read("Cargo.toml"),
         "# Mine.\r\n[package]\r\nname = \"mine\"\r\n\r\n[dependencies]\r\n\
@@ -86,6 +91,11 @@ fn add_refuses_what_would_not_work() {
         "add azure types.json --crate ironform-provider-demo",
         &["clashes"],
     );
+    project.write("cart.yaml", CRD);
+    project.refuses(
+        "add crds cart.yaml --name k8s",
+        &["depends on `ironform-k8s`"],
+    );
     project.write("schemas/azure/types.json", "mine");
     project.refuses("add azure types.json", &["did not write this file"]);
 }
@@ -114,6 +124,35 @@ fn a_snapshot_takes_along_the_files_that_it_refers_to() {
         .filter_map(|name| name.strip_prefix("schemas/app/"))
         .collect();
     assert_eq!(stored, ["app/settings.json", "common/two.json"]);
+}
+
+#[test]
+fn a_snapshot_is_indented_and_holds_nothing_but_schemas() {
+    let project = pinned();
+    let one_line = AZURE.parse::<serde_json::Value>().unwrap().to_string();
+    project.write("types.json", one_line);
+    project.run(0, "add azure types.json");
+    assert_has(
+        &project.read("schemas/azure/types.json"),
+        &["\n    \"$type\": \"StringType\"\n"],
+    );
+
+    project.write("notes.txt", "Private");
+    let example = r#""examples": [{"$ref": "notes.txt"}], "required""#;
+    project.write(
+        "settings.json",
+        replaced(JSON_SCHEMA, "\"required\"", example),
+    );
+    project.run(0, "add json-schema settings.json --name app");
+    assert!(!project.path("schemas/app/notes.txt").exists());
+    project.run(0, "generate --check");
+}
+
+#[test]
+fn a_providers_version_may_be_spelled_as_its_tag() {
+    let project = pinned();
+    project.run(0, "upgrade demo v2.0.0 --from next.json");
+    assert_has(&project.read("ironform.toml"), &["version = \"2.0.0\""]);
 }
 
 #[test]
@@ -165,6 +204,10 @@ fn an_upgrade_that_does_not_go_through_changes_nothing() {
         (
             "2.0.0 --terraform no-such-program",
             "`no-such-program` was not found",
+        ),
+        (
+            "latest --from next.json",
+            "give the version that the file has",
         ),
         ("\"2 --from next.json", "is not a version"),
     ] {

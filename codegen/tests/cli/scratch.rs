@@ -96,6 +96,15 @@ impl Scratch {
     }
 }
 
+/// A project whose source is the file `name`, or the folder that it starts with.
+pub fn reading(name: &str, contents: impl AsRef<[u8]>) -> Scratch {
+    let project = Scratch::project("");
+    let first = name.split('/').next().unwrap();
+    project.edit("ironform.toml", "demo.json", first);
+    project.write(name, contents);
+    project
+}
+
 #[track_caller]
 pub fn assert_has(text: &str, parts: &[&str]) {
     for part in parts {

@@ -62,8 +62,16 @@ fn the_users_own_files_are_neither_removed_nor_replaced() {
     );
     project.write("out/src/disk.rs.orig", project.read("out/src/disk.rs"));
     project.write("out/other/Cargo.toml", project.read("out/Cargo.toml"));
+    project.write("renamed/Cargo.toml", project.read("out/Cargo.toml"));
     let before = project.files();
-    project.run(0, "generate");
+    let said = project.run(0, "generate").stderr;
+    assert_has(
+        &said,
+        &[
+            "mine.rs: Ironform did not write",
+            "warning: renamed: no source",
+        ],
+    );
     assert_eq!(project.files(), before);
 
     project.write("out/README.md", "My notes");
@@ -73,6 +81,15 @@ fn the_users_own_files_are_neither_removed_nor_replaced() {
         &project.run(1, "generate --check").stdout,
         &["README.md", "disk.rs"],
     );
+}
+
+#[test]
+fn a_generated_file_that_was_left_empty_is_repaired() {
+    let project = generated();
+    let right = project.files();
+    project.write("out/src/disk.rs", "");
+    project.run(0, "generate");
+    assert_eq!(project.files(), right);
 }
 
 #[test]
@@ -144,8 +161,8 @@ mod stopped {
     use super::*;
     use crate::scratch::IRONFORM;
 
-    fn limited(prelude: &str, arguments: &str) -> Command {
-        let script = format!("{prelude} ulimit -c 0; ulimit -f 16; exec \"$0\" {arguments}");
+    fn limited(blocks: u32, prelude: &str, arguments: &str) -> Command {
+        let script = format!("{prelude} ulimit -c 0; ulimit -f {blocks}; exec \"$0\" {arguments}");
         let mut command = Command::new("sh");
         command.args(["-c", &script, IRONFORM]);
         command
@@ -166,9 +183,20 @@ mod stopped {
     fn a_full_disk_changes_nothing() {
         let project = with_next_version();
         let before = project.files();
-        let mut command = limited("trap '' XFSZ;", "upgrade demo 2.0.0 --from next.json");
+        let mut command = limited(16, "trap '' XFSZ;", "upgrade demo 2.0.0 --from next.json");
         let said = project.finish(Some(1), &mut command);
         assert_has(&said.stderr, &["cannot write it", "no file was changed"]);
+        assert_eq!(project.files(), before);
+    }
+
+    #[test]
+    fn a_journal_that_cannot_be_written_changes_nothing() {
+        let project = with_next_version();
+        // No file may hold a byte, and the journal is the first to be written.
+        let mut command = limited(0, "trap '' XFSZ;", "upgrade demo 2.0.0 --from next.json");
+        let before = project.files();
+        let said = project.finish(Some(1), &mut command);
+        assert_has(&said.stderr, &["ironform.journal: cannot write it"]);
         assert_eq!(project.files(), before);
     }
 
@@ -177,7 +205,7 @@ mod stopped {
         let project = with_next_version();
         project.write("demo.json", project.read("next.json"));
         let before = project.files();
-        project.finish(None, &mut limited("", "generate"));
+        project.finish(None, &mut limited(16, "", "generate"));
         let after = project.files();
         assert!(before.iter().all(|(name, text)| after[name] == *text));
         assert!(after.len() > before.len(), "it was killed before it wrote");
@@ -192,9 +220,12 @@ mod stopped {
         let project = with_next_version();
         let before = project.files();
         let upgrade = "upgrade demo 2.0.0 --from next.json";
-        project.finish(None, &mut limited("", upgrade));
+        project.finish(None, &mut limited(16, "", upgrade));
         let after = project.files();
         assert!(before.iter().all(|(name, text)| after[name] == *text));
+
+        project.run(0, "generate");
+        assert_eq!(project.files(), before);
 
         project.run(0, upgrade);
         project.run(0, "generate --check");
