@@ -3,8 +3,10 @@
 mod contract;
 mod crates;
 mod kubernetes;
+mod project;
 mod scale;
 mod schemas;
+mod upgrade;
 
 use std::fmt;
 
@@ -18,6 +20,8 @@ pub fn all() -> Vec<Check> {
         scale::CHECKS,
         schemas::CHECKS,
         kubernetes::CHECKS,
+        upgrade::CHECKS,
+        project::CHECKS,
     ];
     areas.concat()
 }

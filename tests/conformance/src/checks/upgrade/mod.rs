@@ -1,0 +1,222 @@
+//! Real upgrades, each in a scratch copy of the pins.
+
+mod facts;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context as _, ensure};
+use serde_json::{Value, json};
+
+use self::facts::{agree, azure_facts, cluster_facts, provider_facts, reported};
+use super::Check;
+use crate::harness::workspace::Workspace;
+use crate::harness::{Context, Result, Run, files};
+
+pub const CHECKS: &[Check] = &[
+    Check::new(
+        "upgrade-workflows",
+        "actionlint accepts the GitHub workflows",
+        workflows,
+    ),
+    Check::new(
+        "upgrade-kubernetes-minor",
+        "provider 2.37.1 to 2.38.0, through OpenTofu",
+        |context| provider(context, "kubernetes", "2.38.0", "tofu"),
+    ),
+    Check::new(
+        "upgrade-kubernetes-major",
+        "provider 2.37.1 to 3.0.1, through Terraform",
+        |context| provider(context, "kubernetes", "3.0.1", "terraform"),
+    ),
+    Check::new("upgrade-aks", "AKS 2023-08-01 to 2024-02-01", aks).needs_corpus(),
+    Check::new("upgrade-google", "provider 6.13.0 to 6.14.0", |context| {
+        provider(context, "google", "6.14.0", "tofu")
+    })
+    .long(),
+    Check::new(
+        "upgrade-cluster",
+        "Kubernetes 1.33.4 to 1.34.3, through kubectl",
+        cluster,
+    )
+    .long(),
+];
+
+fn workflows(context: &Context) -> Result {
+    let workflows = files::below(context.root().join(".github/workflows"))?;
+    ensure!(!workflows.is_empty(), "there are no workflows");
+    let mut actionlint = context.tools()?.command("actionlint");
+    actionlint.args(workflows).run().map(drop)
+}
+
+/// A copy of `schemas/`, whose crates go beside it.
+struct Pins<'a> {
+    context: &'a Context,
+    workspace: Workspace<'a>,
+    schemas: PathBuf,
+}
+
+impl<'a> Pins<'a> {
+    fn copy(context: &'a Context, name: &str) -> Result<Self> {
+        let workspace = context.workspace(name)?;
+        let schemas = files::fresh_folder(workspace.folder().join("schemas"))?;
+        files::copy_folder(context.root().join("schemas"), &schemas)?;
+        let runtime = json!(context.root().join("runtime")).to_string();
+        let config = schemas.join("ironform.toml");
+        files::write(
+            &config,
+            files::read(&config)?.replace("\"../runtime\"", &runtime),
+        )?;
+        Ok(Self {
+            context,
+            workspace,
+            schemas,
+        })
+    }
+
+    fn upgrade(&self, source: &str, version: &str) -> Result<Command> {
+        let mut ironform = self.context.ironform()?;
+        (ironform.current_dir(&self.schemas))
+            .args(["upgrade", source, version])
+            .args(["--format=json", "--report=report.md"]);
+        Ok(ironform)
+    }
+
+    /// The pin, the snapshot and the code agree, the code compiles, and the report fits.
+    fn verify(&mut self, source: &str, version: &str, folder: &str, features: &str) -> Result {
+        let report = files::read(self.schemas.join("report.md"))?;
+        ensure!(
+            report.len() < 65_536,
+            "the report does not fit a pull request"
+        );
+        println!("        {}", report.lines().nth(2).unwrap_or_default());
+        let config = files::read(self.schemas.join("ironform.toml"))?;
+        ensure!(
+            config.contains(&format!("version = \"{version}\"")),
+            "{config}"
+        );
+        (self.context.ironform()?.current_dir(&self.schemas))
+            .args(["generate", "--check", "--source", source])
+            .run()?;
+        self.workspace.member(&format!("generated/{folder}"));
+        self.workspace.check(&["--features", features])
+    }
+}
+
+fn provider(context: &Context, name: &str, version: &str, program: &str) -> Result {
+    let offer = context.install(&[&format!("terraform-provider-{name}={version}")])?;
+    let mirror = context.tofu()?.with_providers(&offer)?;
+    let mut pins = Pins::copy(context, &format!("upgrade-{name}-{version}"))?;
+    let dump = pins.schemas.join(format!("provider-{name}.json"));
+    let old = provider_facts(&dump)?;
+    let mut upgrade = pins.upgrade(name, version)?;
+    let report = mirror
+        .configure(upgrade.args(["--terraform", program]))
+        .run()?;
+    let changes = reported(&report.parse()?);
+    agree(&changes, &old, &provider_facts(&dump)?)?;
+
+    // Compiling every service of a large provider would take minutes and show no more.
+    let folder = format!("provider-{name}");
+    let manifest = files::read(
+        pins.schemas
+            .join(format!("../generated/{folder}/Cargo.toml")),
+    )?;
+    let services: BTreeSet<&str> = (changes.iter())
+        .filter_map(|(_, path)| {
+            path.split(['_', '.'])
+                .skip_while(|word| *word != name)
+                .nth(1)
+        })
+        .filter(|service| manifest.contains(&format!("\n{service} = []")))
+        .collect();
+    pins.verify(name, version, &folder, &Vec::from_iter(services).join(","))
+}
+
+fn cluster(context: &Context) -> Result {
+    let mut pins = Pins::copy(context, "upgrade-cluster")?;
+    let snapshot = pins.schemas.join("kubernetes");
+    let upgrade = |version: &str, kubeconfig: PathBuf| -> Result<Value> {
+        let mut upgrade = pins.upgrade("k8s", version)?;
+        (upgrade.env("PATH", context.tools()?.search_path()))
+            .env("HOME", &pins.schemas)
+            .env("KUBECONFIG", kubeconfig);
+        Ok(upgrade.run()?.parse()?)
+    };
+    let older = context.install(&["kubernetes-server=1.33.4"])?;
+    let server = context.own_cluster("upgrade-cluster-old", &older)?;
+    let refusal = upgrade("1.34.3", server.kubeconfig()).err();
+    let refusal = refusal.context("a cluster of another version was accepted")?;
+    ensure!(
+        refusal.to_string().contains("runs Kubernetes 1.33.4"),
+        refusal
+    );
+    upgrade("1.33.4", server.kubeconfig())?;
+    drop(server);
+    let old = cluster_facts(&snapshot)?;
+
+    // Not the shared server, which has other checks' CRDs.
+    let server = context.own_cluster("upgrade-cluster-new", context.tools()?)?;
+    let report = upgrade("1.34.3", server.kubeconfig())?;
+    drop(server);
+    agree(&reported(&report), &old, &cluster_facts(&snapshot)?)?;
+    let texts = |folder: &Path| -> Result<Vec<String>> {
+        files::below(folder)?.iter().map(files::read).collect()
+    };
+    let pinned = texts(&context.root().join("schemas/kubernetes"))?;
+    ensure!(
+        texts(&snapshot)? == pinned,
+        "the snapshot is not the pinned one"
+    );
+    pins.verify("k8s", "1.34.3", "k8s", "")
+}
+
+fn aks(context: &Context) -> Result {
+    let unpacked = context.scratch("upgrade-aks")?;
+    let archive = context.corpus("azure/types-0.2.698.tar.xz")?;
+    (Command::new("tar").arg("-xf").arg(archive))
+        .args(["--wildcards", "*microsoft.containerservice/*"])
+        .current_dir(&unpacked)
+        .run()?;
+    let all = files::below(&unpacked)?;
+    let [old, new] = ["2023-08-01", "2024-02-01"].map(|version| {
+        let name = format!("microsoft.containerservice/{version}/types.json");
+        let found = all.iter().find(|file| file.ends_with(&name));
+        found.with_context(|| format!("the archive has no {name}"))
+    });
+    let (old, new) = (old?, new?);
+
+    // The source holds other services too, which stay as they are.
+    let mut pins = Pins::copy(context, "upgrade-aks")?;
+    let upgrade = |version: &str, types: &Path| -> Result<String> {
+        let offer = files::fresh_folder(unpacked.join("offer"))?;
+        files::copy_folder(pins.schemas.join("azure"), &offer)?;
+        let service = offer.join("containerservice/microsoft.containerservice");
+        let file = files::fresh_folder(service)?
+            .join(version)
+            .join("types.json");
+        files::write(file, files::read(types)?)?;
+        pins.upgrade("azure", version)?
+            .arg("--from")
+            .arg(offer)
+            .run()
+    };
+    upgrade("2023-08-01", old)?;
+    let report = upgrade("2024-02-01", new)?;
+    let changes = reported(&report.parse()?);
+    let moved = "Microsoft.ContainerService/managedClusters@2023-08-01";
+    ensure!(
+        changes.contains(&("api-version-changed".into(), moved.into())),
+        "the report does not say that {moved} has moved"
+    );
+    let unversioned = |path: &str| {
+        (path.replace("@2023-08-01", "").replace("@2024-02-01", ""))
+            .replace("Microsoft.ContainerService.", "")
+    };
+    let changes = changes
+        .iter()
+        .map(|(class, path)| (class.clone(), unversioned(path)));
+    agree(&changes.collect(), &azure_facts(old)?, &azure_facts(new)?)?;
+    pins.verify("azure", "2024-02-01", "azure", "container-service")
+}
