@@ -85,9 +85,10 @@ impl Lowering<'_> {
                 None => (special.as_ref()).is_none_or(|it| it.plain() == Some(&Type::Dynamic)),
             };
         let kinds = kinds.map(without_overlap);
+        let heirs_are_types = self.family == Family::Azure;
         let classified = |form, shape: Shape| Classified {
             form,
-            target: shape.target().cloned(),
+            target: shape.target(heirs_are_types).cloned(),
             shape,
             nullable,
         };
@@ -134,7 +135,7 @@ impl Lowering<'_> {
                 members.push(member);
             }
         }
-        let target = shape.target().cloned();
+        let target = shape.target(heirs_are_types).cloned();
         let mut united = unite(members, shape, target);
         united.nullable |= marked_nullable;
         Ok(united)

@@ -59,13 +59,15 @@ impl<'a> Lowering<'a> {
     }
 
     /// Makes a definition of the schema at `place`, whatever it is: a list, map or scalar becomes
-    /// a union of one variant. If it is only a `$ref`, its target takes the name too.
+    /// a union of one variant. If it is only a `$ref`, its target takes the name too, except in
+    /// Azure's specs, where the target is its base.
     pub fn define(&mut self, place: &Place, name: Name) {
         self.steps = 0;
         if let Ok(Classified {
             target: Some(target),
             ..
         }) = self.classify(slice::from_ref(place))
+            && self.family != Family::Azure
             && self
                 .names
                 .name(&target)

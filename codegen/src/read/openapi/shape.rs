@@ -73,7 +73,7 @@ impl Shape {
     }
 
     /// The `$ref` target that this adds nothing to, but for descriptions and checks.
-    pub fn target(&self) -> Option<&Place> {
+    pub fn target(&self, heirs_are_types: bool) -> Option<&Place> {
         let holds_all = |range: &Range<usize>, test: fn(&Node) -> bool| {
             let mut nodes = self.nodes.iter().enumerate();
             nodes.all(|(index, node)| range.contains(&index) || !test(node))
@@ -82,6 +82,14 @@ impl Shape {
             holds_all(range, Node::describes_content)
                 && self.undecided.iter().all(|(node, _)| range.contains(node))
         });
+        if heirs_are_types {
+            // Azure's `allOf` is inheritance: an heir that adds nothing is still a type of its own.
+            let is_alias = |at: usize| self.nodes.get(at).is_none_or(|it| it.reference.is_some());
+            let outermost = candidates
+                .clone()
+                .rfind(|(_, range)| !is_alias(range.start));
+            return outermost.or(candidates.next()).map(|(place, _)| place);
+        }
         let exact = candidates
             .clone()
             .find(|(_, range)| holds_all(range, |node| !node.keywords.required.is_empty()));

@@ -1,5 +1,7 @@
 //! The PUT operations of a spec, each of which creates a resource.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::paths::{Part, ResourcePath};
@@ -45,7 +47,23 @@ pub(super) fn puts(documents: &mut Documents, root: &Place, version: &str) -> Re
             }
         }
     }
+    // Files of shared definitions have versions such as `3.0`, so only a PUT needs a real one.
+    if !is_api_version(version) {
+        let message = format!("`{version}` is not an API version");
+        let error = Error::at(root.child("info").child("version"), message)
+            .help("Azure's are dates such as \"2024-03-01\" or \"2024-03-01-preview\"");
+        for put in &mut puts {
+            put.schemas = Err(error.clone());
+        }
+    }
     Ok(puts)
+}
+
+fn is_api_version(text: &str) -> bool {
+    let outline = text
+        .chars()
+        .map(|c| if c.is_ascii_digit() { '0' } else { c });
+    outline.collect::<String>().starts_with("0000-00-00")
 }
 
 /// More than one where a type in the path is a parameter with an `enum`.
@@ -133,14 +151,21 @@ fn schemas(documents: &mut Documents, item: &Place, parameters: &[Place]) -> Res
     Ok(schemas)
 }
 
-/// Where the `$ref` at `place` leads, or else `place`.
-pub(super) fn follow(documents: &mut Documents, place: Place) -> Result<Place> {
-    let reference = documents.get(&place).and_then(|it| it["$ref"].as_str());
-    let Some(reference) = reference.map(str::to_owned) else {
-        return Ok(place);
-    };
-    documents.resolve(&place, &reference)?.ok_or_else(|| {
-        Error::at(place, format!("`{reference}` is not a local file"))
-            .help("nothing is fetched from the network; refer to a copy by its relative path")
-    })
+/// Where the `$ref`s from `place` on lead, or else `place`.
+pub(super) fn follow(documents: &mut Documents, mut place: Place) -> Result<Place> {
+    let mut seen = HashSet::new();
+    while let Some(reference) = documents.get(&place).and_then(|it| it["$ref"].as_str()) {
+        let reference = reference.to_owned();
+        if !seen.insert(place.clone()) {
+            return Err(Error::at(
+                place,
+                "this is defined as itself, through a cycle of `$ref`s",
+            ));
+        }
+        place = documents.resolve(&place, &reference)?.ok_or_else(|| {
+            Error::at(place, format!("`{reference}` is not a local file"))
+                .help("nothing is fetched from the network; refer to a copy by its relative path")
+        })?;
+    }
+    Ok(place)
 }

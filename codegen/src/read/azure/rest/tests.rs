@@ -113,6 +113,35 @@ fn a_union_holds_the_descendants_at_every_level() {
 }
 
 #[test]
+fn an_heir_that_adds_nothing_is_a_type_of_its_own() {
+    let text = json!({"type": "string"});
+    let paths = json!({ format!("{GROUP}/cages/{{name}}"): put("Order", "Order") });
+    let definitions = json!({
+        "Order": to("Cage"),
+        "Cage": {"allOf": [to("Room")]},
+        "Room": {"properties": {"animal": to("Pet"), "door": to("Gate"), "inner": to("Room")}},
+        "Pet": to("Base"),
+        "Base": {"discriminator": "kind", "properties": {"kind": text}},
+        "Ant": {"allOf": [to("Base")]},
+        "Bee": {"allOf": [to("Pet")], "properties": {"hive": text}},
+        "Gate": {"allOf": [to("Door")]},
+        "Door": {"properties": {"key": text}},
+    });
+    let model = model(&spec(paths, definitions));
+    let ty = |path| &field(&model, CAGES, path).ty;
+    assert_eq!(
+        variants(&model, body(&model, ty("animal"))),
+        ["Ant: kind=Ant", "Bee: kind=Bee hive"]
+    );
+    for (path, name) in [("animal", "Base"), ("door", "Gate"), ("inner", "Room")] {
+        assert_eq!(
+            *ty(path),
+            Type::Named(format!("Microsoft.Zoo.{name}@2024-01-01"))
+        );
+    }
+}
+
+#[test]
 fn a_resource_can_be_discriminated_at_its_top() {
     let paths = json!({ format!("{GROUP}/cages/{{name}}"): put("Mid", "Mid") });
     let model = model(&spec(paths, animals()));
@@ -241,6 +270,19 @@ fn references_cross_files_and_find_descendants_there() {
     let error = model.definitions[CAGES].body.as_ref().unwrap_err();
     let expected = "zoo.json at /definitions/Cage/properties/animal/$ref: there is no file";
     assert!(error.to_string().contains(expected), "{error}");
+}
+
+#[test]
+fn a_version_that_is_no_date_is_refused() {
+    let mut spec = cages(animals());
+    spec["info"]["version"] = "01.03.2024".into();
+    let model = model(&spec);
+    let cages = &model.definitions["Microsoft.Zoo/cages@01.03.2024"];
+    let error = cages.body.as_ref().unwrap_err().to_string();
+    assert!(
+        error.contains("/info/version: `01.03.2024` is not an API version"),
+        "{error}"
+    );
 }
 
 fn pointers(value: &Value, at: String, all: &mut Vec<String>) {
