@@ -40,6 +40,7 @@ pub(super) fn render(template: &Template) -> Result<String> {
         placer: Placer::new(template.scope),
         named: HashMap::new(),
         resources: Vec::new(),
+        secrets: Vec::new(),
     };
     let mut problems = Vec::new();
     let mut taken = HashMap::<String, &Location<'_>>::new();
@@ -115,6 +116,8 @@ struct Writer {
     /// Parameters, variables and outputs as they are written, by section.
     named: HashMap<&'static str, Vec<(Key, Term)>>,
     resources: Vec<Written>,
+    /// How the parameters and variables that hold a secret are referred to.
+    secrets: Vec<Term>,
 }
 
 struct Written {
@@ -141,10 +144,16 @@ impl Writer {
                 let needs = resolver.needs.clone();
                 return Meaning::Existing { ty, id, needs };
             }
-            Item::Parameter(settings) => (parameter(settings, resolver), Meaning::Parameter(own)),
+            Item::Parameter(settings) => {
+                self.secrets.extend(settings.secure.then(|| own.clone()));
+                (parameter(settings, resolver), Meaning::Parameter(own))
+            }
             Item::Variable(given) => {
                 let written = resolver.term(given);
                 let needs = resolver.needs.clone();
+                if self.is_secret(given, &written) {
+                    self.secrets.push(own.clone());
+                }
                 if entry.name.eq_ignore_ascii_case("copy") {
                     resolver.fail("ARM keeps the name `copy` for loops");
                 }
@@ -161,7 +170,7 @@ impl Writer {
             }
             Item::Output(kind, given) => {
                 let value = resolver.term(given);
-                let ty = type_name(*kind, holds_secret(given), Some(&value));
+                let ty = type_name(*kind, self.is_secret(given, &value), Some(&value));
                 let ty = ty.map_or_else(|message| resolver.fail(message), text);
                 (object([("type", ty), ("value", value)]), Meaning::Broken)
             }
@@ -169,6 +178,13 @@ impl Writer {
         let section = self.named.entry(entry.section()).or_default();
         section.push((entry.name.clone().into(), to_data(&written)));
         meaning
+    }
+
+    /// A handle shows no secret when its field is an ordinary one that was set to a secret.
+    fn is_secret(&self, given: &Term, resolved: &Term) -> bool {
+        let is_declared = |op: &Op| self.secrets.iter().any(|it| it.op() == Some(op));
+        holds_secret(given)
+            || syntax::contains(resolved, |op| syntax::lists_secrets(op) || is_declared(op))
     }
 
     fn resource(&mut self, entry: &Entry, parts: &Parts, resolver: &mut Resolver<'_>) -> Meaning {
@@ -185,7 +201,7 @@ impl Writer {
             }
         };
         let is_loop = parts.repeat.is_some();
-        let is_index = |op: &Op| matches!(op, Op::Call { name, .. } if name == "copyIndex");
+        let is_index = |op: &Op| syntax::is_call(op, "copyIndex");
         if is_loop && resolver.problems.is_empty() && !syntax::contains(&id.to_term(), is_index) {
             let message = "every copy would be the same resource; use the loop's index or item";
             resolver.problems.push(("name".into(), message.into()));
@@ -197,7 +213,7 @@ impl Writer {
             let message = format!("{} has the same type, parent and name", twin.address);
             resolver.problems.push(("name".into(), message));
         }
-        let deployment = self.placer.is_elsewhere(&id.home).then(|| {
+        let deployment = Placer::is_elsewhere(&id.home).then(|| {
             let suffix = is_loop.then(|| [text("-"), call("copyIndex", [])]);
             let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-.()".contains(c);
             if entry.name.len() > 60 || !entry.name.chars().all(is_plain) {

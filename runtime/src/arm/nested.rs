@@ -1,4 +1,4 @@
-//! Nested deployments, which take a resource from a subscription's template into a resource group.
+//! Nested deployments, which take a resource into another resource group than the template's.
 //!
 //! The inner template evaluates its own expressions. Everything that it needs from outside arrives
 //! in one secure parameter, and the resource's state leaves in one output.

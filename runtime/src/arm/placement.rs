@@ -57,8 +57,8 @@ impl Placer {
     }
 
     /// Whether a resource there has to go in a nested deployment.
-    pub fn is_elsewhere(&self, home: &Home) -> bool {
-        self.scope == Scope::Subscription && matches!(home, Home::Group { .. })
+    pub fn is_elsewhere(home: &Home) -> bool {
+        matches!(home, Home::Group { name: Some(_), .. })
     }
 
     fn own_home(&self) -> Home {
@@ -80,7 +80,11 @@ impl Placer {
     fn assume(&self, ty: &ResourceType, id: &Term) -> Target {
         let words = call("split", [id.clone(), text("/")]);
         let is_extension = ty.allows(Scope::Extension);
-        let home = if self.scope == Scope::Subscription && !ty.allows(self.scope) {
+        let names_a_group = match self.scope {
+            Scope::Subscription => !ty.allows(self.scope),
+            _ => !is_extension && ty.allows(self.scope),
+        };
+        let home = if names_a_group {
             Home::Group {
                 subscription: Some(words.clone().index(2.to_term())),
                 name: Some(words.clone().index(4.to_term())),
@@ -108,10 +112,18 @@ impl Placer {
         })
     }
 
-    /// A template does not say where it is deployed, so the scope that its resources name is taken
-    /// to be its own. That lets one value serve a template and a stack.
+    /// A template does not say where it is deployed, so the scope that its resources name with a
+    /// literal is taken to be its own. That lets one value serve a template and a stack.
     fn adopt(&mut self, home: Home) -> Result<Home, String> {
         match (self.scope, home) {
+            // Whoever deploys the template chooses this group, and may choose any.
+            (
+                _,
+                home @ Home::Group {
+                    name: Some(Term::Op(_)),
+                    ..
+                },
+            ) => Ok(home),
             (Scope::ResourceGroup, Home::Group { subscription, name }) => {
                 agree(&mut self.subscription, subscription, "subscription")?;
                 agree(&mut self.group, name, "resource group")?;

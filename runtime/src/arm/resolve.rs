@@ -165,6 +165,10 @@ impl<'a> Resolver<'a> {
                 arguments,
             } => match (&**name, &arguments[..]) {
                 ("lambda", [variable, body]) => self.lambda(variable, body),
+                (_, [id, ..]) if syntax::lists_secrets(op) && self.is_nested(id) => self.fail(
+                    "ARM would ask for these keys before the nested deployment has made the \
+                     resource; put both in a template for that resource group",
+                ),
                 _ if syntax::is_identifier(name) => self.call(name, arguments),
                 _ => self.fail(format!("`{name}` is not the name of a function")),
             },
@@ -223,7 +227,24 @@ impl<'a> Resolver<'a> {
         self.locals.push((variable.clone(), value));
         let body = self.term(body);
         self.locals.pop();
+        let is_item = |op: &Op| syntax::is_call(op, "lambdaVariables");
+        let reads_by_item = |op: &Op| {
+            syntax::reads_resource(op) && op.operands().iter().any(|it| it.any_op(&is_item))
+        };
+        if body.any_op(&reads_by_item) {
+            return self
+                .fail("ARM cannot read a resource that the item of a `map` or `filter` picks");
+        }
         call("lambda", [name, body])
+    }
+
+    /// Whether `term` uses a resource that is in a nested deployment.
+    fn is_nested(&self, term: &Term) -> bool {
+        term.any_op(&|op| {
+            let Op::Symbol(symbol) = op else { return false };
+            let meaning = self.context.meanings.get(&symbol.address);
+            matches!(meaning, Some(Meaning::Resource(it)) if it.deployment.is_some())
+        })
     }
 
     /// A chain of attributes and indices, and what it starts from.

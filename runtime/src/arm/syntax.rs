@@ -67,7 +67,16 @@ pub(super) fn contains(term: &Term, test: impl Fn(&Op) -> bool) -> bool {
 
 /// Whether ARM can work this out only once some resource is deployed.
 pub(super) fn reads_resource(op: &Op) -> bool {
-    matches!(op, Op::Call { name, .. } if name == "reference" || name.starts_with("list"))
+    is_call(op, "reference") || lists_secrets(op)
+}
+
+/// `listKeys` and its like.
+pub(super) fn lists_secrets(op: &Op) -> bool {
+    matches!(op, Op::Call { name, .. } if name.starts_with("list"))
+}
+
+pub(super) fn is_call(op: &Op, function: &str) -> bool {
+    matches!(op, Op::Call { name, .. } if name == function)
 }
 
 /// `term` with every `copyIndex()` replaced by `index`.

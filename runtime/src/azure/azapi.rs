@@ -149,11 +149,13 @@ pub(crate) fn argument(arguments: Term, field: Key) -> Term {
 }
 
 /// Reads a field back from an instance of the resource.
-pub(crate) fn attribute(instance: Term, field: Key) -> Term {
-    if field == "id" || ARGUMENTS.contains(&&*field) {
-        instance.attribute(field)
-    } else {
-        whole(instance).attribute(field)
+pub(crate) fn attribute(ty: &ResourceType, instance: Term, field: Key) -> Term {
+    match &*field {
+        // Azure's answer has no version, and the resource's `type` has both in one string.
+        "apiVersion" => Term::String(ty.api_version.into()),
+        "type" => Term::String(ty.name.into()),
+        name if name == "id" || ARGUMENTS.contains(&name) => instance.attribute(field),
+        _ => whole(instance).attribute(field),
     }
 }
 

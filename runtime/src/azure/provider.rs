@@ -44,6 +44,9 @@ settings! {
     auxiliary_tenant_ids: List<String>;
     /// The cloud: `public`, `usgovernment` or `china`.
     environment: String;
+    /// One map with another cloud's `resource_manager_endpoint`, `resource_manager_audience` and
+    /// `active_directory_authority_host`.
+    endpoint: List<Map<String>>;
     /// The application to sign in as.
     client_id: String;
     /// A file that holds the client ID.
@@ -84,6 +87,8 @@ settings! {
     skip_provider_registration: bool;
     /// Whether Azure checks new resources during the plan.
     enable_preflight: bool;
+    /// How many times to try again when Azure answers that it is busy.
+    maximum_busy_retry_attempts: i64;
     /// Whether a resource that exports nothing gets an empty `output`.
     disable_default_output: bool;
     /// The GUID of a Microsoft partner to credit with the usage.
@@ -104,5 +109,5 @@ pub struct ProviderBuilder(Draft);
 pub struct ProviderHandle(#[expect(dead_code)] Path<Provider>);
 
 crate::__impl_builder!(Provider, ProviderBuilder);
-// `sensitive_body` came with 2.4.
-crate::__terraform_provider!(Provider, "azapi", "Azure/azapi", "~> 2.4");
+// `sensitive_body` came with 2.4, which wrongly refused values that are unknown at plan time.
+crate::__terraform_provider!(Provider, "azapi", "Azure/azapi", "~> 2.5");

@@ -83,7 +83,9 @@ pub(crate) fn fields(ty: &ResourceType, value: &Term) -> (Vec<(Key, Term)>, Vec<
         );
     }
     fields.retain(|(key, value)| {
-        !ENVELOPE.contains(&&**key) && (key != "parent_id" || *value != Term::Null)
+        // No resource type is one word, so such a `type` tells the variants of a body apart.
+        let is_tag = key == "type" && value.as_str().is_some_and(|it| !it.contains('/'));
+        is_tag || (!ENVELOPE.contains(&&**key) && (key != "parent_id" || *value != Term::Null))
     });
     (fields, problems)
 }

@@ -49,7 +49,7 @@ impl Wrapper {
     pub(crate) fn attribute(self, instance: Term, field: Key) -> Term {
         match self {
             Self::Manifest => self.whole(instance).attribute(field),
-            Self::Azapi(_) => azapi::attribute(instance, field),
+            Self::Azapi(ty) => azapi::attribute(&ty, instance, field),
         }
     }
 
