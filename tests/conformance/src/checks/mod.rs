@@ -1,5 +1,6 @@
 //! The list of checks. Each area has a module with a `CHECKS` constant.
 
+mod azure;
 mod contract;
 mod crates;
 mod kubernetes;
@@ -22,6 +23,7 @@ pub fn all() -> Vec<Check> {
         kubernetes::CHECKS,
         upgrade::CHECKS,
         project::CHECKS,
+        azure::CHECKS,
     ];
     areas.concat()
 }

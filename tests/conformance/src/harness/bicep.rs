@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::ensure;
 
 use super::tools::Prefix;
-use super::{Result, process};
+use super::{Result, files, process};
 
 pub struct Bicep(Prefix);
 
@@ -25,9 +25,18 @@ impl Bicep {
 
     /// Every warning and error about `template`, the linter's too. It leaves a `.bicep` file beside it.
     pub fn findings(&self, template: &Path) -> Result<Vec<String>> {
-        let output = (self.command().args(["decompile", "--force"]))
-            .arg(template)
-            .output()?;
+        let findings = self.report(&["decompile", "--force"], template)?;
+        let file = template.with_extension("bicep");
+        match files::read(&file).ok().as_deref().and_then(declare_scopes) {
+            Some(source) => {
+                files::write(&file, source).and_then(|()| self.report(&["lint"], &file))
+            }
+            None => Ok(findings),
+        }
+    }
+
+    fn report(&self, arguments: &[&str], file: &Path) -> Result<Vec<String>> {
+        let output = self.command().args(arguments).arg(file).output()?;
         let said = process::said(&output);
         let findings: Vec<String> = (said.lines())
             .filter(|line| line.contains(" : Warning ") || line.contains(" : Error "))
@@ -44,4 +53,25 @@ impl Bicep {
         ensure!(findings.is_empty(), "{}", findings.join("\n"));
         Ok(())
     }
+}
+
+/// ARM takes the ID of any resource as a `scope`. Bicep's language takes only a resource that the
+/// file declares, and its decompiler does not declare one, so that is done here. `None` if there is
+/// no such scope.
+fn declare_scopes(source: &str) -> Option<String> {
+    const OUTSIDE: &str = "  scope: '/subscriptions/";
+    const STAND_IN: &str = "\nresource extended 'Microsoft.Kubernetes/connectedClusters@2024-01-01' \
+                            existing = {\n  name: 'extended'\n}\n";
+    let is_outside = |line: &str| line.starts_with(OUTSIDE);
+    source.lines().any(is_outside).then(|| {
+        let lines = source.lines();
+        let lines = lines.map(|line| {
+            if is_outside(line) {
+                "  scope: extended"
+            } else {
+                line
+            }
+        });
+        lines.collect::<Vec<_>>().join("\n") + STAND_IN
+    })
 }
