@@ -11,6 +11,7 @@ use crate::patch::Patch;
 use crate::source::SourceFile;
 use crate::{locate, paths};
 
+#[cfg(any(feature = "bundle", feature = "cli"))]
 pub(crate) const FILE_NAME: &str = "ironform.toml";
 pub(crate) const FORMAT: i64 = 1;
 

@@ -29,6 +29,10 @@ pub struct Project {
 }
 
 /// What a long step is doing.
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "only the command shows it")
+)]
 pub(crate) enum Progress<'a> {
     Started(&'a str),
     Generated(&'a Summary),

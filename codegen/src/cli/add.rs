@@ -18,7 +18,7 @@ use crate::read::Kind;
 #[command(after_help = EXAMPLES, disable_help_subcommand = true)]
 pub(super) struct Arguments {
     #[command(subcommand)]
-    schema: Schema,
+    source: Source,
     /// Generate only what matches, and what that refers to; may be repeated
     #[arg(long, global = true, value_name = "GLOB")]
     include: Vec<String>,
@@ -43,7 +43,7 @@ pub(super) struct Arguments {
 }
 
 #[derive(Subcommand)]
-enum Schema {
+enum Source {
     /// A Terraform provider, whose schema comes from tofu or terraform
     Provider {
         /// As in `required_providers`: hashicorp/google
@@ -101,11 +101,11 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
         )
     };
     let mut provider = None;
-    let (kind, name, supplier, version) = match arguments.schema {
-        Schema::Crds(given) => files(Kind::Crd, "crds", given),
-        Schema::Azure(given) => files(Kind::Azure, "azure", given),
-        Schema::JsonSchema(given) => files(Kind::JsonSchema, "json-schema", given),
-        Schema::Cluster { version, from } => {
+    let (kind, name, supplier, version) = match arguments.source {
+        Source::Crds(given) => files(Kind::Crd, "crds", given),
+        Source::Azure(given) => files(Kind::Azure, "azure", given),
+        Source::JsonSchema(given) => files(Kind::JsonSchema, "json-schema", given),
+        Source::Cluster { version, from } => {
             let supplier = if from.is_empty() {
                 Supplier::Cluster
             } else {
@@ -113,7 +113,7 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
             };
             (Kind::Kubernetes, "cluster".to_owned(), supplier, version)
         }
-        Schema::Provider {
+        Source::Provider {
             source,
             version,
             from,

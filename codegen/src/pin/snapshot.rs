@@ -14,6 +14,10 @@ use crate::source::SourceFile;
 use crate::write::{Plan, with_lf};
 use crate::{input, paths};
 
+/// GitHub warns about a larger file, and refuses one of twice the size. The AWS provider's dump
+/// would be such a file, four fifths of it indentation.
+const MAX_INDENTED_BYTES: usize = 50 << 20;
+
 pub(super) struct Snapshot {
     /// The source's `files`.
     pub entries: Vec<PathBuf>,
@@ -158,7 +162,11 @@ fn readable(file: &SourceFile, kind: Kind) -> Result<String> {
     }
     let mut value: Value = file.json()?;
     value.sort_all_objects();
-    Ok(format!("{value:#}\n"))
+    let indented = format!("{value:#}\n");
+    if indented.len() <= MAX_INDENTED_BYTES {
+        return Ok(indented);
+    }
+    Ok((indented.split_inclusive('\n').map(str::trim_start)).collect())
 }
 
 /// The other local files that `$ref`s lead to, directly or not.

@@ -149,6 +149,21 @@ fn a_snapshot_is_indented_and_holds_nothing_but_schemas() {
 }
 
 #[test]
+fn a_snapshot_too_large_to_push_goes_without_indentation() {
+    let project = pinned();
+    let (open, items, close) = ("[".repeat(120), "0,".repeat(220_000), "]".repeat(120));
+    let padding = format!("\"padding\": {open}{items}0{close}, \"provider_schemas\"");
+    project.write(
+        "next.json",
+        replaced(PROVIDER, "\"provider_schemas\"", &padding),
+    );
+    project.run(0, UPGRADE);
+    let snapshot = project.read("schemas/demo.json");
+    assert!(snapshot.len() < 1 << 20 && snapshot.contains("\n\"demo_disk\": {\n"));
+    project.run(0, "generate --check");
+}
+
+#[test]
 fn a_providers_version_may_be_spelled_as_its_tag() {
     let project = pinned();
     project.run(0, "upgrade demo v2.0.0 --from next.json");
