@@ -5,7 +5,9 @@ use quote::quote;
 
 use super::unit::{Subject, Unit};
 use super::{docs, markdown};
-use crate::model::{AzureResource, AzureScope, Composite, Family, Provider, Role, Type, Union};
+use crate::model::{
+    AzureResource, AzureScope, Composite, Family, Presence, Provider, Role, Type, Union,
+};
 use crate::name::{ident, snake};
 
 pub(super) fn emit(unit: &Unit<'_, '_>) -> TokenStream {
@@ -41,6 +43,19 @@ pub(super) fn emit(unit: &Unit<'_, '_>) -> TokenStream {
             };
             let (api_version, kind) = (&kind.api_version, &kind.kind);
             quote!(kubernetes_kind!(#name, #api_version, #kind, #scope);)
+        }
+        (Some(Role::Document), _, Composite::Object(object)) => {
+            let field = |name| object.fields.iter().find(|field| field.name == name);
+            let constant = |name| match &field(name)?.presence {
+                Presence::Constant(value) => Some(value),
+                _ => None,
+            };
+            match (constant("apiVersion"), constant("kind"), field("metadata")) {
+                (Some(api_version), Some(kind), Some(_)) => {
+                    quote!(kubernetes_kind!(#name, #api_version, #kind);)
+                }
+                _ => TokenStream::new(),
+            }
         }
         (Some(Role::AzureResource(resource)), ..) => azure(unit, resource),
         (None, _, Composite::Union(union)) if holds_only_kinds(unit, union) => {

@@ -11,7 +11,7 @@ use crate::term::{Key, Op, Term};
 #[derive(Clone)]
 pub(crate) struct Entry {
     pub term: Term,
-    /// Known if it was added as a generated type.
+    /// Known if it was added as a type whose schema says.
     pub scope: Option<Scope>,
     pub added_at: Place,
 }
@@ -48,7 +48,7 @@ impl Entry {
         }
         Self {
             term,
-            scope: object_type.map(|object_type| object_type.scope),
+            scope: object_type.and_then(|object_type| object_type.scope),
             added_at,
         }
     }

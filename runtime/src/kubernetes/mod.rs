@@ -13,6 +13,7 @@ mod object;
 mod patch;
 mod read;
 mod target;
+mod write;
 mod yaml;
 
 pub use bundle::Bundle;
@@ -23,3 +24,4 @@ pub use object::{Object, Scope};
 pub use patch::Patch;
 pub use read::{from_yaml, from_yaml_file};
 pub use target::Target;
+pub use write::to_yaml;

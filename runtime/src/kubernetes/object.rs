@@ -22,7 +22,8 @@ pub trait Object: Resource {
 pub struct ObjectType {
     pub api_version: &'static str,
     pub kind: &'static str,
-    pub scope: Scope,
+    /// A JSON Schema does not say.
+    pub scope: Option<Scope>,
 }
 
 impl ObjectType {
@@ -45,6 +46,15 @@ pub enum Scope {
 #[macro_export]
 macro_rules! __kubernetes_kind {
     ($ty:ident, $api_version:literal, $kind:literal, $scope:ident) => {
+        $crate::__kubernetes_kind!(
+            @with $ty, $api_version, $kind,
+            ::core::option::Option::Some($crate::kubernetes::Scope::$scope)
+        );
+    };
+    ($ty:ident, $api_version:literal, $kind:literal) => {
+        $crate::__kubernetes_kind!(@with $ty, $api_version, $kind, ::core::option::Option::None);
+    };
+    (@with $ty:ident, $api_version:literal, $kind:literal, $scope:expr) => {
         impl $crate::Resource for $ty {
             const FAMILY: $crate::generated::Family = $crate::generated::Family::Kubernetes;
         }
@@ -54,7 +64,7 @@ macro_rules! __kubernetes_kind {
                 &[$crate::kubernetes::ObjectType {
                     api_version: $api_version,
                     kind: $kind,
-                    scope: $crate::kubernetes::Scope::$scope,
+                    scope: $scope,
                 }];
 
             #[inline]

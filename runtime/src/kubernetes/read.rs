@@ -4,14 +4,13 @@ use std::io::Read;
 use std::path::Path;
 
 use super::entry::Identity;
-use super::yaml::{self, Node, Position, SyntaxError};
+use super::yaml::{self, MAX_TEXT_MIB, Node, Position, SyntaxError};
 use crate::error::{Error, Problem, Result};
 use crate::read::{Mode, ReadError};
 use crate::schema::{Field, Kind, Presence};
 use crate::term::{Step, Term};
 use crate::types::Type;
 
-const MAX_FILE_MIB: u64 = 256;
 /// Each one costs another reading of the object.
 const MAX_PROBLEMS_PER_OBJECT: usize = 20;
 const TYPE_FIELDS: [&str; 2] = ["apiVersion", "kind"];
@@ -46,19 +45,26 @@ pub fn from_yaml_file<T: Type>(path: impl AsRef<Path>) -> Result<Vec<T>> {
 }
 
 pub(super) fn read_text(path: &Path) -> Result<String> {
-    let limit = MAX_FILE_MIB << 20;
-    let mut text = String::new();
-    let length = std::fs::File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_string(&mut text))
-        .map_err(|cause| Error::io("read", path, cause))?;
-    if length as u64 > limit {
-        return Err(Error::io(
-            "read",
-            path,
-            format!("it is larger than {MAX_FILE_MIB} MiB"),
-        ));
+    let unreadable = |cause| Error::io("read", path, cause);
+    let limit = (MAX_TEXT_MIB as u64) << 20;
+    let file = std::fs::File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    let mut bytes = Vec::new();
+    if size <= limit {
+        // A pipe has no size to go by.
+        (file.take(limit + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
     }
-    Ok(text)
+    if size.max(bytes.len() as u64) > limit {
+        let cause = format!("it is larger than the limit of {MAX_TEXT_MIB} MiB; split it");
+        return Err(Error::io("read", path, cause));
+    }
+    String::from_utf8(bytes).map_err(|cause| {
+        let valid = &cause.as_bytes()[..cause.utf8_error().valid_up_to()];
+        let line = valid.split(|byte| *byte == b'\n').count();
+        Problem::new("this is not UTF-8 text; save the file as UTF-8")
+            .located(format!("{}:{line}", path.display()))
+            .into()
+    })
 }
 
 #[derive(Clone, Copy)]

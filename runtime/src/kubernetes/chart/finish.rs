@@ -8,8 +8,9 @@ use crate::error::{Error, Problem, Result};
 use crate::kubernetes::check::check_object;
 use crate::kubernetes::entry::{Entry, Identity, at, entries_mut, text_at};
 use crate::kubernetes::kinds::{Stage, built_in_scope};
+use crate::kubernetes::write::unwritable;
 use crate::kubernetes::{Scope, Target};
-use crate::term::{FieldPath, Key, Op, REDACTED, Term};
+use crate::term::{Key, Term};
 
 /// Only the objects that change are copied.
 type Objects<'a> = Vec<Cow<'a, Entry>>;
@@ -208,34 +209,4 @@ fn child_map<'a>(
         *child = Term::Object(Vec::new());
     }
     entries_mut(child)
-}
-
-/// The flaws and the expressions in an object.
-fn unwritable(object: &Term) -> Vec<Problem> {
-    let mut problems = Vec::new();
-    let mut secret_at: Option<FieldPath<'_>> = None;
-    object.walk(&mut FieldPath::default(), &mut |op, path| {
-        let (message, goes_on) = match op {
-            Op::Sensitive(_) => {
-                if !secret_at.as_ref().is_some_and(|secret| path.0.starts_with(&secret.0)) {
-                    secret_at = Some(path.clone());
-                }
-                return true;
-            }
-            Op::Flawed { message, value } => {
-                let is_secret = secret_at.as_ref().is_some_and(|secret| path.0.starts_with(&secret.0));
-                match value.as_ref().and_then(Term::as_str).filter(|_| is_secret) {
-                    Some(secret) => (message.replace(&format!("`{secret}`"), REDACTED), true),
-                    None => (message.clone(), true),
-                }
-            }
-            _ => {
-                let message = "plain YAML cannot hold an expression; give a literal, or add the object to a `Stack`";
-                (message.to_owned(), false)
-            }
-        };
-        problems.push(Problem::new(message).in_field(path));
-        goes_on
-    });
-    problems
 }

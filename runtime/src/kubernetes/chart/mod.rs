@@ -16,7 +16,7 @@ use crate::read::Mode;
 use crate::term::Origin;
 use crate::value::IntoLiteral;
 
-/// Kubernetes objects, written as YAML in an order that `kubectl apply` takes in one go.
+/// Kubernetes objects, written as YAML in an order in which each finds what it needs.
 ///
 /// Adding never fails. Writing checks everything and returns all the problems at once, each with
 /// its object, its field and the line that added it.
@@ -83,8 +83,8 @@ impl Chart {
 
     /// Says whether a custom kind takes the chart's namespace.
     ///
-    /// This is needed only for an included object that has no namespace, and only if the chart
-    /// holds neither the kind's CRD nor a typed object of it.
+    /// This is needed only for an object without a namespace that was included or has its type from
+    /// a JSON Schema, and only if the chart holds neither the kind's CRD nor a type made from it.
     #[must_use]
     pub fn scope(
         mut self,

@@ -6,6 +6,7 @@
 mod cron;
 mod labels;
 mod names;
+mod quantities;
 mod workloads;
 
 use super::entry::{Identity, at, text_at};
@@ -51,6 +52,7 @@ impl<'a> Checker<'a> {
         if is_built_in(identity.group) {
             self.workload(identity.kind);
             self.data_keys(identity.kind);
+            self.quantities(identity.kind);
         }
     }
 

@@ -91,7 +91,12 @@ impl Checker<'_> {
         }
         if let Some(prefix) = self.text(PREFIX) {
             let generated = || format!("{}xxxxx", prefix.get(..58).unwrap_or(prefix));
-            if !rule.allows_prefix(prefix) || (is_unnamed && !rule.allows(&generated())) {
+            // Roles and bindings judge a prefix as if it were the whole name.
+            let is_whole = identity.group == "rbac.authorization.k8s.io";
+            if !rule.allows_prefix(prefix)
+                || (is_whole && !rule.allows(prefix))
+                || (is_unnamed && !rule.allows(&generated()))
+            {
                 let what = format!("start of a {} name", identity.kind);
                 self.report(PREFIX, rule.refusal(prefix, &what));
             }

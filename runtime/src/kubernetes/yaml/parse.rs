@@ -13,6 +13,9 @@ use crate::term::Term;
 const MAX_DEPTH: usize = 200;
 /// What aliases may add to one text. The API server stores no object larger than 3 MiB.
 const MAX_ALIAS_MIB: usize = 64;
+pub(crate) const MAX_TEXT_MIB: usize = 256;
+/// A value takes far more memory than the two bytes that can spell it. A Deployment has about 100.
+const MAX_MILLION_VALUES: usize = 5;
 
 pub(crate) struct SyntaxError {
     pub position: Position,
@@ -29,15 +32,21 @@ fn error(position: Position, message: impl Into<String>) -> SyntaxError {
 fn too_deep(position: Position) -> SyntaxError {
     error(
         position,
-        format!("this is nested more than {MAX_DEPTH} levels deep"),
+        format!("this is nested deeper than the limit of {MAX_DEPTH} levels"),
     )
 }
 
 /// Calls `each` with every document that is not empty.
 pub(crate) fn parse(text: &str, each: &mut dyn FnMut(Node)) -> Result<(), SyntaxError> {
     let text = text.trim_start_matches('\u{feff}');
+    let start = Position { line: 1, column: 1 };
+    if text.len() > MAX_TEXT_MIB << 20 {
+        let message = format!("this is larger than the limit of {MAX_TEXT_MIB} MiB; split it");
+        return Err(error(start, message));
+    }
     let mut composer = Composer {
-        start: Position { line: 1, column: 1 },
+        start,
+        values: 0,
         open: Vec::new(),
         anchors: HashMap::new(),
         alias_weight: 0,
@@ -75,6 +84,7 @@ fn json_stream(text: &str) -> Option<Vec<&str>> {
 struct Composer {
     /// Where the part being parsed begins in the whole text.
     start: Position,
+    values: usize,
     open: Vec<Collection>,
     anchors: HashMap<usize, Node>,
     alias_weight: usize,
@@ -94,6 +104,13 @@ impl Composer {
             let Some((node, anchor)) = self.take(event, self.position(&span.start))? else {
                 continue;
             };
+            self.values += 1;
+            if self.values > MAX_MILLION_VALUES * 1_000_000 {
+                let message = format!(
+                    "the text passes the limit of {MAX_MILLION_VALUES} million keys and values here; split it"
+                );
+                return Err(error(node.position, message));
+            }
             if anchor != 0 {
                 self.anchors.insert(anchor, node.clone());
             }
@@ -164,7 +181,8 @@ impl Composer {
         })?;
         self.alias_weight += node.weight;
         if self.alias_weight > MAX_ALIAS_MIB << 20 {
-            let message = format!("the aliases up to here expand to more than {MAX_ALIAS_MIB} MiB");
+            let message =
+                format!("the aliases up to here expand past the limit of {MAX_ALIAS_MIB} MiB");
             return Err(error(position, message));
         }
         if self.open.len() + node.depth > MAX_DEPTH {

@@ -22,7 +22,8 @@ fn inline(term: &Term, column: usize, out: &mut String) {
     match term.unmarked() {
         Term::Object(entries) if !entries.is_empty() => mapping(entries, column, out),
         Term::List(items) if !items.is_empty() => sequence(items, column, out),
-        Term::String(text) if suits_block(text) => block(text, column, out),
+        // A block that is a whole document would have no indent to tell it from `---`.
+        Term::String(text) if column > 0 && suits_block(text) => block(text, column, out),
         other => {
             match other {
                 Term::Object(_) => out.push_str("{}"),
