@@ -35,6 +35,7 @@ mod select;
 mod share;
 mod source;
 mod write;
+mod yaml;
 
 pub use bindings::Bindings;
 pub use diff::Diff;

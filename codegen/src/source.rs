@@ -10,9 +10,6 @@ use crate::error::{Error, Place, Result};
 /// The largest input file, in MiB.
 const MAX_MIB: u64 = 1024;
 
-/// How much text a YAML file's aliases may repeat, in MiB.
-const MAX_ALIAS_MIB: usize = 64;
-
 /// One input file, decoded.
 #[derive(Clone, Debug)]
 pub(crate) struct SourceFile {
@@ -100,41 +97,7 @@ impl SourceFile {
         if self.is_json() {
             return Ok(vec![self.json()?]);
         }
-        serde_saphyr::from_multiple_with_options(&self.text, yaml_options(&self.text)).map_err(
-            |cause| {
-                let mut place = self.place();
-                if let Some(at) = cause.location() {
-                    place = place.at(at.line() as usize, at.column() as usize);
-                }
-                let error = Error::at(place, format!("this YAML cannot be read: {cause}"));
-                if error.message().contains("budget breached") {
-                    return error.help(YAML_LIMITS);
-                }
-                error
-            },
-        )
-    }
-}
-
-const YAML_LIMITS: &str = "the limits are 127 levels, 20 million nodes, and a million nodes or \
-    64 MiB behind anchors and aliases; split the file, or write repeated parts out";
-
-/// The default limits suit configuration files. All of a large cluster's CRDs are far past them.
-pub(crate) fn yaml_options(text: &str) -> serde_saphyr::Options {
-    serde_saphyr::options! {
-        // In `required: [x, y]` and `enum: [on, off]`, these are names.
-        strict_booleans: true,
-        null_as_string: true,
-        with_snippet: false,
-        budget: serde_saphyr::budget! {
-            max_depth: 127,
-            max_documents: 100_000,
-            max_nodes: 20_000_000,
-            max_events: 40_000_000,
-            // Escapes and tags can be longer than their spelling. Only aliases add more than that.
-            max_total_scalar_bytes: 2 * text.len() + (MAX_ALIAS_MIB << 20),
-            enforce_alias_anchor_ratio: false,
-        },
+        crate::yaml::documents(self)
     }
 }
 

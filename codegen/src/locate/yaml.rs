@@ -20,8 +20,7 @@ struct Child {
 
 /// The documents; none if the file cannot be read.
 pub(super) fn parse(text: &str) -> Vec<Node> {
-    serde_saphyr::from_multiple_with_options(text, crate::source::yaml_options(text))
-        .unwrap_or_default()
+    serde_saphyr::from_multiple_with_options(text, crate::yaml::options(text)).unwrap_or_default()
 }
 
 /// Where `keys` lead, as far as they do. Among several documents, the first key is one's

@@ -61,6 +61,12 @@ fn damage_is_reported_with_its_line_and_column() {
             "a: [1\nb: 2\n",
             ["a.yaml:", "YAML cannot be read"],
         ),
+        ("a.yaml", "a: 1\na: 2\n", ["a.yaml:2:1", "`a` is repeated"]),
+        (
+            "a.yaml",
+            "{{- if .Values.crds }}\na: 1\n",
+            ["a.yaml:1:", "render it first"],
+        ),
         (
             "a.json",
             "{\"name\": \"a package\"}",

@@ -65,7 +65,9 @@ fn nesting_is_generated_up_to_the_limit_and_refused_past_it() {
     refused("a.json", nested(41), &["a.json:6:", limit]);
     refused("a.json", nested(100_000), &["a.json:6:", limit]);
     refused("a.json", "[".repeat(1_000_000), &["a.json:1:", limit]);
-    refused("a.yaml", "- ".repeat(10_000), &["a.yaml:1:", "127 levels"]);
+    for level in ["- ", "[", "{a: "] {
+        refused("a.yaml", level.repeat(10_000), &["a.yaml:1:", limit]);
+    }
 
     let lists = format!("{}\"bool\"{}", "[\"list\",".repeat(9999), "]".repeat(9999));
     let deep_type = replaced(PROVIDER, r#"["map", "string"]"#, &lists);
@@ -82,7 +84,12 @@ fn runaway_aliases_are_refused() {
         let items = format!("*a{}, ", level - 1).repeat(9);
         aliases += &format!("a{level}: &a{level} [{items}]\n");
     }
-    refused("a.yaml", aliases, &["a.yaml:", "alias"]);
+    refused("a.yaml", &aliases, &["a.yaml:", "alias"]);
+
+    // Each of these documents is harmless by itself.
+    let document: String = aliases.split_inclusive('\n').take(5).collect();
+    let documents = format!("{document}---\n").repeat(300);
+    refused("a.yaml", documents, &["a.yaml:", "250000 values"]);
 
     let long_text = format!("a: &a {}\nb: [{}]", "x".repeat(1 << 20), "*a,".repeat(9999));
     refused("a.yaml", long_text, &["a.yaml:", "alias"]);
