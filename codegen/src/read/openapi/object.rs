@@ -31,9 +31,20 @@ impl Lowering<'_> {
         if shape.flag(EMBEDDED_RESOURCE) {
             self.add_resource_fields(&mut fields);
         }
+        let additional = self.other_values(shape, false)?;
+        if self.family == Family::JsonSchema && additional.is_none() {
+            // Without a field of its own, a key that is only required could never be set.
+            let unlisted = required.iter().filter(|it| !properties.contains_key(**it));
+            fields.extend(unlisted.map(|name| Field {
+                presence: Presence::Required,
+                nullable: true,
+                ..Field::new(*name, Type::Dynamic)
+            }));
+            fields.sort_by(|a, b| a.name.cmp(&b.name));
+        }
         Ok(Object {
             choices: self.choices(shape, &fields)?,
-            additional: self.other_values(shape, false)?,
+            additional,
             fields,
         })
     }

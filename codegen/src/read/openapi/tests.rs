@@ -109,6 +109,7 @@ fn objects() {
         Family::JsonSchema,
         "
         {properties: {b: {type: string}, a: true, gone: false}, required: [b]} => {a: Dynamic, b!: String}
+        {properties: {b: {}}, required: [c, a]} => {a!: Dynamic, b: Dynamic, c!: Dynamic}
         {properties: {a: {}}, additionalProperties: true} => {a: Dynamic, ..Dynamic}
         {properties: {a: {}}, unevaluatedProperties: {type: string}} => {a: Dynamic, ..String}
         {properties: {a: {}}, patternProperties: {x: {type: string}}} => {a: Dynamic, ..Dynamic}
