@@ -3,6 +3,7 @@
 mod arm;
 mod compile_fail;
 mod emitted;
+mod kubernetes;
 mod schemas;
 mod values;
 mod verdicts;
