@@ -1,31 +1,41 @@
-//! `CRATE` reads JSON from standard input as that crate's root type and writes it again.
-//! `build` writes a `StorageClass` made with its builder.
+//! `serde CRATE` and `strict CRATE` read standard input as that crate's root type and write it
+//! again. `build jkcfg` writes a chart with a `StorageClass` made with its builder.
 
 use std::error::Error;
 
-use serde_json::Value;
+use ironform::kubernetes::{Chart, from_yaml, to_yaml};
 
 fn main() -> Result<(), Box<dyn Error>> {
+    let argument = |index| std::env::args().nth(index).unwrap_or_default();
+    let way = argument(1);
     macro_rules! again {
-        ($root:ty) => {
-            serde_json::to_value(serde_json::from_reader::<_, $root>(std::io::stdin())?)?
-        };
+        ($root:ty) => {{
+            let text = std::io::read_to_string(std::io::stdin())?;
+            match way.as_str() {
+                "serde" => serde_json::to_string(&serde_json::from_str::<$root>(&text)?)?,
+                _ => to_yaml(&from_yaml::<$root>(&text)?[0])?,
+            }
+        }};
     }
-    let written: Value = match std::env::args().nth(1).unwrap_or_default().as_str() {
+    let written = match argument(2).as_str() {
+        "jkcfg" if way == "build" => {
+            // The schema does not say that the kind takes no namespace.
+            let mut chart = Chart::new().namespace("unused");
+            chart.add(
+                jkcfg::StorageClass::builder()
+                    .metadata_with(|m| m.name("fast"))
+                    .provisioner("kubernetes.io/gce-pd")
+                    .parameters([("type", "pd-ssd")]),
+            );
+            chart.to_yaml()?
+        }
         "github-funding" => again!(github_funding::Schema),
         "jkcfg" => again!(jkcfg::StorageClass),
         "kustomization" => again!(kustomization::Schema),
         "rust-toolchain" => again!(rust_toolchain::Schema),
         "tmuxinator" => again!(tmuxinator::Schema),
-        "build" => serde_json::to_value(
-            jkcfg::StorageClass::builder()
-                .metadata_with(|m| m.name("fast"))
-                .provisioner("kubernetes.io/gce-pd")
-                .parameters([("type", "pd-ssd")])
-                .build(),
-        )?,
         other => return Err(format!("this program has no case for `{other}`").into()),
     };
-    println!("{written}");
+    print!("{written}");
     Ok(())
 }

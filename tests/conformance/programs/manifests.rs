@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use ironform::kubernetes::from_yaml;
+use ironform::kubernetes::{from_yaml, to_yaml};
 use ironform::prelude::*;
 use ironform_k8s::Object;
 use ironform_k8s::core::v1::ConfigMap;
@@ -26,6 +26,16 @@ fn pass(way: &str, text: &str) -> Result<Value> {
     let mut chart = Chart::new();
     match way {
         "read-typed" => return Ok(serde_json::to_value(from_yaml::<Object>(text)?)?),
+        "through-yaml" => {
+            let read = from_yaml::<Object>(text)?;
+            let written = read.iter().map(to_yaml).collect::<ironform::Result<Vec<_>>>()?;
+            return Ok(serde_json::to_value(from_yaml::<Object>(&written.join("---\n"))?)?);
+        }
+        "write-dir" => {
+            let [yaml, folder]: [String; 2] = serde_json::from_str(text)?;
+            chart.include_yaml(&yaml)?;
+            chart.write_dir(folder)?;
+        }
         "read-untyped" => return Ok(serde_json::to_value(from_yaml::<Dynamic>(text)?)?),
         "add" => from_yaml::<Object>(text)?.into_iter().for_each(|object| _ = chart.add(object)),
         "include" => chart.include_yaml(text)?,

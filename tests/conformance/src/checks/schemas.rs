@@ -1,9 +1,12 @@
-//! Other people's CRDs and JSON Schemas: their crates compile, and their own samples round-trip.
+//! Other people's CRDs and JSON Schemas, and a cluster's OpenAPI: their crates compile, and their
+//! own samples round-trip.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
-use anyhow::{Context as _, ensure};
+use anyhow::{Context as _, bail, ensure};
 use serde_json::{Value, json};
 
 use super::Check;
@@ -23,6 +26,17 @@ pub const CHECKS: &[Check] = &[
     )
     .needs_corpus(),
     Check::new(
+        "schemas-crd-list",
+        "`kubectl get crd -o yaml` gives the same code as the files that were installed",
+        crd_list,
+    )
+    .needs_corpus(),
+    Check::new(
+        "schemas-cluster",
+        "a live cluster's OpenAPI v3 and Swagger 2.0 give crates whose objects it accepts",
+        cluster_openapi,
+    ),
+    Check::new(
         "schemas-json",
         "every JSON Schema compiles with no warnings, and its instances round-trip",
         json_schemas,
@@ -31,6 +45,7 @@ pub const CHECKS: &[Check] = &[
 ];
 
 const CRD_PROGRAM: &str = include_str!("../../programs/crds.rs");
+const CLUSTER_PROGRAM: &str = include_str!("../../programs/cluster_openapi.rs");
 const JSON_PROGRAM: &str = include_str!("../../programs/json_schemas.rs");
 
 fn crd_examples(context: &Context) -> Result {
@@ -51,11 +66,7 @@ fn crd_server(context: &Context) -> Result {
     let program = crd_program(context)?;
     let cluster = context.cluster()?;
     for project in folders(&context.corpus("corpus/crds")?)? {
-        let apply = ["apply", "--server-side", "--force-conflicts", "--filename"];
-        cluster.kubectl().args(apply).arg(&project).run()?;
-        let wait = ["wait", "--for=condition=Established", "--timeout=120s"];
-        (cluster.kubectl().args(wait).arg("--filename").arg(&project)).run()?;
-
+        install(context, &project)?;
         let name = crate_name(&project);
         let yaml = Command::new(&program).args(["build", &name]).run()?;
         let accepted = cluster.dry_run(&yaml)?;
@@ -73,36 +84,139 @@ fn crd_server(context: &Context) -> Result {
     Ok(())
 }
 
+fn install(context: &Context, crds: &Path) -> Result {
+    let cluster = context.cluster()?;
+    let apply = ["apply", "--server-side", "--force-conflicts", "--filename"];
+    cluster.kubectl().args(apply).arg(crds).run()?;
+    let wait = ["wait", "--for=condition=Established", "--timeout=120s"];
+    let mut kubectl = cluster.kubectl();
+    (kubectl
+        .args(wait)
+        .args(["--recursive=false", "--filename"])
+        .arg(crds))
+    .run()?;
+    Ok(())
+}
+
+fn crd_list(context: &Context) -> Result {
+    let scratch = context.scratch("schemas-crd-list")?;
+    let code = |schema: &Path, out: &str| -> Result<Vec<String>> {
+        let mut generate = context.ironform()?;
+        (generate.arg("generate").arg(schema))
+            .args(["--name", "crds", "--out"])
+            .arg(scratch.join(out))
+            .run()?;
+        let mut sources = files::below(scratch.join(out).join("src"))?;
+        // It names the files that the crate was made from.
+        sources.retain(|path| !path.ends_with("src/lib.rs"));
+        sources.iter().map(files::read).collect()
+    };
+    for project in folders(&context.corpus("corpus/crds")?)? {
+        install(context, &project)?;
+        let name = crate_name(&project);
+        let list = scratch.join(format!("{name}.yaml"));
+        let get = ["get", "--output=yaml", "--filename"];
+        files::write(
+            &list,
+            (context.cluster()?.kubectl().args(get).arg(&project)).run()?,
+        )?;
+        let from_files = code(&project, &format!("{name}-files"))?;
+        ensure!(
+            !from_files.is_empty() && from_files == code(&list, &format!("{name}-list"))?,
+            "the two crates of {name} in {} differ",
+            scratch.display()
+        );
+    }
+    Ok(())
+}
+
+fn cluster_openapi(context: &Context) -> Result {
+    let cluster = context.cluster()?;
+    install(
+        context,
+        &context.root().join("tests/goldens/schemas/crds.yaml"),
+    )?;
+    let scratch = context.scratch("schemas-cluster")?;
+    // The server publishes a CRD's schema a moment after it is established.
+    let save = |path: &str, file: &str, awaited: &str| -> Result {
+        for _ in 0..120 {
+            match cluster.kubectl().args(["get", "--raw", path]).run() {
+                Ok(text) if text.contains(awaited) => {
+                    return files::write(scratch.join(file), text);
+                }
+                _ => std::thread::sleep(Duration::from_millis(500)),
+            }
+        }
+        bail!("{path} never had {awaited}")
+    };
+    let (backup, deployment) = ("com.example.v1.Backup", "io.k8s.api.apps.v1.Deployment");
+    save("/openapi/v3/apis/example.com/v1", "v3/example.json", backup)?;
+    save("/openapi/v3/apis/apps/v1", "v3/apps.json", deployment)?;
+    save("/openapi/v2", "v2/swagger.json", backup)?;
+
+    let mut workspace = context.workspace("schemas")?;
+    for version in ["v2", "v3"] {
+        let schemas = scratch.join(version);
+        let include = ["--include", backup, "--include", deployment].map(OsStr::new);
+        let arguments = [schemas.as_os_str()].into_iter().chain(include);
+        workspace.generate(&format!("cluster-{version}"), arguments)?;
+    }
+    workspace.program("cluster", &["cluster-v2", "cluster-v3"], CLUSTER_PROGRAM)?;
+    let program = workspace.build_without_warnings("cluster")?;
+    let write = |version| Command::new(program.get_program()).arg(version).run();
+    let (from_swagger, yaml) = (write("v2")?, write("v3")?);
+    ensure!(from_swagger == yaml, "{from_swagger}\ndiffers from\n{yaml}");
+    ensure!(cluster.dry_run(&yaml)?.len() == 2, "objects went missing");
+    Ok(())
+}
+
 fn json_schemas(context: &Context) -> Result {
     let projects = folders(&context.corpus("corpus/jsonschema")?)?;
     let storage_class = context.corpus("corpus/jkcfg-v1.8.14/storageclass.json")?;
     let mut schemas = vec![("jkcfg".to_owned(), storage_class)];
     schemas.extend((projects.iter()).map(|it| (crate_name(it), it.join("schema.json"))));
     let program = build(context, "json-schemas", &schemas, JSON_PROGRAM)?;
-    let round_trip = |name: &str, origin: &Path, instance: Value| {
-        let written = (Command::new(&program).arg(name))
-            .run_with(&instance.to_string())
-            .with_context(|| origin.display().to_string())?;
-        ensure_same(origin, &[instance], &[written.parse()?])
+    let parse = |text: &str| -> Result<Value> {
+        let options = serde_saphyr::options! { strict_booleans: true, null_as_string: true };
+        Ok(serde_saphyr::from_str_with_options(text, options)?)
     };
+    let (mut count, mut with_unlisted_keys) = (0, 0);
     for project in &projects {
         for path in samples(&project.join("instances"))? {
-            let options = serde_saphyr::options! { strict_booleans: true, null_as_string: true };
-            let instance = serde_saphyr::from_str_with_options(&files::read(&path)?, options)?;
-            round_trip(&crate_name(project), &path, instance)?;
+            let instance = parse(&files::read(&path)?)?;
+            let round_trip = |way: &str| {
+                let written = (Command::new(&program).args([way, &crate_name(project)]))
+                    .run_with(&instance.to_string())
+                    .with_context(|| path.display().to_string())?;
+                ensure_same(&path, std::slice::from_ref(&instance), &[parse(&written)?])
+            };
+            round_trip("serde")?;
+            // Serde keeps what it cannot type, so only the strict way shows that the types fit.
+            // That refuses keys which a schema tolerates without listing them, and nothing else.
+            if let Err(error) = round_trip("strict") {
+                let said = format!("{error:#}");
+                let unlisted = said.matches(": unknown field `").count();
+                ensure!(
+                    unlisted > 0 && unlisted == said.matches("--> line").count(),
+                    error
+                );
+                with_unlisted_keys += 1;
+            }
+            count += 1;
         }
     }
-    let manifest = json!({
-        "apiVersion": "storage.k8s.io/v1beta1",
-        "kind": "StorageClass",
-        "metadata": {"name": "fast"},
-        "provisioner": "kubernetes.io/gce-pd",
-        "parameters": {"type": "pd-ssd"},
-    });
-    let origin = Path::new("a StorageClass");
-    let built = Command::new(&program).arg("build").run()?.parse()?;
-    ensure_same(origin, std::slice::from_ref(&manifest), &[built])?;
-    round_trip("jkcfg", origin, manifest)
+    println!("  {count} instances; `from_yaml` finds unlisted keys in {with_unlisted_keys}");
+
+    let manifest = "apiVersion: storage.k8s.io/v1beta1\nkind: StorageClass\nmetadata:\n  name: fast\n\
+        parameters:\n  type: pd-ssd\nprovisioner: kubernetes.io/gce-pd\n";
+    let expected = as_kubectl_reads(context, manifest)?;
+    let built = Command::new(&program).args(["build", "jkcfg"]).run()?;
+    let read = (Command::new(&program).args(["strict", "jkcfg"])).run_with(manifest)?;
+    for written in [built, read] {
+        let written = as_kubectl_reads(context, &written)?;
+        ensure_same(Path::new("a StorageClass"), &expected, &written)?;
+    }
+    Ok(())
 }
 
 fn crd_program(context: &Context) -> Result<PathBuf> {

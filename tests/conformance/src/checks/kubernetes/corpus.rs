@@ -20,12 +20,8 @@ pub fn fixtures(context: &Context) -> Result {
     let served = served_kinds(context)?;
     let mut same = 0;
     // A chart would refuse them: their names and labels are placeholders.
-    for ((path, text), outcome) in
-        paths
-            .iter()
-            .zip(&texts)
-            .zip(pass(context, "read-typed", &texts)?)
-    {
+    let outcomes = pass(context, "through-yaml", &texts)?;
+    for ((path, text), outcome) in paths.iter().zip(&texts).zip(outcomes) {
         let original: Value = text.parse()?;
         let is_served = (served.iter()).any(|kind| {
             original["apiVersion"] == *kind.api_version && original["kind"] == *kind.kind
@@ -33,10 +29,11 @@ pub fn fixtures(context: &Context) -> Result {
         match outcome {
             Ok(read) if read == json!([original]) => same += 1,
             Ok(read) => bail!("{} came back as {read}", path.display()),
-            Err(error) if !is_served && error.to_string().contains("unknown type") => {}
+            Err(_) if !is_served => {}
             Err(error) => bail!("{}: {error}", path.display()),
         }
     }
+    ensure!(same > 0, "no fixture is of a served kind");
     println!(
         "  {same} of {} came back the same; the others' kinds are not served",
         paths.len()

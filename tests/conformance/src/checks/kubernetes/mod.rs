@@ -1,6 +1,7 @@
 //! Manifests in and out, judged by kubectl and an API server.
 
 mod corpus;
+mod order;
 mod rules;
 mod text;
 
@@ -48,6 +49,11 @@ pub const CHECKS: &[Check] = &[
         "kubernetes-scopes",
         "a chart's namespace goes on exactly the kinds that a server calls namespaced",
         rules::scopes,
+    ),
+    Check::new(
+        "kubernetes-order",
+        "objects that a server refuses as they were added apply as a file and as a folder",
+        order::applies_cleanly,
     ),
 ];
 

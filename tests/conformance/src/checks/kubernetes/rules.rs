@@ -26,14 +26,19 @@ pub fn scopes(context: &Context) -> Result {
 }
 
 pub fn agreement(context: &Context) -> Result {
-    let cases = [names(), labels(), selectors(), schedules(), scalars()].concat();
+    let typed = [names(), labels(), selectors(), schedules(), scalars()].concat();
+    agree(context, "add", &typed)?;
+    agree(context, "include", &quantities())
+}
+
+fn agree(context: &Context, way: &str, cases: &[Value]) -> Result {
     let texts: Vec<String> = cases.iter().map(Value::to_string).collect();
     let (accepted, refused) = (
         context.scratch("rules-accepted")?,
         context.scratch("rules-refused")?,
     );
     let mut refusals = 0;
-    for (index, (text, outcome)) in texts.iter().zip(pass(context, "add", &texts)?).enumerate() {
+    for (index, (text, outcome)) in texts.iter().zip(pass(context, way, &texts)?).enumerate() {
         refusals += usize::from(outcome.is_err());
         let folder = if outcome.is_ok() { &accepted } else { &refused };
         files::write(folder.join(format!("{index}.json")), text)?;
@@ -310,4 +315,38 @@ fn scalars() -> Vec<Value> {
         vary(&config_map(), &["binaryData", "a"], base64),
     ]
     .concat()
+}
+
+/// Where a chart knows a quantity without a schema, beside text that only looks like one.
+fn quantities() -> Vec<Value> {
+    let with = |amount: &str| {
+        let resources = json!({"requests": {"memory": amount}});
+        let containers = json!([{"name": "web", "image": "web", "resources": resources}]);
+        let claim = json!({"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": amount}}});
+        let volumes = json!([{"name": "a", "emptyDir": {"sizeLimit": amount}}]);
+        let limits = json!([{"type": "Container", "max": {"memory": amount}}]);
+        let pod = |field| ["spec", "template", "spec", field];
+        let in_job = [&["spec", "jobTemplate"][..], &pod("containers")].concat();
+        let core = |kind| object("v1", kind, json!({}));
+        [
+            vary(
+                &workload("Deployment"),
+                &pod("containers"),
+                [containers.clone()],
+            ),
+            vary(&workload("DaemonSet"), &pod("volumes"), [volumes]),
+            vary(&cron_job(), &in_job, [containers.clone()]),
+            vary(&core("Pod"), &["spec", "containers"], [containers]),
+            vary(&core("PersistentVolumeClaim"), &["spec"], [claim]),
+            vary(&core("LimitRange"), &["spec", "limits"], [limits]),
+            vary(
+                &core("ResourceQuota"),
+                &["spec", "hard", "memory"],
+                [amount],
+            ),
+            vary(&config_map(), &["data", "memory"], [amount]),
+        ]
+        .concat()
+    };
+    ["1Gi", "1GB"].map(with).concat()
 }

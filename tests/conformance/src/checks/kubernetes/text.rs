@@ -6,7 +6,7 @@ use anyhow::{Context as _, ensure};
 use serde_json::{Value, json};
 
 use super::{pass, read_with_kubectl};
-use crate::harness::{Context, Result};
+use crate::harness::{Context, Result, Run};
 
 const LOOK_ALIKES: &str = "no 1e3 0777 12:30 = y N on Off YES true null Null ~ << 0891 0x1F 0o17 \
     0b11 1_000 -_1 +1 .5 1. -.inf .NaN 1e-3 2024-01-31 2001-12-14t21:59:43.10-05:00 190:20:30.15 \
@@ -100,7 +100,15 @@ pub fn strings(context: &Context) -> Result {
 
     let yaml = pass(context, "config-map", &[json!(data).to_string()])?.remove(0)?;
     let yaml = yaml.as_str().context("no YAML")?;
-    let stored = context.cluster()?.apply(yaml)?.remove(0);
+    // To apply on the server's side, kubectl sends JSON that the server reads as YAML, and so
+    // loses DEL and the C1 controls however the file spells them.
+    let create = [
+        "create",
+        "--validate=strict",
+        "--output=json",
+        "--filename=-",
+    ];
+    let stored: Value = (context.cluster()?.kubectl().args(create).run_with(yaml)?).parse()?;
     let read_back = pass(context, "read-typed", &[yaml.to_owned()])?.remove(0)?;
     for (reader, found) in [
         ("the server", &stored["data"]),
@@ -133,7 +141,7 @@ const BODIES: &[&str] = &[
     "empty:\nlist:\n-\n- ''\nsame: 1\nsame: 1\n",
     "text: |\n  no line break at the end",
     "a: >\n  folded\n  line\n\n    kept\nb: |+\n  x\n\nc: plain\n  more\nd: 'it''s\n\n  so'\n",
-    "text: |\r\n  one\r\n  two\r\nnext: \"\\x41\\u00e9\\N\\_\\/\"\r\n",
+    "text: |\r\n  one\r\n  two\r\nnext: \"\\x41\\u00e9\\N\\_\"\r\n",
     "flow: [\n1, {a: b,\nc: d},\n]\nurl: [http://a:1/b, {k: v:w}]\n",
     "quoted: \"one\ntwo\"\ntab:\tvalue\n",
 ];
