@@ -53,6 +53,14 @@ impl Bundle {
         self.objects.push((entry, declared_at));
     }
 
+    /// Adds the objects and the problems of another bundle, or of what converts into one.
+    #[track_caller]
+    pub fn add_all(&mut self, objects: impl Into<Bundle>) {
+        let Bundle { objects, problems } = objects.into();
+        self.objects.extend(objects);
+        self.problems.extend(problems);
+    }
+
     /// Records a mistake in `subject`, such as `Deployment shop/web`, so that writing fails.
     pub fn report(
         &mut self,

@@ -1,0 +1,88 @@
+//! What one construct remembers of another.
+
+use std::fmt;
+use std::panic::Location;
+
+use ironform::Value;
+
+use crate::values::{is_absent, is_expression, show};
+
+pub(crate) type Caller = &'static Location<'static>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Identity {
+    pub kind: &'static str,
+    pub name: Value<String>,
+    pub namespace: Value<String>,
+}
+
+/// As in `Deployment shop/web`.
+impl fmt::Display for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ", self.kind)?;
+        if !is_absent(&self.namespace) {
+            write!(f, "{}/", show(&self.namespace))?;
+        }
+        f.write_str(&show(&self.name))
+    }
+}
+
+/// A reference to an object.
+#[derive(Clone, Debug)]
+pub(crate) struct Link {
+    pub to: Identity,
+    /// It is in the cluster already. With no namespace, it is taken to be beside whatever uses it.
+    pub exists: bool,
+    /// The reference can name a namespace, so the object may be in any.
+    pub crosses_namespaces: bool,
+    pub at: Caller,
+}
+
+impl Link {
+    /// Why an object in `namespace` cannot hold this reference.
+    pub fn fault_from(&self, namespace: &Value<String>) -> Option<String> {
+        let (to, theirs) = (&self.to, &self.to.namespace);
+        match (is_absent(namespace), is_absent(theirs)) {
+            (true, true) => None,
+            (false, true) if self.exists => None,
+            (_, false) if self.crosses_namespaces => None,
+            (false, false) if is_expression(namespace) || is_expression(theirs) => None,
+            (false, false) => (namespace != theirs).then(|| {
+                format!(
+                    "it refers to {to}, which is in another namespace; put both in the same one"
+                )
+            }),
+            // A chart's namespace comes later, and may be any.
+            _ => Some(format!(
+                "it refers to {to}, but only one of the two has a namespace, so they may end up \
+                 apart; call `namespace` on both or on neither"
+            )),
+        }
+    }
+}
+
+/// The references and the mistakes that a part hands on to the object that it ends up in.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Notes {
+    pub links: Vec<Link>,
+    pub mistakes: Vec<(String, Caller)>,
+}
+
+impl Notes {
+    #[track_caller]
+    pub fn report(&mut self, message: String) {
+        self.mistakes.push((message, Location::caller()));
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        self.links.extend(other.links);
+        self.mistakes.extend(other.mistakes);
+    }
+
+    pub fn across_namespaces(mut self) -> Self {
+        for link in &mut self.links {
+            link.crosses_namespaces = true;
+        }
+        self
+    }
+}

@@ -1,0 +1,116 @@
+//! What containers mount.
+
+use ironform::{Empty, IntoLiteral, IntoValue, Quantity, Value};
+use ironform_k8s::core::v1 as k8s;
+
+use crate::PersistentVolume;
+use crate::link::Notes;
+use crate::values::prefixed;
+
+/// A pod's volume. Mounting it adds it to the pod, once, however many containers do so.
+///
+/// [`Container::mount`](crate::Container::mount) makes one out of a `&ConfigMap`, a `&Secret`, a
+/// `&PersistentVolumeClaim` or a [`PersistentVolume`], and names it after that object.
+///
+/// ```
+/// use ironform_constructs::*;
+///
+/// let pages = Volume::empty_dir("pages");
+/// let site = Deployment::new("site", Container::new("serve", "example.com/serve:1").mount("/www", &pages))
+///     .init_container(Container::new("render", "example.com/render:1").mount("/out", &pages));
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "mount it in a container"]
+pub struct Volume {
+    pub(crate) object: k8s::Volume,
+    pub(crate) notes: Notes,
+    pub(crate) backing: Backing,
+    /// Whether it is a raw device, if that is known.
+    pub(crate) is_block: Option<bool>,
+}
+
+/// What the workload has to provide for a volume.
+#[derive(Clone, Debug)]
+pub(crate) enum Backing {
+    Nothing,
+    ClaimTemplate(Box<k8s::PersistentVolumeClaim>),
+    Reservation(Box<PersistentVolume>),
+}
+
+impl Volume {
+    /// Any kind of volume, from the generated struct or its builder.
+    pub fn new(volume: impl IntoLiteral<Literal = k8s::Volume>) -> Self {
+        Self {
+            object: volume.into_literal(),
+            notes: Notes::default(),
+            backing: Backing::Nothing,
+            is_block: None,
+        }
+    }
+
+    /// A folder that starts empty and goes with the pod.
+    pub fn empty_dir(name: impl IntoValue<String>) -> Self {
+        Self::new(k8s::Volume::builder().name(name).empty_dir(Empty))
+    }
+
+    /// The same, with a limit above which the pod is evicted.
+    pub fn empty_dir_up_to(name: impl IntoValue<String>, size: impl IntoValue<Quantity>) -> Self {
+        Self::empty_dir(name).edit(|volume| volume.empty_dir.edit(|dir| dir.size_limit.set(size)))
+    }
+
+    /// Gives it another name within the pod.
+    pub fn named(self, name: impl IntoValue<String>) -> Self {
+        self.edit(|volume| volume.name.set(name))
+    }
+
+    /// Changes any field of the generated volume.
+    pub fn edit(mut self, change: impl FnOnce(&mut k8s::Volume)) -> Self {
+        change(&mut self.object);
+        self
+    }
+
+    /// A volume that is named after the object that it shows.
+    pub(crate) fn of(
+        prefix: &str,
+        object_name: &Value<String>,
+        notes: Notes,
+        source: impl FnOnce(&mut k8s::Volume),
+    ) -> Self {
+        let mut name = prefixed(&as_label(prefix), object_name);
+        if let Some(name) = name.get_mut() {
+            *name = as_label(name);
+        }
+        Self {
+            notes,
+            ..Self::new(k8s::Volume::builder().name(name)).edit(source)
+        }
+    }
+
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        self.object == other.object
+            && match (&self.backing, &other.backing) {
+                (Backing::Nothing, Backing::Nothing) => true,
+                (Backing::ClaimTemplate(own), Backing::ClaimTemplate(other)) => own == other,
+                (Backing::Reservation(own), Backing::Reservation(other)) => {
+                    own.object() == other.object()
+                }
+                _ => false,
+            }
+    }
+}
+
+impl From<&Volume> for Volume {
+    fn from(volume: &Volume) -> Self {
+        volume.clone()
+    }
+}
+
+/// Objects and keys may have dots and long names; a volume's name is a DNS label.
+fn as_label(name: &str) -> String {
+    let plain = |c: char| match c.is_ascii_alphanumeric() {
+        true => c.to_ascii_lowercase(),
+        false => '-',
+    };
+    let label: String = name.chars().map(plain).take(63).collect();
+    label.trim_end_matches('-').to_owned()
+}
