@@ -8,6 +8,9 @@ use serde_json::{Value, json};
 
 use crate::scratch::{AZURE, CRD, JSON_SCHEMA, PROVIDER, RUNTIME, Scratch};
 
+const CLUSTER: &str = include_str!("schemas/cluster.json");
+const REST: &str = include_str!("schemas/rest.json");
+
 #[derive(Clone, Debug)]
 enum Mutation {
     Replace(Value),
@@ -77,7 +80,7 @@ fn mutate(document: &mut Value, at: &Index, mutation: &Mutation) -> Option<()> {
 
 pub fn documents() -> Vec<Value> {
     let crd = serde_saphyr::from_multiple::<Value>(CRD).unwrap().pop();
-    let others = [PROVIDER, JSON_SCHEMA, AZURE].map(|text| text.parse().unwrap());
+    let others = [PROVIDER, JSON_SCHEMA, AZURE, CLUSTER, REST].map(|text| text.parse().unwrap());
     others.into_iter().chain(crd).collect()
 }
 
@@ -105,7 +108,7 @@ fn survives(name: &str, original: &str, mutated: &[u8]) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, cases: 160, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, cases: 240, ..ProptestConfig::default() })]
 
     #[test]
     fn changed_structure(

@@ -29,8 +29,15 @@ macro_rules! cases {
     };
 }
 
-pub fn families() -> [Family; 4] {
-    [provider(), functions(), documents(), kinds()]
+pub fn families() -> [Family; 6] {
+    [
+        provider(),
+        functions(),
+        documents(),
+        kinds(),
+        moved(),
+        grown(),
+    ]
 }
 
 const BUILDS: &str = "let _: $T = $T::builder().build()";
@@ -120,6 +127,39 @@ fn functions() -> Family {
         type_path: "",
         module_path: "$C::functions",
         cases,
+    }
+}
+
+/// The case is a whole dump, by its provider's address.
+fn moved() -> Family {
+    Family {
+        name: "moved",
+        assemble: |parts| {
+            let resources = json!({"resource_schemas": {"t_thing": {"block": {}}}});
+            json!({"format_version": "1.0", "provider_schemas": {parts[0].1.as_str().unwrap(): resources}})
+        },
+        type_path: "$C::thing::Thing",
+        module_path: "",
+        cases: cases! {
+            forked: json!("acme/t") => json!("other/t"), "provider-changed config", BUILDS;
+        },
+    }
+}
+
+/// The case is a whole dump, by its number of resources.
+fn grown() -> Family {
+    Family {
+        name: "grown",
+        assemble: |parts| {
+            let resource = |index| (format!("t_a_{index}"), json!({"block": {}}));
+            let resources = (0..parts[0].1.as_u64().unwrap()).map(resource);
+            dump(json!({"resource_schemas": resources.collect::<Map<_, _>>()}))
+        },
+        type_path: "",
+        module_path: "",
+        cases: cases! {
+            gated: json!(200) => json!(201), "features-changed rust, resource-added", "$C::a_0::A0::builder()";
+        },
     }
 }
 
