@@ -7,11 +7,11 @@ use std::path::Path;
 use crate::error::{Error, Result};
 
 /// Creates or replaces a file in one step, making its folder if need be.
-pub(crate) fn write(path: &Path, content: &str) -> Result<()> {
-    replace(path, content).map_err(|cause| Error::io("write", path, cause))
+pub(crate) fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    replace(path, content.as_ref()).map_err(|cause| Error::io("write", path, cause))
 }
 
-fn replace(path: &Path, content: &str) -> io::Result<()> {
+fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     let folder = match path.parent() {
         Some(folder) if !folder.as_os_str().is_empty() => folder,
         _ => Path::new("."),
@@ -23,7 +23,7 @@ fn replace(path: &Path, content: &str) -> io::Result<()> {
     if let Ok(existing) = fs::metadata(path) {
         file.as_file().set_permissions(existing.permissions())?;
     }
-    file.write_all(content.as_bytes())?;
+    file.write_all(content)?;
     file.persist(path)?;
     Ok(())
 }

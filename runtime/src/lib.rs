@@ -15,6 +15,7 @@ mod files;
 #[doc(hidden)]
 pub mod generated;
 pub mod kubernetes;
+mod object;
 mod read;
 mod resource;
 mod schema;
@@ -28,14 +29,17 @@ pub use error::{Error, Problem, Result};
 pub use expr::{Assignable, Expr, IntoExpr, Ref, conditional};
 pub use generated::builder::{Buildable, Builder};
 pub use resource::Resource;
+pub use terraform::serialize::{ToHcl, ToTerraform};
+pub use terraform::stack::Stack;
 pub use types::{Bytes, Dynamic, IntOrString, List, Map, Number, Quantity, Set, Time, Tuple, Type};
 pub use value::{Empty, IntoLiteral, IntoOptional, IntoValue, Null, Value};
 
 /// What most programs need: `use ironform::prelude::*;`.
 pub mod prelude {
     pub use crate::kubernetes::Chart;
+    pub use crate::terraform::{Output, Variable};
     pub use crate::{
-        Dynamic, Empty, Expr, IntoExpr, IntoValue, List, Map, Null, Number, Ref, Set, conditional,
-        list, map, template,
+        Dynamic, Empty, Expr, IntoExpr, IntoValue, List, Map, Null, Number, Ref, Set, Stack, ToHcl,
+        ToTerraform, conditional, list, map, template,
     };
 }

@@ -9,6 +9,10 @@ use crate::types::Type;
     note = "only a whole resource, data source or Kubernetes object can be added, not one of its parts"
 )]
 pub trait Resource: Type {
+    /// The configuration of its provider, or `Dynamic` if its crate does not know that type.
+    #[doc(hidden)]
+    type Provider;
+
     #[doc(hidden)]
     const FAMILY: Family;
 }

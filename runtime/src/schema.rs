@@ -186,6 +186,11 @@ impl Field {
         matches!(self.presence, Presence::Additional | Presence::Unknown)
     }
 
+    /// Whether a table is of Terraform's own attributes and blocks, rather than of a JSON object.
+    pub(crate) fn are_terraforms(fields: &[Field]) -> bool {
+        fields.first().is_none_or(|field| field.read.is_none())
+    }
+
     /// The row for a wire name.
     pub(crate) fn find(fields: &'static [Field], name: &str) -> Option<&'static Field> {
         fields

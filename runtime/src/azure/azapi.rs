@@ -3,7 +3,7 @@
 use super::{Provider, ResourceType, Scope};
 use crate::arm;
 use crate::term::{Key, Op, Term};
-use crate::terraform::{self, construct::Construct};
+use crate::terraform::{self, construct::Construct, document::Body};
 
 pub(crate) const RESOURCE: terraform::ResourceType = terraform::ResourceType {
     mode: terraform::Mode::Managed,
@@ -47,6 +47,14 @@ pub(crate) fn arguments(ty: ResourceType, value: Term) -> Term {
         }
     }
     Term::Object(arguments)
+}
+
+/// The arguments of the data source that reads a resource.
+pub(crate) fn existing(ty: ResourceType, id: Term) -> Body {
+    let mut body = Body::default();
+    body.expression("type", type_argument(&ty));
+    body.expression("resource_id", id);
+    body
 }
 
 fn type_argument(ty: &ResourceType) -> Term {
@@ -154,8 +162,22 @@ pub(crate) fn attribute(ty: &ResourceType, instance: Term, field: Key) -> Term {
         // Azure's answer has no version, and the resource's `type` has both in one string.
         "apiVersion" => Term::String(ty.api_version.into()),
         "type" => Term::String(ty.name.into()),
-        name if name == "id" || ARGUMENTS.contains(&name) => instance.attribute(field),
-        _ => whole(instance).attribute(field),
+        name if is_in_output(name) => whole(instance).attribute(field),
+        _ => instance.attribute(field),
+    }
+}
+
+/// Whether a field is read from Azure's answer, rather than from an attribute of its own.
+pub(crate) fn is_in_output(field: &str) -> bool {
+    !["id", "type", "apiVersion"].contains(&field) && !ARGUMENTS.contains(&field)
+}
+
+/// The path among the resource's fields that a path among the arguments stands for.
+pub(crate) fn field_path<'p, 's>(path: &'p [&'s str]) -> Option<&'p [&'s str]> {
+    match path {
+        ["body", first, ..] if !ARGUMENTS.contains(first) => Some(&path[1..]),
+        [first, ..] if ARGUMENTS.contains(first) => Some(path),
+        _ => None,
     }
 }
 

@@ -116,6 +116,8 @@ macro_rules! __azure_resource {
         }
 
         impl $crate::Resource for $ty {
+            type Provider = $crate::Dynamic;
+
             const FAMILY: $crate::generated::Family =
                 $crate::generated::Family::Azure(<Self as $crate::azure::Resource>::TYPE);
         }

@@ -51,22 +51,31 @@ pub const fn check_template(format: &str, arguments: &[&str]) {
     );
 }
 
-pub fn template(format: &str, arguments: &[Term]) -> Expr<String> {
-    let mut parts = Vec::new();
-    let mut arguments = arguments.iter();
+/// The text before, between and after the placeholders of a format that has been checked.
+pub(crate) fn pieces(format: &str) -> Vec<String> {
+    let (mut pieces, mut piece) = (Vec::new(), String::new());
     let mut rest = format;
     while let Some(brace) = rest.find(['{', '}']) {
         let is_placeholder = rest[brace..].starts_with("{}");
-        push(
-            &mut parts,
-            &Term::String(rest[..brace + usize::from(!is_placeholder)].to_owned()),
-        );
-        if is_placeholder && let Some(argument) = arguments.next() {
-            push(&mut parts, argument);
+        piece.push_str(&rest[..brace + usize::from(!is_placeholder)]);
+        if is_placeholder {
+            pieces.push(std::mem::take(&mut piece));
         }
         rest = rest.get(brace + 2..).unwrap_or_default();
     }
-    push(&mut parts, &Term::String(rest.to_owned()));
+    pieces.push(piece + rest);
+    pieces
+}
+
+pub fn template(format: &str, arguments: &[Term]) -> Expr<String> {
+    let mut parts = Vec::new();
+    let mut arguments = arguments.iter();
+    for piece in pieces(format) {
+        push(&mut parts, &Term::String(piece));
+        if let Some(argument) = arguments.next() {
+            push(&mut parts, argument);
+        }
+    }
     Expr::new(match &mut parts[..] {
         [] => Term::String(String::new()),
         [Term::String(text)] => Term::String(std::mem::take(text)),

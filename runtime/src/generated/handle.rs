@@ -4,8 +4,9 @@ use std::marker::PhantomData;
 
 use super::structs::Struct;
 use crate::expr::Expr;
-use crate::schema::{Field, Syntax};
+use crate::schema::{Field, Kind, Syntax};
 use crate::term::{Op, Term};
+use crate::terraform::complete;
 use crate::types::Type;
 
 /// The inside of a handle: the expression that leads to a `T`.
@@ -24,13 +25,13 @@ impl<T> Path<T> {
 
 impl<S: Struct> Path<S> {
     pub fn field<T: Type>(&self, name: &'static str) -> Expr<T> {
-        Expr::new(field_term(&self.0, S::fields(), name))
+        Expr::new(field_term(&self.0, S::fields, name))
     }
 }
 
-fn field_term(owner: &Term, fields: &'static [Field], name: &'static str) -> Term {
-    let term = owner.clone().attribute(name);
-    let Some(field) = Field::find(fields, name) else {
+fn field_term(owner: &Term, table: fn() -> &'static [Field], name: &'static str) -> Term {
+    let term = complete(owner.clone(), Kind::Struct(table)).attribute(name);
+    let Some(field) = Field::find(table(), name) else {
         return term;
     };
     let term = match field.syntax {

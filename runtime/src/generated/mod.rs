@@ -41,9 +41,11 @@ pub mod private {
     pub use super::enums::{Enum, OpenEnum, enum_term, read_enum};
     pub use super::structs::{SlotVisitor, Slots, Struct, clone, debug, equal};
     pub use crate::expr::template::{TemplatePart, check_template, template};
+    pub use crate::object::wire_name;
     pub use crate::read::{Mode, ReadError, Variant, read_union};
     pub use crate::schema::Kind;
     pub use crate::term::Term;
+    pub use crate::terraform::raw::raw_with;
     pub use crate::value::{Accepts, FromItems, Mapping, Sequence};
     pub use crate::wire::{deserialize, serialize};
 }

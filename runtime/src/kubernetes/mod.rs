@@ -18,6 +18,8 @@ mod yaml;
 
 pub use bundle::Bundle;
 pub use chart::Chart;
+pub(crate) use check::check_object;
+pub(crate) use entry::Identity;
 #[doc(hidden)]
 pub use object::ObjectType;
 pub use object::{Object, Scope};

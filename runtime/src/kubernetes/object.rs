@@ -56,6 +56,8 @@ macro_rules! __kubernetes_kind {
     };
     (@with $ty:ident, $api_version:literal, $kind:literal, $scope:expr) => {
         impl $crate::Resource for $ty {
+            type Provider = $crate::Dynamic;
+
             const FAMILY: $crate::generated::Family = $crate::generated::Family::Kubernetes;
         }
 
@@ -81,6 +83,8 @@ macro_rules! __kubernetes_kind {
 macro_rules! __kubernetes_kinds {
     ($ty:ident, [$($variant:ident),*]) => {
         impl $crate::Resource for $ty {
+            type Provider = $crate::Dynamic;
+
             const FAMILY: $crate::generated::Family = $crate::generated::Family::Kubernetes;
         }
 

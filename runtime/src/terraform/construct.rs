@@ -1,5 +1,6 @@
 //! The operations that only Terraform has.
 
+use super::resource::Requirement;
 use super::wrapper::Wrapper;
 use crate::term::{Key, Language, Op, Origin, Symbol, Term};
 use crate::value::IntoOptional;
@@ -27,7 +28,11 @@ pub enum Construct {
         resource: Term,
         wrapper: Wrapper,
         instances: Instances,
+        /// The resource's address, or `None` inside its own declaration.
+        address: Option<String>,
     },
+    /// A call of a provider's function, which makes the stack require that provider.
+    Provided(Requirement, Term),
     /// An output of another stack, read from its state.
     Remote {
         state: Term,
@@ -90,6 +95,23 @@ impl Binder {
 }
 
 impl Loop {
+    /// `[for … in collection : value if condition]`.
+    pub(crate) fn list(
+        binder: &Binder,
+        collection: Term,
+        condition: Option<Term>,
+        value: Term,
+    ) -> Term {
+        let each = Self {
+            binder: binder.clone(),
+            collection,
+            condition,
+            value,
+            yields: Yields::List,
+        };
+        Construct::For(each).into()
+    }
+
     /// The terms that can see the loop's key and value.
     pub(crate) fn body(&self) -> impl Iterator<Item = &Term> {
         let key = match &self.yields {
@@ -109,6 +131,7 @@ impl Construct {
             Self::Entries(entries) => entries.iter().flat_map(|(k, v)| [k, v]).collect(),
             Self::Raw { holes: terms, .. } | Self::Blocks(terms) => terms.iter().collect(),
             Self::Expand(term)
+            | Self::Provided(_, term)
             | Self::Wrapped { resource: term, .. }
             | Self::Remote { state: term, .. } => vec![term],
         }

@@ -1,7 +1,8 @@
 //! The one model of a configuration, which both writers print.
 
-use super::construct::{Binder, Role};
+use super::construct::{Binder, Role, term_of};
 use crate::term::{Key, Term};
+use crate::value::IntoValue;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Body {
@@ -97,6 +98,24 @@ impl Section {
         }
     }
 
+    /// A `precondition`, a `validation` or the like.
+    pub(crate) fn condition(
+        kind: &'static str,
+        condition: impl IntoValue<bool>,
+        message: impl IntoValue<String>,
+    ) -> Self {
+        let mut body = Body::default();
+        body.expression("condition", term_of(condition));
+        body.expression("error_message", term_of(message));
+        Self::new(kind, &[], body).repeated()
+    }
+
+    /// Says what a closure's argument is called inside.
+    pub(crate) fn binding(mut self, binder: &Binder, name: impl Into<String>) -> Self {
+        self.body.binding = Some(Binding::value(binder, name));
+        self
+    }
+
     pub(crate) fn repeated(mut self) -> Self {
         self.repeats = true;
         self
@@ -141,6 +160,68 @@ impl Body {
         self.items.push(Item::Gap);
     }
 
+    fn blocks_from(&mut self, first: usize) -> impl Iterator<Item = &mut Section> {
+        self.items[first..]
+            .iter_mut()
+            .filter_map(|item| match item {
+                Item::Block(section) => Some(section),
+                _ => None,
+            })
+    }
+
+    /// Makes the blocks from this position on the items of a list.
+    pub(crate) fn repeat_from(&mut self, first: usize) {
+        self.blocks_from(first)
+            .for_each(|section| section.repeats = true);
+    }
+
+    /// Gives the blocks from this position on a label.
+    pub(crate) fn label_from(&mut self, first: usize, label: &str) {
+        for section in self.blocks_from(first) {
+            if section.kind == "dynamic" {
+                let mut labels = Body::default();
+                labels.expression("labels", Term::List(vec![Term::String(label.to_owned())]));
+                section.body.items.splice(1..1, labels.items);
+            } else {
+                section.labels.push(label.to_owned());
+            }
+        }
+    }
+
+    /// Sets an attribute, in the place of any that has this name.
+    pub(crate) fn set(&mut self, name: impl Into<Key>, value: Term, reading: Reading) {
+        let name = name.into();
+        let same = |item: &Item| matches!(item, Item::Attribute(other) if other.name == name);
+        let (existing, is_block) = (self.items.iter().position(same), |item: &Item| {
+            matches!(item, Item::Block(_))
+        });
+        let value = match is_identifier(&name) {
+            true => value,
+            false => Term::flawed(NAME_RULE, None),
+        };
+        let attribute = Item::Attribute(Attribute {
+            name,
+            value,
+            reading,
+        });
+        match existing {
+            Some(position) => self.items[position] = attribute,
+            None => {
+                let position = self.items.iter().position(is_block);
+                self.items
+                    .insert(position.unwrap_or(self.items.len()), attribute);
+            }
+        }
+    }
+
+    /// Appends `depends_on`, unless there is nothing to wait for.
+    pub(crate) fn depends_on(&mut self, addresses: &[Term]) {
+        if !addresses.is_empty() {
+            self.gap();
+            self.bare("depends_on", Term::List(addresses.to_vec()));
+        }
+    }
+
     pub(crate) fn attributes(&self) -> impl Iterator<Item = &Attribute> {
         self.items.iter().filter_map(|item| match item {
             Item::Attribute(attribute) => Some(attribute),
@@ -169,6 +250,9 @@ impl Body {
         self
     }
 }
+
+pub(crate) const NAME_RULE: &str =
+    "a name starts with a letter or `_`, and has only letters, digits, `_` and `-`";
 
 /// Whether Terraform takes this as the name of a resource, a variable or an argument.
 pub(crate) fn is_identifier(name: &str) -> bool {

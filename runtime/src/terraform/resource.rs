@@ -1,8 +1,8 @@
 //! What generated code says about a provider and its resources.
 
+use super::construct::{Construct, call};
 use crate::expr::Expr;
 use crate::generated::structs::Struct;
-use crate::term::{Language, Op};
 use crate::types::Type;
 use crate::value::Slot;
 
@@ -14,6 +14,7 @@ pub trait Provider: Struct {
 
 /// An entry of `required_providers`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Requirement {
     pub name: &'static str,
     pub source: &'static str,
@@ -22,6 +23,7 @@ pub struct Requirement {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct ResourceType {
     pub mode: Mode,
     pub name: &'static str,
@@ -29,27 +31,39 @@ pub struct ResourceType {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Mode {
     Managed,
     Data,
     Ephemeral,
 }
 
+impl Mode {
+    /// The kind of block that declares one.
+    pub(crate) fn keyword(self) -> &'static str {
+        match self {
+            Self::Managed => "resource",
+            Self::Data => "data",
+            Self::Ephemeral => "ephemeral",
+        }
+    }
+
+    pub(crate) fn address(self, resource_type: &str, name: &str) -> String {
+        match self {
+            Self::Managed => [resource_type, name].join("."),
+            _ => [self.keyword(), resource_type, name].join("."),
+        }
+    }
+}
+
+#[doc(hidden)]
 pub fn provider_function<P: Provider, T: Type>(
     name: &str,
     arguments: impl IntoIterator<Item = Slot>,
 ) -> Expr<T> {
-    Expr::new(
-        Op::Call {
-            language: Language::Terraform,
-            name: format!("provider::{}::{name}", P::REQUIREMENT.name).into(),
-            arguments: arguments
-                .into_iter()
-                .map(|slot| slot.to_term_or_null())
-                .collect(),
-        }
-        .into(),
-    )
+    let arguments = arguments.into_iter().map(|slot| slot.to_term_or_null());
+    let name = format!("provider::{}::{name}", P::REQUIREMENT.name);
+    Expr::new(Construct::Provided(P::REQUIREMENT, call(name, arguments.collect())).into())
 }
 
 #[doc(hidden)]
@@ -71,6 +85,8 @@ macro_rules! __terraform_provider {
 macro_rules! __terraform_resource {
     ($ty:ident, $mode:ident, $name:literal, $provider:path) => {
         impl $crate::Resource for $ty {
+            type Provider = $provider;
+
             const FAMILY: $crate::generated::Family =
                 $crate::generated::Family::Terraform($crate::terraform::ResourceType {
                     mode: $crate::terraform::Mode::$mode,

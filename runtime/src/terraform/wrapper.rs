@@ -45,6 +45,14 @@ impl Wrapper {
         }
     }
 
+    /// The other way round: the path in the value that a path among the arguments stands for.
+    pub(crate) fn field_path<'p, 's>(self, path: &'p [&'s str]) -> Option<&'p [&'s str]> {
+        match self {
+            Self::Manifest => path.strip_prefix(&["manifest"]),
+            Self::Azapi(_) => azapi::field_path(path),
+        }
+    }
+
     /// Reads a field of the value back from an instance of the resource.
     pub(crate) fn attribute(self, instance: Term, field: Key) -> Term {
         match self {
@@ -62,6 +70,46 @@ impl Wrapper {
     }
 }
 
+/// A handle to `resource` that has the fields of the value which it manages, if it is a wrapper.
+pub(crate) fn wrap(
+    resource: Term,
+    wrapper: Option<Wrapper>,
+    instances: Instances,
+    address: Option<&str>,
+) -> Term {
+    let Some(wrapper) = wrapper else {
+        return resource;
+    };
+    let wrapped = Construct::Wrapped {
+        resource,
+        wrapper,
+        instances,
+        address: address.map(str::to_owned),
+    };
+    wrapped.into()
+}
+
+/// What to loop over for `collection`, and the item that the loop then sees.
+pub(crate) fn iterate(collection: Term, binder: &Binder) -> (Term, Term) {
+    match collection.construct() {
+        Some(Construct::Wrapped {
+            resource,
+            wrapper,
+            instances: Instances::List | Instances::Map,
+            address,
+        }) => (
+            resource.clone(),
+            wrap(
+                binder.value(),
+                Some(*wrapper),
+                Instances::One,
+                address.as_deref(),
+            ),
+        ),
+        _ => (collection, binder.value()),
+    }
+}
+
 /// Rewrites an operation on a wrapped resource into one on the Terraform resource itself.
 pub(crate) fn see_through(op: &Op) -> Option<Term> {
     match op {
@@ -74,6 +122,7 @@ pub(crate) fn see_through(op: &Op) -> Option<Term> {
             resource,
             wrapper,
             instances,
+            ..
         }) => {
             let binder = Binder::default();
             let yields = match instances {
@@ -101,6 +150,7 @@ pub(crate) fn instance(term: &Term) -> Option<(Term, Wrapper)> {
             resource,
             wrapper,
             instances: Instances::One,
+            ..
         }) => Some((resource.clone(), *wrapper)),
         op => instance_at(op),
     }
@@ -115,6 +165,7 @@ fn instance_at(op: &Op) -> Option<(Term, Wrapper)> {
             resource,
             wrapper,
             instances: Instances::List | Instances::Map,
+            ..
         } => Some((resource.clone().index(index.clone()), *wrapper)),
         _ => None,
     }

@@ -67,7 +67,7 @@ impl Slot {
         }
     }
 
-    pub(super) fn literal_mut<T: 'static>(&mut self) -> Option<&mut T> {
+    pub(crate) fn literal_mut<T: 'static>(&mut self) -> Option<&mut T> {
         match &mut self.state {
             State::Literal(literal) => (&mut **literal as &mut dyn Any).downcast_mut(),
             _ => None,

@@ -86,7 +86,7 @@ fn is_one_operand(code: &[String]) -> bool {
     })
 }
 
-fn uses(term: &Term, binder: &Binder, role: Role) -> bool {
+pub(crate) fn uses(term: &Term, binder: &Binder, role: Role) -> bool {
     term.any_op(
         &|op| matches!(op, Op::Terraform(Construct::Bound(b, r)) if b == binder && *r == role),
     )
@@ -233,7 +233,9 @@ impl Printer {
                 self.out.push_str("...");
             }
             Construct::Blocks(blocks) => self.list(blocks, depth),
-            Construct::Wrapped { resource, .. } => self.term(resource, depth),
+            Construct::Wrapped { resource: term, .. } | Construct::Provided(_, term) => {
+                self.term(term, depth);
+            }
             Construct::Remote { state, output } => {
                 self.term(state, None);
                 self.out.push_str(".outputs");

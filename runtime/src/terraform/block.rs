@@ -1,0 +1,121 @@
+//! Blocks for which there is no schema.
+
+use super::complete::value_of;
+use super::construct::{Binder, keyword};
+use super::document::{Binding, Body, Item, NAME_RULE, Reading, Section, is_identifier};
+use crate::expr::Expr;
+use crate::term::{Key, Term};
+use crate::types::Dynamic;
+use crate::value::IntoOptional;
+
+/// The inside of a block for which there is no schema: a backend, or an escape hatch.
+///
+/// Nothing is guessed from a value's shape, so attributes and blocks have separate calls.
+///
+/// ```
+/// # use ironform::{prelude::*, terraform::Block};
+/// let mut stack = Stack::new();
+/// stack.cloud(
+///     Block::new()
+///         .attribute("organization", "acme")
+///         .block("workspaces", Block::new().attribute("name", "prod")),
+/// );
+/// assert!(stack.to_hcl()?.contains("workspaces {"));
+/// # Ok::<(), ironform::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Block(pub(super) Body);
+
+impl Block {
+    /// An empty block.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets `name = value`, unless the value is `None`.
+    pub fn attribute(mut self, name: &str, value: impl IntoOptional<Dynamic>) -> Self {
+        if let Some(value) = value.into_value().slot.to_term() {
+            self.0.set(name.to_owned(), value, Reading::Expression);
+        }
+        self
+    }
+
+    /// Sets an attribute that Terraform reads as a bare word or an address, such as `when = destroy`.
+    pub fn keyword(mut self, name: &str, word: &str) -> Self {
+        let value = super::Address::from(word).path();
+        self.0.set(name.to_owned(), value, Reading::Bare);
+        self
+    }
+
+    /// Appends `kind { … }`.
+    pub fn block(self, kind: &str, block: Block) -> Self {
+        self.labelled_block(kind, &[], block)
+    }
+
+    /// Appends `kind "label" { … }`.
+    pub fn labelled_block(mut self, kind: &str, labels: &[&str], block: Block) -> Self {
+        self.0.block(block.into_section(kind, labels));
+        self
+    }
+
+    /// Appends a `kind { … }` for each item of a collection. `each` gets the key and the item.
+    pub fn dynamic(
+        mut self,
+        kind: &str,
+        collection: impl IntoOptional<Dynamic>,
+        each: impl FnOnce(Expr<Dynamic>, Expr<Dynamic>) -> Block,
+    ) -> Self {
+        let binder = Binder::default();
+        let content = each(Expr::new(binder.key()), Expr::new(binder.value()));
+        // The closure has run, so the iterators inside have their names, and this one gives way.
+        let mut iterator = kind.to_owned();
+        while ["each", "count", "self"].contains(&&*iterator) || takes(&content.0, &iterator) {
+            iterator.push_str("_item");
+        }
+        let mut body = Body {
+            binding: Some(Binding::pair(&binder, &iterator, &iterator)),
+            ..Body::default()
+        };
+        body.expression("for_each", value_of(collection));
+        if iterator != kind {
+            body.bare("iterator", keyword(iterator));
+        }
+        let mut content = content.into_section(kind, &[]);
+        content.kind = "content".into();
+        body.block(content);
+        self.0.block(Section::new("dynamic", &[kind], body));
+        self
+    }
+
+    pub(super) fn into_section(mut self, kind: &str, labels: &[&str]) -> Section {
+        if !is_identifier(kind) {
+            self.0.flaw("", NAME_RULE);
+        }
+        Section::new(kind.to_owned(), labels, self.0)
+    }
+}
+
+/// Whether `name` already means something inside `body`.
+fn takes(body: &Body, name: &str) -> bool {
+    let is_declared = |term: &Term| term.mentions(name);
+    body.binding
+        .as_ref()
+        .is_some_and(|bound| bound.name == name)
+        || body
+            .attributes()
+            .any(|attribute| is_declared(&attribute.value))
+        || body.blocks().any(|section| takes(&section.body, name))
+}
+
+/// A body as an object, in which each block is an object too.
+pub(super) fn to_object(body: &Body) -> Term {
+    let entry = |item: &Item| -> Option<(Key, Term)> {
+        match item {
+            Item::Attribute(attribute) => Some((attribute.name.clone(), attribute.value.clone())),
+            Item::Block(section) => Some((section.kind.clone(), to_object(&section.body))),
+            Item::Gap => None,
+        }
+    };
+    Term::Object(body.items.iter().filter_map(entry).collect())
+}

@@ -1,0 +1,95 @@
+//! One value in Terraform's syntaxes, outside of a stack.
+
+use super::document::{Body, Reading};
+use super::lower::Lowering;
+use super::print::{Json, Printer};
+use super::stack::Verifier;
+use crate::error::{Error, Problem, Result};
+use crate::generated::Generated;
+use crate::schema::{Field, Kind};
+use crate::term::Term;
+
+/// Gives a value in Terraform's JSON syntax. Every generated type has it.
+pub trait ToTerraform {
+    /// The value as it stands in a `.tf.json` file: references are `${…}`, and text is escaped.
+    fn to_terraform(&self) -> Result<serde_json::Value>;
+}
+
+/// Gives a value in HCL. Every generated type has it.
+pub trait ToHcl {
+    /// For a provider's struct, the attributes and blocks that stand between its braces. For any
+    /// other type, an expression.
+    fn to_hcl(&self) -> Result<String>;
+}
+
+enum Form {
+    Body(Body),
+    Value(Term),
+}
+
+fn form(kind: Kind, term: Term) -> Form {
+    match kind {
+        Kind::Struct(fields) if Field::are_terraforms(fields()) => {
+            Form::Body(Lowering::new(Reading::Expression).body(term, fields()))
+        }
+        _ => Form::Value(term),
+    }
+}
+
+fn verify(check: impl FnOnce(&mut Verifier<'_>)) -> Result<()> {
+    let mut verifier = Verifier::default();
+    check(&mut verifier);
+    Error::check(verifier.problems)
+}
+
+fn to_value(print: impl FnOnce(&mut Json)) -> Result<serde_json::Value> {
+    let mut json = Json::default();
+    json.protects_numbers = true;
+    print(&mut json);
+    serde_json::from_str(&json.finish()).map_err(|cause| Problem::new(cause.to_string()).into())
+}
+
+pub(super) fn body_to_value(body: &Body) -> Result<serde_json::Value> {
+    verify(|verifier| verifier.check_body(body))?;
+    to_value(|json| json.body(body))
+}
+
+impl Form {
+    fn to_terraform(&self) -> Result<serde_json::Value> {
+        match self {
+            Self::Body(body) => body_to_value(body),
+            Self::Value(term) => {
+                verify(|verifier| verifier.check_term(term))?;
+                to_value(|json| json.value(term, Reading::Expression))
+            }
+        }
+    }
+
+    fn to_hcl(&self) -> Result<String> {
+        let mut printer = Printer::default();
+        match self {
+            Self::Body(body) => {
+                verify(|verifier| verifier.check_body(body))?;
+                printer.body(body, 0);
+            }
+            Self::Value(term) => {
+                verify(|verifier| verifier.check_term(term))?;
+                printer.value(term);
+            }
+        }
+        printer.out.push('\n');
+        Ok(printer.out.trim_start_matches('\n').to_owned())
+    }
+}
+
+impl<G: Generated> ToTerraform for G {
+    fn to_terraform(&self) -> Result<serde_json::Value> {
+        form(G::KIND, self.to_term()).to_terraform()
+    }
+}
+
+impl<G: Generated> ToHcl for G {
+    fn to_hcl(&self) -> Result<String> {
+        form(G::KIND, self.to_term()).to_hcl()
+    }
+}

@@ -1,0 +1,244 @@
+//! What can be told about a value before Terraform runs, by following references.
+//!
+//! Nothing here may refuse what Terraform accepts, so whatever is not certain is left unsaid.
+
+use std::cell::{Cell, OnceCell};
+use std::collections::HashMap;
+
+use super::{Content, Entry, Stack};
+use crate::schema::{Field, Kind};
+use crate::term::{Op, Symbol, Term};
+use crate::terraform::construct::Construct;
+use crate::terraform::parts::{Repeat, Subject};
+use crate::terraform::resource::Mode;
+
+/// How many references one question may follow. A visitor can tie them into a circle.
+const PATIENCE: u32 = 200;
+
+pub(super) struct Known<'a> {
+    stack: &'a Stack,
+    positions: HashMap<&'a str, usize>,
+    /// Each resource's value, once something has asked for it.
+    values: Vec<OnceCell<Term>>,
+    patience: Cell<u32>,
+    has_ephemerals: bool,
+}
+
+/// A quality that passes from a value to what is computed from it.
+#[derive(Clone, Copy)]
+enum Mark {
+    Sensitive,
+    Ephemeral,
+}
+
+fn is_ephemeral(entry: &Entry) -> bool {
+    matches!(entry.content, Content::Variable { is_ephemeral, .. } if is_ephemeral)
+        || entry.kind == Mode::Ephemeral.keyword()
+}
+
+impl<'a> Known<'a> {
+    pub fn new(stack: &'a Stack) -> Self {
+        let mut positions = HashMap::with_capacity(stack.entries.len());
+        for (position, entry) in stack.entries.iter().enumerate() {
+            positions.entry(entry.address.as_str()).or_insert(position);
+        }
+        Self {
+            stack,
+            positions,
+            values: vec![OnceCell::new(); stack.entries.len()],
+            patience: Cell::new(0),
+            has_ephemerals: stack.entries.iter().any(is_ephemeral),
+        }
+    }
+
+    /// The first entry that has this address.
+    pub fn first(&self, address: &str) -> Option<&'a Entry> {
+        Some(&self.stack.entries[*self.positions.get(address)?])
+    }
+
+    pub fn owns(&self, symbol: &Symbol) -> bool {
+        symbol.origin == self.stack.origin
+    }
+
+    fn entry(&self, term: &Term) -> Option<(usize, &'a Entry)> {
+        match term.unmarked().op()? {
+            Op::Symbol(symbol) if self.owns(symbol) => {
+                let position = *self.positions.get(symbol.address.as_str())?;
+                Some((position, &self.stack.entries[position]))
+            }
+            _ => None,
+        }
+    }
+
+    /// Why `collection[index]` is sure to fail, if it is.
+    pub fn missing_item(&self, collection: &Term, index: &Term) -> Option<String> {
+        self.patience.set(PATIENCE);
+        let repeat = self
+            .entry(collection)
+            .and_then(|(_, entry)| match &entry.content {
+                Content::Resource(parts) => parts.repeat.as_ref(),
+                _ => None,
+            });
+        let length = match (repeat, index.unmarked()) {
+            (Some(Repeat::ForEach(_, keys)), Term::String(key)) => {
+                let keys = keys
+                    .arguments_of("toset")
+                    .and_then(<[Term]>::first)
+                    .unwrap_or(keys);
+                let is_other = |item: &Term| item.as_str().is_some_and(|item| item != key);
+                let is_missing = match self.literal(keys) {
+                    Term::List(items) => items.iter().all(is_other),
+                    object @ Term::Object(_) => object.get(key).is_none(),
+                    _ => false,
+                };
+                return is_missing.then(|| format!("{collection:?} has no instance {key:?}"));
+            }
+            (Some(Repeat::Count(_, count)), Term::Number(_)) => match self.literal(count) {
+                Term::Number(count) => count.as_i64()?,
+                _ => return None,
+            },
+            (None, Term::Number(_)) => match self.literal(collection) {
+                Term::List(items) => i64::try_from(items.len()).ok()?,
+                _ => return None,
+            },
+            _ => return None,
+        };
+        let Term::Number(index) = index.unmarked() else {
+            return None;
+        };
+        let plural = if length == 1 { "" } else { "s" };
+        (!index
+            .as_i64()
+            .is_some_and(|index| (0..length).contains(&index)))
+        .then(|| format!("there is no index {index} in a list of {length} item{plural}"))
+    }
+
+    pub fn holds_secret(&self, term: &Term, kind: Kind) -> bool {
+        self.patience.set(PATIENCE);
+        self.holds(term, Mark::Sensitive) || (self.is_in_resource(term) && has_secret_field(kind))
+    }
+
+    pub fn holds_ephemeral(&self, term: &Term) -> bool {
+        self.patience.set(PATIENCE);
+        self.has_ephemerals && self.holds(term, Mark::Ephemeral)
+    }
+
+    fn is_in_resource(&self, term: &Term) -> bool {
+        match term.op() {
+            Some(Op::Attribute(base, _) | Op::Index(base, _) | Op::Only(base)) => {
+                self.is_in_resource(base)
+            }
+            _ => (self.entry(term)).is_some_and(|(_, e)| matches!(e.content, Content::Resource(_))),
+        }
+    }
+
+    /// What a reference leads to, without its marks.
+    fn literal<'t>(&'t self, mut term: &'t Term) -> &'t Term {
+        while let Some(next) = self.follow(term.unmarked()) {
+            term = next;
+        }
+        term.unmarked()
+    }
+
+    /// The term that a reference was given, if there is one.
+    fn follow<'t>(&'t self, term: &'t Term) -> Option<&'t Term> {
+        let op = term.op()?;
+        self.patience.set(self.patience.get().checked_sub(1)?);
+        match op {
+            Op::Symbol(_) => self.value(term),
+            Op::Attribute(base, name) => self.literal(base).get(name),
+            Op::Index(base, index) => match (self.literal(base), index.unmarked()) {
+                (Term::List(items), Term::Number(index)) => {
+                    items.get(usize::try_from(index.as_i64()?).ok()?)
+                }
+                // A one-item block is given as the block, and referred to as a list.
+                (block @ Term::Object(_), Term::Number(_)) => Some(block),
+                (map, Term::String(key)) => map.get(key),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn value(&self, symbol: &Term) -> Option<&Term> {
+        let (position, entry) = self.entry(symbol)?;
+        match &entry.content {
+            Content::Local(value) => Some(value),
+            // A data source's answer, a patch and `ignore_changes` all make the value another.
+            Content::Resource(parts) if entry.kind == Mode::Managed.keyword() => {
+                let Subject::Typed { value, .. } = &parts.subject else {
+                    return None;
+                };
+                let is_as_given = parts.wrapper().is_none()
+                    && parts.repeat.is_none()
+                    && parts.patches.is_empty()
+                    && parts
+                        .lifecycle
+                        .attributes()
+                        .all(|a| a.name != "ignore_changes");
+                is_as_given.then(|| self.values[position].get_or_init(|| value.to_term_or_null()))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether the value as a whole has the mark.
+    fn has(&self, term: &Term, mark: Mark) -> bool {
+        let Some(op) = term.op() else {
+            return false;
+        };
+        let any = |terms: Vec<&Term>| terms.into_iter().any(|term| self.has(term, mark));
+        let is_own = match (op, mark) {
+            (Op::Sensitive(_), Mark::Sensitive) => true,
+            (Op::Symbol(_), Mark::Ephemeral) => {
+                self.entry(term).is_some_and(|(_, e)| is_ephemeral(e))
+            }
+            (Op::Call { name, .. }, _) if clears(name, mark) => false,
+            (Op::Terraform(Construct::For(each)), _) => self.has(&each.collection, mark),
+            (Op::Terraform(Construct::Raw { .. } | Construct::Entries(_)), _) => false,
+            _ => any(op.operands()),
+        };
+        is_own || self.follow(term).is_some_and(|next| self.has(next, mark))
+    }
+
+    /// Whether the value, or any part of it, has the mark.
+    fn holds(&self, term: &Term, mark: Mark) -> bool {
+        let holds = |term: &Term| self.holds(term, mark);
+        match term {
+            Term::List(items) => items.iter().any(holds),
+            Term::Object(entries) => entries.iter().any(|(_, value)| holds(value)),
+            Term::Op(_) if self.has(term, mark) => true,
+            Term::Op(op) => match &**op {
+                Op::Call { name, .. } if clears(name, mark) || PICKING.contains(&&**name) => false,
+                Op::Terraform(Construct::For(each)) => holds(&each.value),
+                Op::Call { .. }
+                | Op::Sensitive(_)
+                | Op::Template(_)
+                | Op::Conditional { .. }
+                | Op::Terraform(Construct::Entries(_)) => op.operands().into_iter().any(holds),
+                _ => self.follow(term).is_some_and(holds),
+            },
+            _ => false,
+        }
+    }
+}
+
+/// The functions whose result may leave out the marked parts of their arguments.
+const PICKING: &[&str] = &["element", "keys", "length", "lookup", "matchkeys", "slice"];
+
+fn clears(function: &str, mark: Mark) -> bool {
+    match mark {
+        Mark::Sensitive => ["nonsensitive", "issensitive", "can"].contains(&function),
+        Mark::Ephemeral => ["ephemeralasnull", "can"].contains(&function),
+    }
+}
+
+fn has_secret_field(kind: Kind) -> bool {
+    match kind {
+        Kind::List(item) | Kind::Set(item) | Kind::Map(item) => has_secret_field(*item),
+        Kind::Struct(fields) if Field::are_terraforms(fields()) => {
+            (fields().iter()).any(|field| field.sensitive || has_secret_field(field.kind))
+        }
+        _ => false,
+    }
+}

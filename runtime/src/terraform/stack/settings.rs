@@ -1,0 +1,276 @@
+//! Providers, backends and the rest of the `terraform` block.
+
+use std::collections::BTreeMap;
+use std::panic::Location;
+
+use super::{Content, Stack};
+use crate::error::Problem;
+use crate::term::Term;
+use crate::terraform::block::to_object;
+use crate::terraform::construct::{keyword, term_of};
+use crate::terraform::data::BUILT_IN;
+use crate::terraform::document::{Body, NAME_RULE, Reading, Section, is_identifier};
+use crate::terraform::lower::Lowering;
+use crate::terraform::parts::escape;
+use crate::terraform::provider::ProviderName;
+use crate::terraform::resource::Requirement;
+use crate::terraform::{Block, Provider, ProviderRef, RemoteState};
+use crate::types::{Dynamic, Type};
+use crate::value::{IntoLiteral, IntoValue};
+
+/// The names that Terraform reads itself in a provider's configuration.
+const RESERVED: &[&str] = &[
+    "alias",
+    "version",
+    "count",
+    "for_each",
+    "depends_on",
+    "source",
+    "lifecycle",
+    "locals",
+];
+
+/// The address of `backend` and `cloud` alike, since a stack can have only one of them.
+const BACKEND: &str = "terraform.backend";
+
+#[derive(Clone, Default)]
+pub(super) struct Required {
+    source_and_version: Option<(String, String)>,
+    aliases: Vec<Term>,
+}
+
+impl Stack {
+    /// Sets the default configuration of a provider: a generated crate's `Provider`.
+    #[track_caller]
+    pub fn provider<P: Provider>(
+        &mut self,
+        provider: impl IntoLiteral<Literal = P>,
+    ) -> ProviderRef<P> {
+        self.typed_provider(None, &provider.into_literal())
+    }
+
+    /// Adds another configuration, for the resources and modules that are given its handle.
+    #[track_caller]
+    pub fn provider_alias<P: Provider>(
+        &mut self,
+        alias: &str,
+        provider: impl IntoLiteral<Literal = P>,
+    ) -> ProviderRef<P> {
+        self.typed_provider(Some(alias), &provider.into_literal())
+    }
+
+    /// Configures a provider for which there is no generated crate.
+    #[track_caller]
+    pub fn untyped_provider(
+        &mut self,
+        name: &str,
+        alias: Option<&str>,
+        arguments: Block,
+    ) -> ProviderRef<Dynamic> {
+        self.configure(name, alias, arguments.0)
+    }
+
+    /// For a stack that is called as a module: a configuration that its caller must pass.
+    #[track_caller]
+    pub fn expect_provider<P: Provider>(&mut self, alias: &str) -> ProviderRef<P> {
+        let name = self.provider_name(P::REQUIREMENT.name, Some(alias));
+        if !is_identifier(alias) {
+            let problem = Problem::new(NAME_RULE).about(&name.symbol.address);
+            self.problems.push(problem.called_at(Location::caller()));
+        }
+        self.require(Some(P::REQUIREMENT));
+        let required = self.required.entry(name.name.clone()).or_default();
+        required.aliases.push(keyword(name.symbol.address.clone()));
+        ProviderRef::new(name)
+    }
+
+    /// Says where a provider comes from and which versions will do, such as `~> 6.13`; an empty
+    /// constraint allows any. Otherwise a generated crate requires the exact version of its schema.
+    #[track_caller]
+    pub fn require_provider(&mut self, name: &str, source: &str, version: &str) {
+        if !is_identifier(name) {
+            let problem = Problem::new(NAME_RULE).about(format!("provider.{name}"));
+            self.problems.push(problem.called_at(Location::caller()));
+        }
+        let required = self.required.entry(name.to_owned()).or_default();
+        required.source_and_version = Some((source.to_owned(), version.to_owned()));
+    }
+
+    /// Says which versions of Terraform or OpenTofu will do, such as `>= 1.8`.
+    #[track_caller]
+    pub fn required_version(&mut self, constraint: &str) {
+        let mut body = Body::default();
+        body.text("required_version", constraint);
+        let address = "terraform.required_version".to_owned();
+        self.declare("terraform", &[], address, Content::Body(body));
+    }
+
+    /// Keeps the state in a backend of any kind, such as `gcs` or `s3`.
+    #[track_caller]
+    pub fn backend(&mut self, kind: &str, settings: Block) {
+        self.set_backend("backend", &[kind], settings);
+    }
+
+    /// Keeps the state in HCP Terraform, or in a service like it.
+    #[track_caller]
+    pub fn cloud(&mut self, settings: Block) {
+        self.set_backend("cloud", &[], settings);
+    }
+
+    /// Reads the outputs of another stack from its state. That stack must have its backend by now.
+    ///
+    /// ```
+    /// use ironform::prelude::*;
+    /// use ironform::terraform::Block;
+    ///
+    /// let mut network = Stack::new();
+    /// network.backend("gcs", Block::new().attribute("bucket", "acme-state"));
+    /// let range = network.output("range", "10.0.0.0/16");
+    ///
+    /// let mut app = Stack::new();
+    /// let range: Expr<String> = app.remote_state("network", &network).get(&range);
+    /// ```
+    #[track_caller]
+    pub fn remote_state(&mut self, name: &str, other: &Stack) -> RemoteState {
+        self.read_state(name, other, None)
+    }
+
+    /// Likewise, from another workspace than the default one.
+    #[track_caller]
+    pub fn remote_workspace(
+        &mut self,
+        name: &str,
+        other: &Stack,
+        workspace: impl IntoValue<String>,
+    ) -> RemoteState {
+        self.read_state(name, other, Some(term_of(workspace)))
+    }
+
+    #[track_caller]
+    fn read_state(&mut self, name: &str, other: &Stack, workspace: Option<Term>) -> RemoteState {
+        let backend = other.entries.iter().find_map(|entry| match &entry.content {
+            Content::Body(body) if entry.address == BACKEND => body.blocks().next(),
+            _ => None,
+        });
+        let mut body = Body::default();
+        match backend {
+            Some(backend) => {
+                // The `remote` backend is how other configurations reach a `cloud` workspace.
+                body.text(
+                    "backend",
+                    backend.labels.first().map_or("remote", String::as_str),
+                );
+                body.expression("config", to_object(&backend.body));
+            }
+            None => body.flaw(
+                "",
+                "the other stack has no backend yet, so its state has no place",
+            ),
+        }
+        if let Some(workspace) = workspace {
+            body.expression("workspace", workspace);
+        }
+        let labels = ["terraform_remote_state", name];
+        let address = format!("data.{}", labels.join("."));
+        RemoteState {
+            data_source: self.declare("data", &labels, address, Content::Body(body)),
+            origin: other.origin.clone(),
+        }
+    }
+
+    #[track_caller]
+    fn set_backend(&mut self, kind: &'static str, labels: &[&str], settings: Block) {
+        let mut body = Body::default();
+        body.block(Section::new(
+            kind,
+            labels,
+            settings.0.read_as(Reading::Disputed),
+        ));
+        self.declare("terraform", &[], BACKEND.to_owned(), Content::Body(body));
+    }
+
+    #[track_caller]
+    fn typed_provider<P: Provider>(&mut self, alias: Option<&str>, provider: &P) -> ProviderRef<P> {
+        let mut body = Lowering::new(Reading::Expression).body(provider.to_term(), P::fields());
+        escape(&mut body, RESERVED);
+        self.require(Some(P::REQUIREMENT));
+        self.configure(P::REQUIREMENT.name, alias, body)
+    }
+
+    #[track_caller]
+    fn configure<P>(&mut self, name: &str, alias: Option<&str>, mut body: Body) -> ProviderRef<P> {
+        if let Some(alias) = alias {
+            let mut head = Body::default();
+            match is_identifier(alias) {
+                true => head.text("alias", alias),
+                false => head.flaw("alias", NAME_RULE),
+            }
+            body.items.splice(..0, head.items);
+        }
+        let handle = self.provider_name(name, alias);
+        let address = format!("provider.{}", handle.symbol.address);
+        self.declare("provider", &[name], address, Content::Body(body));
+        ProviderRef::new(handle)
+    }
+
+    #[track_caller]
+    fn provider_name(&self, name: &str, alias: Option<&str>) -> ProviderName {
+        let address = alias.map_or_else(|| name.to_owned(), |alias| format!("{name}.{alias}"));
+        ProviderName {
+            name: name.to_owned(),
+            symbol: self.symbol(address, Location::caller()),
+        }
+    }
+
+    /// The inside of `required_providers`. `called` are the providers whose functions are used.
+    pub(super) fn required_providers(
+        &self,
+        called: &[Requirement],
+        problems: &mut Vec<Problem>,
+    ) -> Body {
+        let mut implied: BTreeMap<&str, Requirement> = BTreeMap::new();
+        for new in self
+            .providers
+            .iter()
+            .chain(called)
+            .filter(|new| **new != BUILT_IN)
+        {
+            let known = implied.entry(new.name).or_insert(*new);
+            let is_settled = (self.required.get(new.name))
+                .is_some_and(|required| required.source_and_version.is_some());
+            if known.version.is_empty() {
+                *known = *new;
+            } else if !new.version.is_empty() && known != new && !is_settled {
+                let message = format!(
+                    "one crate is for {} {} and another for {} {}; choose with `require_provider`",
+                    known.source, known.version, new.source, new.version
+                );
+                problems.push(Problem::new(message).about(format!("provider.{}", new.name)));
+            }
+        }
+        let mut all = self.required.clone();
+        for (
+            name,
+            Requirement {
+                source, version, ..
+            },
+        ) in implied
+        {
+            let required = all.entry(name.to_owned()).or_default();
+            (required.source_and_version).get_or_insert((source.into(), version.into()));
+        }
+        let mut body = Body::default();
+        for (name, required) in all {
+            let (source, version) = required.source_and_version.unwrap_or_default();
+            let texts = [("source", source), ("version", version)].into_iter();
+            let mut entries: Vec<_> = (texts.filter(|(_, text)| !text.is_empty()))
+                .map(|(key, text)| (key.into(), Term::String(text)))
+                .collect();
+            if !required.aliases.is_empty() {
+                entries.push(("configuration_aliases".into(), Term::List(required.aliases)));
+            }
+            body.push(name, Term::Object(entries), Reading::Literal);
+        }
+        body
+    }
+}
