@@ -16,13 +16,17 @@ mod files;
 pub mod generated;
 pub mod kubernetes;
 mod object;
+#[doc(hidden)]
 mod read;
 mod resource;
+#[doc(hidden)]
 mod schema;
+#[doc(hidden)]
 mod term;
 pub mod terraform;
 mod types;
 mod value;
+#[doc(hidden)]
 mod wire;
 
 pub use error::{Error, Problem, Result};

@@ -19,6 +19,7 @@ pub trait Resource: Type {
 
 /// Which schema a resource comes from, and its identity there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Family {
     Terraform(crate::terraform::ResourceType),
     /// Its `apiVersion` and `kind` are in the value.

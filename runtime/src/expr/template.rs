@@ -67,6 +67,7 @@ pub(crate) fn pieces(format: &str) -> Vec<String> {
     pieces
 }
 
+#[doc(hidden)]
 pub fn template(format: &str, arguments: &[Term]) -> Expr<String> {
     let mut parts = Vec::new();
     let mut arguments = arguments.iter();
@@ -109,6 +110,7 @@ fn push(parts: &mut Vec<Term>, part: &Term) {
 pub trait Textual: Type {}
 
 #[diagnostic::on_unimplemented(message = "a `{Self}` cannot be part of a string")]
+#[doc(hidden)]
 pub trait TemplatePart {
     fn template_part(&self) -> Term;
 }

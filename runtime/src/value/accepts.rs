@@ -10,6 +10,7 @@ use crate::types::{Bytes, Dynamic, IntOrString, List, Number, Quantity, Set, Tim
     label = "expected `{Self}`"
 )]
 pub trait Accepts<L>: Type {
+    #[doc(hidden)]
     fn accept(literal: L) -> Self;
 }
 

@@ -12,6 +12,7 @@ use crate::types::{Bytes, Dynamic, List, Map, Set, Type};
     label = "expected `{Self}`"
 )]
 pub trait FromItems<V>: Type {
+    #[doc(hidden)]
     fn from_items(items: impl Iterator<Item = V>) -> Self;
 }
 
@@ -48,8 +49,10 @@ impl FromItems<u8> for Bytes {
 /// A field of this type takes a [`List`]. Naming the item here lets `list![]` infer it.
 #[diagnostic::on_unimplemented(message = "a field of type `{Self}` cannot take a list")]
 pub trait Sequence: Type {
+    /// The type of its items.
     type Item: Type;
 
+    #[doc(hidden)]
     fn from_list(list: List<Self::Item>) -> Self;
 }
 
@@ -80,8 +83,10 @@ impl Sequence for Dynamic {
 /// A field of this type takes a [`Map`]. Naming the item here lets `map!{}` infer it.
 #[diagnostic::on_unimplemented(message = "a field of type `{Self}` cannot take a map")]
 pub trait Mapping: Type {
+    /// The type of its items.
     type Item: Type;
 
+    #[doc(hidden)]
     fn from_map(map: Map<Self::Item>) -> Self;
 }
 

@@ -105,13 +105,6 @@ fn is_splat(each: &Loop) -> bool {
 }
 
 impl Printer {
-    /// A term on one line.
-    pub(crate) fn flat(term: &Term) -> String {
-        let mut printer = Self::default();
-        printer.term(term, None);
-        printer.out
-    }
-
     /// Gives what `print` prints, instead of appending it.
     pub(super) fn capture(&mut self, print: impl FnOnce(&mut Self)) -> String {
         let start = self.out.len();

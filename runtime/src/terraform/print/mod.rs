@@ -8,4 +8,4 @@ mod text;
 
 pub(crate) use expression::{Printer, uses};
 pub(crate) use json::Json;
-pub(crate) use text::{has_template_sequence, quoted};
+pub(crate) use text::has_template_sequence;

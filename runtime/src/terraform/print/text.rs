@@ -57,12 +57,6 @@ pub(super) fn push_quoted(out: &mut String, text: &str) {
     out.push('"');
 }
 
-pub(crate) fn quoted(text: &str) -> String {
-    let mut out = String::new();
-    push_quoted(&mut out, text);
-    out
-}
-
 /// The key of an object.
 pub(super) fn push_key(out: &mut String, key: &str) {
     if key.is_ascii() && is_identifier(key) && !matches!(key, "for" | "null" | "true" | "false") {
