@@ -31,4 +31,6 @@ mod documentation {
     // #[doc = include_str!("../../docs/example.md")] mod example {}
     #[doc = include_str!("../../docs/kubernetes.md")]
     mod kubernetes {}
+    #[doc = include_str!("../../docs/projects.md")]
+    mod projects {}
 }
