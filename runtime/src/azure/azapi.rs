@@ -51,6 +51,10 @@ pub(crate) fn arguments(ty: ResourceType, value: Term) -> Term {
 
 /// The arguments of the data source that reads a resource.
 pub(crate) fn existing(ty: ResourceType, id: Term) -> Body {
+    let id = match arm::mismatch(&id, ty.name) {
+        Some(message) => Term::flawed(message, Some(id)),
+        None => id,
+    };
     let mut body = Body::default();
     body.expression("type", type_argument(&ty));
     body.expression("resource_id", id);

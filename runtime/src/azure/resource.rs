@@ -9,6 +9,7 @@ pub trait Resource: crate::Resource {
     const TYPE: ResourceType;
 }
 
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ResourceType {
     /// `Microsoft.Storage/storageAccounts/blobServices`.
@@ -90,6 +91,7 @@ pub(crate) fn fields(ty: &ResourceType, value: &Term) -> (Vec<(Key, Term)>, Vec<
     (fields, problems)
 }
 
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
     Tenant,
