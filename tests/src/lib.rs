@@ -33,4 +33,6 @@ mod documentation {
     mod kubernetes {}
     #[doc = include_str!("../../docs/projects.md")]
     mod projects {}
+    #[doc = include_str!("../../docs/azure.md")]
+    mod azure {}
 }
