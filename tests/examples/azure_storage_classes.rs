@@ -9,7 +9,7 @@ use ironform_azure::kubernetes_runtime::v2024_03_01::models::{
 };
 use ironform_azure::kubernetes_runtime::v2024_03_01::storage_classes::StorageClass;
 
-const CLUSTER: &str = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/edge\
+pub(crate) const CLUSTER: &str = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/edge\
                        /providers/Microsoft.Kubernetes/connectedClusters/store-1";
 
 fn class(name: &str, kind: impl IntoValue<StorageClassTypeProperties>) -> (&str, StorageClass) {

@@ -1,6 +1,6 @@
 //! One test binary, because linking one for each topic would take longer than running them all.
 
-mod arm;
+mod azure;
 mod compile_fail;
 mod emitted;
 mod kubernetes;

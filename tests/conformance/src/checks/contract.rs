@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::ensure;
 
 use super::Check;
-use crate::harness::{Context, Result, Run};
+use crate::harness::{Context, Result, Run, files};
 
 pub const CHECKS: &[Check] = &[
     Check::new(
@@ -72,6 +72,17 @@ fn manifests(context: &Context) -> Result {
 fn arc_storage_class(context: &Context) -> Result {
     let out = context.scratch("contract-arc-storage-class")?;
     context.example("arc_storage_class")?.arg(&out).run()?;
+    let goldens = context
+        .root()
+        .join("tests/goldens/output/azure/arc_storage_class");
+    for file in ["azuredeploy.json", "hcl/main.tf", "json/main.tf.json"] {
+        let is_same = files::read(out.join(file))? == files::read(goldens.join(file))?;
+        ensure!(
+            is_same,
+            "{file} differs from the one in {}",
+            goldens.display()
+        );
+    }
     let findings = context.bicep()?.findings(&out.join("azuredeploy.json"))?;
     ensure!(findings.is_empty(), "{}", findings.join("\n"));
     // There is no azapi provider to validate with, so only the syntax is judged.

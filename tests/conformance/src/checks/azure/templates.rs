@@ -38,7 +38,7 @@ const FAULTS: [(&str, &[(&str, &str, &str)]); 2] = [
         &[
             (r#""dnsPrefix""#, r#""dnsPrefixes""#, "BCP089"),
             (r#""count": 3"#, r#""count": true"#, "BCP036"),
-            (").principalId]", ").principal]", "BCP053"),
+            (").principalId]", ").principal]", "BCP083"),
         ],
     ),
 ];

@@ -3,31 +3,15 @@
 use ironform::arm::{self, Parameter, Template, functions};
 use ironform::azure::identities;
 use ironform::prelude::*;
-use ironform_azure::key_vault::v2023_07_01::vaults::{Vault, secrets::Secret};
+use ironform_azure::key_vault::v2023_07_01::vaults::Vault;
 use ironform_azure::kubernetes_runtime::v2024_03_01::services::Service;
 use ironform_azure::managed_identity::v2023_01_31::identities::Identity;
-use ironform_azure::managed_identity::v2023_01_31::user_assigned_identities::UserAssignedIdentity;
 use ironform_azure::resources::v2024_03_01::resource_groups::ResourceGroup;
 use serde_json::{Value, json};
 
-const GROUP: &str = "/subscriptions/s/resourceGroups/g";
+use super::{GROUP, identity, identity_in, secret};
+
 const IDENTITIES: &str = "'Microsoft.ManagedIdentity/userAssignedIdentities'";
-
-fn identity(name: impl IntoValue<String>) -> UserAssignedIdentity {
-    let identity = UserAssignedIdentity::builder().name(name);
-    identity.location("westeurope").build()
-}
-
-fn identity_in(parent: impl IntoValue<String>, name: &str) -> UserAssignedIdentity {
-    let mut identity = identity(name);
-    identity.parent_id.set(parent);
-    identity
-}
-
-fn secret(vault: impl IntoValue<String>, value: impl IntoValue<String>) -> Secret {
-    let secret = Secret::builder().name("key").parent_id(vault);
-    secret.properties_with(|p| p.value(value)).build()
-}
 
 fn written(template: &Template) -> Value {
     template.to_json().unwrap().parse().unwrap()
