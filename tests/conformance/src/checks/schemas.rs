@@ -111,9 +111,10 @@ fn crd_list(context: &Context) -> Result {
         sources.retain(|path| !path.ends_with("src/lib.rs"));
         sources.iter().map(files::read).collect()
     };
-    for project in folders(&context.corpus("corpus/crds")?)? {
+    // The others are several times the size, and slow to read with a debug build.
+    for name in ["argo-cd", "flux-source-controller"] {
+        let project = context.corpus(&format!("corpus/crds/{name}"))?;
         install(context, &project)?;
-        let name = crate_name(&project);
         let list = scratch.join(format!("{name}.yaml"));
         let get = ["get", "--output=yaml", "--filename"];
         files::write(
