@@ -20,6 +20,12 @@ impl<T: Type> Expr<List<T>> {
     pub fn at(&self, index: impl IntoValue<Number>) -> Expr<T> {
         self.indexed(index)
     }
+
+    /// The only item, or null if there is none. For a block that can appear at most once,
+    /// `list.map(|item| builder).one()` is written as a `dynamic` block.
+    pub fn one(&self) -> Expr<T> {
+        Expr::new(Op::Only(self.term.clone()).into())
+    }
 }
 
 impl<T: Type> Expr<Set<T>> {

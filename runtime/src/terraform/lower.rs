@@ -15,6 +15,8 @@ pub(super) struct Lowering {
     reading: Reading,
     /// The names of the dynamic blocks' iterators that are in scope.
     iterators: Vec<String>,
+    /// Inside a function's arguments, whose structs were given a null for each unset field.
+    is_completed: bool,
 }
 
 /// A field that is written as blocks.
@@ -79,6 +81,7 @@ impl Lowering {
         Self {
             reading,
             iterators: Vec::new(),
+            is_completed: false,
         }
     }
 
@@ -97,6 +100,7 @@ impl Lowering {
             };
             match Target::of(field) {
                 Some(target) => self.blocks(target, value, None, &mut blocks),
+                None if self.is_completed && value == Term::Null => {}
                 None if field.write_only => body.expression(name, complete(value, field.kind)),
                 None => body.push(name, complete(value, field.kind), self.reading),
             }
@@ -174,7 +178,15 @@ impl Lowering {
         } else if let Some(lists) = value.arguments_of("concat")
             && !(lists.iter()).any(|list| matches!(list.construct(), Some(Construct::Expand(_))))
         {
+            let outer = std::mem::replace(&mut self.is_completed, true);
             (lists.iter()).for_each(|list| self.blocks(target, list.clone(), guard, out));
+            self.is_completed = outer;
+        } else if let Some(Op::Only(list)) = value.op()
+            && (matches!(list.construct(), Some(Construct::For(_)))
+                || list.arguments_of("concat").is_some())
+        {
+            // Terraform itself refuses a second block where there can be only one.
+            self.computed(target.with(Nesting::Repeated), list, guard, out);
         } else if let Some(Construct::For(each)) = value.construct()
             && target.nesting != Nesting::Single
             && matches!(each.value.unmarked(), Term::Object(_))

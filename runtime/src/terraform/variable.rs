@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use super::complete::value_of;
 use super::construct::{Binder, call, keyword};
-use super::document::{Binding, Body, Reading, Section};
+use super::document::{Binding, Body, Item, Reading, Section};
 use crate::expr::Expr;
 use crate::schema::{Field, Kind, Presence, Syntax};
 use crate::term::Term;
@@ -102,6 +102,14 @@ impl<T: Type> Variable<T> {
     pub fn raw_type(mut self, constraint: impl Into<String>) -> Self {
         self.body
             .set("type", keyword(constraint.into()), Reading::Bare);
+        self
+    }
+
+    /// Writes no type constraint. Unlike with `any`, what `-var` and `TF_VAR_…` give is then taken
+    /// as text, and not as an expression.
+    pub fn without_type(mut self) -> Self {
+        let is_type = |item: &Item| matches!(item, Item::Attribute(it) if it.name == "type");
+        self.body.items.retain(|item| !is_type(item));
         self
     }
 
