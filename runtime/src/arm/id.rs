@@ -161,7 +161,7 @@ pub(super) fn parse(id: &Term) -> Option<Target> {
 fn parse_literal(id: &str) -> Option<Target> {
     let path = id.strip_prefix('/')?.trim_end_matches('/');
     let words: Vec<&str> = path.split('/').filter(|_| !path.is_empty()).collect();
-    if words.len() % 2 != 0 || words.contains(&"") {
+    if !words.len().is_multiple_of(2) || words.contains(&"") {
         return None;
     }
     let pairs: Vec<(&str, &str)> = words.chunks(2).map(|pair| (pair[0], pair[1])).collect();

@@ -1,5 +1,6 @@
 //! An Azure resource as Terraform's `azapi_resource`.
 
+use super::resource::Fields;
 use super::{Provider, ResourceType, Scope};
 use crate::arm;
 use crate::term::{Key, Op, Term};
@@ -129,8 +130,6 @@ fn identity_ids(identities: &Term) -> Option<Term> {
     };
     ids.map(Term::List)
 }
-
-type Fields = Vec<(Key, Term)>;
 
 /// What is not secret, and what is. The provider applies the second to the first as a merge patch,
 /// which replaces lists whole, so a list goes where its most secret item does.

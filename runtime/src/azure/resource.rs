@@ -52,8 +52,10 @@ impl ResourceType {
 /// Outputs that a value read from Azure's answer has, and that its type and place already say.
 const ENVELOPE: [&str; 3] = ["id", "type", "apiVersion"];
 
+pub(super) type Fields = Vec<(Key, Term)>;
+
 /// The fields of a resource that are written, and the mistakes in it as a whole, each with a path.
-pub(crate) fn fields(ty: &ResourceType, value: &Term) -> (Vec<(Key, Term)>, Vec<(String, String)>) {
+pub(crate) fn fields(ty: &ResourceType, value: &Term) -> (Fields, Vec<(String, String)>) {
     let mut problems = Vec::new();
     let mut report = |path: &str, message: &str| problems.push((path.into(), message.into()));
     if ty.read_only {

@@ -24,8 +24,11 @@ pub fn examples(context: &Context) -> Result {
     context.bicep()?.check(&template)
 }
 
-/// By example: some text, what replaces it, and the code that Bicep must then report.
-const FAULTS: [(&str, &[(&str, &str, &str)]); 2] = [
+/// Some text, what replaces it, and the code that Bicep must then report.
+type Fault = (&'static str, &'static str, &'static str);
+
+/// By example.
+const FAULTS: [(&str, &[Fault]); 2] = [
     (
         "azure_storage_classes",
         &[
