@@ -1,6 +1,7 @@
 //! The list of checks. Each area has a module with a `CHECKS` constant.
 
 mod azure;
+mod constructs;
 mod contract;
 mod crates;
 mod kubernetes;
@@ -21,6 +22,7 @@ pub fn all() -> Vec<Check> {
         scale::CHECKS,
         schemas::CHECKS,
         kubernetes::CHECKS,
+        constructs::CHECKS,
         upgrade::CHECKS,
         project::CHECKS,
         azure::CHECKS,
