@@ -1,10 +1,12 @@
 //! What containers mount.
 
+use std::sync::{Arc, OnceLock};
+
 use ironform::{Empty, IntoLiteral, IntoValue, Quantity, Value};
 use ironform_k8s::core::v1 as k8s;
 
 use crate::PersistentVolume;
-use crate::link::Notes;
+use crate::link::{Identity, Notes};
 use crate::values::prefixed;
 
 /// A pod's volume. Mounting it adds it to the pod, once, however many containers do so.
@@ -34,7 +36,11 @@ pub struct Volume {
 pub(crate) enum Backing {
     Nothing,
     ClaimTemplate(Box<k8s::PersistentVolumeClaim>),
-    Reservation(Box<PersistentVolume>),
+    Reservation {
+        volume: Box<PersistentVolume>,
+        /// Shared by all copies, since only one workload can reserve it.
+        holder: Arc<OnceLock<Identity>>,
+    },
 }
 
 impl Volume {
@@ -91,9 +97,10 @@ impl Volume {
             && match (&self.backing, &other.backing) {
                 (Backing::Nothing, Backing::Nothing) => true,
                 (Backing::ClaimTemplate(own), Backing::ClaimTemplate(other)) => own == other,
-                (Backing::Reservation(own), Backing::Reservation(other)) => {
-                    own.object() == other.object()
-                }
+                (
+                    Backing::Reservation { volume: own, .. },
+                    Backing::Reservation { volume: other, .. },
+                ) => own.object() == other.object(),
                 _ => false,
             }
     }

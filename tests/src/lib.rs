@@ -29,6 +29,8 @@ pub fn assert_golden(name: &str, actual: &str) {
 mod documentation {
     // One line for each page that has Rust in it:
     // #[doc = include_str!("../../docs/example.md")] mod example {}
+    #[doc = include_str!("../../docs/constructs.md")]
+    mod constructs {}
     #[doc = include_str!("../../docs/kubernetes.md")]
     mod kubernetes {}
     #[doc = include_str!("../../docs/projects.md")]

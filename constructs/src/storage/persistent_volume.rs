@@ -213,7 +213,10 @@ impl From<PersistentVolume> for Volume {
         let claimed = claimed_volume(&volume.reserved_claim_name(), Notes::default());
         Self {
             is_block: volume.is_block(),
-            backing: Backing::Reservation(Box::new(volume)),
+            backing: Backing::Reservation {
+                volume: Box::new(volume),
+                holder: Default::default(),
+            },
             ..claimed
         }
     }

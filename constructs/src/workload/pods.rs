@@ -8,7 +8,7 @@ use ironform_k8s::meta::v1::{LabelSelector, ObjectMeta};
 
 use super::checks;
 use crate::construct::{Core, Kind};
-use crate::link::Caller;
+use crate::link::{Caller, Identity};
 use crate::network::ContainerPorts;
 use crate::values::{is_absent, show};
 use crate::volume::Backing;
@@ -161,23 +161,11 @@ impl Pods {
         self.check_autoscaling(&mut core);
 
         let mut bundle = Bundle::new();
-        let namespace = core.identity().namespace;
         for (volume, at) in self.volumes {
-            let Backing::Reservation(mut volume) = volume.backing else {
-                continue;
-            };
-            if is_absent(&namespace) {
-                let message = format!(
-                    "it mounts {}, which has to name its claim's namespace; call `namespace` on the {}",
-                    volume.core.identity(),
-                    K::NAME
-                );
-                core.notes.mistakes.push((message, at));
-                continue;
+            match reserve(volume.backing, core.identity(), at) {
+                Ok(objects) => bundle.add_all(objects),
+                Err(message) => core.notes.mistakes.push((message, at)),
             }
-            let claim = volume.reserve_at(namespace.clone(), at);
-            bundle.add_all(*volume);
-            bundle.add_all(claim);
         }
         bundle.add_all(core.into_bundle());
         bundle
@@ -200,4 +188,27 @@ impl Pods {
             core.notes.mistakes.push((message, other));
         }
     }
+}
+
+/// The persistent volume and the claim that `workload` has to write for this backing, if any.
+fn reserve(backing: Backing, workload: Identity, at: Caller) -> Result<Bundle, String> {
+    let Backing::Reservation { mut volume, holder } = backing else {
+        return Ok(Bundle::new());
+    };
+    let mounted = volume.core.identity();
+    if is_absent(&workload.namespace) {
+        return Err(format!(
+            "it mounts {mounted}, which has to name its claim's namespace; call `namespace` on the {}",
+            workload.kind
+        ));
+    }
+    let holder = holder.get_or_init(|| workload.clone());
+    if *holder != workload {
+        return Err(format!(
+            "it mounts {mounted}, which {holder} has reserved; `reserve` it yourself, and mount \
+             the claim in both"
+        ));
+    }
+    let claim = volume.reserve_at(workload.namespace, at);
+    Ok(crate::bundle![*volume, claim])
 }

@@ -3,6 +3,7 @@
 mod access;
 mod links;
 mod network;
+mod stack;
 mod storage;
 mod workloads;
 

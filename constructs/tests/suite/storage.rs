@@ -173,6 +173,16 @@ fn mounting_a_volume_that_is_reserved_is_reserving_it_twice() {
 }
 
 #[test]
+fn two_workloads_cannot_both_reserve_a_volume() {
+    let data = Volume::from(volume("data"));
+    let job = |name| Job::new(name, app().mount("/data", &data)).namespace("shop");
+    refused(
+        bundle![job("a"), job("b")],
+        &["Job shop/b", "PersistentVolume data, which Job shop/a has"],
+    );
+}
+
+#[test]
 fn volumes_get_valid_names_and_never_share_one() {
     let (config, secret) = (
         ConfigMap::new("a.b").entry("K_1.txt", ""),
