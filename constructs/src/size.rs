@@ -69,7 +69,7 @@ impl Size {
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let whole = |(suffix, unit): (&'static str, u128)| {
-            (self.0 >= unit && self.0 % unit == 0).then_some((self.0 / unit, suffix))
+            (self.0 >= unit && self.0.is_multiple_of(unit)).then_some((self.0 / unit, suffix))
         };
         let (count, suffix) = UNITS
             .into_iter()
@@ -105,7 +105,7 @@ impl FromStr for Size {
         let (scaled, scale) = (scaled.and_then(|scaled| scaled.checked_mul(*unit)))
             .zip(scale.and_then(|digits| 10_u128.checked_pow(digits)))
             .ok_or_else(|| fault("it has too many digits"))?;
-        if scaled % scale != 0 {
+        if !scaled.is_multiple_of(scale) {
             return Err(fault(
                 "it is not a whole number of bytes; use a smaller unit",
             ));
