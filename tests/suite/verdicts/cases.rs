@@ -44,7 +44,7 @@ const BUILDS: &str = "let _: $T = $T::builder().build()";
 const SETS: &str = r#"let _: $T = $T::builder().x("a").build()"#;
 const READS: &str = "let _: Expr<String> = any::<Ref<$T>>().x()";
 const NESTS: &str = r#"let _: $T = $T::builder().x_with(|b| b.x("a")).build()"#;
-const USES_ALL: &str = r#"let mut t: $T = $T::builder().x("a").build(); t.x = Value::new("b"); let _: Expr<String> = any::<Ref<$T>>().x()"#;
+const USES_ALL: &str = r#"let mut t: $T = $T::builder().x("a").build(); t.x = ironform::Value::new("b"); let _: Expr<String> = any::<Ref<$T>>().x()"#;
 
 fn dump(provider: Value) -> Value {
     json!({"format_version": "1.0", "provider_schemas": {"registry.opentofu.org/acme/t": provider}})
@@ -178,8 +178,7 @@ fn documents() -> Family {
     let x = |schema: Value| object(json!({"x": schema}));
     let needed = |schema: Value| with(x(schema), "required", json!(["x"]));
     let choice = |values: Value| x(json!({"type": "string", "enum": values}));
-    let open =
-        || x(json!({"type": "string", "enum": ["a", "b"], "x-ms-enum": {"modelAsString": true}}));
+    let open = || x(json!({"anyOf": [{"type": "string", "enum": ["a", "b"]}, text()]}));
     let union = |types: &[&str]| {
         x(json!({"oneOf": types.iter().map(|ty| json!({"type": ty})).collect::<Vec<_>>()}))
     };
@@ -208,7 +207,7 @@ fn documents() -> Family {
         displaced: object(json!({"a_b": text()})) => object(json!({"a_b": text(), "aB": {"type": "boolean"}})),
             "renamed rust, field-added", r#"$T::builder().a_b("a")"#;
         moved: x(json!({"$ref": "#/definitions/Before"})) => x(json!({"$ref": "#/definitions/After"})),
-            "retyped rust", "$T::builder().x($C::Before::builder())";
+            "retyped rust", "$T::builder().x($C::definitions::documents::Before::builder())";
     };
     Family {
         name: "documents",
