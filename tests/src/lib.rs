@@ -1,5 +1,7 @@
 //! What the tests share. The Rust blocks of the documentation are compiled from here too.
 
+pub mod stacks;
+
 use std::path::{Path, PathBuf};
 
 /// A path below the repository's `tests/` folder.
@@ -37,4 +39,8 @@ mod documentation {
     mod projects {}
     #[doc = include_str!("../../docs/azure.md")]
     mod azure {}
+    #[doc = include_str!("../../docs/bindings.md")]
+    mod bindings {}
+    #[doc = include_str!("../../docs/terraform.md")]
+    mod terraform {}
 }

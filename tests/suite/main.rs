@@ -5,5 +5,6 @@ mod compile_fail;
 mod emitted;
 mod kubernetes;
 mod schemas;
+mod terraform;
 mod values;
 mod verdicts;

@@ -8,6 +8,7 @@ mod kubernetes;
 mod project;
 mod scale;
 mod schemas;
+mod terraform;
 mod upgrade;
 
 use std::fmt;
@@ -18,6 +19,7 @@ pub fn all() -> Vec<Check> {
     let areas: &[&[Check]] = &[
         // In the order in which they run.
         contract::CHECKS,
+        terraform::CHECKS,
         crates::CHECKS,
         scale::CHECKS,
         schemas::CHECKS,
