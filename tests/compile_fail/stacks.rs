@@ -27,5 +27,5 @@ pub fn instances(stack: &mut Stack, rules: Expr<List<Rule>>, firewall: Ref<Compu
 
 pub fn another_providers_alias(stack: &mut Stack) {
     let other = stack.provider_alias("b", ironform_provider_kubernetes::Provider::builder());
-    let _ = declare(disk()).provider(&other); // error: this resource needs a
+    let _ = declare(disk()).provider(&other); // error: is not the provider of
 }

@@ -125,6 +125,23 @@ fn what_the_compiler_cannot_see_in_a_struct() {
 }
 
 #[test]
+fn a_kubernetes_object_is_in_a_cluster_once() {
+    let mut stack = Stack::new();
+    let unknown = stack.variable("unknown", Variable::<String>::new());
+    let other = stack.provider_alias("other", ironform_provider_kubernetes::Provider::builder());
+    let object = ConfigMap::builder().metadata_with(|m| m.name("a"));
+    let somewhere = ConfigMap::builder().metadata_with(|m| m.name("a").namespace(unknown));
+    stack.add("z", object.clone());
+    stack.add("elsewhere", declare(object.clone()).provider(&other));
+    stack.add("somewhere", somewhere);
+    stack.add("again", object);
+    assert_problems(
+        &stack,
+        &[("kubernetes_manifest.again", "", "`kubernetes_manifest.z`")],
+    );
+}
+
+#[test]
 fn an_index_past_a_literal_list() {
     let mut stack = Stack::new();
     let mut two = net();

@@ -3,6 +3,7 @@
 mod assets;
 mod exports;
 mod known;
+mod manifests;
 mod render;
 mod settings;
 mod verify;
@@ -89,6 +90,11 @@ enum Content {
 }
 
 impl Entry {
+    /// Sorts entries as they were added, since they all lie in one slice.
+    fn order(&self) -> *const Self {
+        self
+    }
+
     /// Says that `problem` is this entry's.
     fn own(&self, problem: Problem) -> Problem {
         let subject = match self.address.as_str() {
