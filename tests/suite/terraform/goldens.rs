@@ -37,7 +37,7 @@ fn every_nesting_mode_and_type() {
         .rules_with(|r| r.from(1))
         .size(Null)
         .grouped_with(|g| g.key("k"))
-        .labelled_with("a ${label}", |l| l.key("k"))
+        .labelled_with("a \"label\"", |l| l.key("k"))
         .only_with(|o| o.key("k"))
         .ordered_with(|o| o.key("k"))
         .timeouts(Empty)
@@ -137,5 +137,25 @@ fn a_struct_on_its_own() {
     assert_eq!(
         class.to_hcl().unwrap_err().problems()[0].path(),
         "provisioner"
+    );
+}
+
+#[test]
+fn json_quotes_the_text_that_a_bare_template_would_change() {
+    let mut stack = Stack::new();
+    let x = stack.variable("x", Variable::<String>::new());
+    stack.output(
+        "texts",
+        list![template!("\r{}", x), "\r${", "\u{feff}a", "\r", "\r\n${"] as List<String>,
+    );
+    assert_eq!(
+        super::json(&stack)["output"]["texts"]["value"],
+        json!([
+            r#"${"\r${var.x}"}"#,
+            r#"${"\r$${"}"#,
+            r#"${"\ufeffa"}"#,
+            "\r",
+            "\r\n$${"
+        ])
     );
 }

@@ -6,6 +6,7 @@ use super::expression::Printer;
 use super::text::{has_template_sequence, push_json_string, push_line_start, push_template_text};
 use crate::term::{Op, Term};
 use crate::terraform::document::{Body, Reading, Section};
+use crate::terraform::wrapper::see_through;
 
 #[derive(Default)]
 pub(crate) struct Json {
@@ -136,6 +137,9 @@ impl Json {
     }
 
     pub(crate) fn value(&mut self, term: &Term, reading: Reading) {
+        if let Some(unwrapped) = term.unmarked().op().and_then(see_through) {
+            return self.value(&unwrapped, reading);
+        }
         let is_template = !matches!(reading, Reading::Literal | Reading::Bare);
         match term.unmarked() {
             Term::Number(number) if self.protects_numbers && number.as_i64().is_none() => {
@@ -168,7 +172,7 @@ impl Json {
             Term::Op(op) => {
                 let text = self.printer.capture(|printer| match &**op {
                     _ if !is_template => printer.term(term, None),
-                    Op::Template(parts) if parts.len() > 1 => {
+                    Op::Template(parts) if parts.len() > 1 && !parts.iter().any(needs_quotes) => {
                         printer.template(parts, push_template_text);
                     }
                     _ => printer.interpolation(term),
@@ -179,12 +183,26 @@ impl Json {
     }
 
     fn text(&mut self, text: &str, is_template: bool) {
-        if is_template && has_template_sequence(text) {
-            let mut escaped = String::new();
-            push_template_text(&mut escaped, text);
+        if is_template && (has_template_sequence(text) || text.starts_with(BOM)) {
+            let escaped = self
+                .printer
+                .capture(|printer| match Term::String(text.to_owned()) {
+                    text if needs_quotes(&text) => printer.interpolation(&text),
+                    _ => push_template_text(&mut printer.out, text),
+                });
             self.string(&escaped);
         } else {
             self.string(text);
         }
     }
+}
+
+const BOM: char = '\u{feff}';
+
+/// Whether text must go between HCL's own quotes, in an interpolation. In a bare template, HCL
+/// drops a leading byte order mark, and takes all that follows a lone carriage return literally.
+fn needs_quotes(part: &Term) -> bool {
+    part.as_str().is_some_and(|text| {
+        text.starts_with(BOM) || text.split("\r\n").any(|line| line.contains('\r'))
+    })
 }

@@ -74,7 +74,7 @@ resource "demo_net_nesting" "literal" {
     key = "k"
   }
 
-  labelled "a $${label}" {
+  labelled "a \"label\"" {
     key = "k"
   }
 
