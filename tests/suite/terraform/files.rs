@@ -92,3 +92,35 @@ fn assets_follow_their_source_and_spare_other_files() {
             .contains("relative path")
     );
 }
+
+fn write_asset(source: &Path, destination: &str, out: &Path) {
+    let mut stack = Stack::new();
+    stack.asset(source, destination);
+    stack.write_hcl(out).unwrap();
+}
+
+#[test]
+fn an_original_is_never_removed_as_a_stale_copy() {
+    let temporary = tempfile::tempdir().unwrap();
+    let [source, out] = ["source", "out"].map(|name| temporary.path().join(name));
+    fs::write(&source, "text").unwrap();
+    // A copy becomes the source, where it is or of another copy.
+    for (copy, next) in [("a", "a"), ("b", "c")] {
+        write_asset(&source, copy, &out);
+        write_asset(&out.join(copy), next, &out);
+    }
+    fs::write(out.join("mine"), "text").unwrap();
+    write_asset(&source, "mine", &out);
+    Stack::new().write_hcl(&out).unwrap();
+    assert_eq!(listing(&out), ["a", "b", "main.tf", "mine"]);
+}
+
+#[test]
+fn a_file_can_take_the_place_of_a_copied_folder() {
+    let temporary = tempfile::tempdir().unwrap();
+    let [source, out] = ["source", "out"].map(|name| temporary.path().join(name));
+    fs::write(&source, "text").unwrap();
+    write_asset(&source, "a/b/c", &out);
+    write_asset(&source, "a", &out);
+    assert_eq!(fs::read_to_string(out.join("a")).unwrap(), "text");
+}

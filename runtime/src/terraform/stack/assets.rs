@@ -29,7 +29,7 @@ impl Stack {
     /// path for functions such as [`file`](crate::terraform::functions::file).
     ///
     /// `destination` is relative to the stack's folder, with `/` between its parts. Copies that are
-    /// no longer asked for are removed, and a file that no stack copied is never replaced.
+    /// no longer asked for are removed, and a file that no stack copied is never replaced or removed.
     #[track_caller]
     pub fn asset(&mut self, source: impl AsRef<Path>, destination: &str) -> Expr<String> {
         let caller = Location::caller();
@@ -58,6 +58,8 @@ pub(super) struct Copies<'a> {
     /// The source of each copy.
     wanted: BTreeMap<PathBuf, PathBuf>,
     recorded: BTreeSet<PathBuf>,
+    /// Each source's real path. What was a copy once may be the only original by now.
+    sources: Vec<PathBuf>,
 }
 
 impl<'a> Copies<'a> {
@@ -67,6 +69,9 @@ impl<'a> Copies<'a> {
             folder,
             wanted: BTreeMap::new(),
             recorded: recorded(&folder.join(RECORD))?,
+            sources: (assets.iter())
+                .filter_map(|asset| fs::canonicalize(&asset.source).ok())
+                .collect(),
         };
         let problems = assets.iter().filter_map(|asset| {
             let added = copies.add(&asset.source, asset.destination.as_ref(), taken);
@@ -98,8 +103,11 @@ impl<'a> Copies<'a> {
             return Ok(());
         }
         let content = fs::read(source).map_err(unreadable)?;
-        let is_foreign = !self.recorded.contains(destination)
-            && fs::read(&target).is_ok_and(|existing| existing != content);
+        let is_foreign = !self.recorded.contains(destination) && target.is_file();
+        // A file that is right already serves as the copy, and stays its owner's.
+        if is_foreign && fs::read(&target).is_ok_and(|existing| existing == content) {
+            return Ok(());
+        }
         let earlier = self.wanted.insert(destination.to_owned(), real.clone());
         if is_foreign
             || taken
@@ -121,6 +129,15 @@ impl<'a> Copies<'a> {
         }
     }
 
+    /// Whether a file in the stack's folder is an asset's source, or is in one that lies there too.
+    fn is_original(&self, path: &Path) -> bool {
+        let real = [self.folder, &self.folder.join(path)].map(fs::canonicalize);
+        let [Ok(folder), Ok(file)] = real else {
+            return false;
+        };
+        (self.sources.iter()).any(|source| file.starts_with(source) && !folder.starts_with(source))
+    }
+
     pub fn make(self) -> Result<()> {
         let record = self.folder.join(RECORD);
         let write_record = |paths: Vec<&PathBuf>| {
@@ -131,15 +148,18 @@ impl<'a> Copies<'a> {
             )
         };
         let stale: Vec<_> = (self.recorded.iter())
-            .filter(|path| !self.wanted.contains_key(*path))
+            .filter(|path| !self.wanted.contains_key(*path) && !self.is_original(path))
             .collect();
-        if self.wanted.is_empty() && stale.is_empty() {
+        if self.wanted.is_empty() && self.recorded.is_empty() {
             return Ok(());
         }
         // Recorded first, so that a run that is cut short leaves nothing that the next one forgets.
         write_record(self.wanted.keys().chain(stale.iter().copied()).collect())?;
         for path in stale {
             remove(&self.folder.join(path))?;
+            // Only a folder that is empty by now can be removed. It would be in a file's way.
+            let mut parents = path.ancestors().skip(1).filter(|parent| is_inside(parent));
+            let _ = parents.try_for_each(|parent| fs::remove_dir(self.folder.join(parent)));
         }
         for (destination, source) in &self.wanted {
             let target = self.folder.join(destination);
