@@ -3,6 +3,7 @@
 mod files;
 mod goldens;
 mod problems;
+mod remote;
 mod visitors;
 
 use ironform::prelude::*;

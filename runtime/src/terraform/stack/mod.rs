@@ -4,6 +4,7 @@ mod assets;
 mod exports;
 mod known;
 mod manifests;
+mod remote;
 mod render;
 mod settings;
 mod verify;

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::panic::Location;
 
-use super::{Content, Stack};
+use super::{Content, Stack, remote};
 use crate::error::Problem;
 use crate::term::Term;
-use crate::terraform::block::to_object;
 use crate::terraform::construct::{keyword, term_of};
 use crate::terraform::data::BUILT_IN;
 use crate::terraform::document::{Body, NAME_RULE, Reading, Section, is_identifier};
@@ -152,24 +151,7 @@ impl Stack {
             Content::Body(body) if entry.address == BACKEND => body.blocks().next(),
             _ => None,
         });
-        let mut body = Body::default();
-        match backend {
-            Some(backend) => {
-                // The `remote` backend is how other configurations reach a `cloud` workspace.
-                body.text(
-                    "backend",
-                    backend.labels.first().map_or("remote", String::as_str),
-                );
-                body.expression("config", to_object(&backend.body));
-            }
-            None => body.flaw(
-                "",
-                "the other stack has no backend yet, so its state has no place",
-            ),
-        }
-        if let Some(workspace) = workspace {
-            body.expression("workspace", workspace);
-        }
+        let body = remote::arguments(backend, workspace);
         let labels = ["terraform_remote_state", name];
         let address = format!("data.{}", labels.join("."));
         RemoteState {

@@ -8,5 +8,4 @@ data "terraform_remote_state" "hatches" {
       name = "prod"
     }
   }
-  workspace = "prod"
 }
