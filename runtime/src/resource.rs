@@ -3,7 +3,7 @@
 use crate::types::Type;
 
 /// A generated type that a stack can hold: a provider's resource, data source or ephemeral
-/// resource, a Kubernetes object, or an Azure resource.
+/// resource, a Kubernetes object, or an Azure resource. It is not for implementing by hand.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a resource",
     note = "only a whole resource, data source or Kubernetes object can be added, not one of its parts"

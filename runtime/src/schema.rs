@@ -22,6 +22,33 @@ pub enum Kind {
     Struct(fn() -> &'static [Field]),
 }
 
+impl Kind {
+    /// The fields of the struct that this is, or is a collection of.
+    pub(crate) fn struct_fields(self) -> Option<&'static [Field]> {
+        match self {
+            Self::Struct(fields) => Some(fields()),
+            Self::List(item) | Self::Set(item) | Self::Map(item) => item.struct_fields(),
+            _ => None,
+        }
+    }
+
+    /// Whether a Terraform attribute or block at any depth passes a test.
+    pub(crate) fn any_field(self, test: fn(&Field) -> bool) -> bool {
+        self.any_field_outside(&mut Vec::new(), test)
+    }
+
+    /// `seen` are the tables that were searched, since a type can contain itself.
+    fn any_field_outside(self, seen: &mut Vec<*const Field>, test: fn(&Field) -> bool) -> bool {
+        let is_new = |fields: &&[Field]| !seen.contains(&fields.as_ptr());
+        let fields = self.struct_fields().filter(is_new);
+        let Some(fields) = fields.filter(|fields| Field::are_terraforms(fields)) else {
+            return false;
+        };
+        seen.push(fields.as_ptr());
+        (fields.iter()).any(|field| test(field) || field.kind.any_field_outside(seen, test))
+    }
+}
+
 /// A row of a field table.
 ///
 /// The rows that can be set come first, in the order of the struct's fields; outputs follow.

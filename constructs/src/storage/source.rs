@@ -22,7 +22,7 @@ use crate::values::set_default;
 /// | [`AzureDisk`] | `ext4`, writable, no caching; `Shared` if the URI is a literal `https://` one, else `Managed` |
 /// | [`Csi`], [`Nfs`], [`HostPathVolumeSource`], [`LocalVolumeSource`] | none |
 ///
-/// For any other source, use the generated `PersistentVolume`.
+/// For any other source, use the generated `PersistentVolume`; this trait is not for implementing by hand.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not the source of a persistent volume",
     note = "use the builder of `AwsEbs`, `AzureDisk`, `GceDisk`, `Csi` or `Nfs`"

@@ -186,7 +186,7 @@ pub fn list_keys<R: Resource>(resource: &Ref<R>) -> Expr<Dynamic> {
     Expr::new(syntax::call("listKeys", [id, text(R::TYPE.api_version)]).sensitive())
 }
 
-/// A string or a list, which [`take`] and [`skip`] cut.
+/// A string or a list, which [`take`] and [`skip`] cut. It is not for implementing by hand.
 pub trait Sequence: Type {}
 
 impl Sequence for String {}

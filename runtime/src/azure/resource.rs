@@ -2,7 +2,7 @@
 
 use crate::term::{Key, Op, Term};
 
-/// A generated Azure resource.
+/// A generated Azure resource. It is not for implementing by hand.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not an Azure resource")]
 pub trait Resource: crate::Resource {
     #[doc(hidden)]

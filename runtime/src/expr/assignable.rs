@@ -7,7 +7,7 @@ use crate::types::{Bytes, Dynamic, IntOrString, List, Map, Number, Quantity, Set
 ///
 /// Beyond its own type: any number fits any numeric field; a string fits an enum, a [`Quantity`],
 /// a [`Time`] and an [`IntOrString`]; lists and sets fit each other; everything fits [`Dynamic`].
-/// For the rest there is [`Expr::cast`](crate::Expr::cast).
+/// For the rest there is [`Expr::cast`](crate::Expr::cast). It is not for implementing by hand.
 #[diagnostic::on_unimplemented(
     message = "an expression of type `{Self}` does not fit a field of type `{T}`",
     label = "expected `{T}`",

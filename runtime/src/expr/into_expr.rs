@@ -1,6 +1,6 @@
 //! Expressions from values whose type no field dictates.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::Expr;
 use crate::types::{List, Map, Set, Type};
@@ -70,6 +70,12 @@ into_expr! {
     impl[T: Type] Map<T> => Self, |this| this.to_term();
     impl[V: Item, const N: usize] [V; N] => V::Collection, |this| V::collect(this.into_iter()).to_term();
     impl[V: Item] Vec<V> => V::Collection, |this| V::collect(this.into_iter()).to_term();
+    impl[V: Item + Clone, const N: usize] &[V; N] => V::Collection, |this| V::collect(this.iter().cloned()).to_term();
+    impl[V: Item + Clone] &[V] => V::Collection, |this| V::collect(this.iter().cloned()).to_term();
+    impl[V: Item + Clone] &Vec<V> => V::Collection, |this| V::collect(this.iter().cloned()).to_term();
+    impl[V: Item] BTreeSet<V> => V::Collection, |this| V::collect(this.into_iter()).to_term();
+    impl[K: Into<String> + Clone, V: IntoExpr + Clone] &BTreeMap<K, V> => Map<V::Type>, |this| this.clone().into_expr().term;
+    impl[K: Into<String> + Clone, V: IntoExpr + Clone, H: Clone] &HashMap<K, V, H> => Map<V::Type>, |this| this.clone().into_expr().term;
     impl[K: Into<String>, V: IntoExpr] BTreeMap<K, V> => Map<V::Type>, |this| Item::collect(this.into_iter()).to_term();
     impl[K: Into<String>, V: IntoExpr, H] HashMap<K, V, H> => Map<V::Type>, |this| Item::collect(this.into_iter()).to_term();
 }

@@ -67,6 +67,9 @@ impl<E: Enum> Comparable for E {}
 
 impl<T: Comparable> Expr<T> {
     /// `self == other`. Compare with [`Null`](crate::Null) to test for null.
+    ///
+    /// Terraform compares types too, and a literal `[…]` or `{…}` is no list or map to it. Wrap
+    /// such a literal in `tolist`, `toset` or `tomap`, and test for emptiness with `length`.
     pub fn equals(&self, other: impl IntoOptional<T>) -> Expr<bool> {
         binary(self, Operator::Equal, other)
     }
@@ -139,7 +142,20 @@ macro_rules! operators {
                 Expr::new(Op::Binary(self.term.clone(), Operator::$operator, term(right)).into())
             }
         }
+
+        operators!(@literal i32, $number: $name $method);
+        operators!(@literal f64, $number: $name $method);
     )*};
+    // One type of each kind, so that the compiler knows which a literal such as `100` is.
+    (@literal $literal:ty, $number:ty: $name:ident $method:ident) => {
+        impl<N: Type + Assignable<Number>> ops::$name<$number> for $literal {
+            type Output = Expr<Number>;
+
+            fn $method(self, right: $number) -> Expr<Number> {
+                ops::$name::$method(self.into_expr(), right)
+            }
+        }
+    };
 }
 
 operators! {

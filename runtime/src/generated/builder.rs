@@ -7,7 +7,7 @@ use crate::schema::Field;
 use crate::types::{List, Map, Set, Type};
 use crate::value::{IntoOptional, IntoValue, Slot, Value};
 
-/// A generated struct that has a builder.
+/// A generated struct that has a builder. It is not for implementing by hand.
 pub trait Buildable: Struct {
     /// The builder with nothing set.
     type Builder;

@@ -3,6 +3,8 @@
 use crate::resource::Resource;
 
 /// A Kubernetes object: a generated kind, or a generated crate's `Object` enum.
+///
+/// It is not for implementing by hand.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a Kubernetes object",
     note = "a chart takes whole objects, such as a `Deployment`; a provider's resources go into a `Stack`"

@@ -43,6 +43,20 @@ impl Address {
         }
     }
 
+    /// All of it, if it is in a managed resource.
+    pub(super) fn trigger(self) -> Term {
+        let path = self.path();
+        let others = ["var", "local", "data", "ephemeral", "module"];
+        match root(&path).is_some_and(|root| others.iter().any(|other| root.mentions(other))) {
+            true => Term::flawed(
+                "only a managed resource can be a trigger; make this the `input` of a \
+                 `TerraformData`, and name that",
+                None,
+            ),
+            false => path,
+        }
+    }
+
     /// The resource or module that it is in, as a whole.
     pub(super) fn whole(self) -> Term {
         match root(&self.term) {
@@ -114,6 +128,18 @@ impl From<&str> for Address {
             term: parse_path(text).unwrap_or_else(malformed),
             provider: None,
         }
+    }
+}
+
+impl From<&String> for Address {
+    fn from(text: &String) -> Self {
+        text.as_str().into()
+    }
+}
+
+impl From<String> for Address {
+    fn from(text: String) -> Self {
+        text.as_str().into()
     }
 }
 

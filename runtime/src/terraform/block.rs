@@ -48,6 +48,13 @@ impl Block {
         self
     }
 
+    /// Sets an attribute to a list of bare words or addresses, such as `events = [after_create]`.
+    pub fn keywords(mut self, name: &str, words: &[&str]) -> Self {
+        let words = words.iter().map(|&word| super::Address::from(word).path());
+        (self.0).set(name.to_owned(), Term::List(words.collect()), Reading::Bare);
+        self
+    }
+
     /// Appends `kind { … }`.
     pub fn block(self, kind: &str, block: Block) -> Self {
         self.labelled_block(kind, &[], block)

@@ -116,6 +116,8 @@ pub fn for_each<C: Keyed, R: Type, D: IntoDeclaration<Resource = R, Handle = R>>
 }
 
 /// What `for_each` takes: a map, or a set or list of strings, each of which is its own key.
+///
+/// It is not for implementing by hand.
 #[diagnostic::on_unimplemented(
     message = "`for_each` needs keys, and a `{Self}` has none",
     note = "give each item one with `.iter().to_map(|item| (key, item))`"
@@ -204,12 +206,18 @@ impl<R, H> Declaration<R, H> {
         self
     }
 
+    /// Waits for each of these, such as the handles from [`add_all`](crate::Stack::add_all).
+    pub fn depends_on_all(self, others: impl IntoIterator<Item = impl Into<Address>>) -> Self {
+        others.into_iter().fold(self, Self::depends_on)
+    }
+
     /// Sets an attribute in what is written, whatever the schema says.
     ///
     /// `path` leads through blocks, objects and lists, by wire names: `&["node_config", "labels",
     /// "team"]`. After a block's name, a number picks one of those blocks; without one, all of them
-    /// change. A key set on a map that is an expression goes in through `merge`. Writing reports a
-    /// path that leads nowhere.
+    /// change. `lifecycle`, and a block that the schema allows only once, are added if need be. A
+    /// key set on a map that is an expression goes in through `merge`. Writing reports a path that
+    /// leads nowhere.
     pub fn set_attribute(self, path: &[&str], value: impl IntoOptional<Dynamic>) -> Self {
         self.patch(path, Change::Set(value_of(value)))
     }

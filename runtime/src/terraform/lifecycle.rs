@@ -45,7 +45,7 @@ impl<R: Type, H> Declaration<R, H> {
 
     /// Replaces it whenever another resource, or an attribute of one, changes.
     pub fn replace_triggered_by(self, other: impl Into<Address>) -> Self {
-        self.listed("replace_triggered_by", other.into().path())
+        self.listed("replace_triggered_by", other.into().trigger())
     }
 
     /// Fails with `message` before it is planned, unless the condition holds.
@@ -61,12 +61,22 @@ impl<R: Type, H> Declaration<R, H> {
 
     /// Fails with `message` unless the condition holds for the result, which the closure gets.
     pub fn postcondition<C: IntoValue<bool>>(
-        mut self,
+        self,
         condition: impl FnOnce(Ref<R>) -> C,
         message: impl IntoValue<String>,
     ) -> Self {
-        let section =
-            self.with_self(|this| Section::condition("postcondition", condition(this), message));
+        self.postcondition_with(|this| (condition(this), message))
+    }
+
+    /// Likewise, where the message needs the result too: the closure gives the condition and the message.
+    pub fn postcondition_with<C: IntoValue<bool>, M: IntoValue<String>>(
+        mut self,
+        rule: impl FnOnce(Ref<R>) -> (C, M),
+    ) -> Self {
+        let section = self.with_self(|this| {
+            let (condition, message) = rule(this);
+            Section::condition("postcondition", condition, message)
+        });
         self.parts.lifecycle.block(section);
         self
     }

@@ -101,7 +101,9 @@ impl Lowering {
             match Target::of(field) {
                 Some(target) => self.blocks(target, value, None, &mut blocks),
                 None if self.is_completed && value == Term::Null => {}
-                None if field.write_only => body.expression(name, complete(value, field.kind)),
+                None if field.write_only || field.kind.any_field(|inner| inner.write_only) => {
+                    body.expression(name, complete(value, field.kind));
+                }
                 None => body.push(name, complete(value, field.kind), self.reading),
             }
         }
@@ -306,4 +308,22 @@ fn unpacked(value: &Term, fields: &'static [Field]) -> Term {
     let readable = Field::settable(fields).iter().filter(|f| !f.write_only);
     let entry = |field: &Field| (field.name.into(), value.clone().attribute(field.name));
     Term::Object(readable.map(entry).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_attribute_with_a_write_only_part_may_hold_an_ephemeral_value() {
+        static LOGIN: &[Field] = &[Field::attribute::<String>("password").write_only()];
+        static FIELDS: &[Field] = &[Field {
+            kind: Kind::List(&Kind::Struct(|| LOGIN)),
+            ..Field::attribute::<String>("logins")
+        }];
+        let value = Term::Object(vec![("logins".into(), keyword("var.logins"))]);
+        let body = Lowering::new(Reading::Stored).body(value, FIELDS);
+        let readings: Vec<_> = body.attributes().map(|it| it.reading).collect();
+        assert_eq!(readings, [Reading::Expression]);
+    }
 }

@@ -1,6 +1,6 @@
 //! Terraform and OpenTofu configurations.
 //!
-//! A [`Stack`](crate::Stack) holds resources, with the [`Variable`]s, [`Output`]s and [`Module`]s
+//! A [`Stack`] holds resources, with the [`Variable`]s, [`Output`]s and [`Module`]s
 //! around them. [`count`], [`for_each`] and [`declare`] wrap a resource to give it meta-arguments,
 //! and [`functions`] has the built-in functions. For what has no typed form there are [`Block`],
 //! [`raw`](fn@raw) and [`untyped_resource`].
@@ -32,6 +32,8 @@ pub(crate) mod stack;
 mod variable;
 mod wrapper;
 
+#[doc(no_inline)]
+pub use crate::Stack;
 pub use address::Address;
 pub use assertion::Check;
 pub use block::Block;

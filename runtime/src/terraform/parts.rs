@@ -88,6 +88,27 @@ pub(super) fn escape(body: &mut Body, reserved: &[&str]) {
     }
 }
 
+/// Terraform allows one `lifecycle` block. Of two settings of one name, the later one stays.
+fn join_lifecycles(body: &mut Body) {
+    let is_lifecycle = |item: &mut Item| matches!(item, Item::Block(it) if it.kind == "lifecycle");
+    let mut joined: Option<Body> = None;
+    for item in body.items.extract_if(.., is_lifecycle) {
+        let Item::Block(section) = item else { continue };
+        let joined = joined.get_or_insert_default();
+        for item in section.body.items {
+            match item {
+                Item::Attribute(it) if !it.name.is_empty() => {
+                    joined.set(it.name, it.value, it.reading);
+                }
+                other => joined.items.push(other),
+            }
+        }
+    }
+    if let Some(joined) = joined {
+        body.block(Section::new("lifecycle", &[], joined));
+    }
+}
+
 impl Parts {
     pub fn new(subject: Subject) -> Self {
         Self {
@@ -167,7 +188,9 @@ impl Parts {
             }
             Subject::Untyped { body, .. } | Subject::Module(body) => body.clone(),
         };
-        self.patches.iter().for_each(|patch| patch.apply(&mut body));
+        for patch in self.patches.iter().filter(|p| !p.is_for_lifecycle()) {
+            patch.apply(&mut body, self.fields());
+        }
         body
     }
 
@@ -194,12 +217,25 @@ impl Parts {
         }
         let mut body = arguments;
         body.items.extend_from_slice(&self.provisioning.items);
-        if !self.lifecycle.items.is_empty() {
-            body.block(Section::new("lifecycle", &[], self.lifecycle.clone()));
-        }
+        self.add_lifecycle(&mut body);
         body.depends_on(&self.depends_on);
         self.refuse_misplaced(&mut body);
         body
+    }
+
+    /// Appends the one `lifecycle` block, with what the escape hatches put into it.
+    fn add_lifecycle(&self, body: &mut Body) {
+        if !self.lifecycle.items.is_empty() {
+            body.block(Section::new("lifecycle", &[], self.lifecycle.clone()));
+        }
+        if !self.patches.is_empty() || !matches!(self.subject, Subject::Typed { .. }) {
+            for patch in self.patches.iter().filter(|p| p.is_for_lifecycle()) {
+                body.block(Section::new("lifecycle", &[], Body::default()));
+                join_lifecycles(body);
+                patch.apply(body, &[]);
+            }
+            join_lifecycles(body);
+        }
     }
 
     fn provider_argument(&self) -> Option<Term> {

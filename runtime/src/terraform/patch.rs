@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::construct::call;
 use super::document::{Body, Item, Reading, Section};
+use crate::schema::{Field, Kind, Syntax};
 use crate::term::{Op, Term};
 
 #[derive(Clone)]
@@ -27,23 +28,39 @@ impl Patch {
         Self { path, change }
     }
 
-    pub fn apply(&self, body: &mut Body) {
-        if let Err(cause) = self.in_body(body, &self.path) {
+    /// Whether it is for the `lifecycle` block, which is laid out after the arguments.
+    pub fn is_for_lifecycle(&self) -> bool {
+        self.path.first().is_some_and(|name| name == "lifecycle")
+    }
+
+    /// `fields` tell the blocks that are not there yet from attributes.
+    pub fn apply(&self, body: &mut Body, fields: &'static [Field]) {
+        if let Err(cause) = self.in_body(body, fields, &self.path) {
             body.flaw("", format!("cannot patch {:?}: {cause}", self.path));
         }
     }
 
-    fn in_body(&self, body: &mut Body, path: &[String]) -> Outcome {
+    fn in_body(&self, body: &mut Body, fields: &'static [Field], path: &[String]) -> Outcome {
         let Some((name, rest)) = path.split_first() else {
             return Err("the path must end in a name".into());
         };
         let is_named = |section: &Section| {
             section.kind == *name || (section.kind == "dynamic" && section.labels == [name.clone()])
         };
+        let block = Field::find(fields, name).filter(|field| field.syntax != Syntax::Attribute);
+        let is_single = block.is_some_and(|field| matches!(field.kind, Kind::Struct(_)));
+        let adds_inside = !rest.is_empty() && !matches!(self.change, Change::Remove);
+        if is_single && adds_inside && !body.blocks().any(is_named) {
+            body.block(Section::new(name.clone(), &[], Body::default()));
+        }
         let has_blocks = body.blocks().any(is_named);
         let existing = body.attributes().find(|attribute| attribute.name == *name);
+        let is_bare = existing.is_some_and(|attribute| attribute.reading == Reading::Bare);
         let existing = existing.map(|attribute| attribute.value.clone());
         match (&self.change, rest) {
+            (Change::Append(_), _) if existing.is_some() => {
+                return Err(format!("`{name}` is an attribute; use `set_attribute`"));
+            }
             (Change::Append(block), []) => body.block(block.clone().into_section(name, &[])),
             (Change::Remove, []) if has_blocks || existing.is_some() => {
                 body.items.retain(|item| match item {
@@ -52,7 +69,9 @@ impl Patch {
                     Item::Gap => true,
                 });
             }
-            (Change::Set(_), []) if has_blocks => return Err(format!("`{name}` is a block")),
+            (Change::Set(_), []) if has_blocks || block.is_some() => {
+                return Err(format!("`{name}` is a block; use `add_block`"));
+            }
             _ if has_blocks => {
                 let position = rest.first().and_then(|step| step.parse::<usize>().ok());
                 let rest = &rest[usize::from(position.is_some())..];
@@ -66,8 +85,11 @@ impl Patch {
                 if chosen.peek().is_none() {
                     return Err(format!("there are not that many `{name}` blocks"));
                 }
-                chosen.try_for_each(|(_, inner)| self.in_body(inner, rest))?;
+                let fields = block.and_then(|field| field.kind.struct_fields());
+                let fields = fields.unwrap_or_default();
+                chosen.try_for_each(|(_, inner)| self.in_body(inner, fields, rest))?;
             }
+            _ if block.is_some() => return Err(format!("there is no `{name}` block")),
             (Change::Append(_), _) => return Err(format!("there is no `{name}` block")),
             (Change::Remove, _) if existing.is_none() => {
                 return Err(format!("`{name}` is not set"));
@@ -75,7 +97,11 @@ impl Patch {
             _ => {
                 let mut value = existing.unwrap_or(Term::Null);
                 self.in_value(&mut value, rest)?;
-                body.set(name.clone(), value, Reading::Expression);
+                let reading = match is_bare && !rest.is_empty() {
+                    true => Reading::Bare,
+                    false => Reading::Expression,
+                };
+                body.set(name.clone(), value, reading);
             }
         }
         Ok(())

@@ -82,6 +82,7 @@ impl Import {
 ///
 /// There is no default, because Terraform's and OpenTofu's differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Removal {
     /// They stay, and are no longer managed.
     Forget,

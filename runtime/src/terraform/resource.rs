@@ -7,6 +7,8 @@ use crate::types::Type;
 use crate::value::Slot;
 
 /// The configuration of a provider: the `Provider` struct of a generated crate.
+///
+/// It is not for implementing by hand.
 pub trait Provider: Struct {
     #[doc(hidden)]
     const REQUIREMENT: Requirement;

@@ -45,7 +45,7 @@ impl<T: Type> Variable<T> {
     )]
     pub fn new() -> Self {
         let mut body = Body::default();
-        body.bare("type", constraint(T::KIND));
+        body.bare("type", constraint(T::KIND, &[]));
         Self {
             body,
             binder: Binder::default(),
@@ -88,11 +88,19 @@ impl<T: Type> Variable<T> {
 
     /// Refuses a value with `message` unless the condition, which gets the value, holds.
     pub fn validation<C: IntoValue<bool>>(
-        mut self,
+        self,
         condition: impl FnOnce(Expr<T>) -> C,
         message: impl IntoValue<String>,
     ) -> Self {
-        let condition = condition(Expr::new(self.binder.value()));
+        self.validation_with(|value| (condition(value), message))
+    }
+
+    /// Likewise, where the message needs the value too: the closure gives the condition and the message.
+    pub fn validation_with<C: IntoValue<bool>, M: IntoValue<String>>(
+        mut self,
+        rule: impl FnOnce(Expr<T>) -> (C, M),
+    ) -> Self {
+        let (condition, message) = rule(Expr::new(self.binder.value()));
         (self.body).block(Section::condition("validation", condition, message));
         self
     }
@@ -131,24 +139,31 @@ impl<T> fmt::Debug for Variable<T> {
     }
 }
 
-fn constraint(kind: Kind) -> Term {
+/// `outer` are the tables of the objects that it is in.
+fn constraint(kind: Kind, outer: &[*const Field]) -> Term {
+    let inner = |kind: Kind| constraint(kind, outer);
     let of = |name, item: Term| call(name, vec![item]);
     match kind {
+        // A constraint cannot name itself, and `list(any)` would want all its items alike.
+        _ if (kind.struct_fields()).is_some_and(|it| outer.contains(&it.as_ptr())) => {
+            keyword("any")
+        }
         Kind::String => keyword("string"),
         Kind::Bool => keyword("bool"),
         Kind::Integer | Kind::Number => keyword("number"),
-        Kind::List(item) => of("list", constraint(*item)),
-        Kind::Set(item) => of("set", constraint(*item)),
-        Kind::Map(item) => of("map", constraint(*item)),
+        Kind::List(item) => of("list", inner(*item)),
+        Kind::Set(item) => of("set", inner(*item)),
+        Kind::Map(item) => of("map", inner(*item)),
         Kind::Tuple(kinds) => of(
             "tuple",
-            Term::List(kinds.iter().copied().map(constraint).collect()),
+            Term::List(kinds.iter().copied().map(inner).collect()),
         ),
         Kind::Struct(fields) if Field::are_terraforms(fields()) => {
+            let outer = [outer, &[fields().as_ptr()]].concat();
             let fields = Field::settable(fields()).iter();
             of(
                 "object",
-                Term::Object(fields.map(|f| (f.name.into(), member(f))).collect()),
+                Term::Object(fields.map(|f| (f.name.into(), member(f, &outer))).collect()),
             )
         }
         // An object type would fill in nulls, which a manifest or a request body must not get.
@@ -157,9 +172,9 @@ fn constraint(kind: Kind) -> Term {
 }
 
 /// A field's type, in the shape that a reference to it has.
-fn member(field: &Field) -> Term {
+fn member(field: &Field, outer: &[*const Field]) -> Term {
     let no_blocks = Term::List(Vec::new());
-    let ty = constraint(field.kind);
+    let ty = constraint(field.kind, outer);
     let (ty, absent) = match (field.syntax, field.kind) {
         (Syntax::OneItemListBlock, _) => (call("list", vec![ty]), Some(no_blocks)),
         (Syntax::OneItemSetBlock, _) => (call("set", vec![ty]), Some(no_blocks)),

@@ -40,6 +40,12 @@ impl<V: IntoOptional<Dynamic>> FromItems<V> for Dynamic {
     }
 }
 
+impl<K: Into<String>, V: IntoOptional<Dynamic>> FromItems<(K, V)> for Dynamic {
+    fn from_items(items: impl Iterator<Item = (K, V)>) -> Self {
+        Self::from_map(items.collect())
+    }
+}
+
 impl FromItems<u8> for Bytes {
     fn from_items(items: impl Iterator<Item = u8>) -> Self {
         Self(items.collect())

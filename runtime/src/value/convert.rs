@@ -21,7 +21,8 @@ use crate::types::{Bytes, Dynamic, IntOrString, List, Map, Number, Quantity, Set
 /// | a generated struct | the struct, or its builder once every required field is set |
 /// | any of them | an [`Expr`] of an [`Assignable`] type, or a [`Value`] |
 ///
-/// A helper that makes part of a resource can return `impl IntoValue<T>`.
+/// A helper that makes part of a resource can return `impl IntoValue<T>`. For a type of your own,
+/// implement [`IntoLiteral`] rather than this.
 #[diagnostic::on_unimplemented(
     message = "a required field of type `{T}` cannot take a `{Self}`",
     note = "only optional fields take `Option` and `Null`",

@@ -2,8 +2,10 @@
 
 mod files;
 mod goldens;
+mod hatches;
 mod problems;
 mod remote;
+mod values;
 mod visitors;
 
 use ironform::prelude::*;

@@ -176,6 +176,47 @@ fn an_index_past_a_literal_list() {
 }
 
 #[test]
+fn an_index_that_terraform_may_never_look_up_is_no_problem() {
+    let mut stack = Stack::new();
+    let wanted = stack.variable("wanted", Variable::<Number>::new());
+    let none = stack.add("none", count(0, |_| net()));
+    let keyed = stack.add("keyed", for_each(["new"], |_, _| net()));
+    let first = || keeping(none.at(0).id());
+    stack.add("off", count(0, |_| first()));
+    stack.add("maybe", count(&wanted, |_| first()));
+    stack.add("switched", declare(first()).enabled(false));
+    stack.add("chained", for_each(&keyed, |_, _| first()));
+    stack.moved(keyed.get("old"), keyed.get("new"));
+    stack.output("looped", none.map(|_| none.at(0).id()));
+    let is_named = none.at(0).name().equals("a");
+    stack.output("guarded", length(&none).equals(1).and(is_named));
+    stack.add("counted", count(1, |_| first()));
+    stack.add("each", for_each(["a"], |_, _| first()));
+    stack.import(Import::new(keyed.get("old"), "id"));
+    assert_problems(
+        &stack,
+        &[
+            ("terraform_data.counted", "input", "no index 0"),
+            ("terraform_data.each", "input", "no index 0"),
+            ("import", "to", "no instance"),
+        ],
+    );
+}
+
+#[test]
+fn only_a_managed_resource_triggers_a_replacement() {
+    let mut stack = Stack::new();
+    let index = stack.variable("index", Variable::<Number>::new());
+    let source = stack.add("source", net());
+    let resource = declare(keeping(1))
+        .replace_triggered_by(source.id())
+        .replace_triggered_by(&index);
+    stack.add("a", resource);
+    let path = "lifecycle.replace_triggered_by[1]";
+    assert_problems(&stack, &[("terraform_data.a", path, "`TerraformData`")]);
+}
+
+#[test]
 fn a_secret_needs_a_sensitive_output() {
     let mut stack = Stack::new();
     let secret = stack.variable("secret", Variable::<String>::new().sensitive());

@@ -6,9 +6,10 @@ use std::cell::{Cell, OnceCell};
 use std::collections::HashMap;
 
 use super::{Content, Entry, Stack};
-use crate::schema::{Field, Kind};
+use crate::schema::Kind;
 use crate::term::{Op, Symbol, Term};
 use crate::terraform::construct::Construct;
+use crate::terraform::document::{Body, Reading};
 use crate::terraform::parts::{Repeat, Subject};
 use crate::terraform::resource::Mode;
 
@@ -70,6 +71,33 @@ impl<'a> Known<'a> {
         }
     }
 
+    /// Whether Terraform may never look up what a top-level block refers to: the block may have no
+    /// instances, or it is a `moved`, which names instances that are gone.
+    pub fn may_be_skipped(&self, body: &Body) -> bool {
+        let has_switch = |body: &Body| body.attributes().any(|it| it.name == "enabled");
+        let is_skipped = body
+            .attributes()
+            .next()
+            .is_some_and(|first| match &*first.name {
+                "count" | "for_each" => self.may_be_empty(&first.value),
+                "from" => first.reading == Reading::Bare,
+                _ => false,
+            });
+        is_skipped || (body.blocks()).any(|it| it.kind == "lifecycle" && has_switch(&it.body))
+    }
+
+    /// Whether a count may be 0, or a collection may have no items.
+    pub fn may_be_empty(&self, term: &Term) -> bool {
+        self.patience.set(PATIENCE);
+        let items = term.arguments_of("toset").and_then(<[Term]>::first);
+        match self.literal(items.unwrap_or(term)) {
+            Term::Number(count) => count.as_i64() == Some(0),
+            Term::List(items) => items.is_empty(),
+            Term::Object(entries) => entries.is_empty(),
+            _ => true,
+        }
+    }
+
     /// Why `collection[index]` is sure to fail, if it is.
     pub fn missing_item(&self, collection: &Term, index: &Term) -> Option<String> {
         self.patience.set(PATIENCE);
@@ -115,7 +143,8 @@ impl<'a> Known<'a> {
 
     pub fn holds_secret(&self, term: &Term, kind: Kind) -> bool {
         self.patience.set(PATIENCE);
-        self.holds(term, Mark::Sensitive) || (self.is_in_resource(term) && has_secret_field(kind))
+        self.holds(term, Mark::Sensitive)
+            || (self.is_in_resource(term) && kind.any_field(|field| field.sensitive))
     }
 
     pub fn holds_ephemeral(&self, term: &Term) -> bool {
@@ -230,15 +259,5 @@ fn clears(function: &str, mark: Mark) -> bool {
     match mark {
         Mark::Sensitive => ["nonsensitive", "issensitive", "can"].contains(&function),
         Mark::Ephemeral => ["ephemeralasnull", "can"].contains(&function),
-    }
-}
-
-fn has_secret_field(kind: Kind) -> bool {
-    match kind {
-        Kind::List(item) | Kind::Set(item) | Kind::Map(item) => has_secret_field(*item),
-        Kind::Struct(fields) if Field::are_terraforms(fields()) => {
-            (fields().iter()).any(|field| field.sensitive || has_secret_field(field.kind))
-        }
-        _ => false,
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::known::Known;
 use crate::error::Problem;
-use crate::term::{FieldPath, Language, Op, REDACTED, Step, Term};
+use crate::term::{FieldPath, Language, Op, Operator, REDACTED, Step, Term};
 use crate::terraform::construct::{Binder, Construct};
 use crate::terraform::document::{Attribute, Body, Item, Reading};
 use crate::terraform::print::has_template_sequence;
@@ -33,7 +33,11 @@ struct Position<'t> {
 
 impl Verifier<'_> {
     pub fn check_body(&mut self, body: &Body) {
-        self.body(body, &mut Position::default());
+        let mut at = Position {
+            may_fail: self.known.is_some_and(|known| known.may_be_skipped(body)),
+            ..Position::default()
+        };
+        self.body(body, &mut at);
     }
 
     pub fn check_term(&mut self, term: &Term) {
@@ -145,7 +149,12 @@ impl Verifier<'_> {
             Op::Sensitive(_) => at.is_secret = true,
             Op::Conditional { .. } | Op::Terraform(Construct::Raw { .. }) => at.may_fail = true,
             Op::Call { name, .. } => at.may_fail |= name == "try" || name == "can",
-            Op::Terraform(Construct::For(each)) => at.scope.push(&each.binder),
+            Op::Binary(_, Operator::And | Operator::Or, _) => at.may_fail = true,
+            Op::Terraform(Construct::For(each)) => {
+                at.may_fail |= each.condition.is_some()
+                    || (self.known).is_some_and(|known| known.may_be_empty(&each.collection));
+                at.scope.push(&each.binder);
+            }
             Op::Terraform(Construct::Provided(provider, _)) if !self.called.contains(provider) => {
                 self.called.push(*provider);
             }
