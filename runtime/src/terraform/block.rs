@@ -1,5 +1,7 @@
 //! Blocks for which there is no schema.
 
+use std::fmt;
+
 use super::complete::value_of;
 use super::construct::{Binder, keyword};
 use super::document::{Binding, Body, Item, NAME_RULE, Reading, Section, is_identifier};
@@ -23,7 +25,7 @@ use crate::value::IntoOptional;
 /// assert!(stack.to_hcl()?.contains("workspaces {"));
 /// # Ok::<(), ironform::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 #[must_use]
 pub struct Block(pub(super) Body);
 
@@ -100,6 +102,17 @@ impl Block {
             self.0.flaw("", NAME_RULE);
         }
         Section::new(kind.to_owned(), labels, self.0)
+    }
+}
+
+/// Shows only names, since no schema says which values are secret.
+impl fmt::Debug for Block {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let attributes = self.0.attributes().map(|attribute| &attribute.name);
+        let names: Vec<_> = attributes
+            .chain(self.0.blocks().map(|it| &it.kind))
+            .collect();
+        f.debug_tuple("Block").field(&names).finish()
     }
 }
 

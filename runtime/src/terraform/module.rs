@@ -1,5 +1,7 @@
 //! Calls of modules.
 
+use std::fmt;
+
 use super::document::{Body, Reading, is_identifier};
 use super::parts::{Parts, Subject, escape};
 use super::{Address, Declaration, IntoDeclaration, ProviderRef};
@@ -36,7 +38,7 @@ pub(super) const RESERVED: &[&str] = &[
 /// assert!(stack.to_hcl()?.contains("value = module.naming.full_name"));
 /// # Ok::<(), ironform::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 #[must_use = "add it to a stack"]
 pub struct Module {
     source: String,
@@ -94,6 +96,14 @@ impl Module {
     pub fn depends_on(mut self, other: impl Into<Address>) -> Self {
         self.depends_on.push(other.into().whole());
         self
+    }
+}
+
+/// Shows only the names of its inputs. Their values may be secret, and so may a token in its source.
+impl fmt::Debug for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let inputs: Vec<_> = self.inputs.iter().map(|(name, _)| name).collect();
+        f.debug_tuple("Module").field(&inputs).finish()
     }
 }
 

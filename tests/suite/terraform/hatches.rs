@@ -1,7 +1,7 @@
 //! Escape hatches. Only the schema can tell a block that is not there yet from an attribute.
 
 use ironform::prelude::*;
-use ironform::terraform::{Block, declare, untyped_resource};
+use ironform::terraform::{Block, Connection, Module, declare, untyped_data, untyped_resource};
 use ironform_provider_google::compute_firewall::ComputeFirewall;
 use ironform_provider_google::container_cluster::ContainerCluster;
 use serde_json::json;
@@ -65,4 +65,25 @@ fn there_is_one_lifecycle_block() {
         ]
     );
     assert_eq!(stack.to_hcl().unwrap().matches("lifecycle {").count(), 3);
+}
+
+#[test]
+fn debug_hides_the_values_that_no_schema_describes() {
+    let block = Block::new().attribute("secret_key", "hunter2");
+    let module = Module::new("./m").input("password", "hunter2");
+    let connection = Connection::ssh("a").setting("bastion_password", "hunter2");
+    assert_eq!(format!("{block:?}"), r#"Block(["secret_key"])"#);
+    assert_eq!(format!("{module:?}"), r#"Module(["password"])"#);
+    assert!(!format!("{connection:?}").contains("hunter2"));
+}
+
+#[test]
+fn a_visitor_can_tell_what_is_managed_and_what_has_no_schema() {
+    let mut stack = Stack::new();
+    stack.add("a", untyped_resource("kubernetes_manifest", Block::new()));
+    stack.add("b", untyped_data("demo_lookup", Block::new()));
+    stack.add("c", Module::new("./m"));
+    let mut seen = Vec::new();
+    stack.visit_all(|it| seen.push((it.is_managed(), it.has_field(&["metadata", "labels"]))));
+    assert_eq!(seen, [(true, false), (false, false), (false, false)]);
 }

@@ -8,10 +8,12 @@ use crate::error::{Problem, Result};
 use crate::read::Mode;
 use crate::resource::{Family, Resource};
 use crate::schema::{Field, Kind};
+use crate::terraform;
 use crate::terraform::complete::value_of;
 use crate::terraform::parts::{Parts, Subject};
 use crate::terraform::patch::{Change, Patch};
 use crate::terraform::serialize::{ToTerraform, body_to_value};
+use crate::terraform::wrapper::Wrapper;
 use crate::types::Dynamic;
 use crate::value::{IntoOptional, Value};
 
@@ -48,10 +50,10 @@ impl Stack {
     /// # use ironform::prelude::*;
     /// # let mut stack = Stack::new();
     /// stack.visit_all(|resource| {
-    ///     if resource.has_field(&["labels"]) {
+    ///     if resource.is_managed() && resource.has_field(&["labels"]) {
     ///         resource.set_attribute(&["labels", "team"], "platform");
     ///     }
-    ///     if resource.resource_type() == "google_service_account_key" {
+    ///     if resource.is_managed() && resource.resource_type() == "google_service_account_key" {
     ///         resource.reject("use workload identity instead of keys");
     ///     }
     /// });
@@ -89,6 +91,14 @@ impl Visited<'_> {
         self.parts.mode_and_type().map_or("module", |(_, ty)| ty)
     }
 
+    /// Whether it is a `resource`, rather than a data source, an ephemeral resource or a module call.
+    pub fn is_managed(&self) -> bool {
+        matches!(
+            self.parts.mode_and_type(),
+            Some((terraform::Mode::Managed, _))
+        )
+    }
+
     /// Whether its schema has a field that can be set at this path of wire names.
     ///
     /// A Kubernetes object's fields are below `manifest`, and most of an Azure resource's below `body`.
@@ -97,7 +107,7 @@ impl Visited<'_> {
             Some(wrapper) => wrapper.field_path(path),
             None => Some(path),
         };
-        let is_manifest = self.resource_type() == "kubernetes_manifest";
+        let is_manifest = self.parts.wrapper() == Some(Wrapper::Manifest);
         path.is_some_and(|path| match path {
             ["metadata"] | ["metadata", "labels" | "annotations"] if is_manifest => true,
             _ => is_settable(self.parts.fields(), path),
