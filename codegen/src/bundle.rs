@@ -9,10 +9,11 @@ use std::path::Path;
 use include_dir::{Dir, DirEntry, File, include_dir};
 use toml_edit::{DocumentMut, Item, value};
 
-use crate::config::{Config, FILE_NAME, Runtime};
+use crate::config::{Config, FILE_NAME, Runtime, Source};
 use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::package::{self, K8S_CRATE, K8S_FOLDER};
+use crate::pipeline::Prepared;
 use crate::source::SourceFile;
 use crate::write::{MARKER, Plan};
 use crate::{paths, pipeline, read};
@@ -21,6 +22,18 @@ static RUNTIME: Dir = include_dir!("$IRONFORM_RUNTIME_SRC");
 static KUBERNETES: Dir = include_dir!("$IRONFORM_SCHEMAS/kubernetes");
 const RUNTIME_MANIFEST: &str = include_str!(env!("IRONFORM_RUNTIME_MANIFEST"));
 const PINS: &str = include_str!(concat!(env!("IRONFORM_SCHEMAS"), "/ironform.toml"));
+
+macro_rules! dumps {
+    ($($name:literal),*) => {
+        &[$(($name, include_bytes!(concat!(env!("IRONFORM_SCHEMAS"), "/", $name)))),*]
+    };
+}
+
+/// The providers that `ironform convert` knows without being told.
+#[cfg(feature = "cli")]
+static DUMPS: &[(&str, &[u8])] = dumps!("provider-google.json", "provider-kubernetes.json");
+#[cfg(not(feature = "cli"))]
+static DUMPS: &[(&str, &[u8])] = dumps!();
 
 /// Plans a copy of the runtime in `folder`, and of `ironform-k8s` beside it if that is needed.
 pub(crate) fn add(plan: &mut Plan, folder: &Path, with_k8s: bool) -> Result<()> {
@@ -43,22 +56,39 @@ pub(crate) fn add(plan: &mut Plan, folder: &Path, with_k8s: bool) -> Result<()> 
 }
 
 fn add_k8s(plan: &mut Plan, runtime: &Path) -> Result<()> {
-    let pins = Config::parse(&SourceFile::decode(Path::new(FILE_NAME), PINS.as_bytes())?)?;
-    let mut source = (pins.sources.into_iter())
-        .find(|source| source.crate_name == K8S_CRATE)
-        .ok_or_else(|| Error::new("this build of Ironform has no Kubernetes schema"))?;
-    source.out = paths::join(runtime, Path::new(K8S_FOLDER));
-    let mut inputs = Vec::new();
-    for file in files_below(&KUBERNETES) {
-        let file = SourceFile::decode(file.path(), file.contents())?;
-        if file.is_json() {
-            let in_folder = true;
-            inputs.push(Input { file, in_folder });
-        }
+    for (mut source, prepared) in pinned(|source| source.crate_name == K8S_CRATE)? {
+        source.out = paths::join(runtime, Path::new(K8S_FOLDER));
+        let built = pipeline::build(&source, &prepared, &Runtime::relative(runtime))?;
+        plan.add_folder(&source.out, built.files)?;
     }
-    let prepared = pipeline::prepare(&source, pipeline::read(&source, &read::recognise(inputs)?)?)?;
-    let built = pipeline::build(&source, &prepared, &Runtime::relative(runtime))?;
-    plan.add_folder(&source.out, built.files)
+    Ok(())
+}
+
+/// The models of the pinned sources that are `wanted`. Each `out` is from the runtime's folder.
+pub(crate) fn pinned(wanted: impl Fn(&Source) -> bool) -> Result<Vec<(Source, Prepared)>> {
+    let pins = Config::parse(&SourceFile::decode(Path::new(FILE_NAME), PINS.as_bytes())?)?;
+    let prepare = |source: Source| {
+        let cluster = files_below(&KUBERNETES).into_iter();
+        let cluster = cluster.filter(|_| source.crate_name == K8S_CRATE);
+        let dumps = DUMPS.iter().map(|(name, bytes)| (Path::new(name), *bytes));
+        let dumps = dumps.filter(|(name, _)| source.files.iter().any(|file| file == name));
+        let mut inputs = Vec::new();
+        for (path, bytes) in dumps.chain(cluster.map(|file| (file.path(), file.contents()))) {
+            let file = SourceFile::decode(path, bytes)?;
+            if file.is_json() {
+                let in_folder = true;
+                inputs.push(Input { file, in_folder });
+            }
+        }
+        let model = pipeline::read(&source, &read::recognise(inputs)?)?;
+        let prepared = pipeline::prepare(&source, model)?;
+        Ok((source, prepared))
+    };
+    pins.sources
+        .into_iter()
+        .filter(wanted)
+        .map(prepare)
+        .collect()
 }
 
 fn files_below<'a>(folder: &'a Dir<'a>) -> Vec<&'a File<'a>> {

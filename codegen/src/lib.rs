@@ -14,6 +14,8 @@ mod bundle;
 #[doc(hidden)]
 pub mod cli;
 mod config;
+#[cfg(feature = "cli")]
+mod convert;
 mod diff;
 mod emit;
 mod error;

@@ -180,6 +180,12 @@ impl Session {
         Ok(built.summary)
     }
 
+    /// For a program that depends on `ironform-k8s` itself.
+    #[cfg(feature = "cli")]
+    pub fn use_k8s(&mut self) {
+        self.output.uses_k8s = true;
+    }
+
     pub fn finish(mut self) -> Result<Output> {
         if let Runtime::Path { folder, .. } = &self.runtime {
             let k8s = crate::paths::join(folder, Path::new(package::K8S_FOLDER));

@@ -37,6 +37,8 @@ mod documentation {
     mod kubernetes {}
     #[doc = include_str!("../../docs/projects.md")]
     mod projects {}
+    #[doc = include_str!("../../docs/migration.md")]
+    mod migration {}
     #[doc = include_str!("../../docs/azure.md")]
     mod azure {}
     #[doc = include_str!("../../docs/bindings.md")]

@@ -2,6 +2,7 @@
 
 mod add;
 mod console;
+mod convert;
 mod diff;
 mod generate;
 mod init;
@@ -29,6 +30,7 @@ Examples:
   ironform add provider hashicorp/google 6.13.0 --include 'google_storage_*'
   ironform upgrade google 6.14.0
   ironform generate --check
+  ironform convert terraform/prod --out prod
 
 Exit codes: 0 for success, 1 for a failed check or bad input, 2 for a wrong call.";
 
@@ -39,6 +41,7 @@ enum Command {
     Generate(generate::Arguments),
     Diff(diff::Arguments),
     Upgrade(upgrade::Arguments),
+    Convert(convert::Arguments),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(ironform completions bash)")]
     Completions {
@@ -55,6 +58,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Command::Generate(arguments) => generate::run(arguments, &console),
         Command::Diff(arguments) => diff::run(arguments, &console),
         Command::Upgrade(arguments) => upgrade::run(arguments, &console),
+        Command::Convert(arguments) => convert::run(arguments, &console),
         Command::Completions { shell } => completions(shell, &console),
     };
     result.unwrap_or_else(|error| {

@@ -5,7 +5,7 @@ mod definitions;
 mod fields;
 mod members;
 mod report;
-mod side;
+pub(crate) mod side;
 mod types;
 
 use crate::config::Source;

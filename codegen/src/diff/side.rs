@@ -6,7 +6,7 @@ use crate::model::{Composite, Definition, DefinitionId, Family, Model, Presence,
 use crate::name::{Layout, Members, Nested, spell};
 use crate::select::references;
 
-pub(super) struct Side<'m> {
+pub(crate) struct Side<'m> {
     pub model: &'m Model,
     layout: Layout<'m>,
     /// The definitions that name each one.
@@ -16,7 +16,7 @@ pub(super) struct Side<'m> {
 }
 
 /// A struct, enum or union, and where it is.
-pub(super) struct Node<'m> {
+pub(crate) struct Node<'m> {
     pub composite: &'m Composite,
     pub members: Members<'m>,
     pub schema_path: String,

@@ -30,7 +30,7 @@ struct Manifest {
 }
 
 const MAIN: &str = include_str!("../../templates/init/main.rs.txt");
-const IGNORED: &str = "/target/\n/out/\n";
+pub(crate) const IGNORED: &str = "/target/\n/out/\n";
 const ATTRIBUTES: &str = "\
 # Reviews fold these. An upgrade's report says what changed in them.
 /generated/** linguist-generated
@@ -102,7 +102,7 @@ fn fold_in_reviews(plan: &mut Plan, path: &Path) -> Result<()> {
 }
 
 /// The folder's name, where Cargo takes it and no crate of ours or folder of its own has it.
-fn package_name(folder: &Path) -> String {
+pub(crate) fn package_name(folder: &Path) -> String {
     let folder = paths::absolute(folder);
     let name = (folder.file_name().unwrap_or_default().to_string_lossy()).to_kebab_case();
     let reserved = ["build", "deps", "examples", "incremental"].contains(&name.as_str());

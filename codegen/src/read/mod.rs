@@ -9,6 +9,8 @@ mod recognise;
 mod terraform;
 
 pub(crate) use recognise::{Kind, Schemas, recognise};
+#[cfg(feature = "cli")]
+pub(crate) use terraform::short_source;
 
 use crate::error::{Error, Result};
 use crate::model::{Family, Model};

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod configuration;
+mod convert;
 mod diff;
 mod injection;
 #[cfg(target_os = "linux")]

@@ -150,7 +150,7 @@ fn choose(
     Err(Error::at(place.clone(), message).help(help))
 }
 
-fn short_source(address: &str) -> &str {
+pub(crate) fn short_source(address: &str) -> &str {
     DEFAULT_HOSTS
         .iter()
         .find_map(|host| address.strip_prefix(host))

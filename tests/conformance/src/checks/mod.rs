@@ -3,6 +3,7 @@
 mod azure;
 mod constructs;
 mod contract;
+mod convert;
 mod crates;
 mod kubernetes;
 mod project;
@@ -28,6 +29,7 @@ pub fn all() -> Vec<Check> {
         upgrade::CHECKS,
         project::CHECKS,
         azure::CHECKS,
+        convert::CHECKS,
     ];
     areas.concat()
 }

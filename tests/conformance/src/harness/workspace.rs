@@ -123,7 +123,12 @@ impl<'a> Workspace<'a> {
         build(self.cargo("build")?.args(["--package", name])).map(Command::new)
     }
 
-    /// The same, failing on warnings too, which spares a separate `cargo check`.
+    /// Builds every member, failing on warnings too.
+    pub fn build_all_without_warnings(&self) -> Result {
+        ensure_no_warnings(&messages(self.cargo("build")?.arg("--keep-going"))?)
+    }
+
+    /// Builds one program, failing on warnings too, which spares a separate `cargo check`.
     pub fn build_without_warnings(&self, name: &str) -> Result<Command> {
         ensure_no_warnings(&messages(self.cargo("build")?.args(["--package", name]))?)?;
         self.build(name)

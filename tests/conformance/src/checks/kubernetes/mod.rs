@@ -81,7 +81,7 @@ fn pass(context: &Context, way: &str, texts: &[String]) -> Result<Vec<Result<Val
 }
 
 /// The objects that kubectl reads in these texts, with no server involved.
-fn read_with_kubectl(context: &Context, texts: &[String]) -> Result<Vec<Value>> {
+pub(super) fn read_with_kubectl(context: &Context, texts: &[String]) -> Result<Vec<Value>> {
     let folder = context.scratch("kubernetes-kubectl")?;
     for (index, text) in texts.iter().enumerate() {
         crate::harness::files::write(folder.join(format!("{index:05}.yaml")), text)?;

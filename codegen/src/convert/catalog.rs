@@ -1,0 +1,280 @@
+//! The generated types that a conversion can use, under the generator's own names.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use super::rust::{Code, terraform, tuple, word};
+use super::types::{Field, Shape, ShapeId, Signature, Ty};
+use crate::diff::side::{Node, Side};
+use crate::model::{Composite, Definition, Family, Model, Presence, Role, Type};
+use crate::name::{self, Namespace, Nested, is_typed_tuple, spell, variant_names};
+
+const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
+
+/// What a configuration asks for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Key {
+    /// A provider's source, and `provider`, `google_x`, `data.google_x` or `ephemeral.google_x`.
+    Terraform(String, String),
+    /// An `apiVersion` and a `kind`.
+    Kubernetes(String, String),
+}
+
+#[derive(Default)]
+pub(super) struct Catalog {
+    shapes: Vec<Rc<Shape>>,
+    found: HashMap<Key, Ty>,
+    object_meta: Option<Ty>,
+    /// The Cargo feature that each path needs, if it needs one.
+    pub features: HashMap<String, String>,
+    /// By names such as `provider::google::name_from_id`.
+    pub functions: HashMap<String, Rc<Signature>>,
+    /// The names of the types that were missed.
+    pub lacking: HashSet<String>,
+}
+
+impl Catalog {
+    pub fn new() -> Self {
+        let mut catalog = Self::default();
+        let fields = vec![
+            ("input", Ty::Dynamic, Presence::Optional),
+            ("triggers_replace", Ty::Dynamic, Presence::Optional),
+            ("id", Ty::String, Presence::Output),
+            ("output", Ty::Dynamic, Presence::Output),
+        ];
+        let data = catalog.define(Shape::plain("ironform::terraform::TerraformData", fields));
+        let key = Key::Terraform("hashicorp/terraform".into(), "terraform_data".into());
+        catalog.found.insert(key, data);
+        catalog
+    }
+
+    /// Adds those of `wanted` that the crate has, in the place of any from an earlier crate.
+    pub fn add(&mut self, model: &Model, crate_name: &str, has_features: bool, wanted: &[Key]) {
+        let mut library = Library {
+            side: Side::new(model),
+            crate_name: crate_name.replace('-', "_"),
+            has_features,
+            named: HashMap::new(),
+            catalog: self,
+        };
+        if library.catalog.object_meta.is_none() && model.definitions.contains_key(OBJECT_META) {
+            library.catalog.object_meta = Some(library.named(OBJECT_META));
+        }
+        for (id, definition) in &model.definitions {
+            if let Some(key) = key(model, id, definition).filter(|key| wanted.contains(key)) {
+                let ty = library.named(id);
+                library.catalog.found.insert(key, ty);
+            }
+        }
+        library.functions();
+    }
+
+    pub fn define(&mut self, shape: Rc<Shape>) -> Ty {
+        self.shapes.push(shape);
+        Ty::Struct(self.shapes.len() - 1)
+    }
+
+    /// The struct of a resource, a provider or a kind.
+    pub fn find(&self, key: &Key) -> Option<ShapeId> {
+        match self.found.get(key)? {
+            Ty::Struct(id) => Some(*id),
+            _ => None,
+        }
+    }
+
+    pub fn shape(&self, id: ShapeId) -> Rc<Shape> {
+        Rc::clone(&self.shapes[id])
+    }
+
+    pub fn spell(&self, ty: &Ty) -> Code {
+        let runtime = |name: &str| Code::Path(format!("ironform::{name}"));
+        match ty {
+            Ty::String => word("String"),
+            Ty::Bool => word("bool"),
+            Ty::Int32 => word("i32"),
+            Ty::Int64 => word("i64"),
+            Ty::Number => word("Number"),
+            Ty::Dynamic => word("Dynamic"),
+            Ty::IntOrString => runtime("IntOrString"),
+            Ty::Quantity => runtime("Quantity"),
+            Ty::Bytes => runtime("Bytes"),
+            Ty::Time => runtime("Time"),
+            Ty::Module => terraform("Module"),
+            Ty::List(item) => word("List").of("<", self.spell(item)),
+            Ty::Set(item) => word("Set").of("<", self.spell(item)),
+            Ty::Map(item) => word("Map").of("<", self.spell(item)),
+            Ty::Tuple(items) => runtime("Tuple").of(
+                "<",
+                match &items[..] {
+                    [only] => Code::Row(vec![word("("), self.spell(only), word(",)")]),
+                    _ => tuple(items.iter().map(|item| self.spell(item)).collect()),
+                },
+            ),
+            Ty::Struct(id) | Ty::Enum(id) | Ty::Union(id) => {
+                Code::Path(self.shapes[*id].path.clone())
+            }
+        }
+    }
+}
+
+fn key(model: &Model, id: &str, definition: &Definition) -> Option<Key> {
+    match (&model.family, definition.role.as_ref()?) {
+        (Family::Terraform(provider), _) => {
+            Some(Key::Terraform(provider.source.to_lowercase(), id.into()))
+        }
+        (_, Role::KubernetesKind(it)) => {
+            Some(Key::Kubernetes(it.api_version.clone(), it.kind.clone()))
+        }
+        _ => None,
+    }
+}
+
+/// One crate, while its types are added.
+struct Library<'c, 'm> {
+    catalog: &'c mut Catalog,
+    side: Side<'m>,
+    crate_name: String,
+    has_features: bool,
+    named: HashMap<String, Ty>,
+}
+
+impl<'m> Library<'_, 'm> {
+    /// Those with a fixed number of parameters and no structs in their types.
+    fn functions(&mut self) {
+        let model = self.side.model;
+        let (Family::Terraform(provider), Some(owner)) =
+            (&model.family, self.side.node("provider"))
+        else {
+            return;
+        };
+        let wires: Vec<&String> = model.functions.keys().collect();
+        let names = name::distinct(Namespace::Functions, &wires);
+        for ((wire, function), name) in model.functions.iter().zip(names) {
+            let types = || {
+                function
+                    .parameters
+                    .iter()
+                    .map(|it| &it.ty)
+                    .chain([&function.returns])
+            };
+            let has_structs =
+                types().any(|ty| matches!(ty.element(), Type::Inline(_) | Type::Tuple(_)));
+            if has_structs || function.variadic.is_some() || function.docs.deprecated.is_some() {
+                continue;
+            }
+            let mut parameters: Vec<Ty> = types()
+                .map(|ty| self.ty(ty, &owner, &mut [].iter()))
+                .collect();
+            let signature = Signature {
+                path: format!("{}::functions::{}", self.crate_name, spell(&name)),
+                result: parameters.pop().unwrap_or(Ty::Dynamic),
+                parameters,
+            };
+            let name = format!("provider::{}::{wire}", provider.name);
+            self.catalog.functions.insert(name, Rc::new(signature));
+        }
+    }
+
+    fn named(&mut self, id: &str) -> Ty {
+        match self.named.get(id) {
+            Some(ty) => ty.clone(),
+            None => (self.side.node(id)).map_or(Ty::Dynamic, |node| self.composite(&node)),
+        }
+    }
+
+    fn composite(&mut self, node: &Node<'m>) -> Ty {
+        let id = self.catalog.shapes.len();
+        self.catalog.shapes.push(Rc::default());
+        let ty = match node.composite {
+            Composite::Object(_) => Ty::Struct(id),
+            Composite::Enum(_) => Ty::Enum(id),
+            Composite::Union(_) => Ty::Union(id),
+        };
+        if !node.is_anonymous {
+            // Before its fields, which may lead back to it.
+            self.named.insert(node.definition.to_owned(), ty.clone());
+        }
+        let definition = &self.side.model.definitions[node.definition];
+        let mut shape = Shape {
+            path: format!("{}::{}", self.crate_name, node.rust_path),
+            is_deprecated: !node.is_anonymous && definition.docs.deprecated.is_some(),
+            ..Shape::default()
+        };
+        if let Some(service) = definition.service.as_ref().filter(|_| self.has_features) {
+            (self.catalog.features).insert(shape.path.clone(), name::feature(service));
+        }
+        self.fill(&mut shape, node);
+        self.catalog.shapes[id] = Rc::new(shape);
+        ty
+    }
+
+    fn fill(&mut self, shape: &mut Shape, node: &Node<'m>) {
+        let members = &node.members.list;
+        match node.composite {
+            Composite::Enum(choice) => {
+                let values = choice.values.iter().map(|it| it.value.clone());
+                shape.values = values.zip(variant_names(choice)).collect();
+            }
+            Composite::Union(union) => {
+                for (variant, member) in union.variants.iter().zip(members) {
+                    let ty = self.ty(&variant.ty, node, &mut member.nested.iter());
+                    shape.variants.push(ty);
+                }
+            }
+            Composite::Object(object) => {
+                for (field, member) in object.fields.iter().zip(members) {
+                    let ty = self.ty(&field.ty, node, &mut member.nested.iter());
+                    let holds_structs =
+                        matches!((&ty, ty.item()), (Ty::Struct(_), _) | (_, Ty::Struct(_)));
+                    shape.fields.push(Field {
+                        wire: field.name.clone(),
+                        method: spell(&member.name),
+                        with_method: holds_structs.then(|| node.members.with_setter(member)),
+                        ty,
+                        presence: field.presence.clone(),
+                        syntax: field.syntax,
+                        takes_null: field.nullable || field.presence != Presence::Required,
+                        is_write_only: field.write_only,
+                        is_deprecated: field.docs.deprecated.is_some(),
+                    });
+                }
+                if let (Some(ty), Some(member)) = (&object.additional, members.last()) {
+                    let ty = self.ty(ty, node, &mut member.nested.iter());
+                    shape.additional = Some((member.name.clone(), ty));
+                }
+            }
+        }
+    }
+
+    /// `nested` has the names of the anonymous types in `ty`, from left to right.
+    fn ty(
+        &mut self,
+        ty: &Type,
+        owner: &Node<'m>,
+        nested: &mut std::slice::Iter<'_, Nested<'m>>,
+    ) -> Ty {
+        match ty {
+            Type::String => Ty::String,
+            Type::Bool => Ty::Bool,
+            Type::Int32 => Ty::Int32,
+            Type::Int64 => Ty::Int64,
+            Type::Number => Ty::Number,
+            Type::IntOrString => Ty::IntOrString,
+            Type::Quantity => Ty::Quantity,
+            Type::Bytes => Ty::Bytes,
+            Type::Time => Ty::Time,
+            Type::List(item) => self.ty(item, owner, nested).list(),
+            Type::Set(item) => self.ty(item, owner, nested).set(),
+            Type::Map(item) => self.ty(item, owner, nested).map(),
+            Type::Tuple(items) if is_typed_tuple(items) => {
+                Ty::Tuple(items.iter().map(|it| self.ty(it, owner, nested)).collect())
+            }
+            Type::Tuple(_) | Type::Dynamic => Ty::Dynamic,
+            Type::Named(id) => self.named(id),
+            Type::ObjectMeta => self.catalog.object_meta.clone().unwrap_or(Ty::Dynamic),
+            Type::Inline(_) => {
+                (nested.next()).map_or(Ty::Dynamic, |it| self.composite(&owner.child("", it)))
+            }
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! The generated crates that a converted program may depend on: the pinned ones, and `--schema`'s.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use serde::de::IgnoredAny;
+use toml_edit::InlineTable;
+
+use super::catalog::{Catalog, Key};
+use crate::config::{Runtime, Source};
+use crate::error::{Error, Result};
+use crate::model::Family;
+use crate::package::{self, K8S_CRATE};
+use crate::pipeline::{self, Prepared};
+use crate::project::{Session, bundled_runtime};
+use crate::read::{self, Kind, Schemas};
+use crate::source::SourceFile;
+use crate::{input, paths};
+
+pub(super) struct Crate {
+    /// A pinned one's `out` is from the runtime's folder.
+    source: Source,
+    prepared: Prepared,
+    is_pinned: bool,
+}
+
+#[cfg(feature = "bundle")]
+use crate::bundle::pinned;
+
+#[cfg(not(feature = "bundle"))]
+fn pinned(_: impl Fn(&Source) -> bool) -> Result<Vec<(Source, Prepared)>> {
+    Err(Error::new("this build of Ironform has no schemas in it")
+        .help("build it with the `bundle` feature"))
+}
+
+/// Reads what may have some of `wanted`, and adds that to the catalog.
+pub(super) fn load(
+    schemas: &[PathBuf],
+    wanted: &[Key],
+    out: &Path,
+    catalog: &mut Catalog,
+) -> Result<Vec<Crate>> {
+    let has_kinds = wanted.iter().any(|key| matches!(key, Key::Kubernetes(..)));
+    let providers: BTreeSet<&str> = (wanted.iter())
+        .filter_map(|key| match key {
+            Key::Terraform(source, _) => Some(&**source),
+            Key::Kubernetes(..) => None,
+        })
+        .collect();
+    let given = given(schemas, &providers, out)?;
+    let is_needed = |source: &Source| match &source.provider {
+        Some(provider) => {
+            providers.contains(&**provider)
+                && !given
+                    .iter()
+                    .any(|it| it.source.crate_name == source.crate_name)
+        }
+        None => has_kinds && source.crate_name == K8S_CRATE,
+    };
+    let pinned = pinned(is_needed)?.into_iter();
+    let pinned = pinned.map(|(source, prepared)| Crate {
+        source,
+        prepared,
+        is_pinned: true,
+    });
+    let all: Vec<Crate> = pinned.chain(given).collect();
+    for Crate {
+        source, prepared, ..
+    } in &all
+    {
+        let has_features = pipeline::has_features(source, &prepared.model);
+        catalog.add(&prepared.model, &source.crate_name, has_features, wanted);
+    }
+    Ok(all)
+}
+
+/// A crate for each provider that is used, one for all the CRDs, and one for a cluster's documents.
+fn given(paths: &[PathBuf], providers: &BTreeSet<&str>, out: &Path) -> Result<Vec<Crate>> {
+    let mut crates: Vec<Crate> = Vec::new();
+    let mut add = |name: &str, crate_name: String, provider: Option<String>, schemas: &Schemas| {
+        let source = Source {
+            name: name.to_owned(),
+            files: schemas.files.iter().map(|file| file.path.clone()).collect(),
+            out: out.join("generated").join(name),
+            crate_name,
+            provider,
+            ..Source::default()
+        };
+        source.validate()?;
+        let prepared = pipeline::prepare(&source, pipeline::read(&source, schemas)?)?;
+        crates.retain(|earlier| earlier.source.name != name);
+        crates.push(Crate {
+            source,
+            prepared,
+            is_pinned: false,
+        });
+        Ok::<_, Error>(())
+    };
+    let mut merged = [Kind::Kubernetes, Kind::Crd].map(|kind| Schemas {
+        kind,
+        files: Vec::new(),
+    });
+    for path in paths {
+        let schemas = read::recognise(input::load(std::slice::from_ref(path))?)?;
+        if let Some(all) = merged.iter_mut().find(|all| all.kind == schemas.kind) {
+            all.files.extend(schemas.files);
+            continue;
+        } else if schemas.kind != Kind::Provider {
+            return Err(Error::at(
+                schemas.files[0].place(),
+                format!("this is {}", schemas.kind),
+            )
+            .help("`--schema` takes providers' dumps, CRDs and a cluster's OpenAPI documents"));
+        }
+        for file in schemas.files {
+            let mut sources = providers_in(&file)?;
+            sources.retain(|source| providers.contains(&*source.to_lowercase()));
+            let dump = Schemas {
+                kind: Kind::Provider,
+                files: vec![file],
+            };
+            for source in sources {
+                let name = source.rsplit('/').next().unwrap_or_default().to_lowercase();
+                add(
+                    &name,
+                    format!("ironform-provider-{name}"),
+                    Some(source),
+                    &dump,
+                )?;
+            }
+        }
+    }
+    for (name, schemas) in ["cluster", "crds"].into_iter().zip(&merged) {
+        if !schemas.files.is_empty() {
+            add(name, format!("ironform-{name}"), None, schemas)?;
+        }
+    }
+    Ok(crates)
+}
+
+fn providers_in(dump: &SourceFile) -> Result<Vec<String>> {
+    #[derive(serde::Deserialize)]
+    struct Dump {
+        provider_schemas: BTreeMap<String, IgnoredAny>,
+    }
+    let addresses = dump.json::<Dump>()?.provider_schemas.into_keys();
+    Ok(addresses
+        .map(|it| read::short_source(&it).to_owned())
+        .collect())
+}
+
+/// The dependencies of a program that uses `used`. What has to be generated goes into `session`.
+pub(super) fn dependencies(
+    crates: Vec<Crate>,
+    used: &BTreeSet<String>,
+    catalog: &Catalog,
+    runtime: Option<&Runtime>,
+    out: &Path,
+    session: &mut Session,
+) -> Result<Vec<(String, InlineTable)>> {
+    let (is_bundled, bundled) = (runtime.is_none(), bundled_runtime(out));
+    let runtime = runtime.unwrap_or(&bundled);
+    let mut dependencies = vec![(
+        "ironform".to_owned(),
+        package::dependency(runtime, ".", out),
+    )];
+    for Crate {
+        mut source,
+        prepared,
+        is_pinned,
+    } in crates
+    {
+        let prefix = format!("{}::", source.crate_name.replace('-', "_"));
+        let own: Vec<&String> = used
+            .iter()
+            .filter(|path| path.starts_with(&prefix))
+            .collect();
+        if own.is_empty() {
+            continue;
+        }
+        let mut location = match is_pinned {
+            true => package::dependency(runtime, &source.out.to_string_lossy(), out),
+            false => package::dependency(&Runtime::relative(&source.out), ".", out),
+        };
+        if let (true, Runtime::Path { folder, .. }) = (is_pinned, runtime) {
+            source.out = paths::join(folder, &source.out);
+        }
+        match (is_pinned, &prepared.model.family) {
+            (true, _) if !is_bundled => {}
+            (true, Family::Kubernetes) => session.use_k8s(),
+            _ => drop(session.add(&source, &prepared)?),
+        }
+        let features: BTreeSet<_> = own
+            .iter()
+            .filter_map(|it| catalog.features.get(*it))
+            .collect();
+        if !features.is_empty() {
+            location.insert("features", features.into_iter().collect());
+        }
+        dependencies.push((source.crate_name, location));
+    }
+    Ok(dependencies)
+}

@@ -1,0 +1,250 @@
+//! A block or an object, as the builder of its struct.
+
+use indexmap::IndexMap;
+
+use super::{Form, Rules, Translator, Typed};
+use crate::convert::rust::{Code, Link, array, quoted, terraform, tuple, word};
+use crate::convert::syntax::{At, Block, Body, Item, Kind, Node, Outcome};
+use crate::convert::types::{Field, Shape, ShapeId, Ty};
+use crate::model::{Presence, Syntax};
+
+/// A struct with closures this deep inside it gets a variable of its own.
+const DEEPEST: usize = 3;
+
+/// What a block's field was given: a `dynamic` block, or else one struct, with its key in a map.
+type Part = Block;
+
+fn is_dynamic(part: &Part) -> bool {
+    part.kind == "dynamic"
+}
+
+/// A body's items by the field that they are for.
+fn by_field(body: &Body) -> IndexMap<&str, Vec<&Item>> {
+    let mut fields: IndexMap<&str, Vec<&Item>> = IndexMap::new();
+    for item in &body.items {
+        let name = match item {
+            // It holds the fields that are named like Terraform's own arguments.
+            Item::Block(block) if block.kind == "_" => {
+                fields.extend(by_field(&block.body));
+                continue;
+            }
+            Item::Block(block) if is_dynamic(block) => block.labels.first().unwrap_or(&block.kind),
+            other => other.name(),
+        };
+        fields.entry(name).or_default().push(item);
+    }
+    fields
+}
+
+/// The structs in a literal, unless it is empty or has anything else.
+fn literal_parts(node: &Node, ty: &Ty) -> Option<Vec<Part>> {
+    let part = |labels, node: &Node| Some(Block::new("", labels, node.body(false)?));
+    match (&node.kind, ty) {
+        (_, Ty::Struct(_)) => Some(vec![part(Vec::new(), node)?]),
+        _ if node.is_empty() => None,
+        (Kind::List(items), Ty::List(_) | Ty::Set(_)) => {
+            items.iter().map(|item| part(Vec::new(), item)).collect()
+        }
+        (Kind::Object(entries), Ty::Map(_)) => (entries.iter())
+            .map(|(key, item)| part(vec![key.text()?.to_owned()], item))
+            .collect(),
+        _ => None,
+    }
+}
+
+fn parts(items: &[&Item], field: &Field, is_json: bool) -> Outcome<Option<Vec<Part>>> {
+    let (name, labels) = (&field.wire, usize::from(matches!(field.ty, Ty::Map(_))));
+    let mut parts = Vec::new();
+    for item in items {
+        let wrong = |message: &str| item.at().mistake(format!("`{name}` {message}"));
+        match (item, field.syntax) {
+            (Item::Block(_), _) if field.with_method.is_none() => {
+                return Err(wrong("is an attribute, not a block").help("put `=` after its name"));
+            }
+            (Item::Block(block), _) if !is_dynamic(block) && block.labels.len() != labels => {
+                return Err(wrong(&format!(
+                    "takes {}",
+                    crate::output::counted(labels, "label")
+                )));
+            }
+            (Item::Block(block), _) => parts.push(block.clone()),
+            (Item::Attribute(_), Syntax::Attribute) if items.len() > 1 => {
+                return Err(wrong("is given more than once"));
+            }
+            (Item::Attribute(it), Syntax::Attribute) => {
+                return Ok(
+                    (field.with_method.as_ref()).and_then(|_| literal_parts(&it.value, &field.ty))
+                );
+            }
+            (Item::Attribute(it), _) => {
+                let blocks = it.value.json_blocks("", labels).filter(|_| is_json);
+                parts.extend(blocks.ok_or_else(|| wrong("is a block, not an attribute"))?);
+            }
+        }
+    }
+    Ok(Some(parts))
+}
+
+fn unknown(at: At, name: &str, shape: &Shape, rules: Rules) -> crate::convert::syntax::Fault {
+    let fault = at.mistake(format!("unknown field `{name}` in `{}`", shape.name()));
+    let help = match rules {
+        Rules::Manifest => "remove it, or give the schema that has it with `--schema`",
+        _ => "if another version of the provider has it, give that one's schema with `--schema`",
+    };
+    let names = shape.fields.iter().map(|field| &*field.wire);
+    fault.help(help).suggest(name, names)
+}
+
+impl Translator<'_> {
+    /// `Struct::builder()` with its setters.
+    pub fn builder(&mut self, body: &Body, id: ShapeId, rules: Rules) -> Outcome<Typed> {
+        let setters = self.setters(body, id, rules)?;
+        let code = self.start(id).chain(setters);
+        Ok(Typed::new(code, Ty::Struct(id), Form::Scalar))
+    }
+
+    fn start(&mut self, id: ShapeId) -> Code {
+        self.tally.uses_deprecated |= self.catalog.shape(id).is_deprecated;
+        (self.catalog.spell(&Ty::Struct(id)).item("builder")).call(Vec::new())
+    }
+
+    fn setters(&mut self, body: &Body, id: ShapeId, rules: Rules) -> Outcome<Vec<Link>> {
+        let shape = self.catalog.shape(id);
+        let (mut links, mut others, mut given) = (Vec::new(), Vec::new(), Vec::new());
+        for (name, items) in by_field(body) {
+            let (at, value) = match items[0] {
+                Item::Attribute(attribute) => (attribute.at, Some(&attribute.value)),
+                Item::Block(block) => (block.body.at, None),
+            };
+            let Some(field) = shape.field(name) else {
+                let value = value.filter(|_| shape.additional.is_some());
+                others.push((name, value.ok_or_else(|| unknown(at, name, &shape, rules))?));
+                continue;
+            };
+            match &field.presence {
+                Presence::Constant(text) if value.and_then(Node::text) == Some(text) => continue,
+                Presence::Constant(text) => return Err(at.mistake(format!("expected `{text}`"))),
+                Presence::Output => return Err(at.untypable(format!("`{name}` cannot be set"))),
+                Presence::Required | Presence::Optional => {}
+            }
+            self.tally.uses_deprecated |= field.is_deprecated;
+            let before = links.len();
+            match (parts(&items, field, body.is_json)?, value) {
+                (Some(parts), _) => links.extend(self.nested(field, &parts, rules)?),
+                (None, value) => {
+                    for value in value.into_iter() {
+                        let typed = self.value(name, |this| {
+                            this.check(value, &field.ty, rules, field.takes_null)
+                        })?;
+                        links.push(Link::new(&field.method, vec![typed.argument()]));
+                    }
+                }
+            }
+            given.extend((links.len() > before).then_some(name));
+        }
+        if let Some((method, item)) = shape.additional.as_ref().filter(|_| !others.is_empty()) {
+            let ty = item.clone().map();
+            let map = self.value(method, |this| this.map(others, &ty, rules))?;
+            links.push(Link::new(method, vec![map]));
+        }
+        let is_missing =
+            |it: &&Field| it.presence == Presence::Required && !given.contains(&&*it.wire);
+        let Some(Field { wire, .. }) = shape.fields.iter().find(is_missing) else {
+            return Ok(links);
+        };
+        let message = format!(
+            "`{}` requires `{wire}`, which is missing here",
+            shape.name()
+        );
+        Err(match rules {
+            // Servers do without some fields that their schemas require.
+            Rules::Manifest => body.at.untypable(message),
+            _ => body.at.mistake(message),
+        })
+    }
+
+    /// The setters for a field that holds structs.
+    fn nested(&mut self, field: &Field, parts: &[Part], rules: Rules) -> Outcome<Vec<Link>> {
+        let ((Ty::Struct(id), _) | (_, Ty::Struct(id))) = (field.ty.clone(), field.ty.item())
+        else {
+            return Ok(Vec::new());
+        };
+        let is_single = matches!(field.ty, Ty::Struct(_));
+        if parts.iter().any(is_dynamic) {
+            let value = self.with_dynamic(field, parts, id)?;
+            return Ok(vec![Link::new(&field.method, vec![value])]);
+        } else if let ([_, second, ..], true) = (parts, is_single) {
+            let message = format!("there can be only one `{}` block", field.wire);
+            return Err(second.body.at.mistake(message));
+        }
+        let setters = parts.iter().map(|it| self.setters(&it.body, id, rules));
+        let setters = setters.collect::<Outcome<Vec<_>>>()?;
+        let mut arguments = setters.iter().flatten().flat_map(|link| &link.arguments);
+        if arguments.any(|argument| argument.nesting() >= DEEPEST) {
+            let mut items = Vec::new();
+            for (part, setters) in parts.iter().zip(setters) {
+                let builder = self.start(id).chain(setters);
+                let own = part.labels.first().map(String::as_str);
+                let own = own.or_else(|| part.body.get("name")?.text());
+                let hint = format!(
+                    "{} {}",
+                    own.unwrap_or_default(),
+                    self.catalog.shape(id).name()
+                );
+                items.push(keyed(part, self.hoist(&hint, builder)));
+            }
+            let value = if is_single { items } else { vec![array(items)] };
+            return Ok(vec![Link::new(&field.method, value)]);
+        }
+        let name = self.names.initial(&field.wire);
+        let link = |(part, setters): (&Part, Vec<Link>)| {
+            if setters.is_empty() && is_single {
+                return Link::new(&field.method, vec![word("Empty")]);
+            }
+            let closure =
+                Code::Closure(name.clone(), Vec::new(), word(&name).chain(setters).into());
+            let key = part.labels.iter().map(|key| quoted(key));
+            let method = field.with_method.as_deref().unwrap_or_default();
+            Link::new(method, key.chain([closure]).collect())
+        };
+        Ok(parts.iter().zip(setters).map(link).collect())
+    }
+
+    /// One expression for all the blocks, which the runtime writes as they were.
+    fn with_dynamic(&mut self, field: &Field, parts: &[Part], id: ShapeId) -> Outcome<Code> {
+        let is_single = matches!(field.ty, Ty::Struct(_));
+        if parts.len() > 1 && matches!(field.ty, Ty::Map(_)) {
+            let message = "labelled blocks cannot be partly dynamic";
+            return Err(parts[0].body.at.untypable(message));
+        }
+        let mut lists = Vec::new();
+        for run in parts.chunk_by(|a, b| !is_dynamic(a) && !is_dynamic(b)) {
+            let mut list = match run {
+                [only] if is_dynamic(only) => {
+                    self.dynamic(only, id, is_single && parts.len() == 1)?
+                }
+                _ => {
+                    let each = |it: &Part| Ok(self.builder(&it.body, id, Rules::Converting)?.code);
+                    array(run.iter().map(each).collect::<Outcome<_>>()?)
+                }
+            };
+            if parts.len() > 1 || list.nesting() > 1 {
+                list = self.hoist(&format!("{} blocks", field.wire), list);
+            }
+            lists.push(list);
+        }
+        let join = |left, right| terraform("functions::concat").call(vec![left, right]);
+        let all = lists.into_iter().reduce(join).unwrap_or(word("Empty"));
+        Ok(match is_single && parts.len() > 1 {
+            true => all.method("one", Vec::new()),
+            false => all,
+        })
+    }
+}
+
+fn keyed(part: &Part, value: Code) -> Code {
+    match part.labels.first() {
+        Some(key) => tuple(vec![quoted(key), value]),
+        None => value,
+    }
+}

@@ -1,0 +1,327 @@
+//! Expressions, with the type that they have by themselves.
+
+use super::{Form, Rules, Translator, Typed};
+use crate::convert::rust::{Code, Link, array, quoted, tuple, verbatim, word};
+use crate::convert::syntax::{Kind, Node, Outcome};
+use crate::convert::types::Ty;
+
+/// A text that is longer than this gets a name.
+const LONGEST_INLINE: usize = 90;
+
+/// Values of which any one may be the result.
+pub(super) struct Alternatives {
+    pub ty: Ty,
+    items: Vec<Typed>,
+}
+
+fn is_neutral(node: &Node) -> bool {
+    node.is_null() || node.is_empty()
+}
+
+pub(super) fn is_uniform<'t>(mut items: impl Iterator<Item = &'t Typed>) -> bool {
+    items.next().is_some_and(|first| {
+        first.form != Form::Collection && items.all(|it| it.form == first.form && it.ty == first.ty)
+    })
+}
+
+pub(super) fn pairs(keys: Vec<&str>, values: Vec<Typed>) -> Code {
+    let pair = |(key, value): (&str, Typed)| tuple(vec![quoted(key), value.argument()]);
+    array(keys.into_iter().zip(values).map(pair).collect())
+}
+
+impl Translator<'_> {
+    /// Code that is an `IntoExpr` of exactly its type.
+    pub fn infer(&mut self, node: &Node) -> Outcome<Typed> {
+        Ok(match &node.kind {
+            Kind::Null => self.null(&Ty::Dynamic),
+            Kind::Bool(value) => Typed::new(word(value.to_string()), Ty::Bool, Form::Scalar),
+            Kind::Number(number) => self.number(number),
+            Kind::Text(text) => self.text(text),
+            Kind::Template(parts) => self.template(parts)?,
+            Kind::List(items) => self.collection(None, items.iter().collect())?,
+            Kind::Object(entries) => {
+                let keys: Option<Vec<_>> = entries.iter().map(|(key, _)| key.text()).collect();
+                match keys {
+                    Some(_) => self.collection(keys, entries.iter().map(|it| &it.1).collect())?,
+                    None => self.computed_keys(entries)?,
+                }
+            }
+            Kind::Name(_) | Kind::Attribute(..) | Kind::Index(..) => self.path(node)?,
+            Kind::Splat(collection, path) => self.splat(collection, path)?,
+            Kind::For(each) => self.for_expression(each)?,
+            Kind::Call {
+                name,
+                arguments,
+                expands,
+            } => self.call(name, arguments, *expands)?,
+            Kind::Conditional(parts) => self.conditional(parts)?,
+            Kind::Unary(sign, operand) => {
+                let ty = if *sign == "!" { Ty::Bool } else { Ty::Number };
+                let operand = self.operand(operand, &ty)?.argument().operand();
+                Typed::owned(Code::Operation(vec![word(*sign), operand]), ty)
+            }
+            Kind::Binary(sign, operands) => self.binary(sign, operands)?,
+        })
+    }
+
+    pub(super) fn null(&self, ty: &Ty) -> Typed {
+        let value = Code::Path("ironform::Value".into()).of("::<", self.catalog.spell(ty));
+        let code = value.item("new").call(vec![word("Null")]);
+        Typed::new(code, ty.clone(), Form::Collection)
+    }
+
+    pub(super) fn number(&mut self, number: &ironform::Number) -> Typed {
+        let float = number.to_f64();
+        let (digits, ty) = match number.as_i64() {
+            Some(small) if i32::try_from(small).is_ok() => (small.to_string(), Ty::Int32),
+            Some(large) => (format!("{large}_i64"), Ty::Int64),
+            None if ironform::Number::from(float) == *number => (format!("{float:?}"), Ty::Number),
+            None => {
+                let exact = self.raw(&number.to_string());
+                return self.cast(exact, &Ty::Number);
+            }
+        };
+        let code = match digits.starts_with('-') {
+            true => Code::Operation(vec![word(digits)]),
+            false => word(digits),
+        };
+        Typed::new(code, ty, Form::Scalar)
+    }
+
+    pub fn text(&mut self, text: &str) -> Typed {
+        let has_lines = text.trim_end().contains('\n');
+        let mut code = if has_lines {
+            verbatim(text)
+        } else {
+            quoted(text)
+        };
+        if has_lines || text.len() > LONGEST_INLINE {
+            let name = self.names.constant(&self.subject);
+            self.constants.push((name.clone(), code));
+            code = Code::Local(name);
+        }
+        Typed::new(code, Ty::String, Form::Scalar)
+    }
+
+    fn template(&mut self, parts: &[Node]) -> Outcome<Typed> {
+        let (mut format, mut arguments) = (String::new(), Vec::new());
+        for part in parts {
+            if let Some(text) = part.text() {
+                format += &text.replace('{', "{{").replace('}', "}}");
+                continue;
+            }
+            format += "{}";
+            let mut typed = self.infer(part)?;
+            if typed.form == Form::Collection || !typed.ty.is_textual() {
+                typed = self.cast(typed.expression(), &Ty::Dynamic);
+            }
+            arguments.push(typed.code);
+        }
+        let has_lines = format.trim_end().contains('\n');
+        arguments.insert(
+            0,
+            if has_lines {
+                verbatim(&format)
+            } else {
+                quoted(&format)
+            },
+        );
+        let code = word("template!").call(arguments);
+        Ok(match has_lines {
+            true => {
+                let name = self.hoist(&self.subject.clone(), code);
+                Typed::new(name, Ty::String, Form::Variable)
+            }
+            false => Typed::owned(code, Ty::String),
+        })
+    }
+
+    /// A list, or with `keys` a map.
+    fn collection(&mut self, keys: Option<Vec<&str>>, nodes: Vec<&Node>) -> Outcome<Typed> {
+        let items = (nodes.iter().map(|node| self.infer(node))).collect::<Outcome<Vec<_>>>()?;
+        let types = (nodes.iter().zip(&items)).filter(|(node, _)| !node.is_null());
+        let item = (types.map(|(_, typed)| typed.ty.clone()))
+            .reduce(|a, b| if a == b { a } else { Ty::Dynamic })
+            .unwrap_or(Ty::Dynamic);
+        let ty = match keys {
+            Some(_) => item.clone().map(),
+            None => item.clone().list(),
+        };
+        let is_array = is_uniform(items.iter());
+        let pin = |(index, it): (_, Typed)| {
+            if is_array && index == 0 {
+                it.pinned()
+            } else {
+                it
+            }
+        };
+        let items: Vec<Typed> = items.into_iter().enumerate().map(pin).collect();
+        let code = match (is_array, keys) {
+            (true, Some(keys)) => pairs(keys, items),
+            (true, None) => array(items.into_iter().map(Typed::argument).collect()),
+            (false, keys) => {
+                let mut links = Vec::new();
+                for (index, (node, typed)) in nodes.into_iter().zip(items).enumerate() {
+                    let key = keys.iter().map(|keys| quoted(keys[index]));
+                    let value = self.refit(node, typed, &item, true)?;
+                    links.push(Link::new("with", key.chain([value]).collect()));
+                }
+                self.empty(&ty).code.chain(links)
+            }
+        };
+        Ok(Typed::new(code, ty, Form::Collection))
+    }
+
+    fn empty(&self, ty: &Ty) -> Typed {
+        let name = match ty {
+            Ty::Map(_) => "Map",
+            Ty::Set(_) => "Set",
+            _ => "List",
+        };
+        let start = word(name).of("::<", self.catalog.spell(&ty.item()));
+        Typed::new(start.item("new").call(vec![]), ty.clone(), Form::Collection)
+    }
+
+    /// What was inferred for `node`, as an argument of type `ty`. Plain data reads better if it
+    /// is written again for that type.
+    fn refit(&mut self, node: &Node, typed: Typed, ty: &Ty, takes_null: bool) -> Outcome<Code> {
+        let typed = match node.is_literal() && typed.form == Form::Collection {
+            true => self.check(node, ty, Rules::Exact, takes_null)?,
+            false => self.fit(typed, ty),
+        };
+        Ok(typed.argument())
+    }
+
+    fn computed_keys(&mut self, entries: &[(Node, Node)]) -> Outcome<Typed> {
+        let format = format!("{{{{ {} }}}}", vec!["({}) = {}"; entries.len()].join(", "));
+        let raw = self.raw_with(
+            &format,
+            entries.iter().flat_map(|(key, value)| [key, value]),
+        )?;
+        Ok(self.cast(raw, &Ty::Dynamic.map()))
+    }
+
+    /// `raw!`, with these in its holes.
+    pub(super) fn raw_with<'n>(
+        &mut self,
+        format: &str,
+        holes: impl Iterator<Item = &'n Node>,
+    ) -> Outcome<Typed> {
+        let mut arguments = vec![quoted(format)];
+        for hole in holes {
+            arguments.push(self.untyped_value(hole)?);
+        }
+        Ok(self.unchecked(word("ironform::raw!").call(arguments)))
+    }
+
+    /// `start` is the type of one more alternative. Null and empty values go along with the rest.
+    pub(super) fn alternatives(
+        &mut self,
+        nodes: &[&Node],
+        start: Option<Ty>,
+    ) -> Outcome<Alternatives> {
+        let items = (nodes.iter().map(|node| self.infer(node))).collect::<Outcome<Vec<_>>>()?;
+        let all = || nodes.iter().zip(&items);
+        let types = all().filter(|(node, _)| !is_neutral(node));
+        let ty = (start.into_iter().chain(types.map(|(_, it)| it.ty.clone())))
+            .reduce(|a, b| a.either(&b))
+            .unwrap_or(Ty::Dynamic);
+        let is_alike = |empty: &Ty| match empty {
+            Ty::Map(_) => matches!(ty, Ty::Map(_)),
+            _ => ty.is_sequence(),
+        };
+        let agrees = all().all(|(node, typed)| !node.is_empty() || is_alike(&typed.ty));
+        let ty = if agrees { ty } else { Ty::Dynamic };
+        Ok(Alternatives { ty, items })
+    }
+
+    /// The alternatives as arguments. If the first `decides` the type, it has exactly that type.
+    pub(super) fn arguments(
+        &mut self,
+        nodes: &[&Node],
+        Alternatives { ty, items }: Alternatives,
+        decides: bool,
+        takes_null: bool,
+    ) -> Outcome<Vec<Code>> {
+        let mut arguments = Vec::new();
+        for (node, typed) in nodes.iter().zip(items) {
+            arguments.push(match () {
+                () if !(decides && arguments.is_empty()) => {
+                    self.refit(node, typed, &ty, takes_null)?
+                }
+                () if node.is_null() => self.null(&ty).code,
+                () if node.is_empty() && ty != Ty::Dynamic => self.empty(&ty).code,
+                () => self.cast(typed, &ty).argument(),
+            });
+        }
+        Ok(arguments)
+    }
+
+    fn conditional(&mut self, [condition, then, otherwise]: &[Node; 3]) -> Outcome<Typed> {
+        // The first branch gives the type, which `null` and `[]` cannot.
+        let (condition, branches) = match is_neutral(then) && !is_neutral(otherwise) {
+            true => (self.condition(&negated(condition))?, [otherwise, then]),
+            false => (self.condition(condition)?, [then, otherwise]),
+        };
+        let alternatives = self.alternatives(&branches, None)?;
+        let ty = alternatives.ty.clone();
+        let mut arguments = self.arguments(&branches, alternatives, true, true)?;
+        arguments.insert(0, condition);
+        Ok(Typed::owned(word("conditional").call(arguments), ty))
+    }
+
+    pub fn condition(&mut self, node: &Node) -> Outcome<Code> {
+        self.argument(node, &Ty::Bool)
+    }
+
+    /// An `Expr` that has the operators of `ty`.
+    fn operand(&mut self, node: &Node, ty: &Ty) -> Outcome<Typed> {
+        let typed = self.infer(node)?.expression();
+        Ok(self.fit(typed, ty))
+    }
+
+    fn binary(&mut self, sign: &str, [left, right]: &[Node; 2]) -> Outcome<Typed> {
+        let (method, ty) = match sign {
+            "==" => return self.equality("equals", left, right),
+            "!=" => return self.equality("not_equals", left, right),
+            "&&" => ("and", Ty::Bool),
+            "||" => ("or", Ty::Bool),
+            "<" => ("less_than", Ty::Number),
+            "<=" => ("at_most", Ty::Number),
+            ">" => ("greater_than", Ty::Number),
+            ">=" => ("at_least", Ty::Number),
+            _ => {
+                let left = self.operand(left, &Ty::Number)?.argument().operand();
+                let right = self.argument(right, &Ty::Number)?.operand();
+                let parts = vec![left, word(format!(" {sign} ")), right];
+                return Ok(Typed::owned(Code::Operation(parts), Ty::Number));
+            }
+        };
+        let left = self.operand(left, &ty)?;
+        Ok(left.method(method, vec![self.argument(right, &ty)?], Ty::Bool))
+    }
+
+    fn equality(&mut self, method: &str, left: &Node, right: &Node) -> Outcome<Typed> {
+        let (left, right) = match left.is_literal() {
+            true => (right, left),
+            false => (left, right),
+        };
+        let left = self.infer(left)?;
+        let mut other = self.alternatives(&[right], Some(left.ty.clone()))?;
+        if !other.ty.is_comparable() {
+            other.ty = Ty::Dynamic;
+        }
+        let left = self.cast(left, &other.ty);
+        let arguments = self.arguments(&[right], other, false, true)?;
+        Ok(left.method(method, arguments, Ty::Bool))
+    }
+}
+
+pub(super) fn negated(condition: &Node) -> Node {
+    condition.at.node(match &condition.kind {
+        Kind::Binary("==", operands) => Kind::Binary("!=", operands.clone()),
+        Kind::Binary("!=", operands) => Kind::Binary("==", operands.clone()),
+        Kind::Unary("!", operand) => operand.kind.clone(),
+        _ => Kind::Unary("!", Box::new(condition.clone())),
+    })
+}

@@ -1,0 +1,190 @@
+//! Values for a field whose type is known, which decides how a literal is written.
+
+use super::infer::{is_uniform, pairs};
+use super::{Form, Translator, Typed};
+use crate::convert::rust::{Code, array, quoted, word};
+use crate::convert::syntax::{Kind, Node, Outcome};
+use crate::convert::types::{ShapeId, Ty};
+
+/// What becomes of a literal that is not of its field's type.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::convert) enum Rules {
+    /// Terraform would convert it to that type, so it is converted now.
+    Converting,
+    /// It is written as it is.
+    Exact,
+    /// It is a mistake.
+    Manifest,
+}
+
+fn collection(code: Code, ty: &Ty) -> Typed {
+    Typed::new(code, ty.clone(), Form::Collection)
+}
+
+impl Translator<'_> {
+    /// For a parameter of type `ty` that takes no null.
+    pub fn argument(&mut self, node: &Node, ty: &Ty) -> Outcome<Code> {
+        Ok(self.check(node, ty, Rules::Converting, false)?.argument())
+    }
+
+    /// For a parameter that takes anything.
+    pub fn untyped_value(&mut self, node: &Node) -> Outcome<Code> {
+        Ok((self.check(node, &Ty::Dynamic, Rules::Exact, true)?).argument())
+    }
+
+    /// Code that a setter of type `ty` takes.
+    pub fn check(
+        &mut self,
+        node: &Node,
+        ty: &Ty,
+        rules: Rules,
+        takes_null: bool,
+    ) -> Outcome<Typed> {
+        let is_data = matches!(
+            node.kind,
+            Kind::Text(_) | Kind::Number(_) | Kind::Bool(_) | Kind::List(_) | Kind::Object(_)
+        );
+        if node.is_null() {
+            return match (takes_null, rules) {
+                (true, _) => Ok(collection(word("Null"), ty)),
+                (false, Rules::Manifest) => Err(node.at.untypable("a required field is null")),
+                (false, _) => Ok(self.null(ty)),
+            };
+        } else if is_data && let Some(typed) = self.literal(node, ty, rules)? {
+            return Ok(typed);
+        } else if is_data && rules == Rules::Manifest {
+            let fault = node.at.mistake(format!("expected {}", ty.describe()));
+            return Err(match (ty, &node.kind) {
+                (Ty::String, Kind::Number(_) | Kind::Bool(_)) => fault.help("put it in quotes"),
+                _ => fault,
+            });
+        }
+        let typed = self.infer(node)?;
+        Ok(self.fit(typed, ty))
+    }
+
+    fn literal(&mut self, node: &Node, ty: &Ty, rules: Rules) -> Outcome<Option<Typed>> {
+        let converts = rules == Rules::Converting;
+        Ok(Some(match (&node.kind, ty) {
+            (_, Ty::Union(id)) => return self.variant(node, *id, rules),
+            (Kind::List(items), Ty::List(_) | Ty::Set(_) | Ty::Dynamic) => {
+                collection(self.list(items, ty, rules)?, ty)
+            }
+            (Kind::Object(_), Ty::Map(_) | Ty::Dynamic) => {
+                let Some(body) = node.body(false) else {
+                    return Ok(None);
+                };
+                let entries = body.attributes().map(|it| (&*it.name, &it.value));
+                collection(self.map(entries.collect(), ty, rules)?, ty)
+            }
+            (Kind::Object(_), Ty::Struct(id)) if rules != Rules::Exact => {
+                return (node.body(false).map(|it| self.builder(&it, *id, rules))).transpose();
+            }
+            (Kind::Text(text), Ty::Enum(id)) => self.enum_value(text, *id),
+            (Kind::Text(text), Ty::Bytes) => return self.bytes(node, text),
+            (Kind::Text(text), Ty::Number) if converts => match text.parse() {
+                Ok(number) => self.number(&number),
+                Err(_) => return Ok(None),
+            },
+            (Kind::Text(text), Ty::Bool) if converts && ["true", "false"].contains(&&**text) => {
+                Typed::new(word(text), Ty::Bool, Form::Scalar)
+            }
+            (Kind::Number(number), Ty::String) if converts => self.text(&number.to_string()),
+            (Kind::Bool(value), Ty::String) if converts => self.text(&value.to_string()),
+            (Kind::List(_) | Kind::Object(_), _) => return Ok(None),
+            _ => {
+                let typed = self.infer(node)?;
+                let form = typed.form;
+                let fitted = self.fit(typed, ty);
+                return Ok(Some(fitted).filter(|fitted| fitted.form == form));
+            }
+        }))
+    }
+
+    fn list(&mut self, nodes: &[Node], ty: &Ty, rules: Rules) -> Outcome<Code> {
+        let item = ty.item();
+        let items = nodes.iter().map(|it| self.check(it, &item, rules, true));
+        let items = items.collect::<Outcome<Vec<_>>>()?;
+        let is_array = is_uniform(items.iter());
+        let items = array(items.into_iter().map(Typed::argument).collect());
+        Ok(match () {
+            () if is_array => items,
+            () if nodes.is_empty() && *ty != Ty::Dynamic => word("Empty"),
+            () => items.prefixed("list!"),
+        })
+    }
+
+    pub(super) fn map(
+        &mut self,
+        entries: Vec<(&str, &Node)>,
+        ty: &Ty,
+        rules: Rules,
+    ) -> Outcome<Code> {
+        let (item, mut keys, mut values) = (ty.item(), Vec::new(), Vec::new());
+        for (key, node) in entries {
+            key.clone_into(&mut self.subject);
+            keys.push(key);
+            values.push(self.check(node, &item, rules, true)?);
+        }
+        if *ty != Ty::Dynamic && keys.is_empty() {
+            return Ok(word("Empty"));
+        } else if *ty != Ty::Dynamic && is_uniform(values.iter()) {
+            return Ok(pairs(keys, values));
+        }
+        let entry = |(key, value): (&str, Typed)| {
+            Code::Row(vec![quoted(key), word(" => "), value.argument()])
+        };
+        let entries = keys.into_iter().zip(values).map(entry).collect();
+        Ok(Code::Group(["{", "}"], entries).prefixed("map! "))
+    }
+
+    fn enum_value(&mut self, text: &str, id: ShapeId) -> Typed {
+        let (shape, ty) = (self.catalog.shape(id), Ty::Enum(id));
+        let name = self.catalog.spell(&ty);
+        let code = match shape.values.iter().find(|(value, _)| value == text) {
+            Some((_, variant)) => name.item(variant),
+            None => (name.item("Unlisted")).call(vec![quoted(text).method("into", Vec::new())]),
+        };
+        Typed::new(code, ty, Form::Scalar)
+    }
+
+    /// Setters take what the base64 stands for.
+    fn bytes(&mut self, node: &Node, text: &str) -> Outcome<Option<Typed>> {
+        let Ok(bytes) = serde_json::from_value::<ironform::Bytes>(text.into()) else {
+            return Ok(None);
+        };
+        if !serde_json::to_value(&bytes).is_ok_and(|written| written == text) {
+            return Err(node
+                .at
+                .untypable("this base64 would be written differently"));
+        }
+        Ok(Some(match std::str::from_utf8(&bytes.0) {
+            Ok(plain) => self.text(plain),
+            Err(_) => {
+                let literal = word(format!("b\"{}\".to_vec()", bytes.0.escape_ascii()));
+                let code = self.catalog.spell(&Ty::Bytes).call(vec![literal]);
+                Typed::new(code, Ty::Bytes, Form::Scalar)
+            }
+        }))
+    }
+
+    /// A union's setter takes what the setter of one of its variants would.
+    fn variant(&mut self, node: &Node, id: ShapeId, rules: Rules) -> Outcome<Option<Typed>> {
+        let mut first_fault = None;
+        for ty in &self.catalog.shape(id).variants {
+            match self.attempt(|this| this.literal(node, ty, rules)) {
+                // `Empty` and pairs do not say which variant they are.
+                Ok(Some(typed)) if node.is_empty() || matches!(ty, Ty::Map(_)) => {
+                    let value = Code::Path("ironform::Value".into());
+                    let value = value.of("::<", self.catalog.spell(ty)).item("new");
+                    let value = collection(value.call(vec![typed.argument()]), ty);
+                    return Ok(Some(self.cast(value, &Ty::Union(id))));
+                }
+                Ok(Some(typed)) => return Ok(Some(typed)),
+                Ok(None) => {}
+                Err(fault) => first_fault = first_fault.or(Some(fault)),
+            }
+        }
+        first_fault.map_or(Ok(None), Err)
+    }
+}

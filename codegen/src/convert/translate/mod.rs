@@ -1,0 +1,386 @@
+//! Gives expressions their Rust types and their code.
+//!
+//! It follows the runtime's rules for what a setter takes, so that the result compiles as it is.
+//! A cast changes nothing in what is written, which makes it a safe answer to any mismatch.
+
+mod builder;
+mod calls;
+mod infer;
+mod literals;
+mod loops;
+mod names;
+mod paths;
+mod untyped;
+
+use std::collections::{HashMap, HashSet};
+
+pub(super) use literals::Rules;
+pub(super) use names::Names;
+
+use super::catalog::Catalog;
+use super::rust::{self, Code, Link, Statement, quoted, terraform, word};
+use super::syntax::{At, Fault, Outcome};
+use super::types::Ty;
+
+#[derive(Clone)]
+pub(super) struct Typed {
+    pub code: Code,
+    pub ty: Ty,
+    pub form: Form,
+}
+
+/// What the code is to Rust. Two of one type and one form, other than `Collection`, fit in one array.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    /// A string, a number, a variant or a builder.
+    Scalar,
+    Collection,
+    /// An `Expr`.
+    Owned,
+    /// A variable that holds an `Expr`.
+    Variable,
+    /// A variable that holds a `&Expr`.
+    Borrowed,
+}
+
+/// What the summary says.
+#[derive(Clone, Default)]
+pub(crate) struct Tally {
+    pub typed_values: usize,
+    pub raw_values: usize,
+    pub typed_resources: usize,
+    pub untyped_resources: usize,
+    pub uses_deprecated: bool,
+    raw_forms: usize,
+}
+
+/// What a configuration declares, as far as it has been translated.
+pub(super) enum Declared {
+    Handle(Typed),
+    /// A `kubernetes_manifest` whose handle is that of its `object`.
+    Manifest(Typed),
+    /// It has no handle, or none yet, and is referred to by its address.
+    Address,
+}
+
+/// The state of one Rust file.
+pub(super) struct Translator<'c> {
+    pub catalog: &'c mut Catalog,
+    pub tally: &'c mut Tally,
+    pub names: Names,
+    /// Those that the expression at hand needs are at the end.
+    pub statements: Vec<Statement>,
+    pub constants: Vec<(String, Code)>,
+    pub declared: HashMap<String, Declared>,
+    pub warnings: Vec<Fault>,
+    /// The field at hand, after which a long text is named.
+    pub subject: String,
+    /// By names such as `item` or `each.key`, with the innermost last.
+    scope: Vec<(String, Typed)>,
+    /// Inside `try` or `can`, where an unknown attribute is no mistake.
+    may_fail: bool,
+    /// In a block that Ironform does not know, where any word may mean something.
+    takes_any_word: bool,
+}
+
+/// A closure's parameter.
+#[derive(Clone)]
+pub(super) struct Parameter {
+    /// What the configuration calls it.
+    pub words: Vec<String>,
+    pub hint: String,
+    pub ty: Ty,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Passing {
+    Apart,
+    /// As one tuple, if there are several.
+    Together,
+    /// Likewise, and by reference.
+    Lent,
+}
+
+/// A closure that is being written, with the lengths of what was there before it.
+pub(super) struct Open {
+    names: Vec<String>,
+    passing: Passing,
+    scope: usize,
+    statements: usize,
+}
+
+impl Parameter {
+    pub fn new(word: impl Into<String>, hint: &str, ty: Ty) -> Self {
+        Self {
+            words: vec![word.into()],
+            hint: hint.to_owned(),
+            ty,
+        }
+    }
+}
+
+impl Typed {
+    pub fn new(code: Code, ty: Ty, form: Form) -> Self {
+        Self { code, ty, form }
+    }
+
+    pub fn owned(code: Code, ty: Ty) -> Self {
+        Self::new(code, ty, Form::Owned)
+    }
+
+    pub fn variable(name: &str, ty: Ty) -> Self {
+        Self::new(Code::Local(name.to_owned()), ty, Form::Variable)
+    }
+
+    /// As an argument.
+    pub fn argument(self) -> Code {
+        match self.form {
+            Form::Variable => self.code.prefixed("&"),
+            _ => self.code,
+        }
+    }
+
+    /// With its type spelled out if it is a bare number, from which the compiler could not tell
+    /// the type of a collection in time for a loop over it.
+    pub fn pinned(mut self) -> Self {
+        let suffix = match (self.form, &self.ty) {
+            (Form::Scalar, Ty::Int32) => "_i32",
+            (Form::Scalar, Ty::Number) => "_f64",
+            _ => return self,
+        };
+        match &mut self.code {
+            Code::Operation(parts) => parts.push(word(suffix)),
+            Code::Word(digits) => *digits += suffix,
+            _ => {}
+        }
+        self
+    }
+
+    /// As what a closure returns.
+    pub fn result(self) -> Code {
+        match self.form {
+            Form::Variable | Form::Borrowed => self.code.method("clone", Vec::new()),
+            _ => self.code,
+        }
+    }
+
+    /// As an `Expr`, which has methods.
+    pub fn expression(self) -> Self {
+        match self.form {
+            Form::Scalar | Form::Collection => {
+                let Self { code, ty, .. } = self.pinned();
+                Self::owned(code.method("into_expr", Vec::new()), ty)
+            }
+            _ => self,
+        }
+    }
+
+    pub fn method(self, name: &str, arguments: Vec<Code>, ty: Ty) -> Self {
+        Self::owned(self.expression().code.method(name, arguments), ty)
+    }
+}
+
+impl<'c> Translator<'c> {
+    pub fn new(catalog: &'c mut Catalog, tally: &'c mut Tally) -> Self {
+        Self {
+            catalog,
+            tally,
+            names: Names::new(),
+            statements: Vec::new(),
+            constants: Vec::new(),
+            declared: HashMap::new(),
+            warnings: Vec::new(),
+            subject: String::new(),
+            scope: Vec::new(),
+            may_fail: false,
+            takes_any_word: false,
+        }
+    }
+
+    pub fn warn(&mut self, at: At, message: impl Into<String>) {
+        self.warnings.push(at.untypable(message));
+    }
+
+    /// Warns once for each type.
+    pub fn lacks_schema(&mut self, at: At, name: &str) {
+        if self.catalog.lacking.insert(name.to_owned()) {
+            let fault = at.untypable(format!("there is no schema for `{name}`, so it is untyped"));
+            self.warnings.push(fault.help("give one with `--schema`"));
+        }
+    }
+
+    /// With exactly this type.
+    pub fn cast(&self, typed: Typed, ty: &Ty) -> Typed {
+        if typed.ty == *ty {
+            return typed;
+        }
+        let mut code = typed.expression().code;
+        let spelled = Some(self.catalog.spell(ty));
+        if let Code::Chain(_, links) = &mut code
+            && let Some(last) = links.last_mut().filter(|last| last.ty.is_some())
+        {
+            last.ty = spelled;
+        } else {
+            code = code.chain([Link {
+                ty: spelled,
+                ..Link::new("cast", Vec::new())
+            }]);
+        }
+        Typed::owned(code, ty.clone())
+    }
+
+    /// As something that a setter of this type takes.
+    pub fn fit(&self, typed: Typed, field: &Ty) -> Typed {
+        let is_taken = match (typed.form, &typed.ty, field) {
+            (_, ty, _) if ty == field => true,
+            (Form::Scalar, Ty::Int64 | Ty::Number, Ty::Int32 | Ty::Int64)
+            | (Form::Scalar, Ty::Number, Ty::IntOrString)
+            | (Form::Scalar, _, Ty::Enum(_)) => false,
+            (Form::Collection, ty, _) => {
+                ty.is_sequence() && field.is_sequence() && ty.item() == field.item()
+            }
+            (_, ty, _) => ty.fits(field),
+        };
+        match () {
+            () if is_taken => typed,
+            () if typed.ty.fits(field) => typed.expression(),
+            () => self.cast(typed, field),
+        }
+    }
+
+    /// HCL that is written as it is.
+    pub fn raw(&mut self, code: &str) -> Typed {
+        let function = terraform("raw").of("::<", word("Dynamic"));
+        self.unchecked(function.call(vec![quoted(code)]))
+    }
+
+    /// An expression that has no typed form.
+    pub fn unchecked(&mut self, code: Code) -> Typed {
+        self.tally.raw_forms += 1;
+        Typed::owned(code, Ty::Dynamic)
+    }
+
+    /// Counts what `translate` makes as one value, unless it has values of its own.
+    pub fn value<T>(
+        &mut self,
+        name: &str,
+        translate: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let before = self.tally.clone();
+        name.clone_into(&mut self.subject);
+        let result = translate(self)?;
+        let tally = &mut *self.tally;
+        if tally.typed_values + tally.raw_values == before.typed_values + before.raw_values {
+            match tally.raw_forms == before.raw_forms {
+                true => tally.typed_values += 1,
+                false => tally.raw_values += 1,
+            }
+        }
+        Ok(result)
+    }
+
+    /// Leaves no trace if it fails.
+    pub fn attempt<T>(&mut self, translate: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        let (tally, statements) = (self.tally.clone(), self.statements.len());
+        let warnings = self.warnings.len();
+        translate(self).inspect_err(|_| {
+            *self.tally = tally;
+            self.statements.truncate(statements);
+            self.warnings.truncate(warnings);
+        })
+    }
+
+    /// Gives the code a name before the statement at hand.
+    pub fn hoist(&mut self, hint: &str, code: Code) -> Code {
+        let name = self.names.variable(hint);
+        self.statements.push(Statement {
+            name: Some(name.clone()),
+            has_effect: false,
+            ..Statement::effect(code)
+        });
+        Code::Local(name)
+    }
+
+    /// Runs `translate` with these names in scope.
+    pub fn binding<T>(
+        &mut self,
+        bound: Vec<(String, Typed)>,
+        translate: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = self.scope.len();
+        self.scope.extend(bound);
+        let result = translate(self);
+        self.scope.truncate(outer);
+        result
+    }
+
+    pub fn closure(
+        &mut self,
+        parameters: &[Parameter],
+        passing: Passing,
+        body: impl FnOnce(&mut Self) -> Outcome<Code>,
+    ) -> Outcome<Code> {
+        let open = self.open(parameters, passing);
+        let result = body(self);
+        self.close(open, result)
+    }
+
+    /// Brings a closure's parameters into scope, until [`close`](Self::close).
+    pub fn open(&mut self, parameters: &[Parameter], passing: Passing) -> Open {
+        let mut open = Open {
+            names: Vec::new(),
+            passing,
+            scope: self.scope.len(),
+            statements: self.statements.len(),
+        };
+        for Parameter { words, hint, ty } in parameters {
+            let name = self.names.enter(hint);
+            let mut typed = Typed::variable(&name, ty.clone());
+            if passing == Passing::Lent {
+                typed.form = Form::Borrowed;
+            }
+            (self.scope).extend(words.iter().map(|word| (word.clone(), typed.clone())));
+            open.names.push(name);
+        }
+        open
+    }
+
+    pub fn close(&mut self, open: Open, result: Outcome<Code>) -> Outcome<Code> {
+        let Open { names, passing, .. } = open;
+        self.names.leave(names.len());
+        self.scope.truncate(open.scope);
+        let mut lets = self.statements.split_off(open.statements);
+        let mut result = result?;
+        if passing != Passing::Lent {
+            without_last_clone(&mut result, &names);
+        }
+        let mut used = HashSet::new();
+        result.locals(&mut used);
+        rust::prune(&mut lets, &mut used);
+        let shown: Vec<&str> = (names.iter())
+            .map(|name| if used.contains(name) { name } else { "_" })
+            .collect();
+        let head = match shown.join(", ") {
+            list if passing == Passing::Apart || shown.len() == 1 => list,
+            list => format!("({list})"),
+        };
+        Ok(Code::Closure(head, lets, Box::new(result)))
+    }
+}
+
+/// A parameter that is used last can be moved.
+fn without_last_clone(result: &mut Code, parameters: &[String]) {
+    match result {
+        Code::Group(["(", _], items) => {
+            (items.last_mut().into_iter()).for_each(|last| without_last_clone(last, parameters));
+        }
+        Code::Chain(head, links) => {
+            if matches!(&**head, Code::Local(name) if parameters.contains(name))
+                && matches!(&links[..], [only] if only.name == "clone")
+            {
+                *result = (**head).clone();
+            }
+        }
+        _ => {}
+    }
+}

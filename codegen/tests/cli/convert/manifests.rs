@@ -1,0 +1,80 @@
+//! What manifests become.
+
+use super::{MANIFEST, command, convert, flat, refused, with};
+use crate::scratch::{CRD, assert_has, replaced};
+
+#[test]
+fn each_file_becomes_a_chart_and_yaml_means_what_it_does_to_kubectl() {
+    let scratch = with("apps/web.yaml", format!("# A remark.\n{MANIFEST}"));
+    scratch.write("in/values.yaml", "replicas: 2");
+    let said = convert(&scratch);
+    assert_has(&said.stdout, &["1 resource: 1 typed, 0 untyped"]);
+    assert_has(
+        &said.stderr,
+        &[
+            "web.yaml:1:1: the comments in 1 file will be lost",
+            "values.yaml: there is no Kubernetes object",
+        ],
+    );
+    assert_has(
+        &scratch.read("out/src/main.rs"),
+        &[r#"apps_web::chart().write(out.join("apps/web.yaml"))?;"#],
+    );
+    assert_has(
+        &flat(&scratch.read("out/src/apps_web.rs")),
+        &[
+            "chart.add(web_pod());",
+            ".restart_policy(RestartPolicy::Never)",
+            r#".containers_with(|c| c.name("web").args(["--port", "80"]))"#,
+            ".default_mode(420).optional(true)",
+        ],
+    );
+}
+
+#[test]
+fn a_custom_kind_is_typed_with_its_crd_and_kept_as_yaml_without() {
+    let cart = "apiVersion: shop.example/v1\nkind: Cart\nmetadata: {name: a}\nspec: {owner: \"b #c\", mode: Paid}\n";
+    let scratch = with("cart.yaml", cart);
+    let said = convert(&scratch);
+    assert_has(&said.stdout, &["0 typed, 1 untyped"]);
+    assert_has(&said.stderr, &["cart.yaml:2:1", "no schema for `Cart`"]);
+    assert!(!said.stderr.contains("comment"), "{}", said.stderr);
+    assert_has(
+        &scratch.read("out/src/cart.rs"),
+        &["chart.include_yaml(A_CART)?;", "mode: Paid"],
+    );
+
+    let scratch = with("cart.yaml", cart);
+    scratch.write("crd.yaml", CRD);
+    scratch.run(0, &format!("{} --schema crd.yaml", command("in")));
+    assert_has(&scratch.read("out/src/cart.rs"), &[".mode(Mode::Paid)"]);
+    assert_has(&scratch.read("out/Cargo.toml"), &["ironform-crds = "]);
+}
+
+#[test]
+fn a_mistake_is_placed_in_its_own_document_or_list() {
+    let wrong = replaced(MANIFEST, "args:", "argz:");
+    let expected = [
+        "a.yaml:22:7",
+        "unknown field `argz` in `Container`",
+        "did you mean `args`?",
+    ];
+    refused("a.yaml", format!("{MANIFEST}---\n{wrong}"), &expected);
+    let items = replaced(MANIFEST, "\"80\"", "80").replace('\n', "\n  ");
+    let list = format!("apiVersion: v1\nkind: List\nitems:\n- {items}");
+    refused(
+        "a.yaml",
+        list,
+        &["a.yaml:12:24", "expected a string", "put it in quotes"],
+    );
+    refused(
+        "a.yaml",
+        replaced(MANIFEST, "\"80\"]", "\"80\""),
+        &["a.yaml:"],
+    );
+    refused(
+        "a.yaml",
+        format!("{MANIFEST}---\nkind: Pod\n"),
+        &["a.yaml:14:1", "`apiVersion`"],
+    );
+}

@@ -1,0 +1,75 @@
+//! Other people's manifests, and the examples of their CRDs.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::ensure;
+
+use super::{adopt, build_all, convert};
+use crate::checks::kubernetes::read_with_kubectl;
+use crate::harness::{Context, Result, Run, files};
+
+pub fn corpus(context: &Context) -> Result {
+    let scratch = context.scratch("convert-manifests")?;
+    let crds = context.corpus("corpus/crds")?;
+    let mut examples = Vec::new();
+    for project in std::fs::read_dir(&crds)? {
+        examples.push(project?.path().join("examples"));
+    }
+    examples.sort();
+    let manifests = context.corpus("corpus/manifests")?;
+    let own = context
+        .root()
+        .join("tests/conformance/programs/convert/manifests");
+    let cases = [
+        ("odd", vec![own.clone()], &own, vec![]),
+        ("built-in", vec![manifests.clone()], &manifests, vec![]),
+        (
+            "custom",
+            examples,
+            &crds,
+            vec![PathBuf::from("--schema"), crds.clone()],
+        ),
+    ];
+    let mut workspace = context.workspace("convert-manifests")?;
+    for (name, inputs, _, options) in &cases {
+        let (runtime, project) = (context.root().join("runtime"), scratch.join(name));
+        let arguments = [&inputs[..], options].concat();
+        print!("  {name}:");
+        convert(context.ironform()?, &arguments, &runtime, &project)?.report();
+        adopt(&mut workspace, &project)?;
+    }
+    let programs = build_all(&workspace)?;
+    for (name, inputs, root, _) in &cases {
+        let out = scratch.join("written").join(name);
+        Command::new(programs.join(name)).arg(&out).run()?;
+        let (mut originals, mut written) = (Vec::new(), Vec::new());
+        for input in inputs {
+            for file in files::below(input)? {
+                written.push(files::read(out.join(file.strip_prefix(root)?))?);
+                originals.push(files::read(file)?);
+            }
+        }
+        // A chart puts its objects in an order of its own.
+        let [expected, found] = [&originals, &written].map(|texts| {
+            let objects = read_with_kubectl(context, texts)?;
+            let mut objects: Vec<_> = objects.iter().map(ToString::to_string).collect();
+            objects.sort();
+            Result::Ok(objects)
+        });
+        let (expected, found) = (expected?, found?);
+        for (expected, found) in expected.iter().zip(&found) {
+            ensure!(expected == found, "{expected}\nbecame\n{found}");
+        }
+        ensure!(
+            expected.len() == found.len() && !found.is_empty(),
+            "objects were lost"
+        );
+        println!(
+            "  {name}: {} objects in {} files are the same",
+            found.len(),
+            written.len()
+        );
+    }
+    Ok(())
+}

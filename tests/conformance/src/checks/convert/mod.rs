@@ -1,0 +1,162 @@
+//! `ironform convert`: what it makes must compile, and write what it was given.
+
+mod manifests;
+mod terraform;
+mod tour;
+
+use std::ffi::OsStr;
+use std::ops::AddAssign;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context as _, bail};
+
+use super::Check;
+use crate::harness::workspace::Workspace;
+use crate::harness::{Context, Result, Run, files};
+
+pub const CHECKS: &[Check] = &[
+    Check::new(
+        "convert-state",
+        "a module that uses the whole language carries on with its state",
+        tour::state,
+    ),
+    Check::new(
+        "convert-terraform",
+        "other people's modules convert, validate and plan the same",
+        terraform::corpus,
+    )
+    .needs_corpus(),
+    Check::new(
+        "convert-cdktf",
+        "CDKTF's output converts, validates and plans the same",
+        terraform::cdktf,
+    )
+    .needs_corpus(),
+    Check::new(
+        "convert-blocks",
+        "nested and dynamic blocks plan the same",
+        terraform::blocks,
+    )
+    .needs_corpus(),
+    Check::new(
+        "convert-manifests",
+        "other people's manifests convert and give the same data",
+        manifests::corpus,
+    )
+    .needs_corpus(),
+    Check::new(
+        "convert-installed",
+        "without a checkout, a converted project builds from its own copies",
+        tour::installed,
+    )
+    .long(),
+];
+
+/// From the command's summary: the typed ones, and the others.
+#[derive(Clone, Copy, Default)]
+struct Counts {
+    resources: [usize; 2],
+    values: [usize; 2],
+}
+
+impl AddAssign for Counts {
+    fn add_assign(&mut self, other: Self) {
+        for index in 0..2 {
+            self.resources[index] += other.resources[index];
+            self.values[index] += other.values[index];
+        }
+    }
+}
+
+impl Counts {
+    /// Prints the counts, and gives the percentage of values that are typed.
+    fn report(self) -> f64 {
+        let ([typed, untyped], [values, raw]) = (self.resources, self.values);
+        let share = 100.0 * values as f64 / (values + raw) as f64;
+        println!(
+            "  {typed} typed resources and {untyped} untyped; {values} typed values and {raw} raw: {share:.1}%"
+        );
+        share
+    }
+}
+
+/// Converts into `folder/name`, and has `cargo fmt` judge the result.
+fn convert(
+    mut ironform: Command,
+    arguments: &[impl AsRef<OsStr>],
+    runtime: &Path,
+    project: &Path,
+) -> Result<Counts> {
+    let summary = (ironform.arg("convert").args(arguments))
+        .args([Path::new("--out"), project, Path::new("--runtime"), runtime])
+        .run()?;
+    (Command::new("rustfmt").args(["--check", "--edition", "2024"]))
+        .arg(project.join("src/main.rs"))
+        .run()?;
+    let numbers = summary.split_whitespace().filter_map(|it| it.parse().ok());
+    let [_, typed, untyped, _, values, raw] = numbers.collect::<Vec<usize>>()[..] else {
+        bail!("this is no summary: {summary}");
+    };
+    Ok(Counts {
+        resources: [typed, untyped],
+        values: [values, raw],
+    })
+}
+
+/// Makes a project a member, with its own manifest and features. Unchanged files are left alone.
+fn adopt(workspace: &mut Workspace<'_>, project: &Path) -> Result<String> {
+    let name = project.file_name().context("a project has a name")?;
+    let name = name.to_string_lossy().into_owned();
+    let manifest = project.join("Cargo.toml");
+    files::write(
+        &manifest,
+        files::read(&manifest)?.replace("[workspace]", ""),
+    )?;
+    files::copy_folder(project, workspace.member(&name))?;
+    Ok(name)
+}
+
+/// Builds every member, failing on warnings, and gives the folder of the programs.
+fn build_all(workspace: &Workspace<'_>) -> Result<PathBuf> {
+    workspace.build_all_without_warnings()?;
+    Ok(workspace.target().join("debug"))
+}
+
+/// Does the work for each item, on every core, and reports all the failures together.
+fn for_all<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> Result<R> + Sync) -> Result<Vec<R>> {
+    let next = std::sync::atomic::AtomicUsize::new(0);
+    let results = std::sync::Mutex::new(std::collections::BTreeMap::new());
+    std::thread::scope(|scope| {
+        for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
+            scope.spawn(|| {
+                loop {
+                    let index = next.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+                    let Some(item) = items.get(index) else { break };
+                    let result = work(item);
+                    results
+                        .lock()
+                        .expect("no worker panics")
+                        .insert(index, result);
+                }
+            });
+        }
+    });
+    let (mut done, mut failures) = (Vec::new(), Vec::new());
+    for result in results
+        .into_inner()
+        .expect("no worker panics")
+        .into_values()
+    {
+        match result {
+            Ok(value) => done.push(value),
+            Err(error) => failures.push(format!("{error:#}")),
+        }
+    }
+    anyhow::ensure!(failures.is_empty(), "{}", failures.join("\n\n"));
+    Ok(done)
+}
+
+fn ironform(context: &Context) -> Result<PathBuf> {
+    Ok(context.ironform()?.get_program().into())
+}

@@ -1,0 +1,201 @@
+//! Other people's Terraform. It is one build, since the google crate takes most of the time.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+
+use anyhow::{Context as _, ensure};
+use serde_json::Value;
+
+use super::{Counts, adopt, build_all, convert, for_all, ironform};
+use crate::harness::terraform::Terraform;
+use crate::harness::{Context, Result, Run, files};
+
+const CDKTF: [&str; 2] = ["gke-cluster", "meta-arguments"];
+/// Our own, which is here to share the build.
+const BLOCKS: &str = "blocks";
+const LEAST_TYPED_PERCENT: f64 = 95.0;
+
+/// Values for the modules' required variables, without which they would have no plan.
+const VARIABLES: &str = include_str!("../../../programs/convert/variables.json");
+
+struct Case {
+    name: String,
+    original: PathBuf,
+    /// What the converted program wrote.
+    written: PathBuf,
+    counts: Counts,
+}
+
+fn cases(context: &Context) -> Result<&'static [Case]> {
+    static CASES: OnceLock<Vec<Case>> = OnceLock::new();
+    if let Some(cases) = CASES.get() {
+        return Ok(cases);
+    }
+    let scratch = context.scratch("convert-terraform")?;
+    let mut names = Vec::new();
+    for folder in std::fs::read_dir(context.corpus("corpus/terraform")?)? {
+        let folder = folder?;
+        let name = folder.file_name().to_string_lossy().to_lowercase();
+        files::copy_folder(folder.path(), scratch.join("original").join(&name))?;
+        names.push(name);
+    }
+    names.sort();
+    for name in CDKTF {
+        let original = scratch.join("original").join(name);
+        files::copy_folder(context.corpus("parity")?.join(name), &original)?;
+        std::fs::rename(original.join("expected.json"), original.join("cdk.tf.json"))?;
+        names.push(name.to_owned());
+    }
+    let own = context.root().join("tests/conformance/programs/convert");
+    files::copy_folder(own.join(BLOCKS), scratch.join("original").join(BLOCKS))?;
+    names.push(BLOCKS.to_owned());
+    let (ironform, runtime) = (ironform(context)?, context.root().join("runtime"));
+    let cases = for_all(&names, |name| {
+        let [original, project, written] =
+            ["original", "project", "written"].map(|it| scratch.join(it).join(name));
+        let counts = convert(Command::new(&ironform), &[&original], &runtime, &project)?;
+        check_features(&project, &runtime)?;
+        Ok(Case {
+            name: name.clone(),
+            original,
+            written,
+            counts,
+        })
+    })?;
+    let mut workspace = context.workspace("convert-terraform")?;
+    for name in &names {
+        adopt(&mut workspace, &scratch.join("project").join(name))?;
+    }
+    let programs = build_all(&workspace)?;
+    for_all(&cases, |case| {
+        let manifest = files::read(scratch.join("project").join(&case.name).join("Cargo.toml"))?;
+        let package = manifest.split('"').nth(1).context("a package has a name")?;
+        Command::new(programs.join(package))
+            .arg(&case.written)
+            .run()
+    })?;
+    Ok(CASES.get_or_init(|| cases))
+}
+
+/// In a shared build one project's features would make up for another's, so they are compared
+/// with what gates the modules that the program names.
+fn check_features(project: &Path, runtime: &Path) -> Result {
+    let google = runtime.join("../generated/provider-google/src");
+    let gates = files::read(google.join("lib.rs"))? + &files::read(google.join("data.rs"))?;
+    let program = files::read(project.join("src/main.rs"))?;
+    let mut needed = std::collections::BTreeSet::new();
+    for path in program.split("ironform_provider_google::").skip(1) {
+        let module = path.trim_start_matches("data::").split([':', ';']).next();
+        let declaration = format!("\")]\npub mod {};", module.unwrap_or_default());
+        let before = gates.split_once(&declaration).map(|(before, _)| before);
+        needed.extend(before.and_then(|before| before.rsplit('"').next()));
+    }
+    let manifest = files::read(project.join("Cargo.toml"))?;
+    let listed = manifest
+        .split_once("features = ")
+        .map_or("", |(_, rest)| rest);
+    let listed = listed
+        .lines()
+        .take(1)
+        .flat_map(|it| it.split('"').skip(1).step_by(2));
+    ensure!(
+        listed.eq(needed.iter().copied()),
+        "{} should have the features {needed:?}",
+        project.display()
+    );
+    Ok(())
+}
+
+/// What would happen, without how the configuration spells it.
+fn plan(tofu: &Terraform, folder: &Path, providers: &[&str]) -> Result<[Value; 2]> {
+    let mut plan = tofu.mocked_plan(folder, providers)?;
+    Ok(["resource_changes", "output_changes"].map(|key| plan[key].take()))
+}
+
+/// Gives the reason if the original has no plan.
+fn judge(tofu: &Terraform, case: &Case) -> Result<Option<String>> {
+    let Case {
+        name,
+        original,
+        written,
+        ..
+    } = case;
+    tofu.init(written)?;
+    tofu.validate(written)?;
+    let hcl = files::read(written.join("main.tf"))?;
+    let mut providers = vec!["google", "kubernetes"];
+    providers.retain(|name| hcl.contains(&format!("hashicorp/{name}")));
+    providers.extend((name == "meta-arguments").then_some("google.us"));
+    if let Some(values) = VARIABLES.parse::<Value>()?.get(name) {
+        for folder in [original, written] {
+            files::write(folder.join("terraform.tfvars.json"), values.to_string())?;
+        }
+    }
+    tofu.init(original)?;
+    let before = match plan(tofu, original, &providers) {
+        Ok(before) => before,
+        Err(error) => {
+            let said = error.to_string();
+            let reason = said
+                .split("\"summary\":\"")
+                .nth(1)
+                .and_then(|it| it.split('"').next());
+            return Ok(Some(format!(
+                "{name}: {}",
+                reason.with_context(|| said.clone())?
+            )));
+        }
+    };
+    let after = plan(tofu, written, &providers)?;
+    if before != after {
+        for (folder, plan) in [(original, before), (written, after)] {
+            files::write(
+                folder.join("plan.json"),
+                serde_json::to_string_pretty(&plan)?,
+            )?;
+        }
+        anyhow::bail!(
+            "{name}: plan.json differs in {} and {}",
+            original.display(),
+            written.display()
+        );
+    }
+    Ok(None)
+}
+
+/// Gives the percentage of typed values, and the number of plans that were compared.
+fn judge_all(context: &Context, is_chosen: fn(&str) -> bool) -> Result<(f64, usize)> {
+    let cases = cases(context)?.iter();
+    let cases: Vec<&Case> = cases.filter(|it| is_chosen(&it.name)).collect();
+    let tofu = context.tofu()?;
+    let unplanned: Vec<String> = for_all(&cases, |case| judge(&tofu, case))?
+        .into_iter()
+        .flatten()
+        .collect();
+    let planned = cases.len() - unplanned.len();
+    println!("  {} validate, and {planned} plan the same", cases.len());
+    unplanned
+        .iter()
+        .for_each(|it| println!("  the original has no plan: {it}"));
+    let mut counts = Counts::default();
+    cases.iter().for_each(|case| counts += case.counts);
+    Ok((counts.report(), planned))
+}
+
+pub fn corpus(context: &Context) -> Result {
+    let (typed, planned) = judge_all(context, |name| name != BLOCKS && !CDKTF.contains(&name))?;
+    ensure!(planned > 0, "no original has a plan");
+    ensure!(typed >= LEAST_TYPED_PERCENT, "too few values are typed");
+    Ok(())
+}
+
+pub fn cdktf(context: &Context) -> Result {
+    judge_all(context, |name| CDKTF.contains(&name)).map(drop)
+}
+
+pub fn blocks(context: &Context) -> Result {
+    let (_, planned) = judge_all(context, |name| name == BLOCKS)?;
+    ensure!(planned == 1, "the original must have a plan");
+    Ok(())
+}

@@ -1,0 +1,81 @@
+//! A module of our own, with providers that need no cloud, so that it can be applied.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::ensure;
+
+use super::{adopt, build_all, convert};
+use crate::harness::{Context, Result, Run, files};
+
+pub fn state(context: &Context) -> Result {
+    let scratch = context.scratch("convert-state")?;
+    let sources = context.root().join("tests/conformance/programs/convert");
+    files::copy_folder(sources, scratch.join("original"))?;
+    let [original, project, written] =
+        ["original/tour", "converted-tour", "written"].map(|it| scratch.join(it));
+    let tofu = context.tofu()?;
+    tofu.init(&original)?;
+    let dump = (tofu
+        .command(&original)
+        .args(["providers", "schema", "-json"]))
+    .run()?;
+    let mut dump: serde_json::Value = dump.parse()?;
+    // The resources of `tls` are to be untyped.
+    if let Some(providers) = dump["provider_schemas"].as_object_mut() {
+        providers.retain(|address, _| !address.ends_with("/tls"));
+    }
+    let schema = scratch.join("schema.json");
+    files::write(&schema, dump.to_string())?;
+    let outputs = tofu.apply(&original)?;
+
+    let arguments = [&original, Path::new("--schema"), &schema];
+    let runtime = context.root().join("runtime");
+    convert(context.ironform()?, &arguments, &runtime, &project)?.report();
+    let mut workspace = context.workspace("convert-state")?;
+    let name = adopt(&mut workspace, &project)?;
+    (Command::new(build_all(&workspace)?.join(name)).arg(&written)).run()?;
+
+    // Nothing may go on working only because the original is still there.
+    std::fs::rename(
+        original.join("terraform.tfstate"),
+        written.join("terraform.tfstate"),
+    )?;
+    std::fs::remove_dir_all(scratch.join("original"))?;
+    tofu.init(&written)?;
+    tofu.run(&written, "plan", &["-detailed-exitcode"])?;
+    ensure!(tofu.apply(&written)? == outputs, "the outputs changed");
+    Ok(())
+}
+
+pub fn installed(context: &Context) -> Result {
+    let scratch = context.scratch("convert-installed")?;
+    let module = r#"
+        resource "google_pubsub_topic" "events" {
+          name = "events"
+        }
+        resource "kubernetes_manifest" "events" {
+          manifest = {
+            apiVersion = "v1"
+            kind       = "ConfigMap"
+            metadata   = { name = "events", namespace = "default" }
+            data       = { topic = google_pubsub_topic.events.id }
+          }
+        }"#;
+    files::write(scratch.join("module/main.tf"), module)?;
+    let arguments = ["convert", "module", "--out", "project"];
+    (context.ironform()?.args(arguments).current_dir(&scratch)).run()?;
+    let project = scratch.join("project");
+    let target = context.workspace("convert-installed")?.target();
+    for arguments in [
+        &["fmt", "--all", "--check"][..],
+        &["run", "--", "../written"],
+    ] {
+        let mut cargo = context.cargo();
+        cargo.current_dir(&project).env("CARGO_TARGET_DIR", &target);
+        cargo.args(arguments).run()?;
+    }
+    let (tofu, written) = (context.tofu()?, scratch.join("written"));
+    tofu.init(&written)?;
+    tofu.validate(&written)
+}
