@@ -27,6 +27,23 @@ pub fn assert_golden(name: &str, actual: &str) {
     );
 }
 
+/// What a program of `tests/examples` prints.
+#[track_caller]
+pub fn run_example(name: &str) -> String {
+    // From the root, Cargo picks the same features as for `cargo test`, and so builds nothing again.
+    let output = std::process::Command::new(env!("CARGO"))
+        .args(["run", "--quiet", "--example", name])
+        .current_dir(path(".."))
+        .output()
+        .expect("cargo runs");
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    String::from_utf8(output.stdout).expect("the output is text")
+}
+
 #[cfg(doctest)]
 mod documentation {
     // One line for each page that has Rust in it:

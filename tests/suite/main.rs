@@ -4,6 +4,7 @@ mod azure;
 mod compile_fail;
 mod emitted;
 mod kubernetes;
+mod readme;
 mod schemas;
 mod terraform;
 mod values;

@@ -1,7 +1,5 @@
 //! The README says what the programs do.
 
-use std::process::Command;
-
 fn read(relative: &str) -> String {
     std::fs::read_to_string(ironform_tests::path(relative)).unwrap()
 }
@@ -11,9 +9,7 @@ fn its_first_program_prints_what_it_shows() {
     let readme = read("../README.md");
     let example = read("examples/readme.rs");
     let (_, program) = example.split_once("\n\n").unwrap();
-    let run = ["run", "--quiet", "--example", "readme"];
-    let output = Command::new(env!("CARGO")).args(run).output().unwrap();
-    let output = String::from_utf8(output.stdout).unwrap();
+    let output = ironform_tests::run_example("readme");
     let shown = format!("```rust\n{program}```\n\n```hcl\n{output}```\n");
     assert!(readme.contains(&shown), "the README should have:\n{shown}");
 }

@@ -1,7 +1,5 @@
 //! What is written, byte for byte.
 
-use std::process::Command;
-
 use ironform::kubernetes::{from_yaml, to_yaml};
 use ironform::prelude::*;
 use ironform_k8s::core::v1::azure_disk_volume_source::{CachingMode, Kind};
@@ -11,7 +9,7 @@ use ironform_k8s::core::v1::persistent_volume_spec::{
 use ironform_k8s::core::v1::{PersistentVolume, PersistentVolumeSpec};
 use ironform_k8s::storage::v1::StorageClass;
 use ironform_k8s::storage::v1::storage_class::{ReclaimPolicy, VolumeBindingMode};
-use ironform_tests::assert_golden;
+use ironform_tests::{assert_golden, run_example};
 use serde_json::json;
 
 /// The golden also reads back as what was written.
@@ -26,19 +24,7 @@ fn assert_chart(golden: &str, chart: &Chart) {
 
 #[test]
 fn the_manifests_example() {
-    let output = Command::new(env!("CARGO"))
-        .args(["run", "--quiet", "--example", "manifests"])
-        .output()
-        .unwrap();
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    assert_golden(
-        "kubernetes/manifests.yaml",
-        str::from_utf8(&output.stdout).unwrap(),
-    );
+    assert_golden("kubernetes/manifests.yaml", &run_example("manifests"));
 }
 
 #[test]

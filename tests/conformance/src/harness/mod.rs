@@ -110,13 +110,13 @@ impl Context {
 
     /// The `ironform` command.
     pub fn ironform(&self) -> Result<Command> {
-        let build = || self.executable(&["--package", "ironform-codegen", "--bin", "ironform"]);
+        let build = || self.executable(&["--bin", "ironform"]);
         Ok(Command::new(once(&self.ironform, build)?))
     }
 
     /// A program of `tests/examples`.
     pub fn example(&self, name: &str) -> Result<Command> {
-        let program = self.executable(&["--package", "ironform-tests", "--example", name])?;
+        let program = self.executable(&["--example", name])?;
         Ok(Command::new(program))
     }
 
