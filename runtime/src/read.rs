@@ -6,6 +6,7 @@ use crate::generated::structs::{Slots, Struct, empty_slots};
 use crate::schema::{Field, Presence};
 use crate::term::{FieldPath, Step, Term};
 use crate::types::{Dynamic, Type};
+use crate::value::Slot;
 
 /// How much reading forgives. A wrong type is an error in every mode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,7 +76,10 @@ pub(crate) fn nearest<'a>(
 }
 
 pub(crate) fn read_struct<S: Struct>(term: &Term, mode: Mode) -> Result<S, ReadError> {
-    read_slots(S::fields(), term, mode).map(|mut slots| S::from_slots(&mut slots))
+    match read_slots(S::fields(), term, mode) {
+        Ok(mut slots) => Ok(S::from_slots(&mut slots)),
+        Err(error) => Err(error),
+    }
 }
 
 fn read_slots(table: &'static [Field], term: &Term, mode: Mode) -> Result<Slots, ReadError> {
@@ -95,7 +99,7 @@ fn read_slots(table: &'static [Field], term: &Term, mode: Mode) -> Result<Slots,
         {
             check_constant(&fields[index], value).map_err(|error| error.in_key(key))?;
             let read = fields[index].read.ok_or_else(unreadable)?;
-            slots[index].assign(read(value, mode).map_err(|error| error.in_key(key))?);
+            slots[index].assign(Slot::read(value, mode, read).map_err(|error| error.in_key(key))?);
         } else if is_open
             || (overflow_at.is_some()
                 && (mode == Mode::Lenient || Field::find(table, key).is_some()))
@@ -107,7 +111,7 @@ fn read_slots(table: &'static [Field], term: &Term, mode: Mode) -> Result<Slots,
     }
     if let Some(index) = overflow_at.filter(|_| !overflow.is_empty()) {
         let read = fields[index].read.ok_or_else(unreadable)?;
-        slots[index].assign(read(&Term::Object(overflow), mode)?);
+        slots[index].assign(Slot::read(&Term::Object(overflow), mode, read)?);
     }
     for (field, slot) in fields.iter().zip(&mut slots) {
         if mode == Mode::Exact && field.presence == Presence::Required && slot.is_unset() {

@@ -1,9 +1,7 @@
 //! What the runtime knows about a generated type: its field table.
 
-use crate::read::{Mode, ReadError};
-use crate::term::Term;
 use crate::types::{Dynamic, Map, Type};
-use crate::value::{Slot, Value};
+use crate::value::{ReadLiteral, Slot};
 
 /// A type, as the tools see it.
 #[derive(Clone, Copy)]
@@ -65,10 +63,8 @@ pub struct Field {
     pub(crate) max_items: u32,
     /// Only in types that can be read. Naming it makes the compiler generate code for the field's
     /// type, which Terraform's much larger schemas do without.
-    pub(crate) read: Option<ReadSlot>,
+    pub(crate) read: Option<ReadLiteral>,
 }
-
-type ReadSlot = fn(&Term, Mode) -> Result<Slot, ReadError>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Syntax {
@@ -149,7 +145,7 @@ impl Field {
     /// A field of a JSON object, which can be read as well as written.
     pub const fn property<T: Type>(name: &'static str) -> Self {
         let mut field = Self::attribute::<T>(name);
-        field.read = Some(|term, mode| Value::<T>::read(term, mode).map(|value| value.slot));
+        field.read = Some(Slot::read_literal::<T>);
         field
     }
 

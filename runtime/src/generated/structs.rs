@@ -59,9 +59,7 @@ impl<S: Struct> Type for S {
     }
 
     fn to_term(&self) -> Term {
-        let mut term = Term::Null;
-        self.with_slots(&mut |slots| term = lower(S::fields(), S::CHOICES, slots));
-        term
+        to_term(self, S::fields(), S::CHOICES)
     }
 
     fn read(term: &Term, mode: Mode) -> Result<Self, ReadError> {
@@ -95,26 +93,53 @@ pub(crate) fn empty<S: Struct>() -> S {
     S::from_slots(&mut initial_slots(S::fields()).into())
 }
 
-pub fn clone<S: Struct>(value: &S) -> S {
-    let mut copies = Vec::new();
-    value.with_slots(&mut |slots| copies = copy_slots(slots));
-    S::from_slots(&mut copies.into())
+/// A struct of any type, so that what follows is compiled only once.
+pub trait AnyStruct {
+    fn show(&self, visit: SlotVisitor<'_>);
 }
 
-fn copy_slots(slots: &[&Slot]) -> Vec<Slot> {
+#[diagnostic::do_not_recommend]
+impl<S: Struct> AnyStruct for S {
+    fn show(&self, visit: SlotVisitor<'_>) {
+        self.with_slots(visit);
+    }
+}
+
+fn to_term(value: &dyn AnyStruct, fields: &'static [Field], choices: &[Choice]) -> Term {
+    let mut term = Term::Null;
+    value.show(&mut |slots| term = lower(fields, choices, slots));
+    term
+}
+
+pub fn clone<S: Struct>(value: &S) -> S {
+    S::from_slots(&mut copy(value))
+}
+
+fn copy(value: &dyn AnyStruct) -> Slots {
+    let mut copies = Vec::new();
+    value.show(&mut |slots| copies = copy_slots(slots));
+    copies.into()
+}
+
+pub(crate) fn copy_slots(slots: &[&Slot]) -> Vec<Slot> {
     slots.iter().copied().cloned().collect()
 }
 
-pub fn equal<S: Struct>(left: &S, right: &S) -> bool {
+pub fn equal(left: &dyn AnyStruct, right: &dyn AnyStruct) -> bool {
     let mut equal = false;
-    left.with_slots(&mut |left| right.with_slots(&mut |right| equal = left == right));
+    left.show(&mut |left| right.show(&mut |right| equal = left == right));
     equal
 }
 
 /// `names` holds the struct's name and then its fields', with spaces between them.
-pub fn debug<S: Struct>(value: &S, names: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+pub fn debug(
+    value: &dyn AnyStruct,
+    fields: &[Field],
+    names: &str,
+    f: &mut fmt::Formatter<'_>,
+) -> fmt::Result {
     let mut result = Ok(());
-    value.with_slots(&mut |slots| result = debug_slots(S::fields(), slots, names, f));
+    value.show(&mut |slots| result = debug_slots(fields, slots, names, f));
     result
 }
 
@@ -305,7 +330,7 @@ macro_rules! __impl_struct {
         impl ::core::fmt::Debug for $name {
             #[inline]
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                $crate::generated::private::debug(self, ::core::stringify!($name $($field)*), f)
+                $crate::generated::private::debug(self, FIELDS, ::core::stringify!($name $($field)*), f)
             }
         }
     };

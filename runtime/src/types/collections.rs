@@ -5,19 +5,18 @@ use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use super::Type;
+use crate::generated::structs::copy_slots;
 use crate::read::{Mode, ReadError};
 use crate::schema::Kind;
 use crate::term::Term;
-use crate::value::{IntoOptional, Value};
+use crate::value::{IntoOptional, ReadLiteral, Slot, Value};
 
 /// An ordered list. It dereferences to a `Vec` of [`Value`]s.
 ///
 /// Setters take arrays and `Vec`s directly; [`list!`](crate::list) mixes literals with expressions.
-#[derive(Clone, PartialEq)]
 pub struct List<T>(pub(crate) Vec<Value<T>>);
 
 /// A set, which is written like a [`List`] but has no index in references.
-#[derive(Clone, PartialEq)]
 pub struct Set<T>(pub(crate) Vec<Value<T>>);
 
 /// A map with string keys, written in their order. It dereferences to a `BTreeMap` of [`Value`]s.
@@ -54,12 +53,6 @@ macro_rules! wrappers {
                 &mut self.0
             }
         }
-
-        impl<T> fmt::Debug for $name<T> {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                self.0.fmt(f)
-            }
-        }
     )*};
 }
 wrappers!(
@@ -92,20 +85,74 @@ macro_rules! sequences {
             crate::__no_accessors!();
 
             fn to_term(&self) -> Term {
-                Term::List(self.0.iter().filter_map(|item| item.slot.to_term()).collect())
+                list_term(slots(&self.0))
             }
 
             fn read(term: &Term, mode: Mode) -> Result<Self, ReadError> {
-                let Term::List(items) = term.unmarked() else {
-                    return Err(ReadError::expected("a list", term));
-                };
-                let read = |(index, item)| Value::read(item, mode).map_err(|error| error.in_item(index));
-                items.iter().enumerate().map(read).collect::<Result<_, _>>().map(Self)
+                match read_items(term, mode, Slot::read_literal::<T>) {
+                    Ok(items) => Ok(Self(values(items))),
+                    Err(error) => Err(error),
+                }
+            }
+        }
+
+        impl<T> Clone for $name<T> {
+            fn clone(&self) -> Self {
+                Self(values(copy_slots(&slots(&self.0))))
+            }
+        }
+
+        impl<T> PartialEq for $name<T> {
+            fn eq(&self, other: &Self) -> bool {
+                slots(&self.0) == slots(&other.0)
+            }
+        }
+
+        impl<T> fmt::Debug for $name<T> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                slots(&self.0).fmt(f)
             }
         }
     )*};
 }
 sequences!(List, Set);
+
+// These two are all that is compiled for each type of item; see `value::slot`.
+fn slots<T>(mut items: &[Value<T>]) -> Vec<&Slot> {
+    let mut slots = Vec::with_capacity(items.len());
+    while let [item, rest @ ..] = items {
+        slots.push(&item.slot);
+        items = rest;
+    }
+    slots
+}
+
+fn values<T>(slots: Vec<Slot>) -> Vec<Value<T>> {
+    let mut values = Vec::with_capacity(slots.len());
+    for slot in slots {
+        values.push(Value::from_slot(slot));
+    }
+    values
+}
+
+fn list_term(items: Vec<&Slot>) -> Term {
+    Term::List(items.into_iter().filter_map(Slot::to_term).collect())
+}
+
+fn read_items(term: &Term, mode: Mode, literal: ReadLiteral) -> Result<Vec<Slot>, ReadError> {
+    let Term::List(items) = term.unmarked() else {
+        return Err(ReadError::expected("a list", term));
+    };
+    let read =
+        |(index, item)| Slot::read(item, mode, literal).map_err(|error| error.in_item(index));
+    items.iter().enumerate().map(read).collect()
+}
+
+impl<T> fmt::Debug for Map<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
 
 impl<T: Type> Map<T> {
     /// Sets a key, unless the value is `None`.
@@ -143,10 +190,9 @@ impl<T: Type> Type for Map<T> {
         };
         let mut map = BTreeMap::new();
         for (key, value) in entries {
-            map.insert(
-                key.to_string(),
-                Value::read(value, mode).map_err(|error| error.in_key(key))?,
-            );
+            let slot = Slot::read(value, mode, Slot::read_literal::<T>);
+            let slot = slot.map_err(|error| error.in_key(key))?;
+            map.insert(key.to_string(), Value::from_slot(slot));
         }
         Ok(Self(map))
     }

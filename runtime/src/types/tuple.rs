@@ -27,7 +27,7 @@ macro_rules! tuples {
                 let length = [$($index),+].len();
                 match term.unmarked() {
                     Term::List(items) if items.len() == length => Ok(Self(
-                        vec![$(Value::<$item>::read(&items[$index], mode).map_err(|error| error.in_item($index))?.slot),+],
+                        vec![$(Slot::read(&items[$index], mode, Slot::read_literal::<$item>).map_err(|error| error.in_item($index))?),+],
                         Default::default(),
                     )),
                     _ => Err(ReadError::expected(&format!("a list of {length} items"), term)),

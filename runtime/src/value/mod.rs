@@ -11,13 +11,13 @@ use std::marker::PhantomData;
 pub use accepts::Accepts;
 pub use collect::{FromItems, Mapping, Sequence};
 pub use convert::{Empty, IntoLiteral, IntoOptional, IntoValue, Null};
+pub(crate) use slot::ReadLiteral;
 pub use slot::Slot;
 use slot::State;
 
 use crate::expr::Expr;
 use crate::generated::structs::{Struct, empty};
-use crate::read::{Mode, ReadError};
-use crate::term::{Op, Term};
+use crate::term::Term;
 use crate::types::{List, Map, Set, Type};
 
 /// What a field holds: nothing, null, a literal `T`, or an expression that gives a `T`.
@@ -89,18 +89,6 @@ impl<T: Type> Value<T> {
 
     pub(crate) fn from_term(term: Term) -> Self {
         Self::from_slot(State::Expr(Box::new(term)).into())
-    }
-
-    pub(crate) fn read(term: &Term, mode: Mode) -> Result<Self, ReadError> {
-        match term {
-            Term::Null => Ok(Self::new(Null)),
-            // Only a term that came from a typed value has these, and it goes back as it was.
-            Term::Op(op) => match &**op {
-                Op::Sensitive(secret) => Self::read(secret, mode).map(Self::sensitive),
-                _ => Ok(Self::from_term(term.clone())),
-            },
-            _ => T::read(term, mode).map(Self::literal),
-        }
     }
 
     /// Replaces it with anything that a setter takes. A sensitive field stays sensitive.

@@ -1,9 +1,13 @@
 //! A [`Value`](super::Value) without its type, so that one piece of code serves every struct.
+//!
+//! What is generic here and in the collections is compiled once for each of a crate's hundreds of
+//! types. So it does without closures and iterator adapters, each of which is compiled again too.
 
 use std::any::Any;
 use std::fmt;
 
-use crate::term::{REDACTED, Term};
+use crate::read::{Mode, ReadError};
+use crate::term::{Op, REDACTED, Term};
 use crate::types::Type;
 
 #[derive(Clone, Default)]
@@ -36,7 +40,7 @@ impl<T: Type> Literal for T {
     }
 
     fn equals(&self, other: &dyn Any) -> bool {
-        other.downcast_ref() == Some(self)
+        matches!(other.downcast_ref::<T>(), Some(other) if T::eq(self, other))
     }
 
     fn term(&self) -> Term {
@@ -44,7 +48,32 @@ impl<T: Type> Literal for T {
     }
 }
 
+/// Reads a term that is neither null nor an operation.
+pub(crate) type ReadLiteral = fn(&Term, Mode) -> Result<Slot, ReadError>;
+
 impl Slot {
+    pub(crate) fn read(term: &Term, mode: Mode, literal: ReadLiteral) -> Result<Self, ReadError> {
+        match term {
+            Term::Null => Ok(State::Null.into()),
+            // Only a term that came from a typed value has these, and it goes back as it was.
+            Term::Op(op) => match &**op {
+                Op::Sensitive(secret) => Ok(Self {
+                    sensitive: true,
+                    ..Self::read(secret, mode, literal)?
+                }),
+                _ => Ok(State::Expr(Box::new(term.clone())).into()),
+            },
+            _ => literal(term, mode),
+        }
+    }
+
+    pub(crate) fn read_literal<T: Type>(term: &Term, mode: Mode) -> Result<Self, ReadError> {
+        match T::read(term, mode) {
+            Ok(literal) => Ok(State::Literal(Box::new(literal)).into()),
+            Err(error) => Err(error),
+        }
+    }
+
     pub(crate) fn is_unset(&self) -> bool {
         matches!(self.state, State::Unset)
     }

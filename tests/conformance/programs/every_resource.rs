@@ -3,6 +3,7 @@
 #![allow(deprecated)]
 
 use ironform::generated::{Draft, private::Struct};
+use ironform::terraform::Module;
 use ironform::{Dynamic, Resource, Stack};
 use serde_json::Value;
 
@@ -16,14 +17,23 @@ fn main() -> Outcome {
 
 fn write(provider: &str, types: &[(&str, Add)]) -> Outcome {
     let values: Value = std::fs::read_to_string(format!("{provider}.json"))?.parse()?;
-    let mut stack = Stack::new();
+    // A module each, because OpenTofu parses a whole file again for each thing that it reports in it.
+    let mut root = Stack::new();
     for (address, add) in types {
+        let mut stack = Stack::new();
         for name in ["minimal", "full"] {
             add(&mut stack, name, &values[address][name]);
         }
+        let name = address.replace(' ', "_");
+        write_both(&stack, &format!("{provider}/{name}"))?;
+        root.add(&name, Module::new(format!("./{name}")));
     }
-    stack.write_hcl(format!("hcl/{provider}"))?;
-    Ok(stack.write_json(format!("json/{provider}"))?)
+    write_both(&root, provider)
+}
+
+fn write_both(stack: &Stack, folder: &str) -> Outcome {
+    stack.write_hcl(format!("hcl/{folder}"))?;
+    Ok(stack.write_json(format!("json/{folder}"))?)
 }
 
 fn add<R: Resource + Struct>(stack: &mut Stack, name: &str, value: &Value) {

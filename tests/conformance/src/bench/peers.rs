@@ -7,13 +7,15 @@ use serde_json::json;
 
 use crate::harness::{Context, Result, Run, files};
 
-const NODE_PACKAGES: [&str; 6] = [
+const NODE_PACKAGES: [&str; 8] = [
     "@cdktf/provider-generator@0.21.0",
     "@cdktf/provider-google@14.12.0",
     "@cdktf/provider-kubernetes@12.0.0",
     "cdk8s@2.70.106",
     "cdktf@0.21.0",
     "constructs@10",
+    "jsii@5",
+    "jsii-pacmak@1",
 ];
 
 fn folder(context: &Context, name: &str) -> PathBuf {

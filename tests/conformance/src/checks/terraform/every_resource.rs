@@ -93,12 +93,7 @@ fn structural_errors(tofu: &Terraform, folder: &Path) -> Result<Vec<String>> {
             && (diagnostic["address"].is_null()
                 || READ_ONLY.iter().any(|words| summary.contains(words)))
     };
-    let describe = |d: &Value| {
-        format!(
-            "{} {} at {}",
-            d["summary"], d["detail"], d["range"]["start"]
-        )
-    };
+    let describe = |d: &Value| format!("{} {} at {}", d["summary"], d["detail"], d["range"]);
     Ok(diagnostics
         .iter()
         .filter(is_structural)
