@@ -86,28 +86,32 @@ pub fn edit_and_run(context: &Context) -> Result {
         .program("gke", &dependencies, &source)?
         .join("src/main.rs");
     let out = context.scratch("bench-edit")?;
-    let run = || -> Result<Command> {
-        let mut cargo = workspace.cargo("run")?;
-        // Cargo's own defaults, which is what a user has.
-        cargo
-            .env("CARGO_PROFILE_DEV_DEBUG", "true")
-            .env("CARGO_INCREMENTAL", "1");
-        cargo.args(["--quiet", "--"]).arg(&out);
-        Ok(cargo)
-    };
-    run()?.run()?;
     let mut size = 10;
-    let ours = best_of(5, || {
-        size += 1;
-        files::write(
-            &main,
-            source.replace(".size(10)", &format!(".size({size})")),
-        )?;
-        measure(&mut run()?)
-    })?;
+    let mut edit = |debug: &str| {
+        let run = || -> Result<Command> {
+            let mut cargo = workspace.cargo("run")?;
+            cargo
+                .env("CARGO_PROFILE_DEV_DEBUG", debug)
+                .env("CARGO_INCREMENTAL", "1");
+            cargo.args(["--quiet", "--"]).arg(&out);
+            Ok(cargo)
+        };
+        run()?.run()?;
+        best_of(9, || {
+            size += 1;
+            files::write(
+                &main,
+                source.replace(".size(10)", &format!(".size({size})")),
+            )?;
+            measure(&mut run()?)
+        })
+    };
+    show("ironform, with debug information", edit("true")?);
+    // The profile of this repository, and of the projects that `init` and `convert` make.
+    let ours = edit("false")?;
     let mut node = peers::node(context, include_str!("programs/gke.js"))?;
     node.arg(&out);
-    let theirs = show("cdktf", best_of(5, || measure(&mut node))?);
+    let theirs = show("cdktf", best_of(9, || measure(&mut node))?);
     let mut targets = Targets::default();
     targets.at_least(
         "times faster",
