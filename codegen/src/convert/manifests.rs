@@ -159,8 +159,10 @@ impl Read {
             match typed {
                 Some(Ok(typed)) => {
                     let name = names.variable(&hint);
-                    statements.push(Statement::effect(
-                        word("chart").method("add", vec![word(format!("{name}()"))]),
+                    statements.extend(added(
+                        &name,
+                        node,
+                        std::mem::take(&mut translator.filled_in),
                     ));
                     functions.push(Function {
                         signature: translator
@@ -218,11 +220,44 @@ impl Read {
     }
 }
 
+/// Adds what the function `name` gives, and takes out again what its builders have filled in.
+fn added(name: &str, object: &Node, filled_in: Vec<(At, String)>) -> Vec<Statement> {
+    let mut statements = vec![Statement {
+        name: Some(name.to_owned()),
+        ..Statement::effect(word("chart").method("add", vec![word(format!("{name}()"))]))
+    }];
+    for (at, field) in filled_in {
+        let keys = pointer(object, at).into_iter().chain([field]);
+        let path = keys
+            .fold(Place::default(), |place, key| place.child(key))
+            .pointer;
+        let patch = Code::Path("ironform::kubernetes::Patch".into()).item("remove");
+        let arguments = vec![
+            Code::Local(name.to_owned()).prefixed("&"),
+            patch.call(vec![quoted(&path)]),
+        ];
+        statements.push(Statement::effect(word("chart").method("patch", arguments)));
+    }
+    statements
+}
+
 fn values(node: &Node) -> usize {
     match &node.kind {
         Kind::Object(entries) => entries.iter().map(|(_, value)| values(value)).sum(),
         Kind::List(items) => items.iter().map(values).sum(),
         _ => 1,
+    }
+}
+
+/// Its own, but a JSON file becomes a YAML one, and must not take the place of another.
+fn written_name(file: &Read, all: &[Read]) -> String {
+    let Some(stem) = file.name.strip_suffix(".json") else {
+        return file.name.clone();
+    };
+    let name = format!("{stem}.yaml");
+    match all.iter().any(|other| other.name == name) {
+        true => format!("{}.yaml", file.name),
+        false => name,
     }
 }
 
@@ -281,9 +316,7 @@ impl Manifests {
             });
             let (module, can_fail) =
                 file.module(Translator::new(catalog, tally), &mut self.warnings)?;
-            // Any other file keeps its name, so that no two are written to one.
-            let extension = if file.source.is_json() { ".yaml" } else { "" };
-            let path = word("out.join").call(vec![quoted(&format!("{}{extension}", file.name))]);
+            let path = word("out.join").call(vec![quoted(&written_name(file, &self.files))]);
             let chart = format!(
                 "{}::chart(){}",
                 spell(&name),

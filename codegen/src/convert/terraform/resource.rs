@@ -182,7 +182,13 @@ impl Stack<'_> {
         let manifest = arguments.get("manifest").and_then(|node| node.body(false));
         // If the object does not fit its kind, the cluster's own version of that has the last word.
         if let (Some(id), Some(body)) = (object, manifest)
-            && let Ok(typed) = translator.attempt(|it| it.builder(&body, id, Rules::Manifest))
+            && let Ok(typed) = translator.attempt(|it| {
+                let typed = it.builder(&body, id, Rules::Manifest)?;
+                match it.filled_in.first() {
+                    Some((at, _)) => Err(at.untypable("a builder would add to this")),
+                    None => Ok(typed),
+                }
+            })
         {
             translator.tally.typed_resources += 1;
             return Ok(Instance {

@@ -147,6 +147,13 @@ impl Translator<'_> {
             let map = self.value(method, |this| this.map(others, &ty, rules))?;
             links.push(Link::new(method, vec![map]));
         }
+        let constants = shape
+            .fields
+            .iter()
+            .filter(|it| matches!(it.presence, Presence::Constant(_)));
+        let absent = constants.filter(|field| body.get(&field.wire).is_none());
+        self.filled_in
+            .extend(absent.map(|field| (body.at, field.wire.clone())));
         let is_missing =
             |it: &&Field| it.presence == Presence::Required && !given.contains(&&*it.wire);
         let Some(Field { wire, .. }) = shape.fields.iter().find(is_missing) else {

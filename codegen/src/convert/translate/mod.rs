@@ -34,6 +34,7 @@ pub(super) struct Typed {
 pub(super) enum Form {
     /// A string, a number, a variant or a builder.
     Scalar,
+    /// Any other value that is not an expression.
     Collection,
     /// An `Expr`.
     Owned,
@@ -73,6 +74,8 @@ pub(super) struct Translator<'c> {
     pub constants: Vec<(String, Code)>,
     pub declared: HashMap<String, Declared>,
     pub warnings: Vec<Fault>,
+    /// Objects inside others that lack an `apiVersion` or a `kind`, which a builder adds.
+    pub filled_in: Vec<(At, String)>,
     /// The field at hand, after which a long text is named.
     pub subject: String,
     /// By names such as `item` or `each.key`, with the innermost last.
@@ -190,6 +193,7 @@ impl<'c> Translator<'c> {
             constants: Vec::new(),
             declared: HashMap::new(),
             warnings: Vec::new(),
+            filled_in: Vec::new(),
             subject: String::new(),
             scope: Vec::new(),
             may_fail: false,
@@ -282,11 +286,12 @@ impl<'c> Translator<'c> {
     /// Leaves no trace if it fails.
     pub fn attempt<T>(&mut self, translate: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
         let (tally, statements) = (self.tally.clone(), self.statements.len());
-        let warnings = self.warnings.len();
+        let (warnings, filled_in) = (self.warnings.len(), self.filled_in.len());
         translate(self).inspect_err(|_| {
             *self.tally = tally;
             self.statements.truncate(statements);
             self.warnings.truncate(warnings);
+            self.filled_in.truncate(filled_in);
         })
     }
 

@@ -52,6 +52,18 @@ fn a_custom_kind_is_typed_with_its_crd_and_kept_as_yaml_without() {
 }
 
 #[test]
+fn an_object_inside_another_gets_no_kind_that_it_did_not_have() {
+    let set = "apiVersion: apps/v1\nkind: StatefulSet\nmetadata: {name: a}\n\
+        spec: {selector: {}, template: {}, volumeClaimTemplates: [{metadata: {name: b}}]}";
+    let scratch = with("a.yaml", set);
+    convert(&scratch);
+    assert_has(
+        &scratch.read("out/src/a.rs"),
+        &[r#"Patch::remove("/spec/volumeClaimTemplates/0/kind")"#],
+    );
+}
+
+#[test]
 fn a_mistake_is_placed_in_its_own_document_or_list() {
     let wrong = replaced(MANIFEST, "args:", "argz:");
     let expected = [

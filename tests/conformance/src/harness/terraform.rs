@@ -98,14 +98,23 @@ impl Terraform {
     ///
     /// Each is a local name, or `name.alias`. Mocked values repeat from run to run.
     pub fn mocked_plan(&self, folder: &Path, providers: &[&str]) -> Result<Value> {
+        self.mocked_plan_with(folder, providers, "")
+    }
+
+    /// The same, with `mocks`, which are `mock_data` and `mock_resource` blocks, in each provider.
+    pub fn mocked_plan_with(
+        &self,
+        folder: &Path,
+        providers: &[&str],
+        mocks: &str,
+    ) -> Result<Value> {
         let mut test = String::new();
         for provider in providers {
-            test += &match provider.split_once('.') {
-                Some((name, alias)) => {
-                    format!("mock_provider \"{name}\" {{\n  alias = \"{alias}\"\n}}\n\n")
-                }
-                None => format!("mock_provider \"{provider}\" {{}}\n\n"),
+            let (name, alias) = match provider.split_once('.') {
+                Some((name, alias)) => (name, format!("  alias = \"{alias}\"\n")),
+                None => (*provider, String::new()),
             };
+            test += &format!("mock_provider \"{name}\" {{\n{alias}{mocks}}}\n\n");
         }
         test += "run \"plan\" {\n  command = plan\n}\n";
         files::write(folder.join("mocked.tftest.hcl"), test)?;

@@ -93,7 +93,9 @@ resource "kubernetes_pod_v1" "web" {
 resource "google_compute_instance" "vm" {
   name         = "vm"
   machine_type = "e2-small"
-  boot_disk {}
+  boot_disk {
+    source = "disk"
+  }
   network_interface {
     network = "default"
     access_config {}

@@ -46,7 +46,14 @@ pub fn corpus(context: &Context) -> Result {
         let (mut originals, mut written) = (Vec::new(), Vec::new());
         for input in inputs {
             for file in files::below(input)? {
-                written.push(files::read(out.join(file.strip_prefix(root)?))?);
+                let mut copy = out.join(file.strip_prefix(root)?);
+                if copy
+                    .extension()
+                    .is_some_and(|extension| extension == "json")
+                {
+                    copy.set_extension("yaml");
+                }
+                written.push(files::read(copy)?);
                 originals.push(files::read(file)?);
             }
         }

@@ -19,6 +19,16 @@ const LEAST_TYPED_PERCENT: f64 = 95.0;
 /// Values for the modules' required variables, without which they would have no plan.
 const VARIABLES: &str = include_str!("../../../programs/convert/variables.json");
 
+/// What a mock would otherwise make null or nonsense of, and a real provider then refuses.
+const MOCKS: &str = r#"
+  mock_data "google_project" {
+    defaults = { project_id = "demo" }
+  }
+  mock_data "google_iam_policy" {
+    defaults = { policy_data = "{}" }
+  }
+"#;
+
 struct Case {
     name: String,
     original: PathBuf,
@@ -109,7 +119,7 @@ fn check_features(project: &Path, runtime: &Path) -> Result {
 
 /// What would happen, without how the configuration spells it.
 fn plan(tofu: &Terraform, folder: &Path, providers: &[&str]) -> Result<[Value; 2]> {
-    let mut plan = tofu.mocked_plan(folder, providers)?;
+    let mut plan = tofu.mocked_plan_with(folder, providers, MOCKS)?;
     Ok(["resource_changes", "output_changes"].map(|key| plan[key].take()))
 }
 
