@@ -160,8 +160,7 @@ impl Ty {
         match (self, other) {
             _ if self == other => self.clone(),
             _ if self.is_numeric() && other.is_numeric() => Ty::Number,
-            // Terraform makes strings of the other primitive types.
-            (Ty::String, ty) | (ty, Ty::String) if ty.is_numeric() || *ty == Ty::Bool => Ty::String,
+
             (Ty::Map(a), Ty::Map(b)) => a.either(b).map(),
             (Ty::Set(a), Ty::Set(b)) => a.either(b).set(),
             (Ty::List(a) | Ty::Set(a), Ty::List(b) | Ty::Set(b)) => a.either(b).list(),

@@ -157,7 +157,7 @@ impl Translator<'_> {
 
     /// The argument whose type decides the function's, with the type that `shape` makes of it.
     fn deciding(&mut self, node: &Node, shape: fn(&Ty) -> Ty) -> Outcome<(Code, Ty)> {
-        let typed = self.infer(node)?;
+        let typed = self.infer(node)?.pinned();
         let ty = shape(&typed.ty);
         Ok((self.cast(typed, &ty).argument(), ty))
     }

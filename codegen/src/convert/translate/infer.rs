@@ -251,7 +251,7 @@ impl Translator<'_> {
                 }
                 () if node.is_null() => self.null(&ty).code,
                 () if node.is_empty() && ty != Ty::Dynamic => self.empty(&ty).code,
-                () => self.cast(typed, &ty).argument(),
+                () => self.cast(typed.pinned(), &ty).argument(),
             });
         }
         Ok(arguments)

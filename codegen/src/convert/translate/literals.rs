@@ -59,8 +59,29 @@ impl Translator<'_> {
                 _ => fault,
             });
         }
+        if let Some(choice) = self.choice_of_numbers(node, ty)? {
+            return Ok(choice);
+        }
         let typed = self.infer(node)?;
         Ok(self.fit(typed, ty))
+    }
+
+    /// `condition ? 1 : 0`, whose numbers need no suffix where nothing more is done with it.
+    fn choice_of_numbers(&mut self, node: &Node, ty: &Ty) -> Outcome<Option<Typed>> {
+        let small = |node: &Node| match &node.kind {
+            Kind::Number(number) => Some(word(i32::try_from(number.as_i64()?).ok()?.to_string())),
+            _ => None,
+        };
+        if let (Kind::Conditional(parts), Ty::Number) = (&node.kind, ty)
+            && let (Some(then), Some(otherwise)) = (small(&parts[1]), small(&parts[2]))
+        {
+            let arguments = vec![self.condition(&parts[0])?, then, otherwise];
+            return Ok(Some(Typed::owned(
+                word("conditional").call(arguments),
+                Ty::Int32,
+            )));
+        }
+        Ok(None)
     }
 
     fn literal(&mut self, node: &Node, ty: &Ty, rules: Rules) -> Outcome<Option<Typed>> {

@@ -151,10 +151,14 @@ impl Typed {
             (Form::Scalar, Ty::Number) => "_f64",
             _ => return self,
         };
-        match &mut self.code {
-            Code::Operation(parts) => parts.push(word(suffix)),
-            Code::Word(digits) => *digits += suffix,
-            _ => {}
+        let digits = match &mut self.code {
+            Code::Operation(parts) => parts.last_mut(),
+            other => Some(other),
+        };
+        if let Some(Code::Word(digits)) = digits
+            && !digits.ends_with(suffix)
+        {
+            *digits += suffix;
         }
         self
     }

@@ -19,11 +19,8 @@ const LEAST_TYPED_PERCENT: f64 = 95.0;
 /// Values for the modules' required variables, without which they would have no plan.
 const VARIABLES: &str = include_str!("../../../programs/convert/variables.json");
 
-/// What a mock would otherwise make null or nonsense of, and a real provider then refuses.
+/// What a mock would otherwise make nonsense of, which the provider then refuses.
 const MOCKS: &str = r#"
-  mock_data "google_project" {
-    defaults = { project_id = "demo" }
-  }
   mock_data "google_iam_policy" {
     defaults = { policy_data = "{}" }
   }
@@ -140,6 +137,17 @@ fn judge(tofu: &Terraform, case: &Case) -> Result<Option<String>> {
     if let Some(values) = VARIABLES.parse::<Value>()?.get(name) {
         for folder in [original, written] {
             files::write(folder.join("terraform.tfvars.json"), values.to_string())?;
+        }
+    }
+    // A mock cannot give a project the id that the real provider would.
+    for rest in hcl.split("\ndata \"google_project\" ").skip(1) {
+        let label = rest.split(' ').next().unwrap_or_default();
+        let block = format!("data \"google_project\" {label} {{ project_id = \"demo\" }}\n");
+        for folder in [original, written] {
+            files::write(
+                folder.join(format!("{}_override.tf", label.trim_matches('"'))),
+                &block,
+            )?;
         }
     }
     tofu.init(original)?;
