@@ -268,7 +268,9 @@ impl Manifests {
             let read = Read::new(manifest)?;
             let is_object = |node: &Node| key(node).is_some() && node.get("metadata").is_some();
             let nodes = || read.objects.iter().map(|(_, node)| node);
-            if !nodes().any(is_object) && (manifest.in_folder || read.objects.is_empty()) {
+            // A kustomization has a kind, but is no object.
+            let has_kind = |node| matches!(key(node), Some(Key::Kubernetes(it, _)) if !it.starts_with("kustomize.config."));
+            if !nodes().any(has_kind) && (manifest.in_folder || read.objects.is_empty()) {
                 let message = "there is no Kubernetes object in this file, so it is left out";
                 warnings.push(Error::at(read.source.place(), message));
             } else if let Some(other) = nodes().find(|node| !is_object(node)) {

@@ -32,11 +32,13 @@ const ASSETS: &str = "files";
 
 const OUT_ARGUMENT: &str = "let out = std::env::args().nth(1).unwrap_or_else(|| \"out\".into())";
 
+/// Each file to copy, and its path below [`ASSETS`], which is also that in the stack's folder.
+type Copies = Vec<(PathBuf, String)>;
+
 struct Program {
     main: rust::File,
     modules: Vec<(String, rust::File)>,
-    /// Each file to copy, and its path below [`ASSETS`].
-    copies: Vec<(PathBuf, String)>,
+    copies: Copies,
     warnings: Vec<Error>,
 }
 
@@ -94,7 +96,7 @@ impl Conversion {
         })
     }
 
-    fn plan(&self) -> Result<(Output, Vec<(PathBuf, String)>, Tally)> {
+    fn plan(&self) -> Result<(Output, Copies, Tally)> {
         let mut session = Session::new(self.runtime.as_ref(), &self.out)?;
         let (mut catalog, mut tally) = (Catalog::new(), Tally::default());
         let mut load =

@@ -13,6 +13,9 @@ const IN_SCOPE: &str = "Chart Dynamic Empty Expr IntoExpr IntoValue List Map Nul
     Set Stack ToHcl ToTerraform Variable conditional Err None Ok Option PathBuf Provider Result Some \
     String Value Vec bool core ironform std";
 
+/// The time that `rustfmt` takes multiplies with each chain of methods inside another.
+const DEEPEST_FORMATTED: usize = 8;
+
 pub(in crate::convert) fn is_in_scope(name: &str) -> bool {
     IN_SCOPE.split_whitespace().any(|known| known == name)
 }
@@ -92,6 +95,11 @@ impl File {
             printer.out += "    }\n}\n\n";
         }
         for function in &self.functions {
+            let statements = function.statements.iter().map(|it| &it.code);
+            if (statements.chain([&function.result])).any(|it| it.chain_depth() > DEEPEST_FORMATTED)
+            {
+                printer.out += "#[rustfmt::skip]\n";
+            }
             printer.code(&function.signature, 0);
             printer.out += " {";
             printer.block(&function.statements, &function.result, 4);

@@ -181,6 +181,12 @@ impl Code {
         });
     }
 
+    /// How deep its chains of methods are inside each other.
+    pub fn chain_depth(&self) -> usize {
+        let inner = self.children().into_iter().map(Self::chain_depth).max();
+        inner.unwrap_or(0) + usize::from(matches!(self, Code::Chain(..)))
+    }
+
     /// How deep its closures are inside each other.
     pub fn nesting(&self) -> usize {
         let inner = self.children().into_iter().map(Self::nesting).max();

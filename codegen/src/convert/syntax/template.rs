@@ -47,9 +47,9 @@ impl Reader<'_> {
         Ok(join(&mut pieces.into_iter(), at).kind)
     }
 
-    fn flatten<'e>(
+    fn flatten(
         &mut self,
-        elements: &mut dyn Iterator<Item = &'e Element>,
+        elements: &mut dyn Iterator<Item = &Element>,
         by_line: bool,
         pieces: &mut Vec<Piece>,
     ) -> Outcome<()> {

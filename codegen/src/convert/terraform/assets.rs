@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::convert::Copies;
 use crate::convert::syntax::{Block, Body, Item, Kind, Node};
 use crate::error::{Error, Place, Result};
 use crate::paths;
@@ -61,7 +62,7 @@ pub(super) fn gather(
     overrides: &[&PathBuf],
     blocks: &mut [Block],
     warnings: &mut Vec<Error>,
-) -> Result<Vec<(PathBuf, String)>> {
+) -> Result<Copies> {
     let root = paths::join(&paths::absolute(file), Path::new(".."));
     let mut search = Search {
         root: root.clone(),
@@ -235,7 +236,7 @@ impl Search {
         )
     }
 
-    fn copies(&self) -> Result<Vec<(PathBuf, String)>> {
+    fn copies(&self) -> Result<Copies> {
         let mut copies = BTreeMap::new();
         for (targets, is_tied) in [(&self.fixed, false), (&self.tied, true)] {
             for target in targets {

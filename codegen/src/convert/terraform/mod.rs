@@ -14,7 +14,7 @@ use super::rust::{Code, File, Function, Statement, quoted, word};
 use super::syntax::{self, At, Block, Fault, Kind, Node, Outcome};
 use super::translate::{Declared, Tally, Translator, Typed};
 use super::types::Ty;
-use super::{ASSETS, Program};
+use super::{ASSETS, Copies, Program};
 use crate::error::{Error, Place, Result};
 use crate::output::counted;
 use crate::source::SourceFile;
@@ -29,8 +29,7 @@ pub(super) struct Module {
     header: Vec<String>,
     entries: Vec<Entry>,
     providers: Providers,
-    /// Each file to copy, and its path in the stack's folder.
-    copies: Vec<(PathBuf, String)>,
+    copies: Copies,
     warnings: Vec<Error>,
 }
 

@@ -9,7 +9,7 @@ use crate::convert::types::{Field, Shape, ShapeId, Ty};
 use crate::model::{Presence, Syntax};
 
 /// A struct with closures this deep inside it gets a variable of its own.
-const DEEPEST: usize = 3;
+pub(super) const DEEPEST: usize = 3;
 
 /// What a block's field was given: a `dynamic` block, or else one struct, with its key in a map.
 type Part = Block;

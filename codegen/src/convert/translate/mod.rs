@@ -383,12 +383,11 @@ fn without_last_clone(result: &mut Code, parameters: &[String]) {
         Code::Group(["(", _], items) => {
             (items.last_mut().into_iter()).for_each(|last| without_last_clone(last, parameters));
         }
-        Code::Chain(head, links) => {
+        Code::Chain(head, links)
             if matches!(&**head, Code::Local(name) if parameters.contains(name))
-                && matches!(&links[..], [only] if only.name == "clone")
-            {
-                *result = (**head).clone();
-            }
+                && matches!(&links[..], [only] if only.name == "clone") =>
+        {
+            *result = (**head).clone();
         }
         _ => {}
     }

@@ -1,5 +1,6 @@
 //! Blocks for which there is no schema.
 
+use super::builder::DEEPEST;
 use super::loops::Dynamic;
 use super::{Passing, Translator};
 use crate::convert::rust::{Code, Link, quoted, strings, terraform};
@@ -84,7 +85,13 @@ impl Translator<'_> {
                 })?;
                 Link::new("dynamic", vec![quoted(name), collection, each])
             }
-            [] => Link::new("block", vec![kind, self.untyped(&block.body)?]),
+            [] => {
+                let mut inner = self.untyped(&block.body)?;
+                if inner.chain_depth() > DEEPEST {
+                    inner = self.hoist(&block.kind, inner);
+                }
+                Link::new("block", vec![kind, inner])
+            }
             labels => {
                 let arguments = vec![kind, strings(labels), self.untyped(&block.body)?];
                 Link::new("labelled_block", arguments)

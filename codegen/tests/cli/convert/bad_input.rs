@@ -122,6 +122,17 @@ fn nesting_has_a_limit_instead_of_overflowing_the_stack() {
 }
 
 #[test]
+fn loops_too_deep_for_rustfmt_are_not_given_to_it() {
+    let value = "[for x in [1] : ".repeat(40) + "x" + &"]".repeat(40);
+    let scratch = with("main.tf", format!("locals {{ a = {value} }}"));
+    convert(&scratch);
+    assert_has(
+        &scratch.read("out/src/main.rs"),
+        &["#[rustfmt::skip]\nfn stack()"],
+    );
+}
+
+#[test]
 fn a_long_chain_of_references_is_no_nesting() {
     let locals: String = (0..3000)
         .map(|n| format!("a{n} = local.a{}\n", n + 1))

@@ -72,6 +72,11 @@ fn a_mistake_is_placed_in_its_own_document_or_list() {
         "did you mean `args`?",
     ];
     refused("a.yaml", format!("{MANIFEST}---\n{wrong}"), &expected);
+    refused(
+        "a.yaml",
+        replaced(MANIFEST, "metadata", "metdata"),
+        &["a.yaml:2:1", "`metadata`"],
+    );
     let items = replaced(MANIFEST, "\"80\"", "80").replace('\n', "\n  ");
     let list = format!("apiVersion: v1\nkind: List\nitems:\n- {items}");
     refused(
