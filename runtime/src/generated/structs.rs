@@ -24,11 +24,18 @@ pub trait Struct:
 
     fn from_slots(slots: &mut Slots) -> Self;
 
-    /// Shows `visit` the struct's fields, in the order of the table.
-    fn with_slots(&self, visit: SlotVisitor<'_>);
+    /// The struct's fields, in the order of the table.
+    fn slots(&self) -> SlotList<'_>;
 }
 
-pub type SlotVisitor<'a> = &'a mut dyn FnMut(&[&Slot]);
+/// Each generated struct makes one of these, and a plain call is the cheapest thing to compile.
+pub struct SlotList<'a>(Vec<&'a Slot>);
+
+impl<'a> SlotList<'a> {
+    pub fn new(slots: &[&'a Slot]) -> Self {
+        Self(slots.to_vec())
+    }
+}
 
 /// The content of a struct's fields, in order.
 pub struct Slots(std::vec::IntoIter<Slot>);
@@ -59,7 +66,7 @@ impl<S: Struct> Type for S {
     }
 
     fn to_term(&self) -> Term {
-        to_term(self, S::fields(), S::CHOICES)
+        lower(S::fields(), S::CHOICES, &self.slots().0)
     }
 
     fn read(term: &Term, mode: Mode) -> Result<Self, ReadError> {
@@ -93,57 +100,25 @@ pub(crate) fn empty<S: Struct>() -> S {
     S::from_slots(&mut initial_slots(S::fields()).into())
 }
 
-/// A struct of any type, so that what follows is compiled only once.
-pub trait AnyStruct {
-    fn show(&self, visit: SlotVisitor<'_>);
-}
-
-#[diagnostic::do_not_recommend]
-impl<S: Struct> AnyStruct for S {
-    fn show(&self, visit: SlotVisitor<'_>) {
-        self.with_slots(visit);
-    }
-}
-
-fn to_term(value: &dyn AnyStruct, fields: &'static [Field], choices: &[Choice]) -> Term {
-    let mut term = Term::Null;
-    value.show(&mut |slots| term = lower(fields, choices, slots));
-    term
-}
-
 pub fn clone<S: Struct>(value: &S) -> S {
-    S::from_slots(&mut copy(value))
-}
-
-fn copy(value: &dyn AnyStruct) -> Slots {
-    let mut copies = Vec::new();
-    value.show(&mut |slots| copies = copy_slots(slots));
-    copies.into()
+    S::from_slots(&mut copy_slots(&value.slots().0).into())
 }
 
 pub(crate) fn copy_slots(slots: &[&Slot]) -> Vec<Slot> {
     slots.iter().copied().cloned().collect()
 }
 
-pub fn equal(left: &dyn AnyStruct, right: &dyn AnyStruct) -> bool {
-    let mut equal = false;
-    left.show(&mut |left| right.show(&mut |right| equal = left == right));
-    equal
+pub fn equal<S: Struct>(left: &S, right: &S) -> bool {
+    left.slots().0 == right.slots().0
 }
 
-/// `names` holds the struct's name and then its fields', with spaces between them.
-pub fn debug(
-    value: &dyn AnyStruct,
-    fields: &[Field],
-    names: &str,
-    f: &mut fmt::Formatter<'_>,
-) -> fmt::Result {
-    let mut result = Ok(());
-    value.show(&mut |slots| result = debug_slots(fields, slots, names, f));
-    result
+pub fn debug<S: Struct>(value: &S, names: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    debug_slots(S::fields(), &value.slots().0, names, f)
 }
 
 /// Shows only the fields that are set: a resource can have a hundred others.
+///
+/// `names` holds the struct's name and then its fields', with spaces between them.
 fn debug_slots(
     fields: &[Field],
     slots: &[&Slot],
@@ -306,8 +281,8 @@ macro_rules! __impl_struct {
             }
 
             #[inline]
-            fn with_slots(&self, visit: $crate::generated::private::SlotVisitor<'_>) {
-                visit(&[$(&self.$field.slot),*])
+            fn slots(&self) -> $crate::generated::private::SlotList<'_> {
+                $crate::generated::private::SlotList::new(&[$(&self.$field.slot),*])
             }
         }
 
@@ -330,7 +305,7 @@ macro_rules! __impl_struct {
         impl ::core::fmt::Debug for $name {
             #[inline]
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                $crate::generated::private::debug(self, FIELDS, ::core::stringify!($name $($field)*), f)
+                $crate::generated::private::debug(self, ::core::stringify!($name $($field)*), f)
             }
         }
     };
