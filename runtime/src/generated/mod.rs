@@ -39,7 +39,7 @@ pub mod private {
 
     pub use super::builder::IsProvided;
     pub use super::enums::{Enum, OpenEnum, enum_term, read_enum};
-    pub use super::structs::{SlotList, Slots, Struct, clone, debug, equal};
+    pub use super::structs::{Parts, SlotList, Slots, Struct, clone, debug, equal};
     pub use crate::expr::template::{TemplatePart, check_template, template};
     pub use crate::object::wire_name;
     pub use crate::read::{Mode, ReadError, Variant, read_union};

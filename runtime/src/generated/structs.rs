@@ -18,15 +18,24 @@ pub trait Struct:
 
     const CHOICES: &'static [Choice] = &[];
 
-    fn fields() -> &'static [Field];
+    /// Two things in one function, since each function costs the compiler half a millisecond for
+    /// each of a crate's thousands of structs.
+    fn parts() -> Parts<Self>;
 
-    fn accessors(path: Path<Self>) -> Self::Accessors;
+    fn fields() -> &'static [Field] {
+        Self::parts().0
+    }
 
     fn from_slots(slots: &mut Slots) -> Self;
 
     /// The struct's fields, in the order of the table.
-    fn slots(&self) -> SlotList<'_>;
+    fn slots(&self) -> SlotList<'_> {
+        SlotList(Vec::new())
+    }
 }
+
+/// A struct's field table, and the constructor of its handle.
+pub struct Parts<S: Struct>(pub &'static [Field], pub fn(Path<S>) -> S::Accessors);
 
 /// Each generated struct makes one of these, and a plain call is the cheapest thing to compile.
 pub struct SlotList<'a>(Vec<&'a Slot>);
@@ -62,7 +71,7 @@ impl<S: Struct> Type for S {
     const KIND: Kind = Kind::Struct(S::fields);
 
     fn handle(term: &Term) -> S::Accessors {
-        S::accessors(Path::new(term))
+        (S::parts().1)(Path::new(term))
     }
 
     fn to_term(&self) -> Term {
@@ -260,30 +269,28 @@ fn check_choice(choice: &Choice, entries: &[(Key, Term)]) -> Option<String> {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __impl_struct {
-    ($name:ident, $handle:ident, [$($field:ident),*] $(, $choices:ident)?) => {
+    ($name:ident, $handle:ident, [$($($field:ident),+)?] $(, $choices:ident)?) => {
         impl $crate::generated::private::Struct for $name {
             type Accessors = $handle;
 
             $(const CHOICES: &'static [$crate::generated::Choice] = $choices;)?
 
-            fn fields() -> &'static [$crate::generated::Field] {
-                &FIELDS
-            }
-
             #[inline]
-            fn accessors(path: $crate::generated::Path<Self>) -> $handle {
-                $handle(path)
+            fn parts() -> $crate::generated::private::Parts<Self> {
+                $crate::generated::private::Parts(FIELDS, $handle)
             }
 
             #[inline]
             fn from_slots(_slots: &mut $crate::generated::private::Slots) -> Self {
-                Self { $($field: $crate::generated::private::Slots::take(_slots)),* }
+                Self { $($($field: $crate::generated::private::Slots::take(_slots)),+)? }
             }
 
-            #[inline]
-            fn slots(&self) -> $crate::generated::private::SlotList<'_> {
-                $crate::generated::private::SlotList::new(&[$(&self.$field.slot),*])
-            }
+            $(
+                #[inline]
+                fn slots(&self) -> $crate::generated::private::SlotList<'_> {
+                    $crate::generated::private::SlotList::new(&[$(&self.$field.slot),+])
+                }
+            )?
         }
 
         $crate::__own_literal!($name);
@@ -305,7 +312,7 @@ macro_rules! __impl_struct {
         impl ::core::fmt::Debug for $name {
             #[inline]
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                $crate::generated::private::debug(self, ::core::stringify!($name $($field)*), f)
+                $crate::generated::private::debug(self, ::core::stringify!($name $($($field)+)?), f)
             }
         }
     };

@@ -59,11 +59,11 @@ impl Block {
 
     /// Appends `kind { … }`.
     pub fn block(self, kind: &str, block: Block) -> Self {
-        self.labelled_block(kind, &[], block)
+        self.labeled_block(kind, &[], block)
     }
 
     /// Appends `kind "label" { … }`.
-    pub fn labelled_block(mut self, kind: &str, labels: &[&str], block: Block) -> Self {
+    pub fn labeled_block(mut self, kind: &str, labels: &[&str], block: Block) -> Self {
         self.0.block(block.into_section(kind, labels));
         self
     }

@@ -90,7 +90,7 @@ fn the_compiler_agrees_with_each_verdict() {
                 .replace("$Name", &(case.name[..1].to_uppercase() + &case.name[1..]));
             writeln!(source, "fn {}() {{ {caller}; }}", case.name).unwrap();
         }
-        source += "fn any<T>() -> T { unimplemented!() }\n";
+        source += "fn any<T>() -> T { panic!() }\n";
         write(&format!("examples/{side}.rs"), &source);
     }
 

@@ -94,7 +94,7 @@ impl Translator<'_> {
             }
             labels => {
                 let arguments = vec![kind, strings(labels), self.untyped(&block.body)?];
-                Link::new("labelled_block", arguments)
+                Link::new("labeled_block", arguments)
             }
         })
     }
