@@ -50,6 +50,7 @@ impl Kind {
 /// A row of a field table.
 ///
 /// The rows that can be set come first, in the order of the struct's fields; outputs follow.
+/// A provider's struct lists only the outputs that hold a secret.
 #[derive(Clone, Copy)]
 pub struct Field {
     pub(crate) name: &'static str,

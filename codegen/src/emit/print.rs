@@ -37,6 +37,8 @@ fn is_boundary(previous: &str, line: &str) -> bool {
     match previous {
         "    }" => line.starts_with("    ///"),
         "}" | "];" => true,
+        _ if previous.starts_with("pub struct ") && previous.ends_with("{}") => true,
+        _ if previous.starts_with("static ") && previous.ends_with(';') => true,
         _ if is_head(previous) => !is_head(line) || line.as_bytes()[0] != previous.as_bytes()[0],
         _ if previous.ends_with(';') && is_top_level => {
             let starts_item = ["///", "impl ", "impl<", "static ", "#[allow", "use "]

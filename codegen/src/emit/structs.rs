@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::unit::{Subject, Unit};
 use super::{builder, docs, markdown};
-use crate::model::{Family, Field, Object, Presence, Syntax};
+use crate::model::{Composite, Family, Field, Object, Presence, Syntax, Type};
 use crate::name::{self, Member, ident};
 
 /// A field, with what every part of the file needs to know about it.
@@ -70,11 +70,13 @@ pub(super) fn emit<'m>(
         None => quote!(#row_type::unknown()),
     });
     let row = |named: &&Named<'_, '_>| row(&row_type, named, is_readable);
+    // Of a value that is never read, the runtime needs to know only where its outputs hide a secret.
+    let outputs = (outputs.iter()).filter(|named| is_readable || holds_secret(named.field));
     let rows: Vec<_> = stored
         .iter()
         .map(row)
         .chain(overflow_row)
-        .chain(outputs.iter().map(row))
+        .chain(outputs.map(row))
         .collect();
     let slots = stored
         .iter()
@@ -95,6 +97,12 @@ pub(super) fn emit<'m>(
         impl_struct!(#name, #handle, [#(#slots),*] #choices_argument);
         #serde
     }
+}
+
+fn holds_secret(field: &Field) -> bool {
+    field.sensitive
+        || matches!(field.ty.element(), Type::Inline(Composite::Object(object))
+            if object.fields.iter().any(holds_secret))
 }
 
 fn overflow(unit: &Unit<'_, '_>, object: &Object, is_readable: bool) -> Option<Overflow> {

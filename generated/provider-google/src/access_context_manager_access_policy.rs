@@ -144,9 +144,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("scopes"),
     Field::attribute::<String>("title").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

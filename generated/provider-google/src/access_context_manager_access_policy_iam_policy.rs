@@ -84,7 +84,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("policy_data").required(),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

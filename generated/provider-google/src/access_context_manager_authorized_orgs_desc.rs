@@ -226,8 +226,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("orgs"),
     Field::attribute::<String>("parent").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

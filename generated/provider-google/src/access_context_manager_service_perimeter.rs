@@ -301,9 +301,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Spec>("spec"),
     Field::one_item_list::<Status>("status"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -383,22 +383,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("type"),
     Field::one_item_list::<EncryptionConfig>("encryption_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("cluster_uid").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("delete_time").output(),
-    Field::attribute::<Map<String>>("effective_annotations").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<EncryptionInfo>>("encryption_info").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<List<ExpiryQuantity>>("expiry_quantity").output(),
-    Field::attribute::<String>("expiry_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<bool>("reconciling").output(),
-    Field::attribute::<String>("size_bytes").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

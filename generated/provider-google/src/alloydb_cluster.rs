@@ -639,18 +639,6 @@ static FIELDS: &[Field] = &[
     >("restore_continuous_backup_source"),
     Field::one_item_list::<SecondaryConfig>("secondary_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<BackupSource>>("backup_source").output(),
-    Field::attribute::<List<ContinuousBackupInfo>>("continuous_backup_info").output(),
-    Field::attribute::<Map<String>>("effective_annotations").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<EncryptionInfo>>("encryption_info").output(),
-    Field::attribute::<List<MigrationSource>>("migration_source").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<bool>("reconciling").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<List<TrialMetadata>>("trial_metadata").output(),
-    Field::attribute::<String>("uid").output(),
 ];
 
 impl_struct!(

@@ -527,18 +527,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<QueryInsightsConfig>("query_insights_config"),
     Field::one_item_list::<ReadPoolConfig>("read_pool_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_annotations").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("ip_address").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<String>>("outbound_public_ip_addresses").output(),
-    Field::attribute::<String>("public_ip_address").output(),
-    Field::attribute::<bool>("reconciling").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -161,7 +161,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("user_id").required(),
     Field::attribute::<String>("user_type").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

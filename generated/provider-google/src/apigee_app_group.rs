@@ -210,10 +210,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("status"),
     Field::block::<List<Attributes>>("attributes"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("app_group_id").output(),
-    Field::attribute::<String>("created_at").output(),
-    Field::attribute::<String>("last_modified_at").output(),
-    Field::attribute::<String>("organization").output(),
 ];
 
 impl_struct!(

@@ -220,10 +220,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("user_name").required(),
     Field::block::<List<Attributes>>("attributes"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("created_at").output(),
-    Field::attribute::<String>("last_modified_at").output(),
-    Field::attribute::<String>("organizatio_name").output(),
-    Field::attribute::<String>("status").output(),
 ];
 
 impl_struct!(

@@ -170,9 +170,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("org_id").required(),
     Field::attribute::<String>("service_attachment").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("connection_state").output(),
-    Field::attribute::<String>("host").output(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

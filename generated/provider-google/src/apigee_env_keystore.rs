@@ -104,7 +104,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("name"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<String>>("aliases").output(),
 ];
 
 impl_struct!(ApigeeEnvKeystore, ApigeeEnvKeystoreHandle, [env_id, id, name, timeouts]);

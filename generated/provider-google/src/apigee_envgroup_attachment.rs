@@ -114,7 +114,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("environment").required(),
     Field::attribute::<String>("id"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

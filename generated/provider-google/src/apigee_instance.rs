@@ -257,9 +257,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("org_id").required(),
     Field::attribute::<String>("peering_cidr_range"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("host").output(),
-    Field::attribute::<String>("port").output(),
-    Field::attribute::<String>("service_attachment").output(),
 ];
 
 impl_struct!(

@@ -238,7 +238,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("password").sensitive(),
     Field::one_item_list::<CertsInfo>("certs_info"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("type").output(),
 ];
 
 impl_struct!(

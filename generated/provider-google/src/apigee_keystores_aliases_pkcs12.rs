@@ -226,8 +226,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("org_id").required(),
     Field::attribute::<String>("password"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<CertsInfo>>("certs_info").output(),
-    Field::attribute::<String>("type").output(),
 ];
 
 impl_struct!(

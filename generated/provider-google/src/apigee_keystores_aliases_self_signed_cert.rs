@@ -287,8 +287,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Subject>("subject").required(),
     Field::one_item_list::<SubjectAlternativeDnsNames>("subject_alternative_dns_names"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<CertsInfo>>("certs_info").output(),
-    Field::attribute::<String>("type").output(),
 ];
 
 impl_struct!(

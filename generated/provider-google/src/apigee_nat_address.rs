@@ -131,8 +131,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("instance_id").required(),
     Field::attribute::<String>("name").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("ip_address").output(),
-    Field::attribute::<String>("state").output(),
 ];
 
 impl_struct!(

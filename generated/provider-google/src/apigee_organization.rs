@@ -361,10 +361,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("runtime_type"),
     Field::one_item_list::<Properties>("properties"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("apigee_project_id").output(),
-    Field::attribute::<String>("ca_certificate").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("subscription_type").output(),
 ];
 
 impl_struct!(

@@ -167,10 +167,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("org_id").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("latest_revision_id").output(),
-    Field::attribute::<String>("md5hash").output(),
-    Field::attribute::<List<MetaData>>("meta_data").output(),
-    Field::attribute::<List<String>>("revision").output(),
 ];
 
 impl_struct!(

@@ -135,7 +135,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("identities").required(),
     Field::attribute::<String>("name").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

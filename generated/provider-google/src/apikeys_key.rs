@@ -150,7 +150,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Restrictions>("restrictions"),
     Field::block::<Timeouts>("timeouts"),
     Field::attribute::<String>("key_string").output().sensitive(),
-    Field::attribute::<String>("uid").output(),
 ];
 
 impl_struct!(

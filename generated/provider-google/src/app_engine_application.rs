@@ -231,13 +231,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<FeatureSettings>("feature_settings"),
     Field::one_item_list::<Iap>("iap"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("app_id").output(),
-    Field::attribute::<String>("code_bucket").output(),
-    Field::attribute::<String>("default_bucket").output(),
-    Field::attribute::<String>("default_hostname").output(),
-    Field::attribute::<String>("gcr_domain").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<UrlDispatchRule>>("url_dispatch_rule").output(),
 ];
 
 impl_struct!(

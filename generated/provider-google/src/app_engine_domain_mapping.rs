@@ -155,8 +155,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::one_item_list::<SslSettings>("ssl_settings"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<ResourceRecords>>("resource_records").output(),
 ];
 
 impl_struct!(

@@ -503,7 +503,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ManualScaling>("manual_scaling"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<VpcAccessConnector>("vpc_access_connector"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

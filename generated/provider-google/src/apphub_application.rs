@@ -236,11 +236,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Attributes>("attributes"),
     Field::one_item_list::<Scope>("scope").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -268,13 +268,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("service_id").required(),
     Field::one_item_list::<Attributes>("attributes"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<ServiceProperties>>("service_properties").output(),
-    Field::attribute::<List<ServiceReference>>("service_reference").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

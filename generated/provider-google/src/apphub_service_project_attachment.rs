@@ -146,10 +146,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("service_project"),
     Field::attribute::<String>("service_project_attachment_id").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("uid").output(),
 ];
 
 impl_struct!(

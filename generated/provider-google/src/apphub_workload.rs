@@ -267,13 +267,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("workload_id").required(),
     Field::one_item_list::<Attributes>("attributes"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
-    Field::attribute::<List<WorkloadProperties>>("workload_properties").output(),
-    Field::attribute::<List<WorkloadReference>>("workload_reference").output(),
 ];
 
 impl_struct!(

@@ -415,11 +415,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<RemoteRepositoryConfig>("remote_repository_config"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<VirtualRepositoryConfig>("virtual_repository_config"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -509,17 +509,6 @@ static FIELDS: &[Field] = &[
     Field::block::<List<ResourceSettings>>("resource_settings"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<WorkloadOptions>("workload_options"),
-    Field::attribute::<List<ComplianceStatus>>("compliance_status").output(),
-    Field::attribute::<List<String>>("compliant_but_disallowed_services").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<EkmProvisioningResponse>>("ekm_provisioning_response")
-        .output(),
-    Field::attribute::<String>("kaj_enrollment_state").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<Resources>>("resources").output(),
-    Field::attribute::<List<SaaEnrollmentResponse>>("saa_enrollment_response").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

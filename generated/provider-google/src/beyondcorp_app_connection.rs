@@ -250,8 +250,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ApplicationEndpoint>("application_endpoint").required(),
     Field::one_item_list::<Gateway>("gateway"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -213,11 +213,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("region"),
     Field::attribute::<String>("type"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<AllocatedConnections>>("allocated_connections").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("uri").output(),
 ];
 
 impl_struct!(

@@ -152,10 +152,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("delete_time").output(),
-    Field::attribute::<String>("expire_time").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

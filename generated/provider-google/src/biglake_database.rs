@@ -192,10 +192,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("type").required(),
     Field::one_item_list::<HiveOptions>("hive_options").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("delete_time").output(),
-    Field::attribute::<String>("expire_time").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -177,11 +177,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("type"),
     Field::one_item_list::<HiveOptions>("hive_options"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("delete_time").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("expire_time").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -248,8 +248,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::one_item_list::<SharingEnvironmentConfig>("sharing_environment_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Number>("listing_count").output(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

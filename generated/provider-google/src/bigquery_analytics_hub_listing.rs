@@ -376,7 +376,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Publisher>("publisher"),
     Field::one_item_list::<RestrictedExportConfig>("restricted_export_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -153,8 +153,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Number>("size"),
     Field::block::<List<PreferredTables>>("preferred_tables"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -238,10 +238,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("renewal_plan"),
     Field::attribute::<Number>("slot_count").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("commitment_end_time").output(),
-    Field::attribute::<String>("commitment_start_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("state").output(),
 ];
 
 impl_struct!(

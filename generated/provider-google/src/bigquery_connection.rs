@@ -320,8 +320,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<CloudSql>("cloud_sql"),
     Field::one_item_list::<Spark>("spark"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<bool>("has_credential").output(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -420,7 +420,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ScheduleOptions>("schedule_options"),
     Field::one_item_list::<SensitiveParams>("sensitive_params"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -511,12 +511,6 @@ static FIELDS: &[Field] = &[
     >("default_encryption_configuration"),
     Field::one_item_list::<ExternalDatasetReference>("external_dataset_reference"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Number>("creation_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<Number>("last_modified_time").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

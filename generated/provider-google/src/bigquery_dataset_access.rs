@@ -302,7 +302,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Routine>("routine"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<View>("view"),
-    Field::attribute::<bool>("api_updated_member").output(),
 ];
 
 impl_struct!(

@@ -273,11 +273,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Load>("load"),
     Field::one_item_list::<Query>("query"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("job_type").output(),
-    Field::attribute::<List<Status>>("status").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("user_email").output(),
 ];
 
 impl_struct!(

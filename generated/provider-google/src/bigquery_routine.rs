@@ -388,8 +388,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<RemoteFunctionOptions>("remote_function_options"),
     Field::one_item_list::<SparkOptions>("spark_options"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Number>("creation_time").output(),
-    Field::attribute::<Number>("last_modified_time").output(),
 ];
 
 impl_struct!(

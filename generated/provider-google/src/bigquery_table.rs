@@ -576,17 +576,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<TableReplicationInfo>("table_replication_info"),
     Field::one_item_list::<TimePartitioning>("time_partitioning"),
     Field::one_item_list::<View>("view"),
-    Field::attribute::<Number>("creation_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<Number>("last_modified_time").output(),
-    Field::attribute::<String>("location").output(),
-    Field::attribute::<Number>("num_bytes").output(),
-    Field::attribute::<Number>("num_long_term_bytes").output(),
-    Field::attribute::<Number>("num_rows").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("type").output(),
 ];
 
 impl_struct!(

@@ -111,7 +111,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("policy_data").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("table_id").required(),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

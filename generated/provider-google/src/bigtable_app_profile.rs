@@ -295,7 +295,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<SingleClusterRouting>("single_cluster_routing"),
     Field::one_item_list::<StandardIsolation>("standard_isolation"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

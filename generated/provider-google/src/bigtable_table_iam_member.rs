@@ -152,7 +152,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("role").required(),
     Field::attribute::<String>("table").required(),
     Field::one_item_list::<Condition>("condition"),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

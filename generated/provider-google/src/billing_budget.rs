@@ -236,7 +236,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<BudgetFilter>("budget_filter"),
     Field::block::<List<ThresholdRules>>("threshold_rules"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -106,9 +106,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("display_name").required(),
     Field::attribute::<String>("id"),
     Field::attribute::<String>("master_billing_account").required(),
-    Field::attribute::<String>("billing_account_id").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<bool>("open").output(),
 ];
 
 impl_struct!(

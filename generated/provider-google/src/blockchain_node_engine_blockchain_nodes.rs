@@ -227,12 +227,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::one_item_list::<EthereumDetails>("ethereum_details"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<ConnectionInfo>>("connection_info").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

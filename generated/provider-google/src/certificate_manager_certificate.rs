@@ -264,9 +264,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Managed>("managed"),
     Field::one_item_list::<SelfManaged>("self_managed"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<String>>("san_dnsnames").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

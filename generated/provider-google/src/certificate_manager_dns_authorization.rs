@@ -235,9 +235,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("type"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<DnsResourceRecord>>("dns_resource_record").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -251,10 +251,6 @@ static FIELDS: &[Field] = &[
     Field::block::<List<AllowlistedCertificates>>("allowlisted_certificates"),
     Field::block::<Timeouts>("timeouts"),
     Field::block::<List<TrustStores>>("trust_stores"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -262,7 +262,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Condition>("condition"),
     Field::one_item_list::<FeedOutputConfig>("feed_output_config").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

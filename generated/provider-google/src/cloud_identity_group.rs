@@ -251,10 +251,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("parent").required(),
     Field::one_item_list::<GroupKey>("group_key").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<AdditionalGroupKeys>>("additional_group_keys").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

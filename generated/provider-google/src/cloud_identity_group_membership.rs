@@ -170,10 +170,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<PreferredMemberKey>("preferred_member_key"),
     Field::block::<Set<Roles>>("roles").required().min_items(1),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("type").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

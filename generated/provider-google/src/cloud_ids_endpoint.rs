@@ -217,10 +217,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("severity").required(),
     Field::attribute::<List<String>>("threat_exceptions"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("endpoint_forwarding_rule").output(),
-    Field::attribute::<String>("endpoint_ip").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -272,10 +272,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("service"),
     Field::one_item_list::<QuotaConfig>("quota_config").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<bool>("reconciling").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

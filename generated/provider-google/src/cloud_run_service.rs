@@ -243,7 +243,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Template>("template"),
     Field::block::<Timeouts>("timeouts"),
     Field::block::<List<Traffic>>("traffic"),
-    Field::attribute::<List<Status>>("status").output(),
 ];
 
 impl_struct!(

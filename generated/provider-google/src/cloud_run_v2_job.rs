@@ -473,25 +473,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<BinaryAuthorization>("binary_authorization"),
     Field::one_item_list::<Template>("template").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<Conditions>>("conditions").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("creator").output(),
-    Field::attribute::<String>("delete_time").output(),
-    Field::attribute::<Map<String>>("effective_annotations").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<Number>("execution_count").output(),
-    Field::attribute::<String>("expire_time").output(),
-    Field::attribute::<String>("generation").output(),
-    Field::attribute::<String>("last_modifier").output(),
-    Field::attribute::<List<LatestCreatedExecution>>("latest_created_execution")
-        .output(),
-    Field::attribute::<String>("observed_generation").output(),
-    Field::attribute::<bool>("reconciling").output(),
-    Field::attribute::<List<TerminalCondition>>("terminal_condition").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

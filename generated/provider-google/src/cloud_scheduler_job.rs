@@ -325,7 +325,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<PubsubTarget>("pubsub_target"),
     Field::one_item_list::<RetryConfig>("retry_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("state").output(),
 ];
 
 impl_struct!(

@@ -317,8 +317,6 @@ static FIELDS: &[Field] = &[
     Field::block::<Set<ConnectedRepositories>>("connected_repositories"),
     Field::one_item_list::<Secrets>("secrets").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("webhook_key").output(),
 ];
 
 impl_struct!(

@@ -622,8 +622,6 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<TriggerTemplate>("trigger_template"),
     Field::one_item_list::<WebhookConfig>("webhook_config"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("trigger_id").output(),
 ];
 
 impl_struct!(

@@ -275,12 +275,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<PrivateServiceConnect>("private_service_connect"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<WorkerConfig>("worker_config"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("delete_time").output(),
-    Field::attribute::<Map<String>>("effective_annotations").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -331,12 +331,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<GithubEnterpriseConfig>("github_enterprise_config"),
     Field::one_item_list::<GitlabConfig>("gitlab_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_annotations").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<List<InstallationState>>("installation_state").output(),
-    Field::attribute::<bool>("reconciling").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

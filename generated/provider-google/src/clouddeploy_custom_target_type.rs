@@ -272,14 +272,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::one_item_list::<CustomActions>("custom_actions"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("custom_target_type_id").output(),
-    Field::attribute::<Map<String>>("effective_annotations").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

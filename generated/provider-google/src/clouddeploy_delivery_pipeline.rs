@@ -289,14 +289,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("suspended"),
     Field::one_item_list::<SerialPipeline>("serial_pipeline"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<Condition>>("condition").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_annotations").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -348,15 +348,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ManagementSettings>("management_settings"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<YearlyPrice>("yearly_price").required(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("expire_time").output(),
-    Field::attribute::<List<String>>("issues").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("register_failure_reason").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<List<String>>("supported_privacy").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -290,12 +290,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<EventTrigger>("event_trigger"),
     Field::one_item_list::<ServiceConfig>("service_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("environment").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
-    Field::attribute::<String>("url").output(),
 ];
 
 impl_struct!(

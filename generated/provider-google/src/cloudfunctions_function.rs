@@ -637,10 +637,6 @@ static FIELDS: &[Field] = &[
     Field::block::<List<SecretVolumes>>("secret_volumes"),
     Field::one_item_list::<SourceRepository>("source_repository"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("status").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("version_id").output(),
 ];
 
 impl_struct!(

@@ -208,8 +208,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Config>("config"),
     Field::one_item_list::<StorageConfig>("storage_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

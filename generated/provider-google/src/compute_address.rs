@@ -388,12 +388,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("region"),
     Field::attribute::<String>("subnetwork"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("label_fingerprint").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<List<String>>("users").output(),
 ];
 
 impl_struct!(

@@ -210,10 +210,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("redundancy_type"),
     Field::block::<List<Interface>>("interface"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("label_fingerprint").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

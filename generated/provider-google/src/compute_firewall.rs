@@ -475,8 +475,6 @@ static FIELDS: &[Field] = &[
     Field::block::<Set<Deny>>("deny"),
     Field::one_item_list::<LogConfig>("log_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

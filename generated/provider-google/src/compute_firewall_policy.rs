@@ -175,13 +175,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("parent").required(),
     Field::attribute::<String>("short_name").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("fingerprint").output(),
-    Field::attribute::<String>("firewall_policy_id").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<Number>("rule_tuple_count").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("self_link_with_id").output(),
 ];
 
 impl_struct!(

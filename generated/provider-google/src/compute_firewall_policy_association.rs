@@ -135,7 +135,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("name").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("short_name").output(),
 ];
 
 impl_struct!(

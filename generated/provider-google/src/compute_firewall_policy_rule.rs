@@ -337,9 +337,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("tls_inspect"),
     Field::one_item_list::<Match>("match").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("kind").output(),
-    Field::attribute::<Number>("rule_tuple_count").output(),
 ];
 
 impl_struct!(

@@ -933,16 +933,6 @@ static FIELDS: &[Field] = &[
         ServiceDirectoryRegistrations,
     >("service_directory_registrations"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("base_forwarding_rule").output(),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Number>("forwarding_rule_id").output(),
-    Field::attribute::<String>("label_fingerprint").output(),
-    Field::attribute::<String>("psc_connection_id").output(),
-    Field::attribute::<String>("psc_connection_status").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("service_name").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

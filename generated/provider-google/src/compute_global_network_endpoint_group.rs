@@ -174,7 +174,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("network_endpoint_type").required(),
     Field::attribute::<String>("project"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

@@ -220,7 +220,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("stack_type"),
     Field::block::<Timeouts>("timeouts"),
     Field::block::<List<VpnInterfaces>>("vpn_interfaces"),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

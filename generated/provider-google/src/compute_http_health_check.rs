@@ -252,8 +252,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Number>("timeout_sec"),
     Field::attribute::<Number>("unhealthy_threshold"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

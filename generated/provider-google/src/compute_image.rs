@@ -418,12 +418,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ImageEncryptionKey>("image_encryption_key"),
     Field::one_item_list::<RawDisk>("raw_disk"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Number>("archive_size_bytes").output(),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("label_fingerprint").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -93,7 +93,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("image").required(),
     Field::attribute::<String>("policy_data").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

@@ -197,8 +197,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("zone"),
     Field::block::<List<NamedPort>>("named_port"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<Number>("size").output(),
 ];
 
 impl_struct!(

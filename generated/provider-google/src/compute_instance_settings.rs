@@ -126,7 +126,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("zone").required(),
     Field::one_item_list::<Metadata>("metadata"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("fingerprint").output(),
 ];
 
 impl_struct!(

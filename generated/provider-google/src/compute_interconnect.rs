@@ -516,21 +516,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Number>("requested_link_count").required(),
     Field::one_item_list::<Macsec>("macsec"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<String>>("available_features").output(),
-    Field::attribute::<List<CircuitInfos>>("circuit_infos").output(),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<ExpectedOutages>>("expected_outages").output(),
-    Field::attribute::<String>("google_ip_address").output(),
-    Field::attribute::<String>("google_reference_id").output(),
-    Field::attribute::<List<String>>("interconnect_attachments").output(),
-    Field::attribute::<String>("label_fingerprint").output(),
-    Field::attribute::<String>("operational_status").output(),
-    Field::attribute::<String>("peer_ip_address").output(),
-    Field::attribute::<Number>("provisioned_link_count").output(),
-    Field::attribute::<bool>("satisfies_pzs").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -528,18 +528,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("type"),
     Field::attribute::<Number>("vlan_tag8021q"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("cloud_router_ip_address").output(),
-    Field::attribute::<String>("cloud_router_ipv6_address").output(),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("customer_router_ip_address").output(),
-    Field::attribute::<String>("customer_router_ipv6_address").output(),
-    Field::attribute::<String>("google_reference_id").output(),
-    Field::attribute::<String>("pairing_key").output(),
-    Field::attribute::<String>("partner_asn").output(),
-    Field::attribute::<List<PrivateInterconnectInfo>>("private_interconnect_info")
-        .output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("state").output(),
 ];
 
 impl_struct!(

@@ -190,11 +190,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("type"),
     Field::one_item_list::<Managed>("managed"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Number>("certificate_id").output(),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("expire_time").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<List<String>>("subject_alternative_names").output(),
 ];
 
 impl_struct!(

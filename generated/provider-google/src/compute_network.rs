@@ -290,9 +290,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("routing_mode"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("gateway_ipv4").output(),
-    Field::attribute::<String>("numeric_id").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

@@ -263,14 +263,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("region"),
     Field::attribute::<List<String>>("subnetworks").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<ConnectionEndpoints>>("connection_endpoints").output(),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("fingerprint").output(),
-    Field::attribute::<String>("id").output(),
-    Field::attribute::<String>("kind").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("self_link_with_id").output(),
 ];
 
 impl_struct!(

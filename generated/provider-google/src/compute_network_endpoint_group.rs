@@ -240,8 +240,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("subnetwork"),
     Field::attribute::<String>("zone"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<Number>("size").output(),
 ];
 
 impl_struct!(

@@ -389,9 +389,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Match>("match").required(),
     Field::block::<List<TargetSecureTags>>("target_secure_tags"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("kind").output(),
-    Field::attribute::<Number>("rule_tuple_count").output(),
 ];
 
 impl_struct!(

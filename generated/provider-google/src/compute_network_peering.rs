@@ -218,8 +218,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("peer_network").required(),
     Field::attribute::<String>("stack_type"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("state_details").output(),
 ];
 
 impl_struct!(

@@ -275,9 +275,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<MaintenanceWindow>("maintenance_window"),
     Field::one_item_list::<ShareSettings>("share_settings"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<Number>("size").output(),
 ];
 
 impl_struct!(

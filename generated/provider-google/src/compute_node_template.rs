@@ -288,8 +288,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<NodeTypeFlexibility>("node_type_flexibility"),
     Field::one_item_list::<ServerBinding>("server_binding"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

@@ -177,8 +177,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("shared_secret").output(),
 ];
 
 impl_struct!(

@@ -206,7 +206,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

@@ -210,8 +210,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("target").required(),
     Field::one_item_list::<AutoscalingPolicy>("autoscaling_policy").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

@@ -763,10 +763,6 @@ static FIELDS: &[Field] = &[
         StrongSessionAffinityCookie,
     >("strong_session_affinity_cookie"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("fingerprint").output(),
-    Field::attribute::<Number>("generated_id").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

@@ -330,13 +330,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<LicenseResource>("license_resource"),
     Field::block::<List<Resources>>("resources"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Number>("commitment_id").output(),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("end_timestamp").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("start_timestamp").output(),
-    Field::attribute::<String>("status").output(),
-    Field::attribute::<String>("status_message").output(),
 ];
 
 impl_struct!(

@@ -530,16 +530,6 @@ static FIELDS: &[Field] = &[
         SourceSnapshotEncryptionKey,
     >("source_snapshot_encryption_key"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("label_fingerprint").output(),
-    Field::attribute::<String>("last_attach_timestamp").output(),
-    Field::attribute::<String>("last_detach_timestamp").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("source_disk_id").output(),
-    Field::attribute::<String>("source_snapshot_id").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<List<String>>("users").output(),
 ];
 
 impl_struct!(

@@ -403,10 +403,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<SslHealthCheck>("ssl_health_check"),
     Field::one_item_list::<TcpHealthCheck>("tcp_health_check"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<Number>("health_check_id").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("type").output(),
 ];
 
 impl_struct!(

@@ -609,12 +609,6 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<UpdatePolicy>("update_policy"),
     Field::block::<List<Version>>("version").required().min_items(1),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("fingerprint").output(),
-    Field::attribute::<String>("instance_group").output(),
-    Field::attribute::<Number>("instance_group_manager_id").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<List<Status>>("status").output(),
 ];
 
 impl_struct!(

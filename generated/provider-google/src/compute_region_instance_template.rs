@@ -655,12 +655,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ServiceAccount>("service_account"),
     Field::one_item_list::<ShieldedInstanceConfig>("shielded_instance_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("metadata_fingerprint").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("tags_fingerprint").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -178,7 +178,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("region"),
     Field::attribute::<String>("region_network_endpoint_group").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Number>("network_endpoint_id").output(),
 ];
 
 impl_struct!(

@@ -336,7 +336,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<CloudRun>("cloud_run"),
     Field::one_item_list::<PscData>("psc_data"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

@@ -178,12 +178,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("fingerprint").output(),
-    Field::attribute::<String>("region_network_firewall_policy_id").output(),
-    Field::attribute::<Number>("rule_tuple_count").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("self_link_with_id").output(),
 ];
 
 impl_struct!(

@@ -170,7 +170,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("short_name").output(),
 ];
 
 impl_struct!(

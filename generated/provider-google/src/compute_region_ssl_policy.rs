@@ -239,10 +239,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<Set<String>>("enabled_features").output(),
-    Field::attribute::<String>("fingerprint").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

@@ -309,9 +309,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("ssl_policy"),
     Field::attribute::<String>("url_map").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<Number>("proxy_id").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

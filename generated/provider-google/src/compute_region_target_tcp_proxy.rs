@@ -212,9 +212,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("proxy_header"),
     Field::attribute::<String>("region"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<Number>("proxy_id").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

@@ -246,10 +246,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ShareSettings>("share_settings"),
     Field::one_item_list::<SpecificReservation>("specific_reservation").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("commitment").output(),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("status").output(),
 ];
 
 impl_struct!(

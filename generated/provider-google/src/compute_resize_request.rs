@@ -237,9 +237,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("zone").required(),
     Field::one_item_list::<RequestedRunDuration>("requested_run_duration"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<List<Status>>("status").output(),
 ];
 
 impl_struct!(

@@ -256,7 +256,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<InstanceSchedulePolicy>("instance_schedule_policy"),
     Field::one_item_list::<SnapshotSchedulePolicy>("snapshot_schedule_policy"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

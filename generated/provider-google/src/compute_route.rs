@@ -358,8 +358,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<Set<String>>("tags"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("next_hop_network").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

@@ -206,8 +206,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("region"),
     Field::one_item_list::<Bgp>("bgp"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

@@ -591,7 +591,6 @@ static FIELDS: &[Field] = &[
     Field::block::<List<CustomLearnedIpRanges>>("custom_learned_ip_ranges"),
     Field::one_item_list::<Md5AuthenticationKey>("md5_authentication_key"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("management_type").output(),
 ];
 
 impl_struct!(

@@ -259,8 +259,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<RecaptchaOptionsConfig>("recaptcha_options_config"),
     Field::block::<Set<Rule>>("rule"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("fingerprint").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

@@ -383,9 +383,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("target_service").required(),
     Field::block::<Set<ConsumerAcceptLists>>("consumer_accept_lists"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<ConnectedEndpoints>>("connected_endpoints").output(),
-    Field::attribute::<String>("fingerprint").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

@@ -363,15 +363,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<SnapshotEncryptionKey>("snapshot_encryption_key"),
     Field::one_item_list::<SourceDiskEncryptionKey>("source_disk_encryption_key"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<Number>("disk_size_gb").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("label_fingerprint").output(),
-    Field::attribute::<List<String>>("licenses").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<Number>("snapshot_id").output(),
-    Field::attribute::<Number>("storage_bytes").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

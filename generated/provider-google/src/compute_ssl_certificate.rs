@@ -206,10 +206,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("private_key").required().sensitive(),
     Field::attribute::<String>("project"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Number>("certificate_id").output(),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("expire_time").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

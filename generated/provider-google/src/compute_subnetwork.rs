@@ -491,13 +491,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<LogConfig>("log_config"),
     Field::block::<List<SecondaryIpRange>>("secondary_ip_range"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("fingerprint").output(),
-    Field::attribute::<String>("gateway_address").output(),
-    Field::attribute::<String>("internal_ipv6_prefix").output(),
-    Field::attribute::<String>("ipv6_cidr_range").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<Number>("subnetwork_id").output(),
 ];
 
 impl_struct!(

@@ -202,10 +202,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("url_map"),
     Field::attribute::<bool>("validate_for_proxyless"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("fingerprint").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("self_link_with_id").output(),
 ];
 
 impl_struct!(

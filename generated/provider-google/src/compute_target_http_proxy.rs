@@ -211,9 +211,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("proxy_bind"),
     Field::attribute::<String>("url_map").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<Number>("proxy_id").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

@@ -386,9 +386,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("tls_early_data"),
     Field::attribute::<String>("url_map").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<Number>("proxy_id").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

@@ -214,7 +214,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("region"),
     Field::attribute::<String>("session_affinity"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

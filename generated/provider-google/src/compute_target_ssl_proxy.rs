@@ -235,9 +235,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("ssl_certificates"),
     Field::attribute::<String>("ssl_policy"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<Number>("proxy_id").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

@@ -195,9 +195,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("proxy_bind"),
     Field::attribute::<String>("proxy_header"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<Number>("proxy_id").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

@@ -334,10 +334,6 @@ static FIELDS: &[Field] = &[
     Field::block::<List<PathMatcher>>("path_matcher"),
     Field::block::<List<Test>>("test"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("fingerprint").output(),
-    Field::attribute::<Number>("map_id").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

@@ -175,9 +175,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<Number>("gateway_id").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

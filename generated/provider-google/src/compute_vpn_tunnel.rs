@@ -417,14 +417,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("vpn_gateway"),
     Field::attribute::<Number>("vpn_gateway_interface"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("detailed_status").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("label_fingerprint").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("shared_secret_hash").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("tunnel_id").output(),
 ];
 
 impl_struct!(

@@ -244,9 +244,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<AttestationAuthority>("attestation_authority").required(),
     Field::block::<Set<RelatedUrl>>("related_url"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("kind").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -212,10 +212,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("resource_uri").required(),
     Field::one_item_list::<Attestation>("attestation").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("kind").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -542,16 +542,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ProxyConfig>("proxy_config"),
     Field::one_item_list::<SecurityPostureConfig>("security_posture_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("cluster_region").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_annotations").output(),
-    Field::attribute::<List<Errors>>("errors").output(),
-    Field::attribute::<String>("kubernetes_version").output(),
-    Field::attribute::<bool>("reconciling").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
-    Field::attribute::<List<WorkloadIdentityConfig>>("workload_identity_config").output(),
 ];
 
 impl_struct!(

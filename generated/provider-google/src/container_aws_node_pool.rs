@@ -441,13 +441,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<MaxPodsConstraint>("max_pods_constraint").required(),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<UpdateSettings>("update_settings"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_annotations").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<bool>("reconciling").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -180,9 +180,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("tenant_id").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("certificate").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("uid").output(),
 ];
 
 impl_struct!(

@@ -456,15 +456,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Fleet>("fleet").required(),
     Field::one_item_list::<Networking>("networking").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_annotations").output(),
-    Field::attribute::<String>("endpoint").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<bool>("reconciling").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
-    Field::attribute::<List<WorkloadIdentityConfig>>("workload_identity_config").output(),
 ];
 
 impl_struct!(

@@ -1677,15 +1677,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<UserManagedKeysConfig>("user_managed_keys_config"),
     Field::one_item_list::<VerticalPodAutoscaling>("vertical_pod_autoscaling"),
     Field::one_item_list::<WorkloadIdentityConfig>("workload_identity_config"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("endpoint").output(),
-    Field::attribute::<String>("label_fingerprint").output(),
-    Field::attribute::<String>("master_version").output(),
-    Field::attribute::<String>("operation").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("services_ipv4_cidr").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("tpu_ipv4_cidr_block").output(),
 ];
 
 impl_struct!(

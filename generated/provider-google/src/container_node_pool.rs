@@ -434,9 +434,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<QueuedProvisioning>("queued_provisioning"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<UpgradeSettings>("upgrade_settings"),
-    Field::attribute::<List<String>>("instance_group_urls").output(),
-    Field::attribute::<List<String>>("managed_instance_group_urls").output(),
-    Field::attribute::<String>("operation").output(),
 ];
 
 impl_struct!(

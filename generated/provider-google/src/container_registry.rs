@@ -75,7 +75,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("location"),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("bucket_self_link").output(),
 ];
 
 impl_struct!(ContainerRegistry, ContainerRegistryHandle, [id, location, project]);

@@ -314,11 +314,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("user_specified_type"),
     Field::one_item_list::<GcsFilesetSpec>("gcs_fileset_spec"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<BigqueryDateShardedSpec>>("bigquery_date_sharded_spec")
-        .output(),
-    Field::attribute::<List<BigqueryTableSpec>>("bigquery_table_spec").output(),
-    Field::attribute::<String>("integrated_system").output(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -160,8 +160,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("parent_policy_tag"),
     Field::attribute::<String>("taxonomy").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<String>>("child_policy_tags").output(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -179,8 +179,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("template").required(),
     Field::block::<Set<Fields>>("fields").required().min_items(1),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("template_displayname").output(),
 ];
 
 impl_struct!(

@@ -188,7 +188,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("tag_template_id").required(),
     Field::block::<Set<Fields>>("fields").required().min_items(1),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

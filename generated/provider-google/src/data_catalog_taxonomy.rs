@@ -159,7 +159,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -108,7 +108,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
     Field::attribute::<String>("taxonomy").required(),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

@@ -523,17 +523,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<EventPublishConfig>("event_publish_config"),
     Field::one_item_list::<NetworkConfig>("network_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("api_endpoint").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("gcs_bucket").output(),
-    Field::attribute::<String>("p4_service_account").output(),
-    Field::attribute::<String>("service_endpoint").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("state_message").output(),
-    Field::attribute::<String>("tenant_project_id").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -197,9 +197,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("template_id"),
     Field::one_item_list::<DeidentifyConfig>("deidentify_config").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -259,11 +259,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<OrgConfig>("org_config"),
     Field::block::<List<Targets>>("targets"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<List<Errors>>("errors").output(),
-    Field::attribute::<String>("last_run_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

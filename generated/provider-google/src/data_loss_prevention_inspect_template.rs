@@ -174,7 +174,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("template_id"),
     Field::one_item_list::<InspectConfig>("inspect_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

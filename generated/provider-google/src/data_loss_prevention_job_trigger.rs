@@ -224,10 +224,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<InspectJob>("inspect_job"),
     Field::block::<Timeouts>("timeouts"),
     Field::block::<List<Triggers>>("triggers").required().min_items(1),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("last_run_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

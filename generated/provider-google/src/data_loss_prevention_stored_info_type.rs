@@ -223,7 +223,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<LargeCustomDictionary>("large_custom_dictionary"),
     Field::one_item_list::<Regex>("regex"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

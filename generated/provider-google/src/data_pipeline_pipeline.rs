@@ -313,9 +313,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ScheduleInfo>("schedule_info"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<Workload>("workload"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Number>("job_count").output(),
-    Field::attribute::<String>("last_update_time").output(),
 ];
 
 impl_struct!(

@@ -321,13 +321,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Oracle>("oracle"),
     Field::one_item_list::<Postgresql>("postgresql"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("dbprovider").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<Error>>("error").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

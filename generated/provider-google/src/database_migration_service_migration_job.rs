@@ -448,13 +448,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<StaticIpConnectivity>("static_ip_connectivity"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<VpcPeeringConnectivity>("vpc_peering_connectivity"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<Error>>("error").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("phase").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -234,11 +234,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<VpcPeeringConfig>("vpc_peering_config").required(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<Error>>("error").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

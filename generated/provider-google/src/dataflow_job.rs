@@ -418,11 +418,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Map<String>>("transform_name_mapping"),
     Field::attribute::<String>("zone"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("job_id").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("type").output(),
 ];
 
 impl_struct!(

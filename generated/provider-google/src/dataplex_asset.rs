@@ -343,15 +343,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<DiscoverySpec>("discovery_spec").required(),
     Field::one_item_list::<ResourceSpec>("resource_spec").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<List<DiscoveryStatus>>("discovery_status").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<ResourceStatus>>("resource_status").output(),
-    Field::attribute::<List<SecurityStatus>>("security_status").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

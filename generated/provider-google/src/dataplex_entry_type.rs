@@ -263,12 +263,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("type_aliases"),
     Field::block::<List<RequiredAspects>>("required_aspects"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

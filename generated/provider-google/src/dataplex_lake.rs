@@ -253,15 +253,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::one_item_list::<Metastore>("metastore"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<AssetStatus>>("asset_status").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<MetastoreStatus>>("metastore_status").output(),
-    Field::attribute::<String>("service_account").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -107,7 +107,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("location"),
     Field::attribute::<String>("policy_data").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

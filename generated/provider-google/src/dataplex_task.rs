@@ -334,14 +334,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Spark>("spark"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<TriggerSpec>("trigger_spec").required(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<ExecutionStatus>>("execution_status").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

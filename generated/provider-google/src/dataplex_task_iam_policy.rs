@@ -125,7 +125,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("policy_data").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("task_id").required(),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

@@ -323,13 +323,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<DiscoverySpec>("discovery_spec").required(),
     Field::one_item_list::<ResourceSpec>("resource_spec").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<AssetStatus>>("asset_status").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -200,7 +200,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<SecondaryWorkerConfig>("secondary_worker_config"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<WorkerConfig>("worker_config"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

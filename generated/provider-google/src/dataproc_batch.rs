@@ -354,18 +354,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<SparkRBatch>("spark_r_batch"),
     Field::one_item_list::<SparkSqlBatch>("spark_sql_batch"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("creator").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("operation").output(),
-    Field::attribute::<List<RuntimeInfo>>("runtime_info").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<List<StateHistory>>("state_history").output(),
-    Field::attribute::<String>("state_message").output(),
-    Field::attribute::<String>("state_time").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("uuid").output(),
 ];
 
 impl_struct!(

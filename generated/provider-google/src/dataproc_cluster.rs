@@ -228,8 +228,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ClusterConfig>("cluster_config"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<VirtualClusterConfig>("virtual_cluster_config"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

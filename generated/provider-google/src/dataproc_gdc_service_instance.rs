@@ -313,17 +313,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<GdceCluster>("gdce_cluster"),
     Field::one_item_list::<SparkServiceInstanceConfig>("spark_service_instance_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("effective_service_account").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<bool>("reconciling").output(),
-    Field::attribute::<String>("requested_state").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("state_message").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -481,18 +481,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<SparkRApplicationConfig>("spark_r_application_config"),
     Field::one_item_list::<SparkSqlApplicationConfig>("spark_sql_application_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_annotations").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("monitoring_endpoint").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("output_uri").output(),
-    Field::attribute::<bool>("reconciling").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("state_message").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

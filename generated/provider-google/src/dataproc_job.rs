@@ -407,11 +407,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<SparkConfig>("spark_config"),
     Field::one_item_list::<SparksqlConfig>("sparksql_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("driver_controls_files_uri").output(),
-    Field::attribute::<String>("driver_output_resource_uri").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<Status>>("status").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -248,13 +248,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("version").required(),
     Field::block::<Set<BackendMetastores>>("backend_metastores").required().min_items(1),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("endpoint_uri").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("state_message").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("uid").output(),
 ];
 
 impl_struct!(

@@ -508,14 +508,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ScheduledBackup>("scheduled_backup"),
     Field::one_item_list::<TelemetryConfig>("telemetry_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("artifact_gcs_uri").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("endpoint_uri").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("state_message").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("uid").output(),
 ];
 
 impl_struct!(

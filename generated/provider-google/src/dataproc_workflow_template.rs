@@ -314,10 +314,6 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Parameters>>("parameters"),
     Field::one_item_list::<Placement>("placement").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

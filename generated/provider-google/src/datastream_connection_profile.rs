@@ -402,9 +402,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<PrivateConnectivity>("private_connectivity"),
     Field::one_item_list::<SqlServerProfile>("sql_server_profile"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

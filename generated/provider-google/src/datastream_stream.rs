@@ -354,10 +354,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<DestinationConfig>("destination_config").required(),
     Field::one_item_list::<SourceConfig>("source_config").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

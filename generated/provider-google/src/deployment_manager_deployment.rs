@@ -265,9 +265,6 @@ static FIELDS: &[Field] = &[
     Field::block::<Set<Labels>>("labels"),
     Field::one_item_list::<Target>("target").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("deployment_id").output(),
-    Field::attribute::<String>("manifest").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

@@ -340,7 +340,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("tier"),
     Field::attribute::<String>("time_zone").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("avatar_uri_backend").output(),
 ];
 
 impl_struct!(

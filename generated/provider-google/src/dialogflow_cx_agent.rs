@@ -411,8 +411,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<SpeechToTextSettings>("speech_to_text_settings"),
     Field::one_item_list::<TextToSpeechSettings>("text_to_speech_settings"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("start_flow").output(),
 ];
 
 impl_struct!(

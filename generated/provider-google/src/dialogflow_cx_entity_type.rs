@@ -284,7 +284,6 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Entities>>("entities").required().min_items(1),
     Field::block::<List<ExcludedPhrases>>("excluded_phrases"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -166,8 +166,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("parent"),
     Field::block::<Timeouts>("timeouts"),
     Field::block::<List<VersionConfigs>>("version_configs").required().min_items(1),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

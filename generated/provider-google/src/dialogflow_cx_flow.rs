@@ -343,7 +343,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<NluSettings>("nlu_settings"),
     Field::block::<Timeouts>("timeouts"),
     Field::block::<List<TransitionRoutes>>("transition_routes"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

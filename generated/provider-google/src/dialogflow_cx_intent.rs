@@ -347,9 +347,6 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Parameters>>("parameters"),
     Field::block::<Timeouts>("timeouts"),
     Field::block::<List<TrainingPhrases>>("training_phrases"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

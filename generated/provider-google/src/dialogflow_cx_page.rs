@@ -327,7 +327,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Form>("form"),
     Field::block::<Timeouts>("timeouts"),
     Field::block::<List<TransitionRoutes>>("transition_routes"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

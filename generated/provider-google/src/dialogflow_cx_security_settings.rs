@@ -352,7 +352,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<AudioExportSettings>("audio_export_settings"),
     Field::one_item_list::<InsightsExportSettings>("insights_export_settings"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -208,9 +208,6 @@ static FIELDS: &[Field] = &[
     Field::block::<List<TestCaseConversationTurns>>("test_case_conversation_turns"),
     Field::one_item_list::<TestConfig>("test_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_time").output(),
-    Field::attribute::<List<LastTestResult>>("last_test_result").output(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -144,10 +144,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("parent"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<NluSettings>>("nlu_settings").output(),
-    Field::attribute::<String>("state").output(),
 ];
 
 impl_struct!(

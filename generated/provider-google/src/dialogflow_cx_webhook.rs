@@ -239,8 +239,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<GenericWebService>("generic_web_service"),
     Field::one_item_list::<ServiceDirectory>("service_directory"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("start_flow").output(),
 ];
 
 impl_struct!(

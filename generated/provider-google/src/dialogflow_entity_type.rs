@@ -175,7 +175,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::block::<List<Entities>>("entities"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -175,7 +175,6 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Features>>("features"),
     Field::one_item_list::<GenericWebService>("generic_web_service"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -310,9 +310,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("reset_contexts"),
     Field::attribute::<String>("webhook_state"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<FollowupIntentInfo>>("followup_intent_info").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("root_followup_intent_name").output(),
 ];
 
 impl_struct!(

@@ -292,10 +292,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ChatEngineConfig>("chat_engine_config").required(),
     Field::one_item_list::<CommonConfig>("common_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<ChatEngineMetadata>>("chat_engine_metadata").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -296,9 +296,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("solution_types"),
     Field::one_item_list::<DocumentProcessingConfig>("document_processing_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("default_schema_id").output(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

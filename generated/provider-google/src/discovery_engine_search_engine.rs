@@ -286,9 +286,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<CommonConfig>("common_config"),
     Field::one_item_list::<SearchEngineConfig>("search_engine_config").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -240,14 +240,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("provided_uri_pattern").required(),
     Field::attribute::<String>("type"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<FailureReason>>("failure_reason").output(),
-    Field::attribute::<String>("generated_uri_pattern").output(),
-    Field::attribute::<String>("indexing_status").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("root_domain_uri").output(),
-    Field::attribute::<List<SiteVerificationInfo>>("site_verification_info").output(),
-    Field::attribute::<String>("target_site_id").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -360,11 +360,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<PeeringConfig>("peering_config"),
     Field::one_item_list::<PrivateVisibilityConfig>("private_visibility_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("creation_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Number>("managed_zone_id").output(),
-    Field::attribute::<List<String>>("name_servers").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

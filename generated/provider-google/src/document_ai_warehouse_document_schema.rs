@@ -189,7 +189,6 @@ static FIELDS: &[Field] = &[
         .required()
         .min_items(1),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -494,16 +494,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<SystemAddonsConfig>("system_addons_config"),
     Field::block::<Timeouts>("timeouts"),
     Field::attribute::<String>("cluster_ca_certificate").output().sensitive(),
-    Field::attribute::<String>("control_plane_version").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("endpoint").output(),
-    Field::attribute::<List<MaintenanceEvents>>("maintenance_events").output(),
-    Field::attribute::<String>("node_version").output(),
-    Field::attribute::<Number>("port").output(),
-    Field::attribute::<String>("status").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

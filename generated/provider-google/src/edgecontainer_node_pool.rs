@@ -308,11 +308,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<LocalDiskEncryption>("local_disk_encryption"),
     Field::one_item_list::<NodeConfig>("node_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("node_version").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -285,11 +285,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("vpc"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<VpcProject>("vpc_project"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<List<Details>>("details").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -227,11 +227,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("zone").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

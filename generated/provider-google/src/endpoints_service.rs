@@ -171,10 +171,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("protoc_output_base64"),
     Field::attribute::<String>("service_name").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<Apis>>("apis").output(),
-    Field::attribute::<String>("config_id").output(),
-    Field::attribute::<String>("dns_address").output(),
-    Field::attribute::<List<Endpoints>>("endpoints").output(),
 ];
 
 impl_struct!(

@@ -142,7 +142,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("role").required(),
     Field::attribute::<String>("service_name").required(),
     Field::one_item_list::<Condition>("condition"),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

@@ -160,7 +160,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("notification_category_subscriptions").required(),
     Field::attribute::<String>("parent").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -191,12 +191,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("third_party_provider"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("activation_token").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("pubsub_topic").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -342,13 +342,6 @@ static FIELDS: &[Field] = &[
     Field::block::<Set<MatchingCriteria>>("matching_criteria").required().min_items(1),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<Transport>("transport"),
-    Field::attribute::<Map<String>>("conditions").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

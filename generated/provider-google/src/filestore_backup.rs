@@ -279,15 +279,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("source_file_share").required(),
     Field::attribute::<String>("source_instance").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("capacity_gb").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("download_bytes").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("kms_key_name").output(),
-    Field::attribute::<String>("source_instance_tier").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("storage_bytes").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -376,10 +376,6 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Networks>>("networks").required().min_items(1),
     Field::one_item_list::<PerformanceConfig>("performance_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

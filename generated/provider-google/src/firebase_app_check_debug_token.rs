@@ -173,7 +173,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("token").required().sensitive(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("debug_token_id").output(),
 ];
 
 impl_struct!(

@@ -186,8 +186,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("token_ttl"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<bool>("private_key_set").output(),
 ];
 
 impl_struct!(

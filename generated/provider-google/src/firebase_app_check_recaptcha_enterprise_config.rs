@@ -164,7 +164,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("site_key").required(),
     Field::attribute::<String>("token_ttl"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

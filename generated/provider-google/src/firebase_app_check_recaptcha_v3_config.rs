@@ -165,8 +165,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("site_secret").required().sensitive(),
     Field::attribute::<String>("token_ttl"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<bool>("site_secret_set").output(),
 ];
 
 impl_struct!(

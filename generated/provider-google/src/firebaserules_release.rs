@@ -142,9 +142,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("ruleset_name").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<bool>("disabled").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -124,9 +124,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::one_item_list::<Source>("source").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<List<Metadata>>("metadata").output(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

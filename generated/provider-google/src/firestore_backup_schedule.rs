@@ -178,7 +178,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<DailyRecurrence>("daily_recurrence"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<WeeklyRecurrence>("weekly_recurrence"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -354,13 +354,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("type").required(),
     Field::one_item_list::<CmekConfig>("cmek_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("earliest_version_time").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("key_prefix").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
-    Field::attribute::<String>("version_retention_period").output(),
 ];
 
 impl_struct!(

@@ -198,7 +198,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<IndexConfig>("index_config"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<TtlConfig>("ttl_config"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

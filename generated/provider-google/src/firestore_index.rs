@@ -185,7 +185,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("query_scope"),
     Field::block::<List<Fields>>("fields").required().min_items(1),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -173,10 +173,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("parent").required(),
     Field::attribute::<Map<String>>("tags"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("folder_id").output(),
-    Field::attribute::<String>("lifecycle_state").output(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

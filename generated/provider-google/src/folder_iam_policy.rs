@@ -77,7 +77,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("folder").required(),
     Field::attribute::<String>("id"),
     Field::attribute::<String>("policy_data").required(),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(FolderIamPolicy, FolderIamPolicyHandle, [folder, id, policy_data]);

@@ -209,8 +209,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ListPolicy>("list_policy"),
     Field::one_item_list::<RestorePolicy>("restore_policy"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

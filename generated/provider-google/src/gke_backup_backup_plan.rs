@@ -324,13 +324,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<BackupSchedule>("backup_schedule"),
     Field::one_item_list::<RetentionPolicy>("retention_policy"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<Number>("protected_pod_count").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("state_reason").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("uid").output(),
 ];
 
 impl_struct!(

@@ -233,13 +233,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<FleetDefaultMemberConfig>("fleet_default_member_config"),
     Field::one_item_list::<Spec>("spec"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("delete_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<ResourceState>>("resource_state").output(),
-    Field::attribute::<List<State>>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

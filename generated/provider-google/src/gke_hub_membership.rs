@@ -206,9 +206,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Authority>("authority"),
     Field::one_item_list::<Endpoint>("endpoint"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

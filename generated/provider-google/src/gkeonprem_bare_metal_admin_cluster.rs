@@ -534,19 +534,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<SecurityConfig>("security_config"),
     Field::one_item_list::<Storage>("storage"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("delete_time").output(),
-    Field::attribute::<Map<String>>("effective_annotations").output(),
-    Field::attribute::<String>("endpoint").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<List<Fleet>>("fleet").output(),
-    Field::attribute::<String>("local_name").output(),
-    Field::attribute::<bool>("reconciling").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<List<Status>>("status").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
-    Field::attribute::<List<ValidationCheck>>("validation_check").output(),
 ];
 
 impl_struct!(

@@ -317,16 +317,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Config>("config").required(),
     Field::one_item_list::<NodePoolAutoscaling>("node_pool_autoscaling"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("delete_time").output(),
-    Field::attribute::<Map<String>>("effective_annotations").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("on_prem_version").output(),
-    Field::attribute::<bool>("reconciling").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<List<Status>>("status").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

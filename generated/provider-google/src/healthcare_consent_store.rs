@@ -210,8 +210,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Map<String>>("labels"),
     Field::attribute::<String>("name").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -170,7 +170,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("time_zone"),
     Field::one_item_list::<EncryptionSpec>("encryption_spec"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

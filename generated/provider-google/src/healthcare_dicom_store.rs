@@ -205,9 +205,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::one_item_list::<NotificationConfig>("notification_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -80,7 +80,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("dicom_store_id").required(),
     Field::attribute::<String>("id"),
     Field::attribute::<String>("policy_data").required(),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

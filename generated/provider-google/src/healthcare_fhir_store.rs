@@ -500,9 +500,6 @@ static FIELDS: &[Field] = &[
     Field::block::<List<NotificationConfigs>>("notification_configs"),
     Field::block::<List<StreamConfigs>>("stream_configs"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

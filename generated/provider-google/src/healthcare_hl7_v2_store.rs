@@ -278,9 +278,6 @@ static FIELDS: &[Field] = &[
     Field::block::<List<NotificationConfigs>>("notification_configs"),
     Field::one_item_list::<ParserConfig>("parser_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

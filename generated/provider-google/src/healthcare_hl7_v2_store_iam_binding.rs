@@ -121,7 +121,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Set<String>>("members").required(),
     Field::attribute::<String>("role").required(),
     Field::one_item_list::<Condition>("condition"),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

@@ -284,9 +284,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<MappingPipelineJob>("mapping_pipeline_job"),
     Field::one_item_list::<ReconciliationPipelineJob>("reconciliation_pipeline_job"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -173,8 +173,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::one_item_list::<Settings>("settings").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -155,7 +155,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("parent").required(),
     Field::block::<List<Rules>>("rules").required().min_items(1),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

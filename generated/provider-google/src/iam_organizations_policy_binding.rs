@@ -358,13 +358,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Condition>("condition"),
     Field::one_item_list::<Target>("target").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_annotations").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("policy_uid").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -240,12 +240,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("principal_access_boundary_policy_id").required(),
     Field::one_item_list::<Details>("details"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_annotations").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

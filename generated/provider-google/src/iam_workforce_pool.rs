@@ -259,8 +259,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("workforce_pool_id").required(),
     Field::one_item_list::<AccessRestrictions>("access_restrictions"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("state").output(),
 ];
 
 impl_struct!(

@@ -462,8 +462,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Oidc>("oidc"),
     Field::one_item_list::<Saml>("saml"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("state").output(),
 ];
 
 impl_struct!(

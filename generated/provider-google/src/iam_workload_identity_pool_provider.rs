@@ -471,8 +471,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Saml>("saml"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<X509>("x509"),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("state").output(),
 ];
 
 impl_struct!(

@@ -171,7 +171,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("service").required(),
     Field::attribute::<String>("version_id").required(),
     Field::one_item_list::<Condition>("condition"),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

@@ -128,7 +128,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("service").required(),
     Field::attribute::<String>("version_id").required(),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

@@ -141,8 +141,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("support_email").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<bool>("org_internal_only").output(),
 ];
 
 impl_struct!(

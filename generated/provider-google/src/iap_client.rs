@@ -118,7 +118,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("display_name").required(),
     Field::attribute::<String>("id"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("client_id").output(),
     Field::attribute::<String>("secret").output().sensitive(),
 ];
 

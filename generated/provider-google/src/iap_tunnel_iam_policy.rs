@@ -74,7 +74,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("policy_data").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(IapTunnelIamPolicy, IapTunnelIamPolicyHandle, [id, policy_data, project]);

@@ -149,7 +149,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("role").required(),
     Field::attribute::<String>("zone"),
     Field::one_item_list::<Condition>("condition"),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

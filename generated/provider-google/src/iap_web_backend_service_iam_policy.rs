@@ -94,7 +94,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("policy_data").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("web_backend_service").required(),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

@@ -112,7 +112,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
     Field::attribute::<String>("web_region_backend_service").required(),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

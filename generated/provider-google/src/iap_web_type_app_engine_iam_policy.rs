@@ -94,7 +94,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("policy_data").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

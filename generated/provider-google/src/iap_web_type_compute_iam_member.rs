@@ -117,7 +117,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("role").required(),
     Field::one_item_list::<Condition>("condition"),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

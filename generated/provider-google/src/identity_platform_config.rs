@@ -302,7 +302,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<SignIn>("sign_in"),
     Field::one_item_list::<SmsRegionConfig>("sms_region_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -208,7 +208,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("idp_id").required(),
     Field::attribute::<String>("project"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

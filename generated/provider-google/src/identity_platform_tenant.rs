@@ -150,7 +150,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -496,20 +496,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<NodeConfig>("node_config"),
     Field::one_item_list::<SslConfig>("ssl_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("connection_revision").output(),
-    Field::attribute::<
-        List<ConnectorVersionInfraConfig>,
-    >("connector_version_infra_config")
-        .output(),
-    Field::attribute::<String>("connector_version_launch_stage").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<EventingRuntimeData>>("eventing_runtime_data").output(),
-    Field::attribute::<String>("service_directory").output(),
-    Field::attribute::<List<Status>>("status").output(),
-    Field::attribute::<String>("subscription_type").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -228,10 +228,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("target_project").required(),
     Field::attribute::<String>("target_vpc").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

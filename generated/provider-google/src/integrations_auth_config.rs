@@ -329,17 +329,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ClientCertificate>("client_certificate"),
     Field::one_item_list::<DecryptedCredential>("decrypted_credential"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("certificate_id").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("creator_email").output(),
-    Field::attribute::<String>("credential_type").output(),
-    Field::attribute::<String>("encrypted_credential").output(),
-    Field::attribute::<String>("last_modifier_email").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("reason").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("update_time").output(),
-    Field::attribute::<String>("valid_time").output(),
 ];
 
 impl_struct!(

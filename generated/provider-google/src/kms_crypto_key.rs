@@ -288,9 +288,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("skip_initial_version_creation"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<VersionTemplate>("version_template"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<Primary>>("primary").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

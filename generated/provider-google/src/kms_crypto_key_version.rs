@@ -167,11 +167,6 @@ static FIELDS: &[Field] = &[
         ExternalProtectionLevelOptions,
     >("external_protection_level_options"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("algorithm").output(),
-    Field::attribute::<List<Attestation>>("attestation").output(),
-    Field::attribute::<String>("generate_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("protection_level").output(),
 ];
 
 impl_struct!(

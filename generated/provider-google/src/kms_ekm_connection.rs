@@ -209,7 +209,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::block::<List<ServiceResolvers>>("service_resolvers").required().min_items(1),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
 ];
 
 impl_struct!(

@@ -79,7 +79,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("key_ring_id").required(),
     Field::attribute::<String>("policy_data").required(),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

@@ -190,11 +190,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("key_ring").required(),
     Field::attribute::<String>("protection_level").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<Attestation>>("attestation").output(),
-    Field::attribute::<String>("expire_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<PublicKey>>("public_key").output(),
-    Field::attribute::<String>("state").output(),
 ];
 
 impl_struct!(

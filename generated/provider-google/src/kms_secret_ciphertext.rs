@@ -136,7 +136,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("plaintext").required().sensitive(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("ciphertext").output(),
 ];
 
 impl_struct!(

@@ -209,7 +209,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::one_item_list::<BigqueryOptions>("bigquery_options"),
     Field::block::<List<Exclusions>>("exclusions"),
-    Field::attribute::<String>("writer_identity").output(),
 ];
 
 impl_struct!(

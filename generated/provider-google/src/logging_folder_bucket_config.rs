@@ -206,8 +206,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Number>("retention_days"),
     Field::one_item_list::<CmekSettings>("cmek_settings"),
     Field::block::<Set<IndexConfigs>>("index_configs").max_items(20),
-    Field::attribute::<String>("lifecycle_state").output(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -151,9 +151,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("kms_key_name"),
     Field::attribute::<String>("storage_location"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("kms_service_account_id").output(),
-    Field::attribute::<String>("logging_service_account_id").output(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

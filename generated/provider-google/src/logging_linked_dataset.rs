@@ -206,9 +206,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("parent"),
     Field::block::<List<BigqueryDataset>>("bigquery_dataset"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("lifecycle_state").output(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -161,8 +161,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("parent"),
     Field::attribute::<List<String>>("resource_names").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

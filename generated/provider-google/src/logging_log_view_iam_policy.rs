@@ -128,7 +128,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("parent").required(),
     Field::attribute::<String>("policy_data").required(),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

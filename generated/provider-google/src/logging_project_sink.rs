@@ -243,7 +243,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("unique_writer_identity"),
     Field::one_item_list::<BigqueryOptions>("bigquery_options"),
     Field::block::<List<Exclusions>>("exclusions"),
-    Field::attribute::<String>("writer_identity").output(),
 ];
 
 impl_struct!(

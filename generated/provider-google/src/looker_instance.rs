@@ -531,13 +531,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<PscConfig>("psc_config"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<UserMetadata>("user_metadata"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("egress_public_ip").output(),
-    Field::attribute::<String>("ingress_private_ip").output(),
-    Field::attribute::<String>("ingress_public_ip").output(),
-    Field::attribute::<String>("looker_uri").output(),
-    Field::attribute::<String>("looker_version").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

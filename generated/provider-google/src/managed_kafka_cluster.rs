@@ -277,12 +277,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<GcpConfig>("gcp_config").required(),
     Field::one_item_list::<RebalanceConfig>("rebalance_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

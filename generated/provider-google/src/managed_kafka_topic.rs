@@ -209,7 +209,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Number>("replication_factor").required(),
     Field::attribute::<String>("topic_id").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -379,13 +379,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<MemcacheParameters>("memcache_parameters"),
     Field::one_item_list::<NodeConfig>("node_config").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("discovery_endpoint").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<MaintenanceSchedule>>("maintenance_schedule").output(),
-    Field::attribute::<String>("memcache_full_version").output(),
-    Field::attribute::<List<MemcacheNodes>>("memcache_nodes").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -500,18 +500,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<PersistenceConfig>("persistence_config"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<ZoneDistributionConfig>("zone_distribution_config"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<List<DiscoveryEndpoints>>("discovery_endpoints").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<List<String>>>("endpoints").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<NodeConfig>>("node_config").output(),
-    Field::attribute::<List<PscAutoConnections>>("psc_auto_connections").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<List<StateInfo>>("state_info").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -204,9 +204,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<VirtualMachinePreferences>("virtual_machine_preferences"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

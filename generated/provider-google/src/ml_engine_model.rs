@@ -217,8 +217,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("regions"),
     Field::one_item_list::<DefaultVersion>("default_version"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -320,8 +320,6 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Conditions>>("conditions").required().min_items(1),
     Field::one_item_list::<Documentation>("documentation"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<CreationRecord>>("creation_record").output(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -159,7 +159,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Map<String>>("user_labels"),
     Field::one_item_list::<Telemetry>("telemetry"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -164,7 +164,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("parent_name"),
     Field::attribute::<String>("project"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -335,8 +335,6 @@ static FIELDS: &[Field] = &[
     Field::block::<Set<Labels>>("labels"),
     Field::one_item_list::<Metadata>("metadata"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Set<String>>("monitored_resource_types").output(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -118,7 +118,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("metrics_scope").required(),
     Field::attribute::<String>("name").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
 ];
 
 impl_struct!(

@@ -299,8 +299,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Map<String>>("user_labels"),
     Field::one_item_list::<SensitiveLabels>("sensitive_labels"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("verification_status").output(),
 ];
 
 impl_struct!(

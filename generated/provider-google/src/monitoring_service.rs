@@ -177,8 +177,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Map<String>>("user_labels"),
     Field::one_item_list::<BasicService>("basic_service"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<Telemetry>>("telemetry").output(),
 ];
 
 impl_struct!(

@@ -327,7 +327,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<RequestBasedSli>("request_based_sli"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<WindowsBasedSli>("windows_based_sli"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

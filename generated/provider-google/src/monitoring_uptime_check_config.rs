@@ -390,8 +390,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<SyntheticMonitor>("synthetic_monitor"),
     Field::one_item_list::<TcpCheck>("tcp_check"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("uptime_check_id").output(),
 ];
 
 impl_struct!(

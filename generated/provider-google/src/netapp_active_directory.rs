@@ -497,11 +497,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("site"),
     Field::attribute::<String>("username").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("state_details").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -257,13 +257,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("source_volume"),
     Field::attribute::<String>("vault_name").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("backup_type").output(),
-    Field::attribute::<String>("chain_storage_bytes").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("volume_usage_bytes").output(),
 ];
 
 impl_struct!(

@@ -273,11 +273,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<Number>("weekly_backup_limit").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Number>("assigned_volume_count").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

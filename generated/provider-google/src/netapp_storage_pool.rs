@@ -363,11 +363,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("service_level").required(),
     Field::attribute::<String>("zone"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("encryption_type").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("volume_capacity_gib").output(),
-    Field::attribute::<Number>("volume_count").output(),
 ];
 
 impl_struct!(

@@ -421,17 +421,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("wait_for_mirror"),
     Field::one_item_list::<DestinationVolumeParameters>("destination_volume_parameters"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("destination_volume").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<bool>("healthy").output(),
-    Field::attribute::<String>("mirror_state").output(),
-    Field::attribute::<String>("role").output(),
-    Field::attribute::<String>("source_volume").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("state_details").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<List<TransferStats>>("transfer_stats").output(),
 ];
 
 impl_struct!(

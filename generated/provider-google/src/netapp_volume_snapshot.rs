@@ -199,9 +199,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("volume_name").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<Number>("used_bytes").output(),
 ];
 
 impl_struct!(

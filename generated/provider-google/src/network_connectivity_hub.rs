@@ -197,13 +197,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name"),
     Field::attribute::<String>("project"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<RoutingVpcs>>("routing_vpcs").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("unique_id").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -324,9 +324,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("usage").required(),
     Field::one_item_list::<Migration>("migration"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<List<String>>("users").output(),
 ];
 
 impl_struct!(

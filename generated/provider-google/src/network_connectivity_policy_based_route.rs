@@ -333,12 +333,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<InterconnectAttachment>("interconnect_attachment"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<VirtualMachine>("virtual_machine"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("kind").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
-    Field::attribute::<List<Warnings>>("warnings").output(),
 ];
 
 impl_struct!(

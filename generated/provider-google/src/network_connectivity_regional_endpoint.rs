@@ -300,11 +300,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("subnetwork"),
     Field::attribute::<String>("target_google_api").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("psc_forwarding_rule").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -288,13 +288,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("service_class").required(),
     Field::one_item_list::<PscConfig>("psc_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("infrastructure").output(),
-    Field::attribute::<List<PscConnections>>("psc_connections").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -365,12 +365,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<LinkedVpcNetwork>("linked_vpc_network"),
     Field::one_item_list::<LinkedVpnTunnels>("linked_vpn_tunnels"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("unique_id").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -323,8 +323,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Destination>("destination").required(),
     Field::one_item_list::<Source>("source").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

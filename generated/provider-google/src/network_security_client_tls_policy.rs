@@ -250,10 +250,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ClientCertificate>("client_certificate"),
     Field::block::<List<ServerValidationCa>>("server_validation_ca"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

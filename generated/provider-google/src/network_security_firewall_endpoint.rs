@@ -227,14 +227,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("parent").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<String>>("associated_networks").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<bool>("reconciling").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

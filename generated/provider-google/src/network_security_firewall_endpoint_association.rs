@@ -273,13 +273,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("parent"),
     Field::attribute::<String>("tls_inspection_policy"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<bool>("reconciling").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

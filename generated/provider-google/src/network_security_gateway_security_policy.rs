@@ -179,9 +179,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("tls_inspection_policy"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

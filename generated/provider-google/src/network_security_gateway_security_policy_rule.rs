@@ -374,9 +374,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("session_matcher").required(),
     Field::attribute::<bool>("tls_inspection_enabled"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -269,10 +269,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<MtlsPolicy>("mtls_policy"),
     Field::one_item_list::<ServerCertificate>("server_certificate"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

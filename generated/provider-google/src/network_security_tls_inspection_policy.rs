@@ -268,8 +268,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("tls_feature_profile"),
     Field::attribute::<String>("trust_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -245,8 +245,6 @@ static FIELDS: &[Field] = &[
     Field::block::<List<PublicKey>>("public_key").max_items(3),
     Field::block::<Timeouts>("timeouts"),
     Field::block::<List<ValidationSharedKeys>>("validation_shared_keys").max_items(3),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

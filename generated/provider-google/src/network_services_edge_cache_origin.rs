@@ -472,8 +472,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<OriginRedirect>("origin_redirect"),
     Field::one_item_list::<Timeout>("timeout"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

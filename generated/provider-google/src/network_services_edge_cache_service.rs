@@ -348,10 +348,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<LogConfig>("log_config"),
     Field::one_item_list::<Routing>("routing").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<String>>("ipv4_addresses").output(),
-    Field::attribute::<List<String>>("ipv6_addresses").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -219,7 +219,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ContainerImage>("container_image"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<VmImage>("vm_image"),
-    Field::attribute::<String>("create_time").output(),
 ];
 
 impl_struct!(

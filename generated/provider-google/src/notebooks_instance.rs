@@ -708,10 +708,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ShieldedInstanceConfig>("shielded_instance_config"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<VmImage>("vm_image"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("proxy_uri").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -95,7 +95,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name"),
     Field::attribute::<String>("project"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(NotebooksLocation, NotebooksLocationHandle, [id, name, project, timeouts]);

@@ -258,11 +258,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<SoftwareConfig>("software_config"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<VirtualMachine>("virtual_machine"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("health_state").output(),
-    Field::attribute::<List<Metrics>>("metrics").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -337,11 +337,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::one_item_list::<Properties>("properties"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("gcp_oracle_zone").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -240,7 +240,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("parent").required(),
     Field::attribute::<List<String>>("resource_types").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

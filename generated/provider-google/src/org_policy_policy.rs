@@ -168,7 +168,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<DryRunSpec>("dry_run_spec"),
     Field::one_item_list::<Spec>("spec"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

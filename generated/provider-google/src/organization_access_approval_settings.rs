@@ -197,10 +197,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("organization_id").required(),
     Field::block::<Set<EnrolledServices>>("enrolled_services").required().min_items(1),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<bool>("ancestor_has_active_key_version").output(),
-    Field::attribute::<bool>("enrolled_ancestor").output(),
-    Field::attribute::<bool>("invalid_key_version").output(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -124,7 +124,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("org_id").required(),
     Field::attribute::<String>("role").required(),
     Field::one_item_list::<Condition>("condition"),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

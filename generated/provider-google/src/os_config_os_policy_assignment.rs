@@ -304,14 +304,6 @@ static FIELDS: &[Field] = &[
     Field::block::<List<OsPolicies>>("os_policies").required().min_items(1),
     Field::one_item_list::<Rollout>("rollout").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<bool>("baseline").output(),
-    Field::attribute::<bool>("deleted").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<bool>("reconciling").output(),
-    Field::attribute::<String>("revision_create_time").output(),
-    Field::attribute::<String>("revision_id").output(),
-    Field::attribute::<String>("rollout_state").output(),
-    Field::attribute::<String>("uid").output(),
 ];
 
 impl_struct!(

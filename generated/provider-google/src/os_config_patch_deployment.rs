@@ -304,10 +304,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<RecurringSchedule>("recurring_schedule"),
     Field::one_item_list::<Rollout>("rollout"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("last_execute_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

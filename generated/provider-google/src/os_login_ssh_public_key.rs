@@ -137,7 +137,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("user").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("fingerprint").output(),
 ];
 
 impl_struct!(

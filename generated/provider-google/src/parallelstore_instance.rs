@@ -391,15 +391,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("reserved_ip_range"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<String>>("access_points").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("daos_version").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("effective_reserved_ip_range").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -237,8 +237,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<IssuancePolicy>("issuance_policy"),
     Field::one_item_list::<PublishingOptions>("publishing_options"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

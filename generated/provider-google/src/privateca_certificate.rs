@@ -332,15 +332,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::one_item_list::<Config>("config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<CertificateDescription>>("certificate_description").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("issuer_certificate_authority").output(),
-    Field::attribute::<String>("pem_certificate").output(),
-    Field::attribute::<List<String>>("pem_certificate_chain").output(),
-    Field::attribute::<List<RevocationDetails>>("revocation_details").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

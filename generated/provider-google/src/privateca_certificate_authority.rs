@@ -489,14 +489,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<KeySpec>("key_spec").required(),
     Field::one_item_list::<SubordinateConfig>("subordinate_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<AccessUrls>>("access_urls").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<String>>("pem_ca_certificates").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -385,11 +385,6 @@ static FIELDS: &[Field] = &[
     >("requester_justification_config")
         .required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -264,9 +264,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project_id").required(),
     Field::attribute::<Map<String>>("tags"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("number").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

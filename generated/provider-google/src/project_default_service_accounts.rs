@@ -135,7 +135,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project").required(),
     Field::attribute::<String>("restore_policy"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("service_accounts").output(),
 ];
 
 impl_struct!(

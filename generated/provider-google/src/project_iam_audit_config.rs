@@ -121,7 +121,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project").required(),
     Field::attribute::<String>("service").required(),
     Field::block::<Set<AuditLogConfig>>("audit_log_config").required().min_items(1),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

@@ -162,8 +162,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("role_id").required(),
     Field::attribute::<String>("stage"),
     Field::attribute::<String>("title").required(),
-    Field::attribute::<bool>("deleted").output(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -77,7 +77,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("policy_data").required(),
     Field::attribute::<String>("project").required(),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(ProjectIamPolicy, ProjectIamPolicyHandle, [id, policy_data, project]);

@@ -115,7 +115,6 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
     Field::attribute::<String>("b64_mac_key").output().sensitive(),
     Field::attribute::<String>("key_id").output().sensitive(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -534,8 +534,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<PushConfig>("push_config"),
     Field::one_item_list::<RetryPolicy>("retry_policy"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

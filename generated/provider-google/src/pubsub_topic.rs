@@ -265,8 +265,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<MessageStoragePolicy>("message_storage_policy"),
     Field::one_item_list::<SchemaSettings>("schema_settings"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -93,7 +93,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("policy_data").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("topic").required(),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

@@ -267,10 +267,6 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<WafSettings>("waf_settings"),
     Field::one_item_list::<WebSettings>("web_settings"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -444,15 +444,6 @@ static FIELDS: &[Field] = &[
     Field::block::<List<PscConfigs>>("psc_configs").required().min_items(1),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<ZoneDistributionConfig>("zone_distribution_config"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<List<DiscoveryEndpoints>>("discovery_endpoints").output(),
-    Field::attribute::<List<MaintenanceSchedule>>("maintenance_schedule").output(),
-    Field::attribute::<Number>("precise_size_gb").output(),
-    Field::attribute::<List<PscConnections>>("psc_connections").output(),
-    Field::attribute::<Number>("size_gb").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<List<StateInfo>>("state_info").output(),
-    Field::attribute::<String>("uid").output(),
 ];
 
 impl_struct!(

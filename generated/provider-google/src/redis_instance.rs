@@ -614,18 +614,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<PersistenceConfig>("persistence_config"),
     Field::block::<Timeouts>("timeouts"),
     Field::attribute::<String>("auth_string").output().sensitive(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("current_location_id").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("host").output(),
-    Field::attribute::<List<MaintenanceSchedule>>("maintenance_schedule").output(),
-    Field::attribute::<List<Nodes>>("nodes").output(),
-    Field::attribute::<String>("persistence_iam_identity").output(),
-    Field::attribute::<Number>("port").output(),
-    Field::attribute::<String>("read_endpoint").output(),
-    Field::attribute::<Number>("read_endpoint_port").output(),
-    Field::attribute::<List<ServerCaCerts>>("server_ca_certs").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -180,8 +180,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("reason").required(),
     Field::attribute::<List<String>>("restrictions").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

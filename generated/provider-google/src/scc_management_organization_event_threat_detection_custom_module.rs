@@ -186,9 +186,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("organization").required(),
     Field::attribute::<String>("type"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("last_editor").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -198,10 +198,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("organization").required(),
     Field::one_item_list::<CustomConfig>("custom_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("ancestor_module").output(),
-    Field::attribute::<String>("last_editor").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

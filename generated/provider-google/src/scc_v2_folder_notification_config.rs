@@ -205,8 +205,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("pubsub_topic").required(),
     Field::one_item_list::<StreamingConfig>("streaming_config").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("service_account").output(),
 ];
 
 impl_struct!(

@@ -269,11 +269,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("location"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("most_recent_editor").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("principal").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -218,10 +218,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("organization").required(),
     Field::attribute::<String>("type").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("most_recent_editor").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -99,7 +99,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("organization").required(),
     Field::attribute::<String>("policy_data").required(),
     Field::attribute::<String>("source").required(),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

@@ -203,13 +203,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("secret").required(),
     Field::attribute::<String>("secret_data").required().sensitive(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<List<CustomerManagedEncryption>>("customer_managed_encryption")
-        .output(),
-    Field::attribute::<String>("destroy_time").output(),
-    Field::attribute::<String>("location").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("version").output(),
 ];
 
 impl_struct!(

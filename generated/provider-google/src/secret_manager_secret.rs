@@ -406,11 +406,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Rotation>("rotation"),
     Field::block::<Timeouts>("timeouts"),
     Field::block::<List<Topics>>("topics"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_annotations").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -94,7 +94,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("policy_data").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("secret_id").required(),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

@@ -185,10 +185,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("secret").required(),
     Field::attribute::<String>("secret_data").required().sensitive(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("destroy_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("version").output(),
 ];
 
 impl_struct!(

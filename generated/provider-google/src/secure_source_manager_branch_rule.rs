@@ -286,10 +286,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("require_linear_history"),
     Field::attribute::<bool>("require_pull_request"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -270,14 +270,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<
         WorkforceIdentityFederationConfig,
     >("workforce_identity_federation_config"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<HostConfig>>("host_config").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("state_note").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

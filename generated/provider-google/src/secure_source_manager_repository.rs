@@ -211,11 +211,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("repository_id").required(),
     Field::one_item_list::<InitialConfig>("initial_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
-    Field::attribute::<List<Uris>>("uris").output(),
 ];
 
 impl_struct!(

@@ -232,12 +232,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("state").required(),
     Field::block::<List<PolicySets>>("policy_sets").required().min_items(1),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<bool>("reconciling").output(),
-    Field::attribute::<String>("revision_id").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -291,15 +291,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("posture_revision_id").required(),
     Field::attribute::<String>("target_resource").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("desired_posture_id").output(),
-    Field::attribute::<String>("desired_posture_revision_id").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("failure_message").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<bool>("reconciling").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

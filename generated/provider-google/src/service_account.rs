@@ -188,10 +188,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("email").output(),
-    Field::attribute::<String>("member").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("unique_id").output(),
 ];
 
 impl_struct!(

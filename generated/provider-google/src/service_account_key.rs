@@ -176,11 +176,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("public_key_data"),
     Field::attribute::<String>("public_key_type"),
     Field::attribute::<String>("service_account_id").required(),
-    Field::attribute::<String>("name").output(),
     Field::attribute::<String>("private_key").output().sensitive(),
-    Field::attribute::<String>("public_key").output(),
-    Field::attribute::<String>("valid_after").output(),
-    Field::attribute::<String>("valid_before").output(),
 ];
 
 impl_struct!(

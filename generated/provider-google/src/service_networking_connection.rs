@@ -171,7 +171,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("service").required(),
     Field::attribute::<bool>("update_on_creation_fail"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("peering").output(),
 ];
 
 impl_struct!(

@@ -167,7 +167,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("service"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("parent").output(),
 ];
 
 impl_struct!(

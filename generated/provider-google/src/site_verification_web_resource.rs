@@ -132,8 +132,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("verification_method").required(),
     Field::one_item_list::<Site>("site").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<String>>("owners").output(),
-    Field::attribute::<String>("web_resource_id").output(),
 ];
 
 impl_struct!(

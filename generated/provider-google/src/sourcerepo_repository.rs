@@ -151,8 +151,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::block::<Set<PubsubConfigs>>("pubsub_configs"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Number>("size").output(),
-    Field::attribute::<String>("url").output(),
 ];
 
 impl_struct!(

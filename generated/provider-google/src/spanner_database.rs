@@ -264,7 +264,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("version_retention_period"),
     Field::one_item_list::<EncryptionConfig>("encryption_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("state").output(),
 ];
 
 impl_struct!(

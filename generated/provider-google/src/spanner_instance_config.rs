@@ -210,9 +210,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::block::<Set<Replicas>>("replicas").required().min_items(1),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("config_type").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

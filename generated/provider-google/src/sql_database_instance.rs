@@ -434,17 +434,7 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<RestoreBackupContext>("restore_backup_context"),
     Field::one_item_list::<Settings>("settings"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<String>>("available_maintenance_versions").output(),
-    Field::attribute::<String>("connection_name").output(),
-    Field::attribute::<String>("dns_name").output(),
-    Field::attribute::<String>("first_ip_address").output(),
-    Field::attribute::<List<IpAddress>>("ip_address").output(),
-    Field::attribute::<String>("private_ip_address").output(),
-    Field::attribute::<String>("psc_service_attachment_link").output(),
-    Field::attribute::<String>("public_ip_address").output(),
-    Field::attribute::<String>("self_link").output(),
     Field::attribute::<List<ServerCaCert>>("server_ca_cert").output().sensitive(),
-    Field::attribute::<String>("service_account_email_address").output(),
 ];
 
 impl_struct!(

@@ -170,12 +170,8 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::block::<Timeouts>("timeouts"),
     Field::attribute::<String>("cert").output().sensitive(),
-    Field::attribute::<String>("cert_serial_number").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("expiration_time").output(),
     Field::attribute::<String>("private_key").output().sensitive(),
     Field::attribute::<String>("server_ca_cert").output().sensitive(),
-    Field::attribute::<String>("sha1_fingerprint").output(),
 ];
 
 impl_struct!(

@@ -226,7 +226,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("type"),
     Field::one_item_list::<PasswordPolicy>("password_policy"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<SqlServerUserDetails>>("sql_server_user_details").output(),
 ];
 
 impl_struct!(

@@ -572,11 +572,6 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<Versioning>("versioning"),
     Field::one_item_list::<Website>("website"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Number>("project_number").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("url").output(),
 ];
 
 impl_struct!(

@@ -160,8 +160,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("role"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("domain").output(),
-    Field::attribute::<String>("email").output(),
 ];
 
 impl_struct!(

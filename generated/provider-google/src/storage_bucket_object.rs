@@ -400,12 +400,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<CustomerEncryption>("customer_encryption"),
     Field::one_item_list::<Retention>("retention"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("crc32c").output(),
-    Field::attribute::<Number>("generation").output(),
-    Field::attribute::<String>("md5hash").output(),
-    Field::attribute::<String>("media_link").output(),
-    Field::attribute::<String>("output_name").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

@@ -190,11 +190,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("object"),
     Field::attribute::<String>("role").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("domain").output(),
-    Field::attribute::<String>("email").output(),
-    Field::attribute::<String>("entity_id").output(),
-    Field::attribute::<Number>("generation").output(),
-    Field::attribute::<List<ProjectTeam>>("project_team").output(),
 ];
 
 impl_struct!(

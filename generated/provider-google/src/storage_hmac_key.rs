@@ -138,10 +138,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("service_account_email").required(),
     Field::attribute::<String>("state"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("access_id").output(),
     Field::attribute::<String>("secret").output().sensitive(),
-    Field::attribute::<String>("time_created").output(),
-    Field::attribute::<String>("updated").output(),
 ];
 
 impl_struct!(

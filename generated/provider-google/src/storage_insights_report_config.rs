@@ -209,7 +209,6 @@ static FIELDS: &[Field] = &[
         ObjectMetadataReportOptions,
     >("object_metadata_report_options"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -149,10 +149,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("name").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("metageneration").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -169,8 +169,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("object_name_prefix"),
     Field::attribute::<String>("payload_format").required(),
     Field::attribute::<String>("topic").required(),
-    Field::attribute::<String>("notification_id").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

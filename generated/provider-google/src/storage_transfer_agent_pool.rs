@@ -163,7 +163,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::one_item_list::<BandwidthLimit>("bandwidth_limit"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("state").output(),
 ];
 
 impl_struct!(

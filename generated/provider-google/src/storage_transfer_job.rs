@@ -235,9 +235,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<NotificationConfig>("notification_config"),
     Field::one_item_list::<Schedule>("schedule"),
     Field::one_item_list::<TransferSpec>("transfer_spec").required(),
-    Field::attribute::<String>("creation_time").output(),
-    Field::attribute::<String>("deletion_time").output(),
-    Field::attribute::<String>("last_modification_time").output(),
 ];
 
 impl_struct!(

@@ -109,7 +109,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("parent").required(),
     Field::attribute::<String>("tag_value").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(TagsTagBinding, TagsTagBindingHandle, [id, parent, tag_value, timeouts]);

@@ -201,10 +201,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Map<String>>("purpose_data"),
     Field::attribute::<String>("short_name").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("namespaced_name").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -120,7 +120,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("role").required(),
     Field::attribute::<String>("tag_key").required(),
     Field::one_item_list::<Condition>("condition"),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

@@ -79,7 +79,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("policy_data").required(),
     Field::attribute::<String>("tag_key").required(),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(TagsTagKeyIamPolicy, TagsTagKeyIamPolicyHandle, [id, policy_data, tag_key]);

@@ -158,10 +158,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("parent").required(),
     Field::attribute::<String>("short_name").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("namespaced_name").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -319,10 +319,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("zone"),
     Field::one_item_list::<SchedulingConfig>("scheduling_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<NetworkEndpoints>>("network_endpoints").output(),
-    Field::attribute::<String>("service_account").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

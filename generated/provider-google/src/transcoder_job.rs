@@ -201,13 +201,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("template_id"),
     Field::one_item_list::<Config>("config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("end_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("start_time").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

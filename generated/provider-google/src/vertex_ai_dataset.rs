@@ -222,11 +222,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("region"),
     Field::one_item_list::<EncryptionSpec>("encryption_spec"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -149,7 +149,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("region"),
     Field::one_item_list::<DedicatedResources>("dedicated_resources"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
 ];
 
 impl_struct!(

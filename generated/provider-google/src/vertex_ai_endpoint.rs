@@ -435,14 +435,6 @@ static FIELDS: &[Field] = &[
         PrivateServiceConnectConfig,
     >("private_service_connect_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("dedicated_endpoint_dns").output(),
-    Field::attribute::<List<DeployedModels>>("deployed_models").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("model_deployment_monitoring_job").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

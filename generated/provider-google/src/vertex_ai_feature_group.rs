@@ -200,11 +200,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("region"),
     Field::one_item_list::<BigQuery>("big_query"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

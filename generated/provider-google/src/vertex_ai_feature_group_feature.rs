@@ -221,10 +221,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("region").required(),
     Field::attribute::<String>("version_column_name"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

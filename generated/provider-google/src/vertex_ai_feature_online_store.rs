@@ -275,12 +275,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<DedicatedServingEndpoint>("dedicated_serving_endpoint"),
     Field::one_item_list::<Optimized>("optimized"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -274,10 +274,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<FeatureRegistrySource>("feature_registry_source"),
     Field::one_item_list::<SyncConfig>("sync_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

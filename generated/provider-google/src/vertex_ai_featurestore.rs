@@ -228,11 +228,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<EncryptionSpec>("encryption_spec"),
     Field::one_item_list::<OnlineServingConfig>("online_serving_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -266,13 +266,6 @@ static FIELDS: &[Field] = &[
         PrivateServiceConnectConfig,
     >("private_service_connect_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("public_endpoint_domain_name").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -383,10 +383,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<DedicatedResources>("dedicated_resources"),
     Field::one_item_list::<DeployedIndexAuthConfig>("deployed_index_auth_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("index_sync_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<PrivateEndpoints>>("private_endpoints").output(),
 ];
 
 impl_struct!(

@@ -220,13 +220,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("region"),
     Field::one_item_list::<EncryptionSpec>("encryption_spec"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("blob_storage_path_prefix").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("run_count").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -184,9 +184,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<AutoscalingSettings>("autoscaling_settings"),
     Field::block::<Set<NodeTypeConfigs>>("node_type_configs"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<bool>("management").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("uid").output(),
 ];
 
 impl_struct!(

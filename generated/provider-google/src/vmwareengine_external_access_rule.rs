@@ -454,10 +454,6 @@ static FIELDS: &[Field] = &[
         .min_items(1),
     Field::block::<List<SourceIpRanges>>("source_ip_ranges").required().min_items(1),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

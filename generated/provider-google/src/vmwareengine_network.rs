@@ -175,9 +175,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("type").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<List<VpcNetworks>>("vpc_networks").output(),
 ];
 
 impl_struct!(

@@ -292,12 +292,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("vmware_engine_network").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("state_details").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
-    Field::attribute::<String>("vmware_engine_network_canonical").output(),
 ];
 
 impl_struct!(

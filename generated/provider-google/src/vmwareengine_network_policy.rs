@@ -271,10 +271,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ExternalIp>("external_ip"),
     Field::one_item_list::<InternetAccess>("internet_access"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
-    Field::attribute::<String>("vmware_engine_network_canonical").output(),
 ];
 
 impl_struct!(

@@ -286,11 +286,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ManagementCluster>("management_cluster").required(),
     Field::one_item_list::<NetworkConfig>("network_config").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<Hcx>>("hcx").output(),
-    Field::attribute::<List<Nsx>>("nsx").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<List<Vcenter>>("vcenter").output(),
 ];
 
 impl_struct!(

@@ -201,16 +201,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("parent").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<List<DhcpAddressRanges>>("dhcp_address_ranges").output(),
-    Field::attribute::<String>("gateway_id").output(),
-    Field::attribute::<String>("gateway_ip").output(),
-    Field::attribute::<bool>("standard_config").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("type").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
-    Field::attribute::<Number>("vlan_id").output(),
 ];
 
 impl_struct!(

@@ -279,9 +279,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("region"),
     Field::one_item_list::<Subnet>("subnet"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<String>>("connected_projects").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("state").output(),
 ];
 
 impl_struct!(

@@ -300,16 +300,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::one_item_list::<GceSetup>("gce_setup"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("creator").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<HealthInfo>>("health_info").output(),
-    Field::attribute::<String>("health_state").output(),
-    Field::attribute::<String>("proxy_uri").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
-    Field::attribute::<List<UpgradeHistory>>("upgrade_history").output(),
 ];
 
 impl_struct!(

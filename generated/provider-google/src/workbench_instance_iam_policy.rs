@@ -108,7 +108,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("policy_data").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("etag").output(),
 ];
 
 impl_struct!(

@@ -318,12 +318,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("source_contents"),
     Field::attribute::<Map<String>>("user_env_vars"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("revision_id").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

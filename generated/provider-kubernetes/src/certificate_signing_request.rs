@@ -154,7 +154,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Metadata>("metadata").required(),
     Field::one_item_list::<Spec>("spec").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("certificate").output(),
 ];
 
 impl_struct!(

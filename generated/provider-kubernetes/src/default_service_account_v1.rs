@@ -172,7 +172,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Metadata>("metadata").required(),
     Field::block::<Set<Secret>>("secret"),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("default_secret_name").output(),
 ];
 
 impl_struct!(

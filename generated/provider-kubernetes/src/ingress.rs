@@ -118,7 +118,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("wait_for_load_balancer"),
     Field::one_item_list::<Metadata>("metadata").required(),
     Field::one_item_list::<Spec>("spec").required(),
-    Field::attribute::<List<Status>>("status").output(),
 ];
 
 impl_struct!(Ingress, IngressHandle, [id, wait_for_load_balancer, metadata, spec]);

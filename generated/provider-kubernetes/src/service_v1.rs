@@ -144,7 +144,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Metadata>("metadata").required(),
     Field::one_item_list::<Spec>("spec").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<List<Status>>("status").output(),
 ];
 
 impl_struct!(

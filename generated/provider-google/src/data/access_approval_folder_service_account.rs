@@ -71,8 +71,6 @@ impl AccessApprovalFolderServiceAccountHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("folder_id").required(),
     Field::attribute::<String>("id"),
-    Field::attribute::<String>("account_email").output(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -73,8 +73,6 @@ impl AccessApprovalOrganizationServiceAccountHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("organization_id").required(),
-    Field::attribute::<String>("account_email").output(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -71,8 +71,6 @@ impl AccessApprovalProjectServiceAccountHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project_id").required(),
-    Field::attribute::<String>("account_email").output(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

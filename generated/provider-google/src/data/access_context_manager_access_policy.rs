@@ -85,8 +85,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("parent").required(),
     Field::attribute::<List<String>>("scopes"),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("title").output(),
 ];
 
 impl_struct!(

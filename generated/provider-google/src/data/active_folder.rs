@@ -93,7 +93,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("display_name").required(),
     Field::attribute::<String>("id"),
     Field::attribute::<String>("parent").required(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(ActiveFolder, ActiveFolderHandle, [api_method, display_name, id, parent]);

@@ -59,7 +59,6 @@ impl AlloydbLocationsHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
-    Field::attribute::<List<Locations>>("locations").output(),
 ];
 
 impl_struct!(AlloydbLocations, AlloydbLocationsHandle, [id, project]);

@@ -85,7 +85,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<List<SupportedDatabaseFlags>>("supported_database_flags").output(),
 ];
 
 impl_struct!(

@@ -162,15 +162,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("project").required(),
-    Field::attribute::<List<Attributes>>("attributes").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<Scope>>("scope").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

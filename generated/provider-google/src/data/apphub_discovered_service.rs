@@ -113,9 +113,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("service_uri").required(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<ServiceProperties>>("service_properties").output(),
-    Field::attribute::<List<ServiceReference>>("service_reference").output(),
 ];
 
 impl_struct!(

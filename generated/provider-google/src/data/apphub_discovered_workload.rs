@@ -113,9 +113,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("workload_uri").required(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<WorkloadProperties>>("workload_properties").output(),
-    Field::attribute::<List<WorkloadReference>>("workload_reference").output(),
 ];
 
 impl_struct!(

@@ -165,14 +165,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("repository_id").required(),
-    Field::attribute::<String>("build_time").output(),
-    Field::attribute::<String>("image_size_bytes").output(),
-    Field::attribute::<String>("media_type").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<List<String>>("tags").output(),
-    Field::attribute::<String>("update_time").output(),
-    Field::attribute::<String>("upload_time").output(),
 ];
 
 impl_struct!(

@@ -232,24 +232,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("repository_id").required(),
-    Field::attribute::<Set<CleanupPolicies>>("cleanup_policies").output(),
-    Field::attribute::<bool>("cleanup_policy_dry_run").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<List<DockerConfig>>("docker_config").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("format").output(),
-    Field::attribute::<String>("kms_key_name").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<List<MavenConfig>>("maven_config").output(),
-    Field::attribute::<String>("mode").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<RemoteRepositoryConfig>>("remote_repository_config")
-        .output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
-    Field::attribute::<List<VirtualRepositoryConfig>>("virtual_repository_config")
-        .output(),
 ];
 
 impl_struct!(

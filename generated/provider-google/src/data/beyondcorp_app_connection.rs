@@ -147,14 +147,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
-    Field::attribute::<List<ApplicationEndpoint>>("application_endpoint").output(),
-    Field::attribute::<List<String>>("connectors").output(),
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<Gateway>>("gateway").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("type").output(),
 ];
 
 impl_struct!(

@@ -152,15 +152,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
-    Field::attribute::<List<AllocatedConnections>>("allocated_connections").output(),
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("host_type").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("type").output(),
-    Field::attribute::<String>("uri").output(),
 ];
 
 impl_struct!(

@@ -275,31 +275,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("dataset_id").required(),
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
-    Field::attribute::<Set<Access>>("access").output(),
-    Field::attribute::<Number>("creation_time").output(),
-    Field::attribute::<String>("default_collation").output(),
-    Field::attribute::<
-        List<DefaultEncryptionConfiguration>,
-    >("default_encryption_configuration")
-        .output(),
-    Field::attribute::<Number>("default_partition_expiration_ms").output(),
-    Field::attribute::<Number>("default_table_expiration_ms").output(),
-    Field::attribute::<bool>("delete_contents_on_destroy").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<List<ExternalDatasetReference>>("external_dataset_reference")
-        .output(),
-    Field::attribute::<String>("friendly_name").output(),
-    Field::attribute::<bool>("is_case_insensitive").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<Number>("last_modified_time").output(),
-    Field::attribute::<String>("location").output(),
-    Field::attribute::<String>("max_time_travel_hours").output(),
-    Field::attribute::<Map<String>>("resource_tags").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("storage_billing_model").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(BigqueryDataset, BigqueryDatasetHandle, [dataset_id, id, project]);

@@ -63,8 +63,6 @@ impl BigqueryDefaultServiceAccountHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("email").output(),
-    Field::attribute::<String>("member").output(),
 ];
 
 impl_struct!(

@@ -82,7 +82,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("dataset_id").required(),
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
-    Field::attribute::<List<Tables>>("tables").output(),
 ];
 
 impl_struct!(BigqueryTables, BigqueryTablesHandle, [dataset_id, id, project]);

@@ -105,8 +105,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<bool>("lookup_projects"),
     Field::attribute::<bool>("open"),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<Set<String>>("project_ids").output(),
 ];
 
 impl_struct!(

@@ -85,8 +85,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("attestor").required(),
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("policy_data").output(),
 ];
 
 impl_struct!(

@@ -73,7 +73,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("filter"),
     Field::attribute::<String>("id"),
     Field::attribute::<String>("region"),
-    Field::attribute::<List<Certificates>>("certificates").output(),
 ];
 
 impl_struct!(

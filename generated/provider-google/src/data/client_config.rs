@@ -9,6 +9,7 @@ use ::ironform::generated::*;
 /// The data source [`google_client_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/client_config).
 #[non_exhaustive]
 pub struct ClientConfig {}
+
 /// The builder of `ClientConfig`.
 #[must_use]
 pub struct ClientConfigBuilder(Draft);
@@ -61,11 +62,6 @@ impl ClientConfigHandle {
 
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("access_token").output().sensitive(),
-    Field::attribute::<Map<String>>("default_labels").output(),
-    Field::attribute::<String>("id").output(),
-    Field::attribute::<String>("project").output(),
-    Field::attribute::<String>("region").output(),
-    Field::attribute::<String>("zone").output(),
 ];
 
 impl_struct!(ClientConfig, ClientConfigHandle, []);

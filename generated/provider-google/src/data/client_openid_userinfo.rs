@@ -17,6 +17,7 @@ use ::ironform::generated::*;
 /// The data source [`google_client_openid_userinfo`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/client_openid_userinfo).
 #[non_exhaustive]
 pub struct ClientOpenidUserinfo {}
+
 /// The builder of `ClientOpenidUserinfo`.
 #[must_use]
 pub struct ClientOpenidUserinfoBuilder(Draft);
@@ -40,10 +41,7 @@ impl ClientOpenidUserinfoHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("email").output(),
-    Field::attribute::<String>("id").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ClientOpenidUserinfo, ClientOpenidUserinfoHandle, []);
 terraform_resource!(

@@ -92,7 +92,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("query"),
     Field::attribute::<String>("scope").required(),
-    Field::attribute::<List<Results>>("results").output(),
 ];
 
 impl_struct!(

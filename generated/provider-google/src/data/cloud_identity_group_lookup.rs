@@ -87,7 +87,6 @@ impl CloudIdentityGroupLookupHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::one_item_list::<GroupKey>("group_key").required(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(CloudIdentityGroupLookup, CloudIdentityGroupLookupHandle, [id, group_key]);

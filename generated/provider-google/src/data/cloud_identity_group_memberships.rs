@@ -68,7 +68,6 @@ impl CloudIdentityGroupMembershipsHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("group").required(),
     Field::attribute::<String>("id"),
-    Field::attribute::<List<Memberships>>("memberships").output(),
 ];
 
 impl_struct!(

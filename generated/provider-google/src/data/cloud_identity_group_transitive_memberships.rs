@@ -71,7 +71,6 @@ impl CloudIdentityGroupTransitiveMembershipsHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("group").required(),
     Field::attribute::<String>("id"),
-    Field::attribute::<List<Memberships>>("memberships").output(),
 ];
 
 impl_struct!(

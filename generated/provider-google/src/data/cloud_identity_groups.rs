@@ -74,7 +74,6 @@ impl CloudIdentityGroupsHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("parent").required(),
-    Field::attribute::<List<Groups>>("groups").output(),
 ];
 
 impl_struct!(CloudIdentityGroups, CloudIdentityGroupsHandle, [id, parent]);

@@ -181,21 +181,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("parent").required(),
     Field::attribute::<String>("quota_id").required(),
     Field::attribute::<String>("service").required(),
-    Field::attribute::<String>("container_type").output(),
-    Field::attribute::<List<String>>("dimensions").output(),
-    Field::attribute::<List<DimensionsInfos>>("dimensions_infos").output(),
-    Field::attribute::<bool>("is_concurrent").output(),
-    Field::attribute::<bool>("is_fixed").output(),
-    Field::attribute::<bool>("is_precise").output(),
-    Field::attribute::<String>("metric").output(),
-    Field::attribute::<String>("metric_display_name").output(),
-    Field::attribute::<String>("metric_unit").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("quota_display_name").output(),
-    Field::attribute::<List<QuotaIncreaseEligibility>>("quota_increase_eligibility")
-        .output(),
-    Field::attribute::<String>("refresh_interval").output(),
-    Field::attribute::<String>("service_request_quota_uri").output(),
 ];
 
 impl_struct!(

@@ -81,7 +81,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("parent").required(),
     Field::attribute::<String>("service").required(),
-    Field::attribute::<List<QuotaInfos>>("quota_infos").output(),
 ];
 
 impl_struct!(CloudQuotasQuotaInfos, CloudQuotasQuotaInfosHandle, [id, parent, service]);

@@ -57,7 +57,6 @@ impl CloudRunLocationsHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
-    Field::attribute::<List<String>>("locations").output(),
 ];
 
 impl_struct!(CloudRunLocations, CloudRunLocationsHandle, [id, project]);

@@ -149,11 +149,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<bool>("autogenerate_revision_name").output(),
-    Field::attribute::<List<Metadata>>("metadata").output(),
-    Field::attribute::<List<Status>>("status").output(),
-    Field::attribute::<List<Template>>("template").output(),
-    Field::attribute::<List<Traffic>>("traffic").output(),
 ];
 
 impl_struct!(CloudRunService, CloudRunServiceHandle, [id, location, name, project]);

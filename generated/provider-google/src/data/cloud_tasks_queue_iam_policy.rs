@@ -94,8 +94,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("location"),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("policy_data").output(),
 ];
 
 impl_struct!(

@@ -313,31 +313,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("trigger_id").required(),
-    Field::attribute::<List<ApprovalConfig>>("approval_config").output(),
-    Field::attribute::<
-        List<BitbucketServerTriggerConfig>,
-    >("bitbucket_server_trigger_config")
-        .output(),
-    Field::attribute::<List<Build>>("build").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<bool>("disabled").output(),
-    Field::attribute::<String>("filename").output(),
-    Field::attribute::<String>("filter").output(),
-    Field::attribute::<List<GitFileSource>>("git_file_source").output(),
-    Field::attribute::<List<Github>>("github").output(),
-    Field::attribute::<List<String>>("ignored_files").output(),
-    Field::attribute::<String>("include_build_logs").output(),
-    Field::attribute::<List<String>>("included_files").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<PubsubConfig>>("pubsub_config").output(),
-    Field::attribute::<List<RepositoryEventConfig>>("repository_event_config").output(),
-    Field::attribute::<String>("service_account").output(),
-    Field::attribute::<List<SourceToBuild>>("source_to_build").output(),
-    Field::attribute::<Map<String>>("substitutions").output(),
-    Field::attribute::<List<String>>("tags").output(),
-    Field::attribute::<List<TriggerTemplate>>("trigger_template").output(),
-    Field::attribute::<List<WebhookConfig>>("webhook_config").output(),
 ];
 
 impl_struct!(

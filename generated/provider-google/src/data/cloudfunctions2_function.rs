@@ -186,18 +186,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<List<BuildConfig>>("build_config").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("environment").output(),
-    Field::attribute::<List<EventTrigger>>("event_trigger").output(),
-    Field::attribute::<String>("kms_key_name").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<List<ServiceConfig>>("service_config").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
-    Field::attribute::<String>("url").output(),
 ];
 
 impl_struct!(

@@ -75,7 +75,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
-    Field::attribute::<List<ImageVersions>>("image_versions").output(),
 ];
 
 impl_struct!(ComposerImageVersions, ComposerImageVersionsHandle, [id, project, region]);

@@ -118,7 +118,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
-    Field::attribute::<Map<String>>("data").output(),
 ];
 
 impl_struct!(

@@ -139,16 +139,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
-    Field::attribute::<String>("address").output(),
-    Field::attribute::<String>("address_type").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<String>("network_tier").output(),
-    Field::attribute::<Number>("prefix_length").output(),
-    Field::attribute::<String>("purpose").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("status").output(),
-    Field::attribute::<String>("subnetwork").output(),
-    Field::attribute::<String>("users").output(),
 ];
 
 impl_struct!(ComputeAddress, ComputeAddressHandle, [id, name, project, region]);

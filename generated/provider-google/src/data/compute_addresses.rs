@@ -131,7 +131,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
-    Field::attribute::<List<Addresses>>("addresses").output(),
 ];
 
 impl_struct!(ComputeAddresses, ComputeAddressesHandle, [filter, id, project, region]);

@@ -142,15 +142,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("bucket_name").output(),
-    Field::attribute::<List<CdnPolicy>>("cdn_policy").output(),
-    Field::attribute::<String>("compression_mode").output(),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<List<String>>("custom_response_headers").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("edge_security_policy").output(),
-    Field::attribute::<bool>("enable_cdn").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(ComputeBackendBucket, ComputeBackendBucketHandle, [id, name, project]);

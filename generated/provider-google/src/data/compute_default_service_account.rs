@@ -81,11 +81,6 @@ impl ComputeDefaultServiceAccountHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<String>("email").output(),
-    Field::attribute::<String>("member").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("unique_id").output(),
 ];
 
 impl_struct!(

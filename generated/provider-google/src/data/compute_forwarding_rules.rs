@@ -73,7 +73,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
-    Field::attribute::<List<Rules>>("rules").output(),
 ];
 
 impl_struct!(

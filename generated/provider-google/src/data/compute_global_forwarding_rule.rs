@@ -376,31 +376,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("base_forwarding_rule").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Number>("forwarding_rule_id").output(),
-    Field::attribute::<String>("ip_address").output(),
-    Field::attribute::<String>("ip_protocol").output(),
-    Field::attribute::<String>("ip_version").output(),
-    Field::attribute::<String>("label_fingerprint").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("load_balancing_scheme").output(),
-    Field::attribute::<List<MetadataFilters>>("metadata_filters").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<bool>("no_automate_dns_zone").output(),
-    Field::attribute::<String>("port_range").output(),
-    Field::attribute::<String>("psc_connection_id").output(),
-    Field::attribute::<String>("psc_connection_status").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<
-        List<ServiceDirectoryRegistrations>,
-    >("service_directory_registrations")
-        .output(),
-    Field::attribute::<List<String>>("source_ip_ranges").output(),
-    Field::attribute::<String>("subnetwork").output(),
-    Field::attribute::<String>("target").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -140,12 +140,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("gateway_ip_version").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("stack_type").output(),
-    Field::attribute::<List<VpnInterfaces>>("vpn_interfaces").output(),
 ];
 
 impl_struct!(

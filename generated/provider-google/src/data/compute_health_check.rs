@@ -222,22 +222,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<Number>("check_interval_sec").output(),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<List<GrpcHealthCheck>>("grpc_health_check").output(),
-    Field::attribute::<Number>("healthy_threshold").output(),
-    Field::attribute::<List<Http2HealthCheck>>("http2_health_check").output(),
-    Field::attribute::<List<HttpHealthCheck>>("http_health_check").output(),
-    Field::attribute::<List<HttpsHealthCheck>>("https_health_check").output(),
-    Field::attribute::<List<LogConfig>>("log_config").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<List<String>>("source_regions").output(),
-    Field::attribute::<List<SslHealthCheck>>("ssl_health_check").output(),
-    Field::attribute::<List<TcpHealthCheck>>("tcp_health_check").output(),
-    Field::attribute::<Number>("timeout_sec").output(),
-    Field::attribute::<String>("type").output(),
-    Field::attribute::<Number>("unhealthy_threshold").output(),
 ];
 
 impl_struct!(ComputeHealthCheck, ComputeHealthCheckHandle, [id, name, project]);

@@ -197,21 +197,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("most_recent"),
     Field::attribute::<String>("name"),
     Field::attribute::<String>("project"),
-    Field::attribute::<Number>("archive_size_bytes").output(),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<Number>("disk_size_gb").output(),
-    Field::attribute::<String>("image_encryption_key_sha256").output(),
-    Field::attribute::<String>("image_id").output(),
-    Field::attribute::<String>("label_fingerprint").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<List<String>>("licenses").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("source_disk").output(),
-    Field::attribute::<String>("source_disk_encryption_key_sha256").output(),
-    Field::attribute::<String>("source_disk_id").output(),
-    Field::attribute::<String>("source_image_id").output(),
-    Field::attribute::<String>("status").output(),
 ];
 
 impl_struct!(

@@ -125,11 +125,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("self_link"),
     Field::attribute::<String>("zone"),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<Set<String>>("instances").output(),
-    Field::attribute::<List<NamedPort>>("named_port").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<Number>("size").output(),
 ];
 
 impl_struct!(

@@ -140,8 +140,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("region"),
     Field::attribute::<String>("variable_key"),
     Field::attribute::<String>("zone"),
-    Field::attribute::<List<QueryValue>>("query_value").output(),
-    Field::attribute::<String>("variable_value").output(),
 ];
 
 impl_struct!(

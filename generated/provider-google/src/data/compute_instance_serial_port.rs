@@ -107,7 +107,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Number>("port").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("zone"),
-    Field::attribute::<String>("contents").output(),
 ];
 
 impl_struct!(

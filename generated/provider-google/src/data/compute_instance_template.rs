@@ -349,40 +349,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name"),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("self_link_unique"),
-    Field::attribute::<List<AdvancedMachineFeatures>>("advanced_machine_features")
-        .output(),
-    Field::attribute::<bool>("can_ip_forward").output(),
-    Field::attribute::<List<ConfidentialInstanceConfig>>("confidential_instance_config")
-        .output(),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<List<Disk>>("disk").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<List<GuestAccelerator>>("guest_accelerator").output(),
-    Field::attribute::<String>("instance_description").output(),
-    Field::attribute::<String>("key_revocation_action_type").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("machine_type").output(),
-    Field::attribute::<Map<String>>("metadata").output(),
-    Field::attribute::<String>("metadata_fingerprint").output(),
-    Field::attribute::<String>("metadata_startup_script").output(),
-    Field::attribute::<String>("min_cpu_platform").output(),
-    Field::attribute::<String>("name_prefix").output(),
-    Field::attribute::<List<NetworkInterface>>("network_interface").output(),
-    Field::attribute::<List<NetworkPerformanceConfig>>("network_performance_config")
-        .output(),
-    Field::attribute::<String>("region").output(),
-    Field::attribute::<List<ReservationAffinity>>("reservation_affinity").output(),
-    Field::attribute::<Map<String>>("resource_manager_tags").output(),
-    Field::attribute::<List<String>>("resource_policies").output(),
-    Field::attribute::<List<Scheduling>>("scheduling").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<List<ServiceAccount>>("service_account").output(),
-    Field::attribute::<List<ShieldedInstanceConfig>>("shielded_instance_config")
-        .output(),
-    Field::attribute::<Set<String>>("tags").output(),
-    Field::attribute::<String>("tags_fingerprint").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

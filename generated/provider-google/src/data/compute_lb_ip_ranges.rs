@@ -47,11 +47,7 @@ impl ComputeLbIpRangesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("id"),
-    Field::attribute::<List<String>>("http_ssl_tcp_internal").output(),
-    Field::attribute::<List<String>>("network").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("id")];
 
 impl_struct!(ComputeLbIpRanges, ComputeLbIpRangesHandle, [id]);
 terraform_resource!(

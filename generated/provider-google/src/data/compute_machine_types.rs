@@ -87,7 +87,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("zone"),
-    Field::attribute::<List<MachineTypes>>("machine_types").output(),
 ];
 
 impl_struct!(

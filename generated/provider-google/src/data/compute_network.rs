@@ -101,12 +101,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("gateway_ipv4").output(),
-    Field::attribute::<String>("internal_ipv6_range").output(),
-    Field::attribute::<String>("numeric_id").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<List<String>>("subnetworks_self_links").output(),
 ];
 
 impl_struct!(ComputeNetwork, ComputeNetworkHandle, [id, name, project]);

@@ -154,12 +154,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("self_link"),
     Field::attribute::<String>("zone"),
-    Field::attribute::<Number>("default_port").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<String>("network_endpoint_type").output(),
-    Field::attribute::<Number>("size").output(),
-    Field::attribute::<String>("subnetwork").output(),
 ];
 
 impl_struct!(

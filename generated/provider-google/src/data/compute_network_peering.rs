@@ -155,14 +155,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("network").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<bool>("export_custom_routes").output(),
-    Field::attribute::<bool>("export_subnet_routes_with_public_ip").output(),
-    Field::attribute::<bool>("import_custom_routes").output(),
-    Field::attribute::<bool>("import_subnet_routes_with_public_ip").output(),
-    Field::attribute::<String>("peer_network").output(),
-    Field::attribute::<String>("stack_type").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("state_details").output(),
 ];
 
 impl_struct!(

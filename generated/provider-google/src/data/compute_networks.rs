@@ -63,8 +63,6 @@ impl ComputeNetworksHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
-    Field::attribute::<List<String>>("networks").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(ComputeNetworks, ComputeNetworksHandle, [id, project]);

@@ -71,7 +71,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("zone"),
-    Field::attribute::<List<String>>("names").output(),
 ];
 
 impl_struct!(ComputeNodeTypes, ComputeNodeTypesHandle, [id, project, zone]);

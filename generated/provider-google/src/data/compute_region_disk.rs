@@ -309,32 +309,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
-    Field::attribute::<List<AsyncPrimaryDisk>>("async_primary_disk").output(),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<List<DiskEncryptionKey>>("disk_encryption_key").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Set<GuestOsFeatures>>("guest_os_features").output(),
-    Field::attribute::<String>("label_fingerprint").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("last_attach_timestamp").output(),
-    Field::attribute::<String>("last_detach_timestamp").output(),
-    Field::attribute::<List<String>>("licenses").output(),
-    Field::attribute::<Number>("physical_block_size_bytes").output(),
-    Field::attribute::<List<String>>("replica_zones").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<Number>("size").output(),
-    Field::attribute::<String>("snapshot").output(),
-    Field::attribute::<String>("source_disk").output(),
-    Field::attribute::<String>("source_disk_id").output(),
-    Field::attribute::<
-        List<SourceSnapshotEncryptionKey>,
-    >("source_snapshot_encryption_key")
-        .output(),
-    Field::attribute::<String>("source_snapshot_id").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("type").output(),
-    Field::attribute::<List<String>>("users").output(),
 ];
 
 impl_struct!(ComputeRegionDisk, ComputeRegionDiskHandle, [id, name, project, region]);

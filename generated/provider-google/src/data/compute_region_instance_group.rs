@@ -107,8 +107,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
     Field::attribute::<String>("self_link"),
-    Field::attribute::<List<Instances>>("instances").output(),
-    Field::attribute::<Number>("size").output(),
 ];
 
 impl_struct!(

@@ -291,32 +291,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
     Field::attribute::<String>("self_link"),
-    Field::attribute::<List<AllInstancesConfig>>("all_instances_config").output(),
-    Field::attribute::<List<AutoHealingPolicies>>("auto_healing_policies").output(),
-    Field::attribute::<String>("base_instance_name").output(),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("distribution_policy_target_shape").output(),
-    Field::attribute::<Set<String>>("distribution_policy_zones").output(),
-    Field::attribute::<String>("fingerprint").output(),
-    Field::attribute::<List<InstanceFlexibilityPolicy>>("instance_flexibility_policy")
-        .output(),
-    Field::attribute::<String>("instance_group").output(),
-    Field::attribute::<Number>("instance_group_manager_id").output(),
-    Field::attribute::<List<InstanceLifecyclePolicy>>("instance_lifecycle_policy")
-        .output(),
-    Field::attribute::<String>("list_managed_instances_results").output(),
-    Field::attribute::<Set<NamedPort>>("named_port").output(),
-    Field::attribute::<Set<StatefulDisk>>("stateful_disk").output(),
-    Field::attribute::<List<StatefulExternalIp>>("stateful_external_ip").output(),
-    Field::attribute::<List<StatefulInternalIp>>("stateful_internal_ip").output(),
-    Field::attribute::<List<Status>>("status").output(),
-    Field::attribute::<Set<String>>("target_pools").output(),
-    Field::attribute::<Number>("target_size").output(),
-    Field::attribute::<List<UpdatePolicy>>("update_policy").output(),
-    Field::attribute::<List<Version>>("version").output(),
-    Field::attribute::<bool>("wait_for_instances").output(),
-    Field::attribute::<String>("wait_for_instances_status").output(),
 ];
 
 impl_struct!(

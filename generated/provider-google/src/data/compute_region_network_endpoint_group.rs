@@ -186,15 +186,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
     Field::attribute::<String>("self_link"),
-    Field::attribute::<List<AppEngine>>("app_engine").output(),
-    Field::attribute::<List<CloudFunction>>("cloud_function").output(),
-    Field::attribute::<List<CloudRun>>("cloud_run").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<String>("network_endpoint_type").output(),
-    Field::attribute::<List<PscData>>("psc_data").output(),
-    Field::attribute::<String>("psc_target_service").output(),
-    Field::attribute::<String>("subnetwork").output(),
 ];
 
 impl_struct!(

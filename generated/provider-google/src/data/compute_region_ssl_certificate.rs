@@ -156,14 +156,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
-    Field::attribute::<String>("certificate").output(),
-    Field::attribute::<Number>("certificate_id").output(),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("expire_time").output(),
-    Field::attribute::<String>("name_prefix").output(),
-    Field::attribute::<String>("private_key").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(

@@ -163,14 +163,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("zone").required(),
-    Field::attribute::<String>("commitment").output(),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<List<ShareSettings>>("share_settings").output(),
-    Field::attribute::<List<SpecificReservation>>("specific_reservation").output(),
-    Field::attribute::<bool>("specific_reservation_required").output(),
-    Field::attribute::<String>("status").output(),
 ];
 
 impl_struct!(ComputeReservation, ComputeReservationHandle, [id, name, project, zone]);

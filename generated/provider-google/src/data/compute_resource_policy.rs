@@ -150,14 +150,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<List<DiskConsistencyGroupPolicy>>("disk_consistency_group_policy")
-        .output(),
-    Field::attribute::<List<GroupPlacementPolicy>>("group_placement_policy").output(),
-    Field::attribute::<List<InstanceSchedulePolicy>>("instance_schedule_policy")
-        .output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<List<SnapshotSchedulePolicy>>("snapshot_schedule_policy").output(),
 ];
 
 impl_struct!(

@@ -150,11 +150,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("network").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
-    Field::attribute::<List<Bgp>>("bgp").output(),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<bool>("encrypted_interconnect_router").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(ComputeRouter, ComputeRouterHandle, [id, name, network, project, region]);

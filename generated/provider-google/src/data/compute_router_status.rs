@@ -109,9 +109,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
-    Field::attribute::<List<BestRoutes>>("best_routes").output(),
-    Field::attribute::<List<BestRoutesForRouter>>("best_routes_for_router").output(),
-    Field::attribute::<String>("network").output(),
 ];
 
 impl_struct!(

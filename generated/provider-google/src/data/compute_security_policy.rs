@@ -141,15 +141,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name"),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("self_link"),
-    Field::attribute::<List<AdaptiveProtectionConfig>>("adaptive_protection_config")
-        .output(),
-    Field::attribute::<List<AdvancedOptionsConfig>>("advanced_options_config").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("fingerprint").output(),
-    Field::attribute::<List<RecaptchaOptionsConfig>>("recaptcha_options_config")
-        .output(),
-    Field::attribute::<Set<Rule>>("rule").output(),
-    Field::attribute::<String>("type").output(),
 ];
 
 impl_struct!(

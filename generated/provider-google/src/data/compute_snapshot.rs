@@ -245,24 +245,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("most_recent"),
     Field::attribute::<String>("name"),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("chain_name").output(),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<Number>("disk_size_gb").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("label_fingerprint").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<List<String>>("licenses").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<List<SnapshotEncryptionKey>>("snapshot_encryption_key").output(),
-    Field::attribute::<Number>("snapshot_id").output(),
-    Field::attribute::<String>("source_disk").output(),
-    Field::attribute::<List<SourceDiskEncryptionKey>>("source_disk_encryption_key")
-        .output(),
-    Field::attribute::<Number>("storage_bytes").output(),
-    Field::attribute::<List<String>>("storage_locations").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("zone").output(),
 ];
 
 impl_struct!(

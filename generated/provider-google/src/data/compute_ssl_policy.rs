@@ -153,14 +153,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<Set<String>>("custom_features").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<Set<String>>("enabled_features").output(),
-    Field::attribute::<String>("fingerprint").output(),
-    Field::attribute::<String>("min_tls_version").output(),
-    Field::attribute::<String>("profile").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(ComputeSslPolicy, ComputeSslPolicyHandle, [id, name, project]);

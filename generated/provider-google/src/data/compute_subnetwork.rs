@@ -139,13 +139,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
     Field::attribute::<String>("self_link"),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("gateway_address").output(),
-    Field::attribute::<String>("internal_ipv6_prefix").output(),
-    Field::attribute::<String>("ip_cidr_range").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<bool>("private_ip_google_access").output(),
-    Field::attribute::<List<SecondaryIpRange>>("secondary_ip_range").output(),
 ];
 
 impl_struct!(

@@ -87,7 +87,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
-    Field::attribute::<List<Subnetworks>>("subnetworks").output(),
 ];
 
 impl_struct!(

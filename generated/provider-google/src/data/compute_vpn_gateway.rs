@@ -100,9 +100,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(ComputeVpnGateway, ComputeVpnGatewayHandle, [id, name, project, region]);

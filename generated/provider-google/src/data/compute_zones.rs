@@ -85,7 +85,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
     Field::attribute::<String>("status"),
-    Field::attribute::<List<String>>("names").output(),
 ];
 
 impl_struct!(ComputeZones, ComputeZonesHandle, [id, project, region, status]);

@@ -82,8 +82,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("note").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("policy_data").output(),
 ];
 
 impl_struct!(

@@ -118,7 +118,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("platform_version").required(),
     Field::attribute::<String>("project").required(),
-    Field::attribute::<String>("manifest").output(),
 ];
 
 impl_struct!(

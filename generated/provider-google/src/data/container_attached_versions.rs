@@ -80,7 +80,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("project").required(),
-    Field::attribute::<List<String>>("valid_versions").output(),
 ];
 
 impl_struct!(

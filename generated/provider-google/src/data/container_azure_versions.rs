@@ -77,8 +77,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("location"),
     Field::attribute::<String>("project"),
-    Field::attribute::<List<String>>("supported_regions").output(),
-    Field::attribute::<List<String>>("valid_versions").output(),
 ];
 
 impl_struct!(

@@ -121,13 +121,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("location"),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("version_prefix"),
-    Field::attribute::<String>("default_cluster_version").output(),
-    Field::attribute::<String>("latest_master_version").output(),
-    Field::attribute::<String>("latest_node_version").output(),
-    Field::attribute::<Map<String>>("release_channel_default_version").output(),
-    Field::attribute::<Map<String>>("release_channel_latest_version").output(),
-    Field::attribute::<List<String>>("valid_master_versions").output(),
-    Field::attribute::<List<String>>("valid_node_versions").output(),
 ];
 
 impl_struct!(

@@ -116,7 +116,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
     Field::attribute::<String>("tag"),
-    Field::attribute::<String>("image_url").output(),
 ];
 
 impl_struct!(

@@ -71,7 +71,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
-    Field::attribute::<String>("repository_url").output(),
 ];
 
 impl_struct!(

@@ -99,8 +99,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("location"),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("service_id").required(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("policy_data").output(),
 ];
 
 impl_struct!(

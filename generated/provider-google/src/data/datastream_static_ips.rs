@@ -74,7 +74,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<List<String>>("static_ips").output(),
 ];
 
 impl_struct!(DatastreamStaticIps, DatastreamStaticIpsHandle, [id, location, project]);

@@ -87,8 +87,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("managed_zone").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<List<KeySigningKeys>>("key_signing_keys").output(),
-    Field::attribute::<List<ZoneSigningKeys>>("zone_signing_keys").output(),
 ];
 
 impl_struct!(DnsKeys, DnsKeysHandle, [id, managed_zone, project]);

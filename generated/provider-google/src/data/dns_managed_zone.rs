@@ -87,12 +87,6 @@ impl DnsManagedZoneHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("dns_name").output(),
-    Field::attribute::<String>("id").output(),
-    Field::attribute::<Number>("managed_zone_id").output(),
-    Field::attribute::<List<String>>("name_servers").output(),
-    Field::attribute::<String>("visibility").output(),
 ];
 
 impl_struct!(DnsManagedZone, DnsManagedZoneHandle, [name, project]);

@@ -49,11 +49,7 @@ impl DnsManagedZonesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("project"),
-    Field::attribute::<String>("id").output(),
-    Field::attribute::<List<ManagedZones>>("managed_zones").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("project")];
 
 impl_struct!(DnsManagedZones, DnsManagedZonesHandle, [project]);
 terraform_resource!(DnsManagedZones, Data, "google_dns_managed_zones", crate::Provider);

@@ -114,8 +114,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("type").required(),
-    Field::attribute::<List<String>>("rrdatas").output(),
-    Field::attribute::<Number>("ttl").output(),
 ];
 
 impl_struct!(

@@ -88,8 +88,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("consumer_project").required(),
     Field::attribute::<String>("id"),
     Field::attribute::<String>("service_name").required(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("policy_data").output(),
 ];
 
 impl_struct!(

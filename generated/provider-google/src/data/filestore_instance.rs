@@ -199,21 +199,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("location"),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<bool>("deletion_protection_enabled").output(),
-    Field::attribute::<String>("deletion_protection_reason").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<List<FileShares>>("file_shares").output(),
-    Field::attribute::<String>("kms_key_name").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<List<Networks>>("networks").output(),
-    Field::attribute::<List<PerformanceConfig>>("performance_config").output(),
-    Field::attribute::<String>("protocol").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("tier").output(),
-    Field::attribute::<String>("zone").output(),
 ];
 
 impl_struct!(FilestoreInstance, FilestoreInstanceHandle, [id, location, name, project]);

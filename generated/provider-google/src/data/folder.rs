@@ -113,14 +113,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("folder").required(),
     Field::attribute::<String>("id"),
     Field::attribute::<bool>("lookup_organization"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<bool>("deletion_protection").output(),
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<String>("folder_id").output(),
-    Field::attribute::<String>("lifecycle_state").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("organization").output(),
-    Field::attribute::<String>("parent").output(),
 ];
 
 impl_struct!(Folder, FolderHandle, [folder, id, lookup_organization]);

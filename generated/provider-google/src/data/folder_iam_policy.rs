@@ -66,8 +66,6 @@ impl FolderIamPolicyHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("folder").required(),
     Field::attribute::<String>("id"),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("policy_data").output(),
 ];
 
 impl_struct!(FolderIamPolicy, FolderIamPolicyHandle, [folder, id]);

@@ -129,12 +129,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("constraint").required(),
     Field::attribute::<String>("folder").required(),
     Field::attribute::<String>("id"),
-    Field::attribute::<List<BooleanPolicy>>("boolean_policy").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<List<ListPolicy>>("list_policy").output(),
-    Field::attribute::<List<RestorePolicy>>("restore_policy").output(),
-    Field::attribute::<String>("update_time").output(),
-    Field::attribute::<Number>("version").output(),
 ];
 
 impl_struct!(

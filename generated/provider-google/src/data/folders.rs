@@ -59,7 +59,6 @@ impl FoldersHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("parent_id").required(),
-    Field::attribute::<List<FoldersBlock>>("folders").output(),
 ];
 
 impl_struct!(Folders, FoldersHandle, [id, parent_id]);

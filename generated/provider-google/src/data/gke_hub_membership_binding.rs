@@ -186,16 +186,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("membership_binding_id").required(),
     Field::attribute::<String>("membership_id").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("delete_time").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("scope").output(),
-    Field::attribute::<List<State>>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

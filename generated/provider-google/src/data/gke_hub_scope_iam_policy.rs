@@ -80,8 +80,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("scope_id").required(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("policy_data").output(),
 ];
 
 impl_struct!(GkeHubScopeIamPolicy, GkeHubScopeIamPolicyHandle, [id, project, scope_id]);

@@ -86,8 +86,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("consent_store_id").required(),
     Field::attribute::<String>("dataset").required(),
     Field::attribute::<String>("id"),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("policy_data").output(),
 ];
 
 impl_struct!(

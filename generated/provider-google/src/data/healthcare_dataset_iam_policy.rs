@@ -68,8 +68,6 @@ impl HealthcareDatasetIamPolicyHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("dataset_id").required(),
     Field::attribute::<String>("id"),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("policy_data").output(),
 ];
 
 impl_struct!(

@@ -69,8 +69,6 @@ impl HealthcareFhirStoreIamPolicyHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("fhir_store_id").required(),
     Field::attribute::<String>("id"),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("policy_data").output(),
 ];
 
 impl_struct!(

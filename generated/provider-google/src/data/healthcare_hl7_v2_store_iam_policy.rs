@@ -69,8 +69,6 @@ impl HealthcareHl7V2StoreIamPolicyHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("hl7_v2_store_id").required(),
     Field::attribute::<String>("id"),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("policy_data").output(),
 ];
 
 impl_struct!(

@@ -90,7 +90,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::block::<Set<AuditConfig>>("audit_config"),
     Field::block::<Set<Binding>>("binding"),
-    Field::attribute::<String>("policy_data").output(),
 ];
 
 impl_struct!(IamPolicy, IamPolicyHandle, [id, audit_config, binding]);

@@ -69,9 +69,6 @@ impl IamRoleHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("name").required(),
-    Field::attribute::<List<String>>("included_permissions").output(),
-    Field::attribute::<String>("stage").output(),
-    Field::attribute::<String>("title").output(),
 ];
 
 impl_struct!(IamRole, IamRoleHandle, [id, name]);

@@ -92,7 +92,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("full_resource_name").required(),
     Field::attribute::<String>("id"),
     Field::attribute::<List<String>>("stages"),
-    Field::attribute::<List<Permissions>>("permissions").output(),
 ];
 
 impl_struct!(

@@ -92,8 +92,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("brand").required(),
     Field::attribute::<String>("client_id").required(),
     Field::attribute::<String>("id"),
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<String>("secret").output(),
 ];
 
 impl_struct!(IapClient, IapClientHandle, [brand, client_id, id]);

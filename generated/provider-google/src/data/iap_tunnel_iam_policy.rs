@@ -63,8 +63,6 @@ impl IapTunnelIamPolicyHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("policy_data").output(),
 ];
 
 impl_struct!(IapTunnelIamPolicy, IapTunnelIamPolicyHandle, [id, project]);

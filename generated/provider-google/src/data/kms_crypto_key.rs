@@ -175,17 +175,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("key_ring").required(),
     Field::attribute::<String>("name").required(),
-    Field::attribute::<String>("crypto_key_backend").output(),
-    Field::attribute::<String>("destroy_scheduled_duration").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<bool>("import_only").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<List<Primary>>("primary").output(),
-    Field::attribute::<String>("purpose").output(),
-    Field::attribute::<String>("rotation_period").output(),
-    Field::attribute::<bool>("skip_initial_version_creation").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<List<VersionTemplate>>("version_template").output(),
 ];
 
 impl_struct!(KmsCryptoKey, KmsCryptoKeyHandle, [id, key_ring, name]);

@@ -68,8 +68,6 @@ impl KmsCryptoKeyIamPolicyHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("crypto_key_id").required(),
     Field::attribute::<String>("id"),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("policy_data").output(),
 ];
 
 impl_struct!(KmsCryptoKeyIamPolicy, KmsCryptoKeyIamPolicyHandle, [crypto_key_id, id]);

@@ -126,12 +126,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("crypto_key").required(),
     Field::attribute::<String>("filter"),
     Field::attribute::<String>("id"),
-    Field::attribute::<String>("algorithm").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("protection_level").output(),
-    Field::attribute::<List<PublicKey>>("public_key").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Number>("version").output(),
 ];
 
 impl_struct!(

@@ -100,11 +100,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("crypto_key").required(),
     Field::attribute::<String>("id"),
     Field::attribute::<Number>("version"),
-    Field::attribute::<String>("algorithm").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("protection_level").output(),
-    Field::attribute::<List<PublicKey>>("public_key").output(),
-    Field::attribute::<String>("state").output(),
 ];
 
 impl_struct!(KmsCryptoKeyVersion, KmsCryptoKeyVersionHandle, [crypto_key, id, version]);

@@ -105,8 +105,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("crypto_key").required(),
     Field::attribute::<String>("filter"),
     Field::attribute::<String>("id"),
-    Field::attribute::<List<PublicKey>>("public_key").output(),
-    Field::attribute::<List<Versions>>("versions").output(),
 ];
 
 impl_struct!(KmsCryptoKeyVersions, KmsCryptoKeyVersionsHandle, [crypto_key, filter, id]);

@@ -102,7 +102,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("filter"),
     Field::attribute::<String>("id"),
     Field::attribute::<String>("key_ring").required(),
-    Field::attribute::<List<Keys>>("keys").output(),
 ];
 
 impl_struct!(KmsCryptoKeys, KmsCryptoKeysHandle, [filter, id, key_ring]);

@@ -66,8 +66,6 @@ impl KmsKeyRingIamPolicyHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("key_ring_id").required(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("policy_data").output(),
 ];
 
 impl_struct!(KmsKeyRingIamPolicy, KmsKeyRingIamPolicyHandle, [id, key_ring_id]);

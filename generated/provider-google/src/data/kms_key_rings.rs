@@ -114,7 +114,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<List<KeyRings>>("key_rings").output(),
 ];
 
 impl_struct!(KmsKeyRings, KmsKeyRingsHandle, [filter, id, location, project]);

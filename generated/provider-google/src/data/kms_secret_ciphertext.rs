@@ -80,7 +80,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("crypto_key").required(),
     Field::attribute::<String>("id"),
     Field::attribute::<String>("plaintext").required().sensitive(),
-    Field::attribute::<String>("ciphertext").output(),
 ];
 
 impl_struct!(

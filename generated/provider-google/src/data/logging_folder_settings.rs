@@ -118,12 +118,6 @@ impl LoggingFolderSettingsHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("folder").required(),
     Field::attribute::<String>("id"),
-    Field::attribute::<bool>("disable_default_sink").output(),
-    Field::attribute::<String>("kms_key_name").output(),
-    Field::attribute::<String>("kms_service_account_id").output(),
-    Field::attribute::<String>("logging_service_account_id").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("storage_location").output(),
 ];
 
 impl_struct!(LoggingFolderSettings, LoggingFolderSettingsHandle, [folder, id]);

@@ -121,12 +121,6 @@ impl LoggingOrganizationSettingsHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("organization").required(),
-    Field::attribute::<bool>("disable_default_sink").output(),
-    Field::attribute::<String>("kms_key_name").output(),
-    Field::attribute::<String>("kms_service_account_id").output(),
-    Field::attribute::<String>("logging_service_account_id").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("storage_location").output(),
 ];
 
 impl_struct!(

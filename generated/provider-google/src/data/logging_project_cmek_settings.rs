@@ -126,9 +126,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("kms_key_name"),
     Field::attribute::<String>("project").required(),
-    Field::attribute::<String>("kms_key_version_name").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("service_account_id").output(),
 ];
 
 impl_struct!(

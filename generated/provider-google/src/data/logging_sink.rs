@@ -97,17 +97,7 @@ impl LoggingSinkHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("id").required(),
-    Field::attribute::<List<BigqueryOptions>>("bigquery_options").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("destination").output(),
-    Field::attribute::<bool>("disabled").output(),
-    Field::attribute::<List<Exclusions>>("exclusions").output(),
-    Field::attribute::<String>("filter").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("writer_identity").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("id").required()];
 
 impl_struct!(LoggingSink, LoggingSinkHandle, [id]);
 terraform_resource!(LoggingSink, Data, "google_logging_sink", crate::Provider);

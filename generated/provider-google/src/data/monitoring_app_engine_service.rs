@@ -117,11 +117,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("module_id").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("service_id").output(),
-    Field::attribute::<List<Telemetry>>("telemetry").output(),
-    Field::attribute::<Map<String>>("user_labels").output(),
 ];
 
 impl_struct!(

@@ -208,12 +208,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("type"),
     Field::attribute::<Map<String>>("user_labels"),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<bool>("enabled").output(),
-    Field::attribute::<bool>("force_delete").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<SensitiveLabels>>("sensitive_labels").output(),
-    Field::attribute::<String>("verification_status").output(),
 ];
 
 impl_struct!(

@@ -45,10 +45,7 @@ impl MonitoringUptimeCheckIpsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("id"),
-    Field::attribute::<List<UptimeCheckIps>>("uptime_check_ips").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("id")];
 
 impl_struct!(MonitoringUptimeCheckIps, MonitoringUptimeCheckIpsHandle, [id]);
 terraform_resource!(

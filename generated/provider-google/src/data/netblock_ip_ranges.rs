@@ -69,9 +69,6 @@ impl NetblockIpRangesHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("range_type"),
-    Field::attribute::<List<String>>("cidr_blocks").output(),
-    Field::attribute::<List<String>>("cidr_blocks_ipv4").output(),
-    Field::attribute::<List<String>>("cidr_blocks_ipv6").output(),
 ];
 
 impl_struct!(NetblockIpRanges, NetblockIpRangesHandle, [id, range_type]);

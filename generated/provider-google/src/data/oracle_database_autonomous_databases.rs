@@ -89,7 +89,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<List<AutonomousDatabases>>("autonomous_databases").output(),
 ];
 
 impl_struct!(

@@ -91,10 +91,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<
-        List<CloudExadataInfrastructures>,
-    >("cloud_exadata_infrastructures")
-        .output(),
 ];
 
 impl_struct!(

@@ -195,19 +195,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("backup_subnet_cidr").output(),
-    Field::attribute::<String>("cidr").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<bool>("deletion_protection").output(),
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("exadata_infrastructure").output(),
-    Field::attribute::<String>("gcp_oracle_zone").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<List<Properties>>("properties").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -87,7 +87,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<List<CloudVmClusters>>("cloud_vm_clusters").output(),
 ];
 
 impl_struct!(

@@ -106,7 +106,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<List<DbNodes>>("db_nodes").output(),
 ];
 
 impl_struct!(

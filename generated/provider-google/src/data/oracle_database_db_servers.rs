@@ -106,7 +106,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<List<DbServers>>("db_servers").output(),
 ];
 
 impl_struct!(

@@ -95,11 +95,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("domain"),
     Field::attribute::<String>("id"),
     Field::attribute::<String>("organization"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("directory_customer_id").output(),
-    Field::attribute::<String>("lifecycle_state").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("org_id").output(),
 ];
 
 impl_struct!(Organization, OrganizationHandle, [domain, id, organization]);

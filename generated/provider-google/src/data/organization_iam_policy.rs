@@ -70,8 +70,6 @@ impl OrganizationIamPolicyHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("org_id").required(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("policy_data").output(),
 ];
 
 impl_struct!(OrganizationIamPolicy, OrganizationIamPolicyHandle, [id, org_id]);

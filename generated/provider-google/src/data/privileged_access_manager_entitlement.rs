@@ -192,23 +192,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("location"),
     Field::attribute::<String>("parent"),
-    Field::attribute::<
-        List<AdditionalNotificationTargets>,
-    >("additional_notification_targets")
-        .output(),
-    Field::attribute::<List<ApprovalWorkflow>>("approval_workflow").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<List<EligibleUsers>>("eligible_users").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("max_request_duration").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<PrivilegedAccess>>("privileged_access").output(),
-    Field::attribute::<
-        List<RequesterJustificationConfig>,
-    >("requester_justification_config")
-        .output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -142,17 +142,6 @@ impl ProjectHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project_id"),
-    Field::attribute::<bool>("auto_create_network").output(),
-    Field::attribute::<String>("billing_account").output(),
-    Field::attribute::<String>("deletion_policy").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("folder_id").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("number").output(),
-    Field::attribute::<String>("org_id").output(),
-    Field::attribute::<Map<String>>("tags").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(Project, ProjectHandle, [id, project_id]);

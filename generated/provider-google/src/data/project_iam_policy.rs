@@ -66,8 +66,6 @@ impl ProjectIamPolicyHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project").required(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("policy_data").output(),
 ];
 
 impl_struct!(ProjectIamPolicy, ProjectIamPolicyHandle, [id, project]);

@@ -80,8 +80,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("service").required(),
-    Field::attribute::<bool>("disable_dependent_services").output(),
-    Field::attribute::<bool>("disable_on_destroy").output(),
 ];
 
 impl_struct!(ProjectService, ProjectServiceHandle, [id, project, service]);

@@ -59,7 +59,6 @@ impl ProjectsHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("filter").required(),
     Field::attribute::<String>("id"),
-    Field::attribute::<List<ProjectsBlock>>("projects").output(),
 ];
 
 impl_struct!(Projects, ProjectsHandle, [filter, id]);

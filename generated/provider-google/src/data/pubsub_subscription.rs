@@ -263,22 +263,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<Number>("ack_deadline_seconds").output(),
-    Field::attribute::<List<BigqueryConfig>>("bigquery_config").output(),
-    Field::attribute::<List<CloudStorageConfig>>("cloud_storage_config").output(),
-    Field::attribute::<List<DeadLetterPolicy>>("dead_letter_policy").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<bool>("enable_exactly_once_delivery").output(),
-    Field::attribute::<bool>("enable_message_ordering").output(),
-    Field::attribute::<List<ExpirationPolicy>>("expiration_policy").output(),
-    Field::attribute::<String>("filter").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("message_retention_duration").output(),
-    Field::attribute::<List<PushConfig>>("push_config").output(),
-    Field::attribute::<bool>("retain_acked_messages").output(),
-    Field::attribute::<List<RetryPolicy>>("retry_policy").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("topic").output(),
 ];
 
 impl_struct!(PubsubSubscription, PubsubSubscriptionHandle, [id, name, project]);

@@ -148,17 +148,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<
-        List<IngestionDataSourceSettings>,
-    >("ingestion_data_source_settings")
-        .output(),
-    Field::attribute::<String>("kms_key_name").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("message_retention_duration").output(),
-    Field::attribute::<List<MessageStoragePolicy>>("message_storage_policy").output(),
-    Field::attribute::<List<SchemaSettings>>("schema_settings").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(PubsubTopic, PubsubTopicHandle, [id, name, project]);

@@ -96,7 +96,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<List<Secrets>>("secrets").output(),
 ];
 
 impl_struct!(

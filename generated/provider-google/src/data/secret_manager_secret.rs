@@ -221,20 +221,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("secret_id").required(),
-    Field::attribute::<Map<String>>("annotations").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("effective_annotations").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("expire_time").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<Replication>>("replication").output(),
-    Field::attribute::<List<Rotation>>("rotation").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<List<Topics>>("topics").output(),
-    Field::attribute::<String>("ttl").output(),
-    Field::attribute::<Map<String>>("version_aliases").output(),
-    Field::attribute::<String>("version_destroy_ttl").output(),
 ];
 
 impl_struct!(SecretManagerSecret, SecretManagerSecretHandle, [id, project, secret_id]);

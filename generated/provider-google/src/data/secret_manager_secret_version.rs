@@ -128,10 +128,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("secret").required(),
     Field::attribute::<String>("version"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("destroy_time").output(),
-    Field::attribute::<bool>("enabled").output(),
-    Field::attribute::<String>("name").output(),
     Field::attribute::<String>("secret_data").output().sensitive(),
 ];
 

@@ -113,7 +113,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<String>("secret").required(),
     Field::attribute::<String>("version"),
-    Field::attribute::<String>("name").output(),
     Field::attribute::<String>("secret_data").output().sensitive(),
 ];
 

@@ -75,7 +75,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("filter"),
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
-    Field::attribute::<List<Secrets>>("secrets").output(),
 ];
 
 impl_struct!(SecretManagerSecrets, SecretManagerSecretsHandle, [filter, id, project]);

@@ -104,12 +104,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("account_id").required(),
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
-    Field::attribute::<bool>("disabled").output(),
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<String>("email").output(),
-    Field::attribute::<String>("member").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("unique_id").output(),
 ];
 
 impl_struct!(ServiceAccount, ServiceAccountHandle, [account_id, id, project]);

@@ -94,8 +94,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("public_key_type"),
-    Field::attribute::<String>("key_algorithm").output(),
-    Field::attribute::<String>("public_key").output(),
 ];
 
 impl_struct!(

@@ -59,7 +59,6 @@ impl ServiceAccountsHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
-    Field::attribute::<List<Accounts>>("accounts").output(),
 ];
 
 impl_struct!(ServiceAccounts, ServiceAccountsHandle, [id, project]);

@@ -124,8 +124,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("network").required(),
     Field::attribute::<String>("project").required(),
     Field::attribute::<String>("service").required(),
-    Field::attribute::<String>("dns_suffix").output(),
-    Field::attribute::<String>("parent").output(),
 ];
 
 impl_struct!(

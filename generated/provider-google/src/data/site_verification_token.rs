@@ -137,7 +137,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("type").required(),
     Field::attribute::<String>("verification_method").required(),
     Field::block::<Timeouts>("timeouts"),
-    Field::attribute::<String>("token").output(),
 ];
 
 impl_struct!(

@@ -103,10 +103,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<bool>("create_ignore_already_exists").output(),
-    Field::attribute::<Set<PubsubConfigs>>("pubsub_configs").output(),
-    Field::attribute::<Number>("size").output(),
-    Field::attribute::<String>("url").output(),
 ];
 
 impl_struct!(SourcerepoRepository, SourcerepoRepositoryHandle, [id, name, project]);

@@ -163,13 +163,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("instance").required(),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("database_dialect").output(),
-    Field::attribute::<List<String>>("ddl").output(),
-    Field::attribute::<bool>("deletion_protection").output(),
-    Field::attribute::<bool>("enable_drop_protection").output(),
-    Field::attribute::<List<EncryptionConfig>>("encryption_config").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("version_retention_period").output(),
 ];
 
 impl_struct!(SpannerDatabase, SpannerDatabaseHandle, [id, instance, name, project]);

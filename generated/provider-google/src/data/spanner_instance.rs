@@ -202,16 +202,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<List<AutoscalingConfig>>("autoscaling_config").output(),
-    Field::attribute::<String>("default_backup_schedule_type").output(),
-    Field::attribute::<String>("edition").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<bool>("force_destroy").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<Number>("num_nodes").output(),
-    Field::attribute::<Number>("processing_units").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
 ];
 
 impl_struct!(

@@ -123,9 +123,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("instance").required(),
     Field::attribute::<bool>("most_recent"),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("location").output(),
-    Field::attribute::<String>("start_time").output(),
-    Field::attribute::<String>("status").output(),
 ];
 
 impl_struct!(

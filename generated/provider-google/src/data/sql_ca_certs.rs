@@ -79,8 +79,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("instance").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("active_version").output(),
-    Field::attribute::<List<Certs>>("certs").output(),
 ];
 
 impl_struct!(SqlCaCerts, SqlCaCertsHandle, [id, instance, project]);

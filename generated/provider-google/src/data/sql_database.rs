@@ -135,10 +135,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("instance").required(),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("charset").output(),
-    Field::attribute::<String>("collation").output(),
-    Field::attribute::<String>("deletion_policy").output(),
-    Field::attribute::<String>("self_link").output(),
 ];
 
 impl_struct!(SqlDatabase, SqlDatabaseHandle, [id, instance, name, project]);

@@ -79,7 +79,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("instance").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("latest_recovery_time").output(),
 ];
 
 impl_struct!(

@@ -133,7 +133,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("state"),
     Field::attribute::<String>("tier"),
     Field::attribute::<String>("zone"),
-    Field::attribute::<List<Instances>>("instances").output(),
 ];
 
 impl_struct!(

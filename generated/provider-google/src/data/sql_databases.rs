@@ -80,7 +80,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("instance").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<List<Databases>>("databases").output(),
 ];
 
 impl_struct!(SqlDatabases, SqlDatabasesHandle, [id, instance, project]);

@@ -59,7 +59,6 @@ impl SqlTiersHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
-    Field::attribute::<List<Tiers>>("tiers").output(),
 ];
 
 impl_struct!(SqlTiers, SqlTiersHandle, [id, project]);

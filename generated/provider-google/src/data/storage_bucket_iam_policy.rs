@@ -66,8 +66,6 @@ impl StorageBucketIamPolicyHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("bucket").required(),
     Field::attribute::<String>("id"),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("policy_data").output(),
 ];
 
 impl_struct!(StorageBucketIamPolicy, StorageBucketIamPolicyHandle, [bucket, id]);

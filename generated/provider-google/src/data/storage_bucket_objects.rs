@@ -92,7 +92,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("match_glob"),
     Field::attribute::<String>("prefix"),
-    Field::attribute::<List<BucketObjects>>("bucket_objects").output(),
 ];
 
 impl_struct!(

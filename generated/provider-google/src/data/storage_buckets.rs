@@ -73,7 +73,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("prefix"),
     Field::attribute::<String>("project"),
-    Field::attribute::<List<Buckets>>("buckets").output(),
 ];
 
 impl_struct!(StorageBuckets, StorageBucketsHandle, [id, prefix, project]);

@@ -86,8 +86,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("bucket").required(),
     Field::attribute::<String>("id"),
     Field::attribute::<String>("managed_folder").required(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("policy_data").output(),
 ];
 
 impl_struct!(

@@ -163,7 +163,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("http_method"),
     Field::attribute::<String>("id"),
     Field::attribute::<String>("path").required(),
-    Field::attribute::<String>("signed_url").output(),
 ];
 
 impl_struct!(

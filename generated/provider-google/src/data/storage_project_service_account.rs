@@ -77,8 +77,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("user_project"),
-    Field::attribute::<String>("email_address").output(),
-    Field::attribute::<String>("member").output(),
 ];
 
 impl_struct!(

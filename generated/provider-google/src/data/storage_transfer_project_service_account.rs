@@ -73,9 +73,6 @@ impl StorageTransferProjectServiceAccountHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("email").output(),
-    Field::attribute::<String>("member").output(),
-    Field::attribute::<String>("subject_id").output(),
 ];
 
 impl_struct!(

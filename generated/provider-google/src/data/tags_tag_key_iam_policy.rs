@@ -66,8 +66,6 @@ impl TagsTagKeyIamPolicyHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("tag_key").required(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("policy_data").output(),
 ];
 
 impl_struct!(TagsTagKeyIamPolicy, TagsTagKeyIamPolicyHandle, [id, tag_key]);

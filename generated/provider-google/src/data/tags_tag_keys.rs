@@ -59,7 +59,6 @@ impl TagsTagKeysHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("parent").required(),
-    Field::attribute::<List<Keys>>("keys").output(),
 ];
 
 impl_struct!(TagsTagKeys, TagsTagKeysHandle, [id, parent]);

@@ -93,12 +93,6 @@ impl TagsTagValueHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("parent").required(),
     Field::attribute::<String>("short_name").required(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("id").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("namespaced_name").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(TagsTagValue, TagsTagValueHandle, [parent, short_name]);

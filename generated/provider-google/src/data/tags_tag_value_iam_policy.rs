@@ -66,8 +66,6 @@ impl TagsTagValueIamPolicyHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("tag_value").required(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("policy_data").output(),
 ];
 
 impl_struct!(TagsTagValueIamPolicy, TagsTagValueIamPolicyHandle, [id, tag_value]);

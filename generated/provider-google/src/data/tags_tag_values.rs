@@ -62,7 +62,6 @@ impl TagsTagValuesHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("parent").required(),
-    Field::attribute::<List<Values>>("values").output(),
 ];
 
 impl_struct!(TagsTagValues, TagsTagValuesHandle, [id, parent]);

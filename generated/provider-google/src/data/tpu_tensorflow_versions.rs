@@ -71,7 +71,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("zone"),
-    Field::attribute::<List<String>>("versions").output(),
 ];
 
 impl_struct!(TpuTensorflowVersions, TpuTensorflowVersionsHandle, [id, project, zone]);

@@ -194,19 +194,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region").required(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<List<DeployedIndexes>>("deployed_indexes").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<List<IndexStats>>("index_stats").output(),
-    Field::attribute::<String>("index_update_method").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<List<Metadata>>("metadata").output(),
-    Field::attribute::<String>("metadata_schema_uri").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(VertexAiIndex, VertexAiIndexHandle, [id, name, project, region]);

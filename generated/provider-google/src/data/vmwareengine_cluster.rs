@@ -122,11 +122,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("parent").required(),
-    Field::attribute::<List<AutoscalingSettings>>("autoscaling_settings").output(),
-    Field::attribute::<bool>("management").output(),
-    Field::attribute::<Set<NodeTypeConfigs>>("node_type_configs").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("uid").output(),
 ];
 
 impl_struct!(VmwareengineCluster, VmwareengineClusterHandle, [id, name, parent]);

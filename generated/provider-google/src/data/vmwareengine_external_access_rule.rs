@@ -172,18 +172,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("parent").required(),
-    Field::attribute::<String>("action").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<List<DestinationIpRanges>>("destination_ip_ranges").output(),
-    Field::attribute::<List<String>>("destination_ports").output(),
-    Field::attribute::<String>("ip_protocol").output(),
-    Field::attribute::<Number>("priority").output(),
-    Field::attribute::<List<SourceIpRanges>>("source_ip_ranges").output(),
-    Field::attribute::<List<String>>("source_ports").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

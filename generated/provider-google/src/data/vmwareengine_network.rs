@@ -127,11 +127,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("type").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<List<VpcNetworks>>("vpc_networks").output(),
 ];
 
 impl_struct!(

@@ -171,20 +171,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<bool>("export_custom_routes").output(),
-    Field::attribute::<bool>("export_custom_routes_with_public_ip").output(),
-    Field::attribute::<bool>("import_custom_routes").output(),
-    Field::attribute::<bool>("import_custom_routes_with_public_ip").output(),
-    Field::attribute::<String>("peer_network").output(),
-    Field::attribute::<String>("peer_network_type").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("state_details").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
-    Field::attribute::<String>("vmware_engine_network").output(),
-    Field::attribute::<String>("vmware_engine_network_canonical").output(),
 ];
 
 impl_struct!(

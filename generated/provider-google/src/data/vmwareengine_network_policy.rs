@@ -170,15 +170,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("edge_services_cidr").output(),
-    Field::attribute::<List<ExternalIp>>("external_ip").output(),
-    Field::attribute::<List<InternetAccess>>("internet_access").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<String>("update_time").output(),
-    Field::attribute::<String>("vmware_engine_network").output(),
-    Field::attribute::<String>("vmware_engine_network_canonical").output(),
 ];
 
 impl_struct!(

@@ -76,8 +76,6 @@ impl VmwareengineNsxCredentialsHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("parent").required(),
-    Field::attribute::<String>("password").output(),
-    Field::attribute::<String>("username").output(),
 ];
 
 impl_struct!(VmwareengineNsxCredentials, VmwareengineNsxCredentialsHandle, [id, parent]);

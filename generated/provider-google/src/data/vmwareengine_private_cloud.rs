@@ -176,17 +176,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::attribute::<Number>("deletion_delay_hours").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<List<Hcx>>("hcx").output(),
-    Field::attribute::<List<ManagementCluster>>("management_cluster").output(),
-    Field::attribute::<List<NetworkConfig>>("network_config").output(),
-    Field::attribute::<List<Nsx>>("nsx").output(),
-    Field::attribute::<bool>("send_deletion_delay_hours_if_zero").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("type").output(),
-    Field::attribute::<String>("uid").output(),
-    Field::attribute::<List<Vcenter>>("vcenter").output(),
 ];
 
 impl_struct!(

@@ -77,8 +77,6 @@ impl VmwareengineVcenterCredentialsHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("parent").required(),
-    Field::attribute::<String>("password").output(),
-    Field::attribute::<String>("username").output(),
 ];
 
 impl_struct!(

@@ -170,17 +170,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("region"),
-    Field::attribute::<List<String>>("connected_projects").output(),
-    Field::attribute::<String>("ip_cidr_range").output(),
-    Field::attribute::<String>("machine_type").output(),
-    Field::attribute::<Number>("max_instances").output(),
-    Field::attribute::<Number>("max_throughput").output(),
-    Field::attribute::<Number>("min_instances").output(),
-    Field::attribute::<Number>("min_throughput").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<List<Subnet>>("subnet").output(),
 ];
 
 impl_struct!(VpcAccessConnector, VpcAccessConnectorHandle, [id, name, project, region]);

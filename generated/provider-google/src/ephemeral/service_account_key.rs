@@ -76,8 +76,6 @@ impl ServiceAccountKeyHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("public_key_type"),
-    Field::attribute::<String>("key_algorithm").output(),
-    Field::attribute::<String>("public_key").output(),
 ];
 
 impl_struct!(ServiceAccountKey, ServiceAccountKeyHandle, [name, public_key_type]);

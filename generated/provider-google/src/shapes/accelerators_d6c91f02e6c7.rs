@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `accelerators`.
 #[non_exhaustive]
 pub struct Accelerators {}
+
 /// The accessors of a `Ref<Accelerators>`.
 pub struct AcceleratorsHandle(Path<Accelerators>);
 
@@ -24,9 +25,6 @@ impl AcceleratorsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("guest_accelerator_count").output(),
-    Field::attribute::<String>("guest_accelerator_type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Accelerators, AcceleratorsHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::view_54a3fc96a738::{self as view, View};
 /// The content of `access`.
 #[non_exhaustive]
 pub struct Access {}
+
 /// The accessors of a `Ref<Access>`.
 pub struct AccessHandle(Path<Access>);
 
@@ -70,16 +71,6 @@ impl AccessHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Dataset>>("dataset").output(),
-    Field::attribute::<String>("domain").output(),
-    Field::attribute::<String>("group_by_email").output(),
-    Field::attribute::<String>("iam_member").output(),
-    Field::attribute::<String>("role").output(),
-    Field::attribute::<List<Routine>>("routine").output(),
-    Field::attribute::<String>("special_group").output(),
-    Field::attribute::<String>("user_by_email").output(),
-    Field::attribute::<List<View>>("view").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Access, AccessHandle, []);

@@ -63,7 +63,6 @@ impl AccessConfigHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("nat_ip"),
     Field::attribute::<String>("network_tier"),
-    Field::attribute::<String>("public_ptr_domain_name").output(),
 ];
 
 impl_struct!(AccessConfig, AccessConfigHandle, [nat_ip, network_tier]);

@@ -63,7 +63,6 @@ impl AccessConfigHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("access_type"),
     Field::attribute::<String>("runtime_owner"),
-    Field::attribute::<String>("proxy_uri").output(),
 ];
 
 impl_struct!(AccessConfig, AccessConfigHandle, [access_type, runtime_owner]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `access_config`.
 #[non_exhaustive]
 pub struct AccessConfig {}
+
 /// The accessors of a `Ref<AccessConfig>`.
 pub struct AccessConfigHandle(Path<AccessConfig>);
 
@@ -30,10 +31,6 @@ impl AccessConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("nat_ip").output(),
-    Field::attribute::<String>("network_tier").output(),
-    Field::attribute::<String>("public_ptr_domain_name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AccessConfig, AccessConfigHandle, []);

@@ -51,4 +51,5 @@ impl AccessConfigsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("external_ip").required()];
+
 impl_struct!(AccessConfigs, AccessConfigsHandle, [external_ip]);

@@ -49,9 +49,6 @@ impl AccessRoleHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("iam_role_id").required(),
-    Field::attribute::<String>("identity").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("iam_role_id").required()];
 
 impl_struct!(AccessRole, AccessRoleHandle, [iam_role_id]);

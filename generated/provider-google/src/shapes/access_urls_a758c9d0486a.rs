@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `access_urls`.
 #[non_exhaustive]
 pub struct AccessUrls {}
+
 /// The accessors of a `Ref<AccessUrls>`.
 pub struct AccessUrlsHandle(Path<AccessUrls>);
 
@@ -24,9 +25,6 @@ impl AccessUrlsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("ca_certificate_access_url").output(),
-    Field::attribute::<List<String>>("crl_access_urls").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AccessUrls, AccessUrlsHandle, []);

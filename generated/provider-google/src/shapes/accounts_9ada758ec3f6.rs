@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `accounts`.
 #[non_exhaustive]
 pub struct Accounts {}
+
 /// The accessors of a `Ref<Accounts>`.
 pub struct AccountsHandle(Path<Accounts>);
 
@@ -54,14 +55,6 @@ impl AccountsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("account_id").output(),
-    Field::attribute::<bool>("disabled").output(),
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<String>("email").output(),
-    Field::attribute::<String>("member").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("unique_id").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Accounts, AccountsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `action`.
 #[non_exhaustive]
 pub struct Action {}
+
 /// The accessors of a `Ref<Action>`.
 pub struct ActionHandle(Path<Action>);
 
@@ -24,9 +25,6 @@ impl ActionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Set<String>>("source_nat_active_ips").output(),
-    Field::attribute::<Set<String>>("source_nat_drain_ips").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Action, ActionHandle, []);

@@ -43,4 +43,5 @@ impl ActiveDirectoryConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("domain").required()];
+
 impl_struct!(ActiveDirectoryConfig, ActiveDirectoryConfigHandle, [domain]);

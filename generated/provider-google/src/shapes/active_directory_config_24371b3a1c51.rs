@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `active_directory_config`.
 #[non_exhaustive]
 pub struct ActiveDirectoryConfig {}
+
 /// The accessors of a `Ref<ActiveDirectoryConfig>`.
 pub struct ActiveDirectoryConfigHandle(Path<ActiveDirectoryConfig>);
 
@@ -18,5 +19,6 @@ impl ActiveDirectoryConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("domain").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(ActiveDirectoryConfig, ActiveDirectoryConfigHandle, []);

@@ -36,4 +36,5 @@ impl AdBreaksHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("start_time_offset")];
+
 impl_struct!(AdBreaks, AdBreaksHandle, [start_time_offset]);

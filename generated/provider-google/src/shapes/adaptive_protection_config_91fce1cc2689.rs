@@ -11,6 +11,7 @@ pub use crate::shapes::layer7_ddos_defense_config_90f446c19777::{
 /// The content of `adaptive_protection_config`.
 #[non_exhaustive]
 pub struct AdaptiveProtectionConfig {}
+
 /// The accessors of a `Ref<AdaptiveProtectionConfig>`.
 pub struct AdaptiveProtectionConfigHandle(Path<AdaptiveProtectionConfig>);
 
@@ -22,9 +23,6 @@ impl AdaptiveProtectionConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Layer7DdosDefenseConfig>>("layer_7_ddos_defense_config")
-        .output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AdaptiveProtectionConfig, AdaptiveProtectionConfigHandle, []);

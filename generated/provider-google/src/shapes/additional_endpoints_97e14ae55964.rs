@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `additional_endpoints`.
 #[non_exhaustive]
 pub struct AdditionalEndpoints {}
+
 /// The accessors of a `Ref<AdditionalEndpoints>`.
 pub struct AdditionalEndpointsHandle(Path<AdditionalEndpoints>);
 
@@ -30,11 +31,6 @@ impl AdditionalEndpointsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("beacon_api_endpoint").output(),
-    Field::attribute::<String>("beacon_prometheus_metrics_api_endpoint").output(),
-    Field::attribute::<String>("execution_client_prometheus_metrics_api_endpoint")
-        .output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AdditionalEndpoints, AdditionalEndpointsHandle, []);

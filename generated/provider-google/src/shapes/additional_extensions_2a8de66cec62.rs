@@ -9,6 +9,7 @@ pub use crate::shapes::object_id_9f7289ab30b3::{self as object_id, ObjectId};
 /// The content of `additional_extensions`.
 #[non_exhaustive]
 pub struct AdditionalExtensions {}
+
 /// The accessors of a `Ref<AdditionalExtensions>`.
 pub struct AdditionalExtensionsHandle(Path<AdditionalExtensions>);
 
@@ -32,10 +33,6 @@ impl AdditionalExtensionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("critical").output(),
-    Field::attribute::<List<ObjectId>>("object_id").output(),
-    Field::attribute::<String>("value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AdditionalExtensions, AdditionalExtensionsHandle, []);

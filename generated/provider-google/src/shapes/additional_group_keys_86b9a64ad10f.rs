@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `additional_group_keys`.
 #[non_exhaustive]
 pub struct AdditionalGroupKeys {}
+
 /// The accessors of a `Ref<AdditionalGroupKeys>`.
 pub struct AdditionalGroupKeysHandle(Path<AdditionalGroupKeys>);
 
@@ -24,9 +25,6 @@ impl AdditionalGroupKeysHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("id").output(),
-    Field::attribute::<String>("namespace").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AdditionalGroupKeys, AdditionalGroupKeysHandle, []);

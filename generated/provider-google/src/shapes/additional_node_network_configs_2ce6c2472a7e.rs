@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `additional_node_network_configs`.
 #[non_exhaustive]
 pub struct AdditionalNodeNetworkConfigs {}
+
 /// The accessors of a `Ref<AdditionalNodeNetworkConfigs>`.
 pub struct AdditionalNodeNetworkConfigsHandle(Path<AdditionalNodeNetworkConfigs>);
 
@@ -24,9 +25,6 @@ impl AdditionalNodeNetworkConfigsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<String>("subnetwork").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AdditionalNodeNetworkConfigs, AdditionalNodeNetworkConfigsHandle, []);

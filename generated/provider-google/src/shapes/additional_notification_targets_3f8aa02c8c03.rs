@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `additional_notification_targets`.
 #[non_exhaustive]
 pub struct AdditionalNotificationTargets {}
+
 /// The accessors of a `Ref<AdditionalNotificationTargets>`.
 pub struct AdditionalNotificationTargetsHandle(Path<AdditionalNotificationTargets>);
 
@@ -24,9 +25,6 @@ impl AdditionalNotificationTargetsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Set<String>>("admin_email_recipients").output(),
-    Field::attribute::<Set<String>>("requester_email_recipients").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AdditionalNotificationTargets, AdditionalNotificationTargetsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `additional_pod_network_configs`.
 #[non_exhaustive]
 pub struct AdditionalPodNetworkConfigs {}
+
 /// The accessors of a `Ref<AdditionalPodNetworkConfigs>`.
 pub struct AdditionalPodNetworkConfigsHandle(Path<AdditionalPodNetworkConfigs>);
 
@@ -30,10 +31,6 @@ impl AdditionalPodNetworkConfigsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("max_pods_per_node").output(),
-    Field::attribute::<String>("secondary_pod_range").output(),
-    Field::attribute::<String>("subnetwork").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AdditionalPodNetworkConfigs, AdditionalPodNetworkConfigsHandle, []);

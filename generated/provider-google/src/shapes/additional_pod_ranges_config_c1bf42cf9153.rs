@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `additional_pod_ranges_config`.
 #[non_exhaustive]
 pub struct AdditionalPodRangesConfig {}
+
 /// The accessors of a `Ref<AdditionalPodRangesConfig>`.
 pub struct AdditionalPodRangesConfigHandle(Path<AdditionalPodRangesConfig>);
 
@@ -18,5 +19,6 @@ impl AdditionalPodRangesConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<Set<String>>("pod_range_names").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(AdditionalPodRangesConfig, AdditionalPodRangesConfigHandle, []);

@@ -47,6 +47,7 @@ pub use crate::shapes::stateful_ha_config_ce0a2b3a6e04::{
 /// The content of `addons_config`.
 #[non_exhaustive]
 pub struct AddonsConfig {}
+
 /// The accessors of a `Ref<AddonsConfig>`.
 pub struct AddonsConfigHandle(Path<AddonsConfig>);
 
@@ -136,31 +137,6 @@ impl AddonsConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<CloudrunConfig>>("cloudrun_config").output(),
-    Field::attribute::<List<ConfigConnectorConfig>>("config_connector_config").output(),
-    Field::attribute::<List<DnsCacheConfig>>("dns_cache_config").output(),
-    Field::attribute::<
-        List<GcePersistentDiskCsiDriverConfig>,
-    >("gce_persistent_disk_csi_driver_config")
-        .output(),
-    Field::attribute::<
-        List<GcpFilestoreCsiDriverConfig>,
-    >("gcp_filestore_csi_driver_config")
-        .output(),
-    Field::attribute::<List<GcsFuseCsiDriverConfig>>("gcs_fuse_csi_driver_config")
-        .output(),
-    Field::attribute::<List<GkeBackupAgentConfig>>("gke_backup_agent_config").output(),
-    Field::attribute::<List<HorizontalPodAutoscaling>>("horizontal_pod_autoscaling")
-        .output(),
-    Field::attribute::<List<HttpLoadBalancing>>("http_load_balancing").output(),
-    Field::attribute::<List<NetworkPolicyConfig>>("network_policy_config").output(),
-    Field::attribute::<
-        List<ParallelstoreCsiDriverConfig>,
-    >("parallelstore_csi_driver_config")
-        .output(),
-    Field::attribute::<List<RayOperatorConfig>>("ray_operator_config").output(),
-    Field::attribute::<List<StatefulHaConfig>>("stateful_ha_config").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AddonsConfig, AddonsConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `addresses`.
 #[non_exhaustive]
 pub struct Addresses {}
+
 /// The accessors of a `Ref<Addresses>`.
 pub struct AddressesHandle(Path<Addresses>);
 
@@ -54,14 +55,6 @@ impl AddressesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("address").output(),
-    Field::attribute::<String>("address_type").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("region").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("status").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Addresses, AddressesHandle, []);

@@ -40,4 +40,5 @@ impl AdminGroupsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("group").required()];
+
 impl_struct!(AdminGroups, AdminGroupsHandle, [group]);

@@ -48,4 +48,5 @@ impl AdminSettingsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("allowed_email_domains")];
+
 impl_struct!(AdminSettings, AdminSettingsHandle, [allowed_email_domains]);

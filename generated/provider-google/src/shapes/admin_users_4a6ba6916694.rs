@@ -40,4 +40,5 @@ impl AdminUsersHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("username").required()];
+
 impl_struct!(AdminUsers, AdminUsersHandle, [username]);

@@ -51,6 +51,7 @@ impl AdmissionWhitelistPatternsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name_pattern").required()];
+
 impl_struct!(
     AdmissionWhitelistPatterns, AdmissionWhitelistPatternsHandle, [name_pattern]
 );

@@ -36,4 +36,5 @@ impl AdvancedApiOpsConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled")];
+
 impl_struct!(AdvancedApiOpsConfig, AdvancedApiOpsConfigHandle, [enabled]);

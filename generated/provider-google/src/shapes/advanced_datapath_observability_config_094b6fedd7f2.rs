@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `advanced_datapath_observability_config`.
 #[non_exhaustive]
 pub struct AdvancedDatapathObservabilityConfig {}
+
 /// The accessors of a `Ref<AdvancedDatapathObservabilityConfig>`.
 pub struct AdvancedDatapathObservabilityConfigHandle(
     Path<AdvancedDatapathObservabilityConfig>,
@@ -26,10 +27,7 @@ impl AdvancedDatapathObservabilityConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("enable_metrics").output(),
-    Field::attribute::<bool>("enable_relay").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(
     AdvancedDatapathObservabilityConfig, AdvancedDatapathObservabilityConfigHandle, []

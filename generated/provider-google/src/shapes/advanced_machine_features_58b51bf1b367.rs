@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `advanced_machine_features`.
 #[non_exhaustive]
 pub struct AdvancedMachineFeatures {}
+
 /// The accessors of a `Ref<AdvancedMachineFeatures>`.
 pub struct AdvancedMachineFeaturesHandle(Path<AdvancedMachineFeatures>);
 
@@ -48,13 +49,6 @@ impl AdvancedMachineFeaturesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("enable_nested_virtualization").output(),
-    Field::attribute::<bool>("enable_uefi_networking").output(),
-    Field::attribute::<String>("performance_monitoring_unit").output(),
-    Field::attribute::<Number>("threads_per_core").output(),
-    Field::attribute::<String>("turbo_mode").output(),
-    Field::attribute::<Number>("visible_core_count").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AdvancedMachineFeatures, AdvancedMachineFeaturesHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `advanced_machine_features`.
 #[non_exhaustive]
 pub struct AdvancedMachineFeatures {}
+
 /// The accessors of a `Ref<AdvancedMachineFeatures>`.
 pub struct AdvancedMachineFeaturesHandle(Path<AdvancedMachineFeatures>);
 
@@ -18,5 +19,6 @@ impl AdvancedMachineFeaturesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<Number>("threads_per_core").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(AdvancedMachineFeatures, AdvancedMachineFeaturesHandle, []);

@@ -36,4 +36,5 @@ impl AdvancedMachineFeaturesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("threads_per_core")];
+
 impl_struct!(AdvancedMachineFeatures, AdvancedMachineFeaturesHandle, [threads_per_core]);

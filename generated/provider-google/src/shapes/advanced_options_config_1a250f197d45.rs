@@ -11,6 +11,7 @@ pub use crate::shapes::json_custom_config_ce4983faaf64::{
 /// The content of `advanced_options_config`.
 #[non_exhaustive]
 pub struct AdvancedOptionsConfig {}
+
 /// The accessors of a `Ref<AdvancedOptionsConfig>`.
 pub struct AdvancedOptionsConfigHandle(Path<AdvancedOptionsConfig>);
 
@@ -40,11 +41,6 @@ impl AdvancedOptionsConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<JsonCustomConfig>>("json_custom_config").output(),
-    Field::attribute::<String>("json_parsing").output(),
-    Field::attribute::<String>("log_level").output(),
-    Field::attribute::<Set<String>>("user_ip_request_headers").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AdvancedOptionsConfig, AdvancedOptionsConfigHandle, []);

@@ -58,4 +58,5 @@ impl AdvancedSettingsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<DtmfSettings>("dtmf_settings")];
+
 impl_struct!(AdvancedSettings, AdvancedSettingsHandle, [dtmf_settings]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `advertised_ip_ranges`.
 #[non_exhaustive]
 pub struct AdvertisedIpRanges {}
+
 /// The accessors of a `Ref<AdvertisedIpRanges>`.
 pub struct AdvertisedIpRangesHandle(Path<AdvertisedIpRanges>);
 
@@ -24,9 +25,6 @@ impl AdvertisedIpRangesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("range").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AdvertisedIpRanges, AdvertisedIpRangesHandle, []);

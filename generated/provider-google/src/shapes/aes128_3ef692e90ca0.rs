@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `aes128`.
 #[non_exhaustive]
 pub struct Aes128 {}
+
 /// The builder of `Aes128`.
 #[must_use]
 pub struct Aes128Builder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(Aes128, Aes128Builder);
 pub struct Aes128Handle(Path<Aes128>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(Aes128, Aes128Handle, []);

@@ -14,6 +14,7 @@ pub use crate::shapes::tree_ah_config_bd4a40918afb::{
 /// The content of `algorithm_config`.
 #[non_exhaustive]
 pub struct AlgorithmConfig {}
+
 /// The accessors of a `Ref<AlgorithmConfig>`.
 pub struct AlgorithmConfigHandle(Path<AlgorithmConfig>);
 
@@ -31,9 +32,6 @@ impl AlgorithmConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<BruteForceConfig>>("brute_force_config").output(),
-    Field::attribute::<List<TreeAhConfig>>("tree_ah_config").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AlgorithmConfig, AlgorithmConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `alias_ip_range`.
 #[non_exhaustive]
 pub struct AliasIpRange {}
+
 /// The accessors of a `Ref<AliasIpRange>`.
 pub struct AliasIpRangeHandle(Path<AliasIpRange>);
 
@@ -24,9 +25,6 @@ impl AliasIpRangeHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("ip_cidr_range").output(),
-    Field::attribute::<String>("subnetwork_range_name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AliasIpRange, AliasIpRangeHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `all_connection_strings`.
 #[non_exhaustive]
 pub struct AllConnectionStrings {}
+
 /// The accessors of a `Ref<AllConnectionStrings>`.
 pub struct AllConnectionStringsHandle(Path<AllConnectionStrings>);
 
@@ -30,10 +31,6 @@ impl AllConnectionStringsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("high").output(),
-    Field::attribute::<String>("low").output(),
-    Field::attribute::<String>("medium").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AllConnectionStrings, AllConnectionStringsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `all_info_types`.
 #[non_exhaustive]
 pub struct AllInfoTypes {}
+
 /// The builder of `AllInfoTypes`.
 #[must_use]
 pub struct AllInfoTypesBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(AllInfoTypes, AllInfoTypesBuilder);
 pub struct AllInfoTypesHandle(Path<AllInfoTypes>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(AllInfoTypes, AllInfoTypesHandle, []);

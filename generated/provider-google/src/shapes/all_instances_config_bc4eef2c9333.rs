@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `all_instances_config`.
 #[non_exhaustive]
 pub struct AllInstancesConfig {}
+
 /// The accessors of a `Ref<AllInstancesConfig>`.
 pub struct AllInstancesConfigHandle(Path<AllInstancesConfig>);
 
@@ -24,9 +25,6 @@ impl AllInstancesConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<Map<String>>("metadata").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AllInstancesConfig, AllInstancesConfigHandle, []);

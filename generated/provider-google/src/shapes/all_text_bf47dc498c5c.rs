@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `all_text`.
 #[non_exhaustive]
 pub struct AllText {}
+
 /// The builder of `AllText`.
 #[must_use]
 pub struct AllTextBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(AllText, AllTextBuilder);
 pub struct AllTextHandle(Path<AllText>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(AllText, AllTextHandle, []);

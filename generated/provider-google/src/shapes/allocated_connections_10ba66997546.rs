@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `allocated_connections`.
 #[non_exhaustive]
 pub struct AllocatedConnections {}
+
 /// The accessors of a `Ref<AllocatedConnections>`.
 pub struct AllocatedConnectionsHandle(Path<AllocatedConnections>);
 
@@ -24,9 +25,6 @@ impl AllocatedConnectionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("ingress_port").output(),
-    Field::attribute::<String>("psc_uri").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AllocatedConnections, AllocatedConnectionsHandle, []);

@@ -38,4 +38,5 @@ impl AllowByDefaultHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("disallowed_regions")];
+
 impl_struct!(AllowByDefault, AllowByDefaultHandle, [disallowed_regions]);

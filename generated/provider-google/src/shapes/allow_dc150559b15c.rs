@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `allow`.
 #[non_exhaustive]
 pub struct Allow {}
+
 /// The accessors of a `Ref<Allow>`.
 pub struct AllowHandle(Path<Allow>);
 
@@ -24,9 +25,6 @@ impl AllowHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("all").output(),
-    Field::attribute::<Set<String>>("values").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Allow, AllowHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `allowed_ip_range`.
 #[non_exhaustive]
 pub struct AllowedIpRange {}
+
 /// The accessors of a `Ref<AllowedIpRange>`.
 pub struct AllowedIpRangeHandle(Path<AllowedIpRange>);
 
@@ -24,9 +25,6 @@ impl AllowedIpRangeHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AllowedIpRange, AllowedIpRangeHandle, []);

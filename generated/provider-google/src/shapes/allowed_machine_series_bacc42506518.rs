@@ -38,4 +38,5 @@ impl AllowedMachineSeriesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("code")];
+
 impl_struct!(AllowedMachineSeries, AllowedMachineSeriesHandle, [code]);

@@ -38,4 +38,5 @@ impl AllowedServicesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("domain")];
+
 impl_struct!(AllowedServices, AllowedServicesHandle, [domain]);

@@ -43,4 +43,5 @@ impl AllowedValuesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("display_name").required()];
+
 impl_struct!(AllowedValues, AllowedValuesHandle, [display_name]);

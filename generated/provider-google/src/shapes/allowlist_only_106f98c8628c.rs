@@ -38,4 +38,5 @@ impl AllowlistOnlyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("allowed_regions")];
+
 impl_struct!(AllowlistOnly, AllowlistOnlyHandle, [allowed_regions]);

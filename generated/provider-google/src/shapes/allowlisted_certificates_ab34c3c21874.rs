@@ -47,4 +47,5 @@ impl AllowlistedCertificatesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("pem_certificate").required()];
+
 impl_struct!(AllowlistedCertificates, AllowlistedCertificatesHandle, [pem_certificate]);

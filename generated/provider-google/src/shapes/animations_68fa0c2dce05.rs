@@ -48,4 +48,5 @@ impl AnimationsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<AnimationFade>("animation_fade")];
+
 impl_struct!(Animations, AnimationsHandle, [animation_fade]);

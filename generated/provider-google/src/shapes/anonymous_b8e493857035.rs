@@ -40,4 +40,5 @@ impl AnonymousHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(Anonymous, AnonymousHandle, [enabled]);

@@ -38,4 +38,5 @@ impl AnthosClusterHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("membership")];
+
 impl_struct!(AnthosCluster, AnthosClusterHandle, [membership]);

@@ -38,4 +38,5 @@ impl AnthosClustersHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("membership")];
+
 impl_struct!(AnthosClusters, AnthosClustersHandle, [membership]);

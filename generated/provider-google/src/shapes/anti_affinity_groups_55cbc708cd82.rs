@@ -49,4 +49,5 @@ impl AntiAffinityGroupsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("aag_config_disabled").required()];
+
 impl_struct!(AntiAffinityGroups, AntiAffinityGroupsHandle, [aag_config_disabled]);

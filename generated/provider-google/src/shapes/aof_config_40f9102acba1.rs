@@ -44,4 +44,5 @@ impl AofConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("append_fsync")];
+
 impl_struct!(AofConfig, AofConfigHandle, [append_fsync]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `apex_details`.
 #[non_exhaustive]
 pub struct ApexDetails {}
+
 /// The accessors of a `Ref<ApexDetails>`.
 pub struct ApexDetailsHandle(Path<ApexDetails>);
 
@@ -24,9 +25,6 @@ impl ApexDetailsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("apex_version").output(),
-    Field::attribute::<String>("ords_version").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ApexDetails, ApexDetailsHandle, []);

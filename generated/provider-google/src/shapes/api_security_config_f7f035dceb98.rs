@@ -41,9 +41,6 @@ impl ApiSecurityConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("enabled"),
-    Field::attribute::<String>("expires_at").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled")];
 
 impl_struct!(ApiSecurityConfig, ApiSecurityConfigHandle, [enabled]);

@@ -9,6 +9,7 @@ pub use crate::shapes::methods_50f97b152b7f::{self as methods, Methods};
 /// The content of `apis`.
 #[non_exhaustive]
 pub struct Apis {}
+
 /// The accessors of a `Ref<Apis>`.
 pub struct ApisHandle(Path<Apis>);
 
@@ -38,11 +39,6 @@ impl ApisHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Methods>>("methods").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("syntax").output(),
-    Field::attribute::<String>("version").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Apis, ApisHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `app_engine`.
 #[non_exhaustive]
 pub struct AppEngine {}
+
 /// The accessors of a `Ref<AppEngine>`.
 pub struct AppEngineHandle(Path<AppEngine>);
 
@@ -30,10 +31,6 @@ impl AppEngineHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("service").output(),
-    Field::attribute::<String>("url_mask").output(),
-    Field::attribute::<String>("version").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AppEngine, AppEngineHandle, []);

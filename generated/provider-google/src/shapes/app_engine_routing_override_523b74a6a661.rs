@@ -87,7 +87,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("instance"),
     Field::attribute::<String>("service"),
     Field::attribute::<String>("version"),
-    Field::attribute::<String>("host").output(),
 ];
 
 impl_struct!(

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `append_only`.
 #[non_exhaustive]
 pub struct AppendOnly {}
+
 /// The builder of `AppendOnly`.
 #[must_use]
 pub struct AppendOnlyBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(AppendOnly, AppendOnlyBuilder);
 pub struct AppendOnlyHandle(Path<AppendOnly>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(AppendOnly, AppendOnlyHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `application_endpoint`.
 #[non_exhaustive]
 pub struct ApplicationEndpoint {}
+
 /// The accessors of a `Ref<ApplicationEndpoint>`.
 pub struct ApplicationEndpointHandle(Path<ApplicationEndpoint>);
 
@@ -24,9 +25,6 @@ impl ApplicationEndpointHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("host").output(),
-    Field::attribute::<Number>("port").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ApplicationEndpoint, ApplicationEndpointHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `approval_config`.
 #[non_exhaustive]
 pub struct ApprovalConfig {}
+
 /// The accessors of a `Ref<ApprovalConfig>`.
 pub struct ApprovalConfigHandle(Path<ApprovalConfig>);
 
@@ -18,5 +19,6 @@ impl ApprovalConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("approval_required").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(ApprovalConfig, ApprovalConfigHandle, []);

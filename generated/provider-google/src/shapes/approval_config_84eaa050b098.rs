@@ -40,4 +40,5 @@ impl ApprovalConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("approval_required")];
+
 impl_struct!(ApprovalConfig, ApprovalConfigHandle, [approval_required]);

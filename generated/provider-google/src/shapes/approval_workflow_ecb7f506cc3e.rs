@@ -11,6 +11,7 @@ pub use crate::shapes::manual_approvals_72f7808fb13a::{
 /// The content of `approval_workflow`.
 #[non_exhaustive]
 pub struct ApprovalWorkflow {}
+
 /// The accessors of a `Ref<ApprovalWorkflow>`.
 pub struct ApprovalWorkflowHandle(Path<ApprovalWorkflow>);
 
@@ -22,8 +23,6 @@ impl ApprovalWorkflowHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<ManualApprovals>>("manual_approvals").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ApprovalWorkflow, ApprovalWorkflowHandle, []);

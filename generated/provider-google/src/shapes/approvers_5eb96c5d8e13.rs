@@ -45,4 +45,5 @@ impl ApproversHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Set<String>>("principals").required()];
+
 impl_struct!(Approvers, ApproversHandle, [principals]);

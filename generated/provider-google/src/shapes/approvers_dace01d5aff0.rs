@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `approvers`.
 #[non_exhaustive]
 pub struct Approvers {}
+
 /// The accessors of a `Ref<Approvers>`.
 pub struct ApproversHandle(Path<Approvers>);
 
@@ -18,5 +19,6 @@ impl ApproversHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<Set<String>>("principals").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Approvers, ApproversHandle, []);

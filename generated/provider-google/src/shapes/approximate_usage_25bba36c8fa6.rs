@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `approximate_usage`.
 #[non_exhaustive]
 pub struct ApproximateUsage {}
+
 /// The accessors of a `Ref<ApproximateUsage>`.
 pub struct ApproximateUsageHandle(Path<ApproximateUsage>);
 
@@ -36,11 +37,6 @@ impl ApproximateUsageHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("accelerator_type").output(),
-    Field::attribute::<String>("milli_accelerator_seconds").output(),
-    Field::attribute::<String>("milli_dcu_seconds").output(),
-    Field::attribute::<String>("shuffle_storage_gb_seconds").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ApproximateUsage, ApproximateUsageHandle, []);

@@ -40,4 +40,5 @@ impl AptHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
+
 impl_struct!(Apt, AptHandle, [name]);

@@ -11,6 +11,7 @@ pub use crate::shapes::public_repository_b1c9a00b7b82::{
 /// The content of `apt_repository`.
 #[non_exhaustive]
 pub struct AptRepository {}
+
 /// The accessors of a `Ref<AptRepository>`.
 pub struct AptRepositoryHandle(Path<AptRepository>);
 
@@ -22,8 +23,6 @@ impl AptRepositoryHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<PublicRepository>>("public_repository").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AptRepository, AptRepositoryHandle, []);

@@ -16,6 +16,7 @@ pub use crate::shapes::python_packages_d1970f4508b8::{
 /// The content of `artifacts`.
 #[non_exhaustive]
 pub struct Artifacts {}
+
 /// The accessors of a `Ref<Artifacts>`.
 pub struct ArtifactsHandle(Path<Artifacts>);
 
@@ -51,12 +52,6 @@ impl ArtifactsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("images").output(),
-    Field::attribute::<List<MavenArtifacts>>("maven_artifacts").output(),
-    Field::attribute::<List<NpmPackages>>("npm_packages").output(),
-    Field::attribute::<List<Objects>>("objects").output(),
-    Field::attribute::<List<PythonPackages>>("python_packages").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Artifacts, ArtifactsHandle, []);

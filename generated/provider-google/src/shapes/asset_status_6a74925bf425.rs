@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `asset_status`.
 #[non_exhaustive]
 pub struct AssetStatus {}
+
 /// The accessors of a `Ref<AssetStatus>`.
 pub struct AssetStatusHandle(Path<AssetStatus>);
 
@@ -30,10 +31,6 @@ impl AssetStatusHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("active_assets").output(),
-    Field::attribute::<Number>("security_policy_applying_assets").output(),
-    Field::attribute::<String>("update_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AssetStatus, AssetStatusHandle, []);

@@ -12,6 +12,7 @@ pub use crate::shapes::replica_selection_60b04aae3f39::{
 /// The content of `asymmetric_autoscaling_options`.
 #[non_exhaustive]
 pub struct AsymmetricAutoscalingOptions {}
+
 /// The accessors of a `Ref<AsymmetricAutoscalingOptions>`.
 pub struct AsymmetricAutoscalingOptionsHandle(Path<AsymmetricAutoscalingOptions>);
 
@@ -29,9 +30,6 @@ impl AsymmetricAutoscalingOptionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Overrides>>("overrides").output(),
-    Field::attribute::<List<ReplicaSelection>>("replica_selection").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AsymmetricAutoscalingOptions, AsymmetricAutoscalingOptionsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `async_primary_disk`.
 #[non_exhaustive]
 pub struct AsyncPrimaryDisk {}
+
 /// The accessors of a `Ref<AsyncPrimaryDisk>`.
 pub struct AsyncPrimaryDiskHandle(Path<AsyncPrimaryDisk>);
 
@@ -18,5 +19,6 @@ impl AsyncPrimaryDiskHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("disk").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(AsyncPrimaryDisk, AsyncPrimaryDiskHandle, []);

@@ -43,4 +43,5 @@ impl AsyncPrimaryDiskHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("disk").required()];
+
 impl_struct!(AsyncPrimaryDisk, AsyncPrimaryDiskHandle, [disk]);

@@ -112,7 +112,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("kms_key_self_link"),
     Field::attribute::<String>("mode"),
     Field::attribute::<String>("source").required(),
-    Field::attribute::<String>("disk_encryption_key_sha256").output(),
 ];
 
 impl_struct!(

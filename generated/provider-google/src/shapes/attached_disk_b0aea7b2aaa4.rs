@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `attached_disk`.
 #[non_exhaustive]
 pub struct AttachedDisk {}
+
 /// The accessors of a `Ref<AttachedDisk>`.
 pub struct AttachedDiskHandle(Path<AttachedDisk>);
 
@@ -48,13 +49,6 @@ impl AttachedDiskHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("device_name").output(),
-    Field::attribute::<String>("disk_encryption_key_raw").output(),
-    Field::attribute::<String>("disk_encryption_key_sha256").output(),
-    Field::attribute::<String>("kms_key_self_link").output(),
-    Field::attribute::<String>("mode").output(),
-    Field::attribute::<String>("source").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AttachedDisk, AttachedDiskHandle, []);

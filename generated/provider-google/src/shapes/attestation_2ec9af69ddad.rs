@@ -12,6 +12,7 @@ pub use crate::shapes::external_protection_level_options_535c1be3c50a::{
 /// The content of `attestation`.
 #[non_exhaustive]
 pub struct Attestation {}
+
 /// The accessors of a `Ref<Attestation>`.
 pub struct AttestationHandle(Path<Attestation>);
 
@@ -43,14 +44,6 @@ impl AttestationHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<CertChains>>("cert_chains").output(),
-    Field::attribute::<String>("content").output(),
-    Field::attribute::<
-        List<ExternalProtectionLevelOptions>,
-    >("external_protection_level_options")
-        .output(),
-    Field::attribute::<String>("format").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Attestation, AttestationHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `attestation`.
 #[non_exhaustive]
 pub struct Attestation {}
+
 /// The accessors of a `Ref<Attestation>`.
 pub struct AttestationHandle(Path<Attestation>);
 
@@ -24,9 +25,6 @@ impl AttestationHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("content").output(),
-    Field::attribute::<String>("format").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Attestation, AttestationHandle, []);

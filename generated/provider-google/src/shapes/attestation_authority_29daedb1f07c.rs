@@ -67,4 +67,5 @@ impl AttestationAuthorityHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<Hint>("hint").required()];
+
 impl_struct!(AttestationAuthority, AttestationAuthorityHandle, [hint]);

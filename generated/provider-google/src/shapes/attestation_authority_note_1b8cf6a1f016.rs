@@ -108,7 +108,6 @@ impl AttestationAuthorityNoteHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("note_reference").required(),
     Field::block::<List<PublicKeys>>("public_keys"),
-    Field::attribute::<String>("delegation_service_account_email").output(),
 ];
 
 impl_struct!(

@@ -19,6 +19,7 @@ pub use crate::shapes::operator_owners_4e44c719aba5::{
 /// The content of `attributes`.
 #[non_exhaustive]
 pub struct Attributes {}
+
 /// The accessors of a `Ref<Attributes>`.
 pub struct AttributesHandle(Path<Attributes>);
 
@@ -54,12 +55,6 @@ impl AttributesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<BusinessOwners>>("business_owners").output(),
-    Field::attribute::<List<Criticality>>("criticality").output(),
-    Field::attribute::<List<DeveloperOwners>>("developer_owners").output(),
-    Field::attribute::<List<Environment>>("environment").output(),
-    Field::attribute::<List<OperatorOwners>>("operator_owners").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Attributes, AttributesHandle, []);

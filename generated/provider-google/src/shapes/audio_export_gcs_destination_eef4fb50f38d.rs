@@ -40,4 +40,5 @@ impl AudioExportGcsDestinationHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("uri")];
+
 impl_struct!(AudioExportGcsDestination, AudioExportGcsDestinationHandle, [uri]);

@@ -47,6 +47,7 @@ impl AuthenticatorGroupsConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("security_group").required()];
+
 impl_struct!(
     AuthenticatorGroupsConfig, AuthenticatorGroupsConfigHandle, [security_group]
 );

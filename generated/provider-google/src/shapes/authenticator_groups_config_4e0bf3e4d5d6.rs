@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `authenticator_groups_config`.
 #[non_exhaustive]
 pub struct AuthenticatorGroupsConfig {}
+
 /// The accessors of a `Ref<AuthenticatorGroupsConfig>`.
 pub struct AuthenticatorGroupsConfigHandle(Path<AuthenticatorGroupsConfig>);
 
@@ -18,5 +19,6 @@ impl AuthenticatorGroupsConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("security_group").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(AuthenticatorGroupsConfig, AuthenticatorGroupsConfigHandle, []);

@@ -44,4 +44,5 @@ impl AuthorityHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("issuer").required()];
+
 impl_struct!(Authority, AuthorityHandle, [issuer]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `authority_key_id`.
 #[non_exhaustive]
 pub struct AuthorityKeyId {}
+
 /// The accessors of a `Ref<AuthorityKeyId>`.
 pub struct AuthorityKeyIdHandle(Path<AuthorityKeyId>);
 
@@ -18,5 +19,6 @@ impl AuthorityKeyIdHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("key_id").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(AuthorityKeyId, AuthorityKeyIdHandle, []);

@@ -48,4 +48,5 @@ impl AuthorizationHandle {
 }
 
 static FIELDS: &[Field] = &[Field::block::<List<AdminUsers>>("admin_users")];
+
 impl_struct!(Authorization, AuthorizationHandle, [admin_users]);

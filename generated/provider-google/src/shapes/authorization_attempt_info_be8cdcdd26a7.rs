@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `authorization_attempt_info`.
 #[non_exhaustive]
 pub struct AuthorizationAttemptInfo {}
+
 /// The accessors of a `Ref<AuthorizationAttemptInfo>`.
 pub struct AuthorizationAttemptInfoHandle(Path<AuthorizationAttemptInfo>);
 
@@ -36,11 +37,6 @@ impl AuthorizationAttemptInfoHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("details").output(),
-    Field::attribute::<String>("domain").output(),
-    Field::attribute::<String>("failure_reason").output(),
-    Field::attribute::<String>("state").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AuthorizationAttemptInfo, AuthorizationAttemptInfoHandle, []);

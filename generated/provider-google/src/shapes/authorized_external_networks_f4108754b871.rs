@@ -36,4 +36,5 @@ impl AuthorizedExternalNetworksHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("cidr_range")];
+
 impl_struct!(AuthorizedExternalNetworks, AuthorizedExternalNetworksHandle, [cidr_range]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `authorized_networks`.
 #[non_exhaustive]
 pub struct AuthorizedNetworks {}
+
 /// The accessors of a `Ref<AuthorizedNetworks>`.
 pub struct AuthorizedNetworksHandle(Path<AuthorizedNetworks>);
 
@@ -30,10 +31,6 @@ impl AuthorizedNetworksHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("expiration_time").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AuthorizedNetworks, AuthorizedNetworksHandle, []);

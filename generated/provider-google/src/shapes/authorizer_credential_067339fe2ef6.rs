@@ -43,10 +43,7 @@ impl AuthorizerCredentialHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("oauth_token_secret_version"),
-    Field::attribute::<String>("username").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("oauth_token_secret_version")];
 
 impl_struct!(
     AuthorizerCredential, AuthorizerCredentialHandle, [oauth_token_secret_version]

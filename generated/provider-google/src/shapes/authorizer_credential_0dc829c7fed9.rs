@@ -54,7 +54,6 @@ impl AuthorizerCredentialHandle {
 
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("user_token_secret_version").required(),
-    Field::attribute::<String>("username").output(),
 ];
 
 impl_struct!(

@@ -11,6 +11,7 @@ pub use crate::shapes::customer_managed_encryption_282fa51c6e97::{
 /// The content of `auto`.
 #[non_exhaustive]
 pub struct Auto {}
+
 /// The accessors of a `Ref<Auto>`.
 pub struct AutoHandle(Path<Auto>);
 
@@ -22,9 +23,6 @@ impl AutoHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<CustomerManagedEncryption>>("customer_managed_encryption")
-        .output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Auto, AutoHandle, []);

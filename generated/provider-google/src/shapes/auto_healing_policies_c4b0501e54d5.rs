@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `auto_healing_policies`.
 #[non_exhaustive]
 pub struct AutoHealingPolicies {}
+
 /// The accessors of a `Ref<AutoHealingPolicies>`.
 pub struct AutoHealingPoliciesHandle(Path<AutoHealingPolicies>);
 
@@ -24,9 +25,6 @@ impl AutoHealingPoliciesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("health_check").output(),
-    Field::attribute::<Number>("initial_delay_sec").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AutoHealingPolicies, AutoHealingPoliciesHandle, []);

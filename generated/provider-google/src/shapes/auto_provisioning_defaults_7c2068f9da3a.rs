@@ -15,6 +15,7 @@ pub use crate::shapes::upgrade_settings_62d2d6854470::{
 /// The content of `auto_provisioning_defaults`.
 #[non_exhaustive]
 pub struct AutoProvisioningDefaults {}
+
 /// The accessors of a `Ref<AutoProvisioningDefaults>`.
 pub struct AutoProvisioningDefaultsHandle(Path<AutoProvisioningDefaults>);
 
@@ -80,18 +81,6 @@ impl AutoProvisioningDefaultsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("boot_disk_kms_key").output(),
-    Field::attribute::<Number>("disk_size").output(),
-    Field::attribute::<String>("disk_type").output(),
-    Field::attribute::<String>("image_type").output(),
-    Field::attribute::<List<Management>>("management").output(),
-    Field::attribute::<String>("min_cpu_platform").output(),
-    Field::attribute::<List<String>>("oauth_scopes").output(),
-    Field::attribute::<String>("service_account").output(),
-    Field::attribute::<List<ShieldedInstanceConfig>>("shielded_instance_config")
-        .output(),
-    Field::attribute::<List<UpgradeSettings>>("upgrade_settings").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AutoProvisioningDefaults, AutoProvisioningDefaultsHandle, []);

@@ -43,4 +43,5 @@ impl AutoRepairConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(AutoRepairConfig, AutoRepairConfigHandle, [enabled]);

@@ -43,4 +43,5 @@ impl AutoResizeConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(AutoResizeConfig, AutoResizeConfigHandle, [enabled]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `autoclass`.
 #[non_exhaustive]
 pub struct Autoclass {}
+
 /// The accessors of a `Ref<Autoclass>`.
 pub struct AutoclassHandle(Path<Autoclass>);
 
@@ -24,9 +25,6 @@ impl AutoclassHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("enabled").output(),
-    Field::attribute::<String>("terminal_storage_class").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Autoclass, AutoclassHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `automatic_resources`.
 #[non_exhaustive]
 pub struct AutomaticResources {}
+
 /// The accessors of a `Ref<AutomaticResources>`.
 pub struct AutomaticResourcesHandle(Path<AutomaticResources>);
 
@@ -24,9 +25,6 @@ impl AutomaticResourcesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("max_replica_count").output(),
-    Field::attribute::<Number>("min_replica_count").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AutomaticResources, AutomaticResourcesHandle, []);

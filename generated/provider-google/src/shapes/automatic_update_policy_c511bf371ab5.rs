@@ -7,9 +7,11 @@ use ::ironform::generated::*;
 /// The content of `automatic_update_policy`.
 #[non_exhaustive]
 pub struct AutomaticUpdatePolicy {}
+
 /// The accessors of a `Ref<AutomaticUpdatePolicy>`.
 #[allow(dead_code)]
 pub struct AutomaticUpdatePolicyHandle(Path<AutomaticUpdatePolicy>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(AutomaticUpdatePolicy, AutomaticUpdatePolicyHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `automatic_update_policy`.
 #[non_exhaustive]
 pub struct AutomaticUpdatePolicy {}
+
 /// The builder of `AutomaticUpdatePolicy`.
 #[must_use]
 pub struct AutomaticUpdatePolicyBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(AutomaticUpdatePolicy, AutomaticUpdatePolicyBuilder);
 pub struct AutomaticUpdatePolicyHandle(Path<AutomaticUpdatePolicy>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(AutomaticUpdatePolicy, AutomaticUpdatePolicyHandle, []);

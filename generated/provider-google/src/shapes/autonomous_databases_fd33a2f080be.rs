@@ -9,6 +9,7 @@ pub use crate::shapes::properties_7e54faa5f9ab::{self as properties, Properties}
 /// The content of `autonomous_databases`.
 #[non_exhaustive]
 pub struct AutonomousDatabases {}
+
 /// The accessors of a `Ref<AutonomousDatabases>`.
 pub struct AutonomousDatabasesHandle(Path<AutonomousDatabases>);
 
@@ -110,23 +111,6 @@ impl AutonomousDatabasesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("admin_password").output(),
-    Field::attribute::<String>("autonomous_database_id").output(),
-    Field::attribute::<String>("cidr").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("database").output(),
-    Field::attribute::<bool>("deletion_protection").output(),
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("entitlement_id").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("location").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<String>("project").output(),
-    Field::attribute::<List<Properties>>("properties").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AutonomousDatabases, AutonomousDatabasesHandle, []);

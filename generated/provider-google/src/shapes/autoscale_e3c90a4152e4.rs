@@ -42,9 +42,6 @@ impl AutoscaleHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("max_slots"),
-    Field::attribute::<Number>("current_slots").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<Number>("max_slots")];
 
 impl_struct!(Autoscale, AutoscaleHandle, [max_slots]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `autoscaling`.
 #[non_exhaustive]
 pub struct Autoscaling {}
+
 /// The accessors of a `Ref<Autoscaling>`.
 pub struct AutoscalingHandle(Path<Autoscaling>);
 
@@ -42,12 +43,6 @@ impl AutoscalingHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("location_policy").output(),
-    Field::attribute::<Number>("max_node_count").output(),
-    Field::attribute::<Number>("min_node_count").output(),
-    Field::attribute::<Number>("total_max_node_count").output(),
-    Field::attribute::<Number>("total_min_node_count").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Autoscaling, AutoscalingHandle, []);

@@ -43,4 +43,5 @@ impl AutoscalingConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("policy_uri").required()];
+
 impl_struct!(AutoscalingConfig, AutoscalingConfigHandle, [policy_uri]);

@@ -17,6 +17,7 @@ pub use crate::shapes::autoscaling_targets_dfc0ab368107::{
 /// The content of `autoscaling_config`.
 #[non_exhaustive]
 pub struct AutoscalingConfig {}
+
 /// The accessors of a `Ref<AutoscalingConfig>`.
 pub struct AutoscalingConfigHandle(Path<AutoscalingConfig>);
 
@@ -42,13 +43,6 @@ impl AutoscalingConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<
-        List<AsymmetricAutoscalingOptions>,
-    >("asymmetric_autoscaling_options")
-        .output(),
-    Field::attribute::<List<AutoscalingLimits>>("autoscaling_limits").output(),
-    Field::attribute::<List<AutoscalingTargets>>("autoscaling_targets").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AutoscalingConfig, AutoscalingConfigHandle, []);

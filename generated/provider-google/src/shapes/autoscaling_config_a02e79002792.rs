@@ -40,4 +40,5 @@ impl AutoscalingConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("policy")];
+
 impl_struct!(AutoscalingConfig, AutoscalingConfigHandle, [policy]);

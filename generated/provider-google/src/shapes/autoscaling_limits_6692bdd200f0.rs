@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `autoscaling_limits`.
 #[non_exhaustive]
 pub struct AutoscalingLimits {}
+
 /// The accessors of a `Ref<AutoscalingLimits>`.
 pub struct AutoscalingLimitsHandle(Path<AutoscalingLimits>);
 
@@ -36,11 +37,6 @@ impl AutoscalingLimitsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("max_nodes").output(),
-    Field::attribute::<Number>("max_processing_units").output(),
-    Field::attribute::<Number>("min_nodes").output(),
-    Field::attribute::<Number>("min_processing_units").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AutoscalingLimits, AutoscalingLimitsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `autoscaling_metric_specs`.
 #[non_exhaustive]
 pub struct AutoscalingMetricSpecs {}
+
 /// The accessors of a `Ref<AutoscalingMetricSpecs>`.
 pub struct AutoscalingMetricSpecsHandle(Path<AutoscalingMetricSpecs>);
 
@@ -24,9 +25,6 @@ impl AutoscalingMetricSpecsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("metric_name").output(),
-    Field::attribute::<Number>("target").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AutoscalingMetricSpecs, AutoscalingMetricSpecsHandle, []);

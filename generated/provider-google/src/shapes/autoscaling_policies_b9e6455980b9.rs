@@ -17,6 +17,7 @@ pub use crate::shapes::storage_thresholds_3902a2569b43::{
 /// The content of `autoscaling_policies`.
 #[non_exhaustive]
 pub struct AutoscalingPolicies {}
+
 /// The accessors of a `Ref<AutoscalingPolicies>`.
 pub struct AutoscalingPoliciesHandle(Path<AutoscalingPolicies>);
 
@@ -58,14 +59,6 @@ impl AutoscalingPoliciesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("autoscale_policy_id").output(),
-    Field::attribute::<List<ConsumedMemoryThresholds>>("consumed_memory_thresholds")
-        .output(),
-    Field::attribute::<List<CpuThresholds>>("cpu_thresholds").output(),
-    Field::attribute::<String>("node_type_id").output(),
-    Field::attribute::<Number>("scale_out_size").output(),
-    Field::attribute::<List<StorageThresholds>>("storage_thresholds").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AutoscalingPolicies, AutoscalingPoliciesHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::autoscaling_policies_b9e6455980b9::{
 /// The content of `autoscaling_settings`.
 #[non_exhaustive]
 pub struct AutoscalingSettings {}
+
 /// The accessors of a `Ref<AutoscalingSettings>`.
 pub struct AutoscalingSettingsHandle(Path<AutoscalingSettings>);
 
@@ -40,11 +41,6 @@ impl AutoscalingSettingsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Set<AutoscalingPolicies>>("autoscaling_policies").output(),
-    Field::attribute::<String>("cool_down_period").output(),
-    Field::attribute::<Number>("max_cluster_node_count").output(),
-    Field::attribute::<Number>("min_cluster_node_count").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AutoscalingSettings, AutoscalingSettingsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `autoscaling_targets`.
 #[non_exhaustive]
 pub struct AutoscalingTargets {}
+
 /// The accessors of a `Ref<AutoscalingTargets>`.
 pub struct AutoscalingTargetsHandle(Path<AutoscalingTargets>);
 
@@ -24,9 +25,6 @@ impl AutoscalingTargetsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("high_priority_cpu_utilization_percent").output(),
-    Field::attribute::<Number>("storage_utilization_percent").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AutoscalingTargets, AutoscalingTargetsHandle, []);

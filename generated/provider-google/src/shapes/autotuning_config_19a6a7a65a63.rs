@@ -36,4 +36,5 @@ impl AutotuningConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("scenarios")];
+
 impl_struct!(AutotuningConfig, AutotuningConfigHandle, [scenarios]);

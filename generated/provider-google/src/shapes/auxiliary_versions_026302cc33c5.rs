@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `auxiliary_versions`.
 #[non_exhaustive]
 pub struct AuxiliaryVersions {}
+
 /// The accessors of a `Ref<AuxiliaryVersions>`.
 pub struct AuxiliaryVersionsHandle(Path<AuxiliaryVersions>);
 
@@ -30,10 +31,6 @@ impl AuxiliaryVersionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Map<String>>("config_overrides").output(),
-    Field::attribute::<String>("key").output(),
-    Field::attribute::<String>("version").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AuxiliaryVersions, AuxiliaryVersionsHandle, []);

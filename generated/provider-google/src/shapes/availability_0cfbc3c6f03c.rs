@@ -36,4 +36,5 @@ impl AvailabilityHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled")];
+
 impl_struct!(Availability, AvailabilityHandle, [enabled]);

@@ -11,6 +11,7 @@ pub use crate::shapes::secret_manager_734a384a717c::{
 /// The content of `available_secrets`.
 #[non_exhaustive]
 pub struct AvailableSecrets {}
+
 /// The accessors of a `Ref<AvailableSecrets>`.
 pub struct AvailableSecretsHandle(Path<AvailableSecrets>);
 
@@ -22,8 +23,6 @@ impl AvailableSecretsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<SecretManager>>("secret_manager").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AvailableSecrets, AvailableSecretsHandle, []);

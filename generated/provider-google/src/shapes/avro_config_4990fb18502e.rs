@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `avro_config`.
 #[non_exhaustive]
 pub struct AvroConfig {}
+
 /// The accessors of a `Ref<AvroConfig>`.
 pub struct AvroConfigHandle(Path<AvroConfig>);
 
@@ -24,9 +25,6 @@ impl AvroConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("use_topic_schema").output(),
-    Field::attribute::<bool>("write_metadata").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AvroConfig, AvroConfigHandle, []);

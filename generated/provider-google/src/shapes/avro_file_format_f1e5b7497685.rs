@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `avro_file_format`.
 #[non_exhaustive]
 pub struct AvroFileFormat {}
+
 /// The builder of `AvroFileFormat`.
 #[must_use]
 pub struct AvroFileFormatBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(AvroFileFormat, AvroFileFormatBuilder);
 pub struct AvroFileFormatHandle(Path<AvroFileFormat>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(AvroFileFormat, AvroFileFormatHandle, []);

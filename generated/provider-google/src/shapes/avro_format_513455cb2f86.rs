@@ -7,9 +7,11 @@ use ::ironform::generated::*;
 /// The content of `avro_format`.
 #[non_exhaustive]
 pub struct AvroFormat {}
+
 /// The accessors of a `Ref<AvroFormat>`.
 #[allow(dead_code)]
 pub struct AvroFormatHandle(Path<AvroFormat>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(AvroFormat, AvroFormatHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `avro_format`.
 #[non_exhaustive]
 pub struct AvroFormat {}
+
 /// The builder of `AvroFormat`.
 #[must_use]
 pub struct AvroFormatBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(AvroFormat, AvroFormatBuilder);
 pub struct AvroFormatHandle(Path<AvroFormat>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(AvroFormat, AvroFormatHandle, []);

@@ -40,4 +40,5 @@ impl AwsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("account_id").required()];
+
 impl_struct!(Aws, AwsHandle, [account_id]);

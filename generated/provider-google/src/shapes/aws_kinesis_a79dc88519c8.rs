@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `aws_kinesis`.
 #[non_exhaustive]
 pub struct AwsKinesis {}
+
 /// The accessors of a `Ref<AwsKinesis>`.
 pub struct AwsKinesisHandle(Path<AwsKinesis>);
 
@@ -36,11 +37,6 @@ impl AwsKinesisHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("aws_role_arn").output(),
-    Field::attribute::<String>("consumer_arn").output(),
-    Field::attribute::<String>("gcp_service_account").output(),
-    Field::attribute::<String>("stream_arn").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AwsKinesis, AwsKinesisHandle, []);

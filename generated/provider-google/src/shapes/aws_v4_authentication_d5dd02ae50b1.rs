@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `aws_v4_authentication`.
 #[non_exhaustive]
 pub struct AwsV4Authentication {}
+
 /// The accessors of a `Ref<AwsV4Authentication>`.
 pub struct AwsV4AuthenticationHandle(Path<AwsV4Authentication>);
 
@@ -36,11 +37,6 @@ impl AwsV4AuthenticationHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("access_key").output(),
-    Field::attribute::<String>("access_key_id").output(),
-    Field::attribute::<String>("access_key_version").output(),
-    Field::attribute::<String>("origin_region").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AwsV4Authentication, AwsV4AuthenticationHandle, []);

@@ -92,11 +92,6 @@ impl AzureHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("customer_tenant_id").required(),
     Field::attribute::<String>("federated_application_client_id"),
-    Field::attribute::<String>("application").output(),
-    Field::attribute::<String>("client_id").output(),
-    Field::attribute::<String>("identity").output(),
-    Field::attribute::<String>("object_id").output(),
-    Field::attribute::<String>("redirect_uri").output(),
 ];
 
 impl_struct!(Azure, AzureHandle, [customer_tenant_id, federated_application_client_id]);

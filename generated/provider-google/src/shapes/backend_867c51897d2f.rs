@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `backend`.
 #[non_exhaustive]
 pub struct Backend {}
+
 /// The accessors of a `Ref<Backend>`.
 pub struct BackendHandle(Path<Backend>);
 
@@ -78,18 +79,6 @@ impl BackendHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("balancing_mode").output(),
-    Field::attribute::<Number>("capacity_scaler").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("group").output(),
-    Field::attribute::<Number>("max_connections").output(),
-    Field::attribute::<Number>("max_connections_per_endpoint").output(),
-    Field::attribute::<Number>("max_connections_per_instance").output(),
-    Field::attribute::<Number>("max_rate").output(),
-    Field::attribute::<Number>("max_rate_per_endpoint").output(),
-    Field::attribute::<Number>("max_rate_per_instance").output(),
-    Field::attribute::<Number>("max_utilization").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Backend, BackendHandle, []);

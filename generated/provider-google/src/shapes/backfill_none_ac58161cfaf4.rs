@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `backfill_none`.
 #[non_exhaustive]
 pub struct BackfillNone {}
+
 /// The builder of `BackfillNone`.
 #[must_use]
 pub struct BackfillNoneBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(BackfillNone, BackfillNoneBuilder);
 pub struct BackfillNoneHandle(Path<BackfillNone>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(BackfillNone, BackfillNoneHandle, []);

@@ -40,4 +40,5 @@ impl BackfillPipelineJobHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("mapping_pipeline_job")];
+
 impl_struct!(BackfillPipelineJob, BackfillPipelineJobHandle, [mapping_pipeline_job]);

@@ -11,6 +11,7 @@ pub use crate::shapes::backup_retention_settings_7cab5450914f::{
 /// The content of `backup_configuration`.
 #[non_exhaustive]
 pub struct BackupConfiguration {}
+
 /// The accessors of a `Ref<BackupConfiguration>`.
 pub struct BackupConfigurationHandle(Path<BackupConfiguration>);
 
@@ -58,15 +59,6 @@ impl BackupConfigurationHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<BackupRetentionSettings>>("backup_retention_settings")
-        .output(),
-    Field::attribute::<bool>("binary_log_enabled").output(),
-    Field::attribute::<bool>("enabled").output(),
-    Field::attribute::<String>("location").output(),
-    Field::attribute::<bool>("point_in_time_recovery_enabled").output(),
-    Field::attribute::<String>("start_time").output(),
-    Field::attribute::<Number>("transaction_log_retention_days").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(BackupConfiguration, BackupConfigurationHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `backup_retention_settings`.
 #[non_exhaustive]
 pub struct BackupRetentionSettings {}
+
 /// The accessors of a `Ref<BackupRetentionSettings>`.
 pub struct BackupRetentionSettingsHandle(Path<BackupRetentionSettings>);
 
@@ -24,9 +25,6 @@ impl BackupRetentionSettingsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("retained_backups").output(),
-    Field::attribute::<String>("retention_unit").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(BackupRetentionSettings, BackupRetentionSettingsHandle, []);

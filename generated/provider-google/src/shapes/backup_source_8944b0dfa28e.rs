@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `backup_source`.
 #[non_exhaustive]
 pub struct BackupSource {}
+
 /// The accessors of a `Ref<BackupSource>`.
 pub struct BackupSourceHandle(Path<BackupSource>);
 
@@ -18,5 +19,6 @@ impl BackupSourceHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("backup_name").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(BackupSource, BackupSourceHandle, []);

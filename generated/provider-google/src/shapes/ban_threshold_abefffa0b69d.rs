@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `ban_threshold`.
 #[non_exhaustive]
 pub struct BanThreshold {}
+
 /// The accessors of a `Ref<BanThreshold>`.
 pub struct BanThresholdHandle(Path<BanThreshold>);
 
@@ -24,9 +25,6 @@ impl BanThresholdHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("count").output(),
-    Field::attribute::<Number>("interval_sec").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(BanThreshold, BanThresholdHandle, []);

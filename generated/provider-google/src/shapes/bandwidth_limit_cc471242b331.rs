@@ -43,4 +43,5 @@ impl BandwidthLimitHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("limit_mbps").required()];
+
 impl_struct!(BandwidthLimit, BandwidthLimitHandle, [limit_mbps]);

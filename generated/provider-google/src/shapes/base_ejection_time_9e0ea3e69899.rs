@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `base_ejection_time`.
 #[non_exhaustive]
 pub struct BaseEjectionTime {}
+
 /// The accessors of a `Ref<BaseEjectionTime>`.
 pub struct BaseEjectionTimeHandle(Path<BaseEjectionTime>);
 
@@ -24,9 +25,6 @@ impl BaseEjectionTimeHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("nanos").output(),
-    Field::attribute::<Number>("seconds").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(BaseEjectionTime, BaseEjectionTimeHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `base_key_usage`.
 #[non_exhaustive]
 pub struct BaseKeyUsage {}
+
 /// The accessors of a `Ref<BaseKeyUsage>`.
 pub struct BaseKeyUsageHandle(Path<BaseKeyUsage>);
 
@@ -66,16 +67,6 @@ impl BaseKeyUsageHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("cert_sign").output(),
-    Field::attribute::<bool>("content_commitment").output(),
-    Field::attribute::<bool>("crl_sign").output(),
-    Field::attribute::<bool>("data_encipherment").output(),
-    Field::attribute::<bool>("decipher_only").output(),
-    Field::attribute::<bool>("digital_signature").output(),
-    Field::attribute::<bool>("encipher_only").output(),
-    Field::attribute::<bool>("key_agreement").output(),
-    Field::attribute::<bool>("key_encipherment").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(BaseKeyUsage, BaseKeyUsageHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `best_routes_for_router`.
 #[non_exhaustive]
 pub struct BestRoutesForRouter {}
+
 /// The accessors of a `Ref<BestRoutesForRouter>`.
 pub struct BestRoutesForRouterHandle(Path<BestRoutesForRouter>);
 
@@ -102,22 +103,6 @@ impl BestRoutesForRouterHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("dest_range").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<String>("next_hop_gateway").output(),
-    Field::attribute::<String>("next_hop_ilb").output(),
-    Field::attribute::<String>("next_hop_instance").output(),
-    Field::attribute::<String>("next_hop_instance_zone").output(),
-    Field::attribute::<String>("next_hop_ip").output(),
-    Field::attribute::<String>("next_hop_network").output(),
-    Field::attribute::<String>("next_hop_vpn_tunnel").output(),
-    Field::attribute::<Number>("priority").output(),
-    Field::attribute::<String>("project").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<Set<String>>("tags").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(BestRoutesForRouter, BestRoutesForRouterHandle, []);

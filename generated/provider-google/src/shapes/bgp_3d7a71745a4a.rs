@@ -11,6 +11,7 @@ pub use crate::shapes::advertised_ip_ranges_ccb300bf850a::{
 /// The content of `bgp`.
 #[non_exhaustive]
 pub struct Bgp {}
+
 /// The accessors of a `Ref<Bgp>`.
 pub struct BgpHandle(Path<Bgp>);
 
@@ -52,13 +53,6 @@ impl BgpHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("advertise_mode").output(),
-    Field::attribute::<List<String>>("advertised_groups").output(),
-    Field::attribute::<List<AdvertisedIpRanges>>("advertised_ip_ranges").output(),
-    Field::attribute::<Number>("asn").output(),
-    Field::attribute::<String>("identifier_range").output(),
-    Field::attribute::<Number>("keepalive_interval").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Bgp, BgpHandle, []);

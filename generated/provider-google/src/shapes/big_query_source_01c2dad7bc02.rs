@@ -43,4 +43,5 @@ impl BigQuerySourceHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("input_uri").required()];
+
 impl_struct!(BigQuerySource, BigQuerySourceHandle, [input_uri]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `bigquery_config`.
 #[non_exhaustive]
 pub struct BigqueryConfig {}
+
 /// The accessors of a `Ref<BigqueryConfig>`.
 pub struct BigqueryConfigHandle(Path<BigqueryConfig>);
 
@@ -48,13 +49,6 @@ impl BigqueryConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("drop_unknown_fields").output(),
-    Field::attribute::<String>("service_account_email").output(),
-    Field::attribute::<String>("table").output(),
-    Field::attribute::<bool>("use_table_schema").output(),
-    Field::attribute::<bool>("use_topic_schema").output(),
-    Field::attribute::<bool>("write_metadata").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(BigqueryConfig, BigqueryConfigHandle, []);

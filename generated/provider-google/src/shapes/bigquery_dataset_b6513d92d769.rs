@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `bigquery_dataset`.
 #[non_exhaustive]
 pub struct BigqueryDataset {}
+
 /// The builder of `BigqueryDataset`.
 #[must_use]
 pub struct BigqueryDatasetBuilder(Draft);
@@ -27,5 +28,6 @@ impl BigqueryDatasetHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("dataset_id").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(BigqueryDataset, BigqueryDatasetHandle, []);

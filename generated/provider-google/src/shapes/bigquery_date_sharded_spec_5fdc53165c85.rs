@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `bigquery_date_sharded_spec`.
 #[non_exhaustive]
 pub struct BigqueryDateShardedSpec {}
+
 /// The accessors of a `Ref<BigqueryDateShardedSpec>`.
 pub struct BigqueryDateShardedSpecHandle(Path<BigqueryDateShardedSpec>);
 
@@ -30,10 +31,6 @@ impl BigqueryDateShardedSpecHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("dataset").output(),
-    Field::attribute::<Number>("shard_count").output(),
-    Field::attribute::<String>("table_prefix").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(BigqueryDateShardedSpec, BigqueryDateShardedSpecHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `bigquery_destination`.
 #[non_exhaustive]
 pub struct BigqueryDestination {}
+
 /// The accessors of a `Ref<BigqueryDestination>`.
 pub struct BigqueryDestinationHandle(Path<BigqueryDestination>);
 
@@ -18,5 +19,6 @@ impl BigqueryDestinationHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("dataset_id").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(BigqueryDestination, BigqueryDestinationHandle, []);

@@ -42,4 +42,5 @@ impl BigqueryDestinationHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("output_uri")];
+
 impl_struct!(BigqueryDestination, BigqueryDestinationHandle, [output_uri]);

@@ -43,4 +43,5 @@ impl BigqueryDestinationHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("dataset_id").required()];
+
 impl_struct!(BigqueryDestination, BigqueryDestinationHandle, [dataset_id]);

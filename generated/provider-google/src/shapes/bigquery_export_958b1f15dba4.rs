@@ -38,4 +38,5 @@ impl BigqueryExportHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("results_table")];
+
 impl_struct!(BigqueryExport, BigqueryExportHandle, [results_table]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `bigquery_options`.
 #[non_exhaustive]
 pub struct BigqueryOptions {}
+
 /// The accessors of a `Ref<BigqueryOptions>`.
 pub struct BigqueryOptionsHandle(Path<BigqueryOptions>);
 
@@ -18,5 +19,6 @@ impl BigqueryOptionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("use_partitioned_tables").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(BigqueryOptions, BigqueryOptionsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `bigquery_profile`.
 #[non_exhaustive]
 pub struct BigqueryProfile {}
+
 /// The builder of `BigqueryProfile`.
 #[must_use]
 pub struct BigqueryProfileBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(BigqueryProfile, BigqueryProfileBuilder);
 pub struct BigqueryProfileHandle(Path<BigqueryProfile>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(BigqueryProfile, BigqueryProfileHandle, []);

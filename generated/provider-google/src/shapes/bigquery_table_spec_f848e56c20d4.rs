@@ -10,6 +10,7 @@ pub use crate::shapes::view_spec_26e5e46fef05::{self as view_spec, ViewSpec};
 /// The content of `bigquery_table_spec`.
 #[non_exhaustive]
 pub struct BigqueryTableSpec {}
+
 /// The accessors of a `Ref<BigqueryTableSpec>`.
 pub struct BigqueryTableSpecHandle(Path<BigqueryTableSpec>);
 
@@ -33,10 +34,6 @@ impl BigqueryTableSpecHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("table_source_type").output(),
-    Field::attribute::<List<TableSpec>>("table_spec").output(),
-    Field::attribute::<List<ViewSpec>>("view_spec").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(BigqueryTableSpec, BigqueryTableSpecHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `binary_authorization`.
 #[non_exhaustive]
 pub struct BinaryAuthorization {}
+
 /// The accessors of a `Ref<BinaryAuthorization>`.
 pub struct BinaryAuthorizationHandle(Path<BinaryAuthorization>);
 
@@ -30,10 +31,6 @@ impl BinaryAuthorizationHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("breakglass_justification").output(),
-    Field::attribute::<String>("policy").output(),
-    Field::attribute::<bool>("use_default").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(BinaryAuthorization, BinaryAuthorizationHandle, []);

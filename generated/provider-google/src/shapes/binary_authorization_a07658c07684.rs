@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `binary_authorization`.
 #[non_exhaustive]
 pub struct BinaryAuthorization {}
+
 /// The accessors of a `Ref<BinaryAuthorization>`.
 pub struct BinaryAuthorizationHandle(Path<BinaryAuthorization>);
 
@@ -24,9 +25,6 @@ impl BinaryAuthorizationHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("enabled").output(),
-    Field::attribute::<String>("evaluation_mode").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(BinaryAuthorization, BinaryAuthorizationHandle, []);

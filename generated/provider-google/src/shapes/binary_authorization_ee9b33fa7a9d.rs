@@ -38,4 +38,5 @@ impl BinaryAuthorizationHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("evaluation_mode")];
+
 impl_struct!(BinaryAuthorization, BinaryAuthorizationHandle, [evaluation_mode]);

@@ -36,4 +36,5 @@ impl BinauthzHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled")];
+
 impl_struct!(Binauthz, BinauthzHandle, [enabled]);

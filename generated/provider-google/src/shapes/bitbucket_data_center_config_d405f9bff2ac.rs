@@ -194,7 +194,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ReadAuthorizerCredential>("read_authorizer_credential")
         .required(),
     Field::one_item_list::<ServiceDirectoryConfig>("service_directory_config"),
-    Field::attribute::<String>("server_version").output(),
 ];
 
 impl_struct!(

@@ -10,6 +10,7 @@ pub use crate::shapes::push_3628d03cd12d::{self as push, Push};
 /// The content of `bitbucket_server_trigger_config`.
 #[non_exhaustive]
 pub struct BitbucketServerTriggerConfig {}
+
 /// The accessors of a `Ref<BitbucketServerTriggerConfig>`.
 pub struct BitbucketServerTriggerConfigHandle(Path<BitbucketServerTriggerConfig>);
 
@@ -45,12 +46,6 @@ impl BitbucketServerTriggerConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("bitbucket_server_config_resource").output(),
-    Field::attribute::<String>("project_key").output(),
-    Field::attribute::<List<PullRequest>>("pull_request").output(),
-    Field::attribute::<List<Push>>("push").output(),
-    Field::attribute::<String>("repo_slug").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(BitbucketServerTriggerConfig, BitbucketServerTriggerConfigHandle, []);

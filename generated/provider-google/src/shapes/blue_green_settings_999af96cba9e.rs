@@ -11,6 +11,7 @@ pub use crate::shapes::standard_rollout_policy_2fe4326d9994::{
 /// The content of `blue_green_settings`.
 #[non_exhaustive]
 pub struct BlueGreenSettings {}
+
 /// The accessors of a `Ref<BlueGreenSettings>`.
 pub struct BlueGreenSettingsHandle(Path<BlueGreenSettings>);
 
@@ -28,9 +29,6 @@ impl BlueGreenSettingsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("node_pool_soak_duration").output(),
-    Field::attribute::<List<StandardRolloutPolicy>>("standard_rollout_policy").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(BlueGreenSettings, BlueGreenSettingsHandle, []);

@@ -43,4 +43,5 @@ impl BooleanPolicyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enforced").required()];
+
 impl_struct!(BooleanPolicy, BooleanPolicyHandle, [enforced]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `boolean_policy`.
 #[non_exhaustive]
 pub struct BooleanPolicy {}
+
 /// The accessors of a `Ref<BooleanPolicy>`.
 pub struct BooleanPolicyHandle(Path<BooleanPolicy>);
 
@@ -18,5 +19,6 @@ impl BooleanPolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enforced").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(BooleanPolicy, BooleanPolicyHandle, []);

@@ -166,7 +166,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("mode"),
     Field::attribute::<String>("source"),
     Field::one_item_list::<InitializeParams>("initialize_params"),
-    Field::attribute::<String>("disk_encryption_key_sha256").output(),
 ];
 
 impl_struct!(

@@ -11,6 +11,7 @@ pub use crate::shapes::initialize_params_92bcf7880605::{
 /// The content of `boot_disk`.
 #[non_exhaustive]
 pub struct BootDisk {}
+
 /// The accessors of a `Ref<BootDisk>`.
 pub struct BootDiskHandle(Path<BootDisk>);
 
@@ -70,16 +71,6 @@ impl BootDiskHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("auto_delete").output(),
-    Field::attribute::<String>("device_name").output(),
-    Field::attribute::<String>("disk_encryption_key_raw").output(),
-    Field::attribute::<String>("disk_encryption_key_sha256").output(),
-    Field::attribute::<List<InitializeParams>>("initialize_params").output(),
-    Field::attribute::<String>("interface").output(),
-    Field::attribute::<String>("kms_key_self_link").output(),
-    Field::attribute::<String>("mode").output(),
-    Field::attribute::<String>("source").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(BootDisk, BootDiskHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `brute_force_config`.
 #[non_exhaustive]
 pub struct BruteForceConfig {}
+
 /// The builder of `BruteForceConfig`.
 #[must_use]
 pub struct BruteForceConfigBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(BruteForceConfig, BruteForceConfigBuilder);
 pub struct BruteForceConfigHandle(Path<BruteForceConfig>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(BruteForceConfig, BruteForceConfigHandle, []);

@@ -7,9 +7,11 @@ use ::ironform::generated::*;
 /// The content of `brute_force_config`.
 #[non_exhaustive]
 pub struct BruteForceConfig {}
+
 /// The accessors of a `Ref<BruteForceConfig>`.
 #[allow(dead_code)]
 pub struct BruteForceConfigHandle(Path<BruteForceConfig>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(BruteForceConfig, BruteForceConfigHandle, []);

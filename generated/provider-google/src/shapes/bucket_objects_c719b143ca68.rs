@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `bucket_objects`.
 #[non_exhaustive]
 pub struct BucketObjects {}
+
 /// The accessors of a `Ref<BucketObjects>`.
 pub struct BucketObjectsHandle(Path<BucketObjects>);
 
@@ -42,12 +43,6 @@ impl BucketObjectsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("content_type").output(),
-    Field::attribute::<String>("media_link").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("storage_class").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(BucketObjects, BucketObjectsHandle, []);

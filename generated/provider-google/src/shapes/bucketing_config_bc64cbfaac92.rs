@@ -48,4 +48,5 @@ impl BucketingConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::block::<List<Buckets>>("buckets")];
+
 impl_struct!(BucketingConfig, BucketingConfigHandle, [buckets]);

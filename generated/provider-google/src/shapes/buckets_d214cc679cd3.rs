@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `buckets`.
 #[non_exhaustive]
 pub struct Buckets {}
+
 /// The accessors of a `Ref<Buckets>`.
 pub struct BucketsHandle(Path<Buckets>);
 
@@ -42,12 +43,6 @@ impl BucketsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("location").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<String>("storage_class").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Buckets, BucketsHandle, []);

@@ -16,6 +16,7 @@ pub use crate::shapes::step_82e6240bdb3f::{self as step, Step};
 /// The content of `build`.
 #[non_exhaustive]
 pub struct Build {}
+
 /// The accessors of a `Ref<Build>`.
 pub struct BuildHandle(Path<Build>);
 
@@ -93,19 +94,6 @@ impl BuildHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Artifacts>>("artifacts").output(),
-    Field::attribute::<List<AvailableSecrets>>("available_secrets").output(),
-    Field::attribute::<List<String>>("images").output(),
-    Field::attribute::<String>("logs_bucket").output(),
-    Field::attribute::<List<Options>>("options").output(),
-    Field::attribute::<String>("queue_ttl").output(),
-    Field::attribute::<List<Secret>>("secret").output(),
-    Field::attribute::<List<Source>>("source").output(),
-    Field::attribute::<List<Step>>("step").output(),
-    Field::attribute::<Map<String>>("substitutions").output(),
-    Field::attribute::<List<String>>("tags").output(),
-    Field::attribute::<String>("timeout").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Build, BuildHandle, []);

@@ -15,6 +15,7 @@ pub use crate::shapes::source_d7fe6aa4be5e::{self as source, Source};
 /// The content of `build_config`.
 #[non_exhaustive]
 pub struct BuildConfig {}
+
 /// The accessors of a `Ref<BuildConfig>`.
 pub struct BuildConfigHandle(Path<BuildConfig>);
 
@@ -80,17 +81,6 @@ impl BuildConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<AutomaticUpdatePolicy>>("automatic_update_policy").output(),
-    Field::attribute::<String>("build").output(),
-    Field::attribute::<String>("docker_repository").output(),
-    Field::attribute::<String>("entry_point").output(),
-    Field::attribute::<Map<String>>("environment_variables").output(),
-    Field::attribute::<List<OnDeployUpdatePolicy>>("on_deploy_update_policy").output(),
-    Field::attribute::<String>("runtime").output(),
-    Field::attribute::<String>("service_account").output(),
-    Field::attribute::<List<Source>>("source").output(),
-    Field::attribute::<String>("worker_pool").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(BuildConfig, BuildConfigHandle, []);

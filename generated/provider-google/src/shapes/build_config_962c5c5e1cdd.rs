@@ -208,7 +208,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<AutomaticUpdatePolicy>("automatic_update_policy"),
     Field::one_item_list::<OnDeployUpdatePolicy>("on_deploy_update_policy"),
     Field::one_item_list::<Source>("source"),
-    Field::attribute::<String>("build").output(),
 ];
 
 impl_struct!(

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `business_owners`.
 #[non_exhaustive]
 pub struct BusinessOwners {}
+
 /// The accessors of a `Ref<BusinessOwners>`.
 pub struct BusinessOwnersHandle(Path<BusinessOwners>);
 
@@ -24,9 +25,6 @@ impl BusinessOwnersHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<String>("email").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(BusinessOwners, BusinessOwnersHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `bypass_cache_on_request_headers`.
 #[non_exhaustive]
 pub struct BypassCacheOnRequestHeaders {}
+
 /// The accessors of a `Ref<BypassCacheOnRequestHeaders>`.
 pub struct BypassCacheOnRequestHeadersHandle(Path<BypassCacheOnRequestHeaders>);
 
@@ -18,5 +19,6 @@ impl BypassCacheOnRequestHeadersHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("header_name").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(BypassCacheOnRequestHeaders, BypassCacheOnRequestHeadersHandle, []);

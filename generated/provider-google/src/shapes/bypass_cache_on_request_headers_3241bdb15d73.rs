@@ -36,6 +36,7 @@ impl BypassCacheOnRequestHeadersHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("header_name")];
+
 impl_struct!(
     BypassCacheOnRequestHeaders, BypassCacheOnRequestHeadersHandle, [header_name]
 );

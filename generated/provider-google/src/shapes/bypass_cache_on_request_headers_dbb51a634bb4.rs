@@ -45,6 +45,7 @@ impl BypassCacheOnRequestHeadersHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("header_name").required()];
+
 impl_struct!(
     BypassCacheOnRequestHeaders, BypassCacheOnRequestHeadersHandle, [header_name]
 );

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `ca_options`.
 #[non_exhaustive]
 pub struct CaOptions {}
+
 /// The accessors of a `Ref<CaOptions>`.
 pub struct CaOptionsHandle(Path<CaOptions>);
 
@@ -24,9 +25,6 @@ impl CaOptionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("is_ca").output(),
-    Field::attribute::<Number>("max_issuer_path_length").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CaOptions, CaOptionsHandle, []);

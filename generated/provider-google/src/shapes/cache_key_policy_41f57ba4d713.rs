@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `cache_key_policy`.
 #[non_exhaustive]
 pub struct CacheKeyPolicy {}
+
 /// The accessors of a `Ref<CacheKeyPolicy>`.
 pub struct CacheKeyPolicyHandle(Path<CacheKeyPolicy>);
 
@@ -54,14 +55,6 @@ impl CacheKeyPolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("include_host").output(),
-    Field::attribute::<List<String>>("include_http_headers").output(),
-    Field::attribute::<List<String>>("include_named_cookies").output(),
-    Field::attribute::<bool>("include_protocol").output(),
-    Field::attribute::<bool>("include_query_string").output(),
-    Field::attribute::<Set<String>>("query_string_blacklist").output(),
-    Field::attribute::<Set<String>>("query_string_whitelist").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CacheKeyPolicy, CacheKeyPolicyHandle, []);

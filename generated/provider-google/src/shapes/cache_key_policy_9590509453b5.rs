@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `cache_key_policy`.
 #[non_exhaustive]
 pub struct CacheKeyPolicy {}
+
 /// The accessors of a `Ref<CacheKeyPolicy>`.
 pub struct CacheKeyPolicyHandle(Path<CacheKeyPolicy>);
 
@@ -24,9 +25,6 @@ impl CacheKeyPolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("include_http_headers").output(),
-    Field::attribute::<List<String>>("query_string_whitelist").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CacheKeyPolicy, CacheKeyPolicyHandle, []);

@@ -51,4 +51,5 @@ impl CategoricalThresholdConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("value").required()];
+
 impl_struct!(CategoricalThresholdConfig, CategoricalThresholdConfigHandle, [value]);

@@ -17,6 +17,7 @@ pub use crate::shapes::negative_caching_policy_14f1dafe4be0::{
 /// The content of `cdn_policy`.
 #[non_exhaustive]
 pub struct CdnPolicy {}
+
 /// The accessors of a `Ref<CdnPolicy>`.
 pub struct CdnPolicyHandle(Path<CdnPolicy>);
 
@@ -90,21 +91,6 @@ impl CdnPolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<
-        List<BypassCacheOnRequestHeaders>,
-    >("bypass_cache_on_request_headers")
-        .output(),
-    Field::attribute::<List<CacheKeyPolicy>>("cache_key_policy").output(),
-    Field::attribute::<String>("cache_mode").output(),
-    Field::attribute::<Number>("client_ttl").output(),
-    Field::attribute::<Number>("default_ttl").output(),
-    Field::attribute::<Number>("max_ttl").output(),
-    Field::attribute::<bool>("negative_caching").output(),
-    Field::attribute::<List<NegativeCachingPolicy>>("negative_caching_policy").output(),
-    Field::attribute::<bool>("request_coalescing").output(),
-    Field::attribute::<Number>("serve_while_stale").output(),
-    Field::attribute::<Number>("signed_url_cache_max_age_sec").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CdnPolicy, CdnPolicyHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `cert_chains`.
 #[non_exhaustive]
 pub struct CertChains {}
+
 /// The accessors of a `Ref<CertChains>`.
 pub struct CertChainsHandle(Path<CertChains>);
 
@@ -30,10 +31,6 @@ impl CertChainsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("cavium_certs").output(),
-    Field::attribute::<List<String>>("google_card_certs").output(),
-    Field::attribute::<List<String>>("google_partition_certs").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CertChains, CertChainsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `cert_fingerprint`.
 #[non_exhaustive]
 pub struct CertFingerprint {}
+
 /// The accessors of a `Ref<CertFingerprint>`.
 pub struct CertFingerprintHandle(Path<CertFingerprint>);
 
@@ -18,5 +19,6 @@ impl CertFingerprintHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("sha256_hash").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(CertFingerprint, CertFingerprintHandle, []);

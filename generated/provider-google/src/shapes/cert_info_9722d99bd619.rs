@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `cert_info`.
 #[non_exhaustive]
 pub struct CertInfo {}
+
 /// The accessors of a `Ref<CertInfo>`.
 pub struct CertInfoHandle(Path<CertInfo>);
 
@@ -78,18 +79,6 @@ impl CertInfoHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("basic_constraints").output(),
-    Field::attribute::<String>("expiry_date").output(),
-    Field::attribute::<String>("is_valid").output(),
-    Field::attribute::<String>("issuer").output(),
-    Field::attribute::<String>("public_key").output(),
-    Field::attribute::<String>("serial_number").output(),
-    Field::attribute::<String>("sig_alg_name").output(),
-    Field::attribute::<String>("subject").output(),
-    Field::attribute::<List<String>>("subject_alternative_names").output(),
-    Field::attribute::<String>("valid_from").output(),
-    Field::attribute::<Number>("version").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CertInfo, CertInfoHandle, []);

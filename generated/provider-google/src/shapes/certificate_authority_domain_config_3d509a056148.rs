@@ -11,6 +11,7 @@ pub use crate::shapes::gcp_secret_manager_certificate_config_aec42718d615::{
 /// The content of `certificate_authority_domain_config`.
 #[non_exhaustive]
 pub struct CertificateAuthorityDomainConfig {}
+
 /// The accessors of a `Ref<CertificateAuthorityDomainConfig>`.
 pub struct CertificateAuthorityDomainConfigHandle(
     Path<CertificateAuthorityDomainConfig>,
@@ -32,13 +33,7 @@ impl CertificateAuthorityDomainConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("fqdns").output(),
-    Field::attribute::<
-        List<GcpSecretManagerCertificateConfig>,
-    >("gcp_secret_manager_certificate_config")
-        .output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(
     CertificateAuthorityDomainConfig, CertificateAuthorityDomainConfigHandle, []

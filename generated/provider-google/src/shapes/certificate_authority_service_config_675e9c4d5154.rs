@@ -52,6 +52,7 @@ impl CertificateAuthorityServiceConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("ca_pool").required()];
+
 impl_struct!(
     CertificateAuthorityServiceConfig, CertificateAuthorityServiceConfigHandle, [ca_pool]
 );

@@ -24,6 +24,7 @@ pub use crate::shapes::x509_description_e95c38da3dae::{
 /// The content of `certificate_description`.
 #[non_exhaustive]
 pub struct CertificateDescription {}
+
 /// The accessors of a `Ref<CertificateDescription>`.
 pub struct CertificateDescriptionHandle(Path<CertificateDescription>);
 
@@ -77,15 +78,6 @@ impl CertificateDescriptionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("aia_issuing_certificate_urls").output(),
-    Field::attribute::<List<AuthorityKeyId>>("authority_key_id").output(),
-    Field::attribute::<List<CertFingerprint>>("cert_fingerprint").output(),
-    Field::attribute::<List<String>>("crl_distribution_points").output(),
-    Field::attribute::<List<PublicKey>>("public_key").output(),
-    Field::attribute::<List<SubjectDescription>>("subject_description").output(),
-    Field::attribute::<List<SubjectKeyId>>("subject_key_id").output(),
-    Field::attribute::<List<X509Description>>("x509_description").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CertificateDescription, CertificateDescriptionHandle, []);

@@ -50,6 +50,7 @@ impl CertificateProviderInstanceHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("plugin_instance").required()];
+
 impl_struct!(
     CertificateProviderInstance, CertificateProviderInstanceHandle, [plugin_instance]
 );

@@ -9,6 +9,7 @@ pub use crate::shapes::managed_df77b6168263::{self as managed, Managed};
 /// The content of `certificates`.
 #[non_exhaustive]
 pub struct Certificates {}
+
 /// The accessors of a `Ref<Certificates>`.
 pub struct CertificatesHandle(Path<Certificates>);
 
@@ -74,17 +75,6 @@ impl CertificatesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("location").output(),
-    Field::attribute::<List<Managed>>("managed").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("project").output(),
-    Field::attribute::<List<String>>("san_dnsnames").output(),
-    Field::attribute::<String>("scope").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Certificates, CertificatesHandle, []);

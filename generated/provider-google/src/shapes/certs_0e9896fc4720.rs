@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `certs`.
 #[non_exhaustive]
 pub struct Certs {}
+
 /// The accessors of a `Ref<Certs>`.
 pub struct CertsHandle(Path<Certs>);
 
@@ -42,12 +43,6 @@ impl CertsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("cert").output(),
-    Field::attribute::<String>("common_name").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("expiration_time").output(),
-    Field::attribute::<String>("sha1_fingerprint").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Certs, CertsHandle, []);

@@ -46,4 +46,5 @@ impl CertsInfoHandle {
 }
 
 static FIELDS: &[Field] = &[Field::block::<List<CertInfo>>("cert_info")];
+
 impl_struct!(CertsInfo, CertsInfoHandle, [cert_info]);

@@ -9,6 +9,7 @@ pub use crate::shapes::cert_info_9722d99bd619::{self as cert_info, CertInfo};
 /// The content of `certs_info`.
 #[non_exhaustive]
 pub struct CertsInfo {}
+
 /// The accessors of a `Ref<CertsInfo>`.
 pub struct CertsInfoHandle(Path<CertsInfo>);
 
@@ -20,5 +21,6 @@ impl CertsInfoHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<CertInfo>>("cert_info").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(CertsInfo, CertsInfoHandle, []);

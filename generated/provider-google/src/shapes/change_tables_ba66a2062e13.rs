@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `change_tables`.
 #[non_exhaustive]
 pub struct ChangeTables {}
+
 /// The builder of `ChangeTables`.
 #[must_use]
 pub struct ChangeTablesBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(ChangeTables, ChangeTablesBuilder);
 pub struct ChangeTablesHandle(Path<ChangeTables>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(ChangeTables, ChangeTablesHandle, []);

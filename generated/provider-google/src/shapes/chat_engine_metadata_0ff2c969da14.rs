@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `chat_engine_metadata`.
 #[non_exhaustive]
 pub struct ChatEngineMetadata {}
+
 /// The accessors of a `Ref<ChatEngineMetadata>`.
 pub struct ChatEngineMetadataHandle(Path<ChatEngineMetadata>);
 
@@ -18,5 +19,6 @@ impl ChatEngineMetadataHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("dialogflow_agent").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(ChatEngineMetadata, ChatEngineMetadataHandle, []);

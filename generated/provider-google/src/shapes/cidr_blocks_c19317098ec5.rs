@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `cidr_blocks`.
 #[non_exhaustive]
 pub struct CidrBlocks {}
+
 /// The accessors of a `Ref<CidrBlocks>`.
 pub struct CidrBlocksHandle(Path<CidrBlocks>);
 
@@ -24,9 +25,6 @@ impl CidrBlocksHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("cidr_block").output(),
-    Field::attribute::<String>("display_name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CidrBlocks, CidrBlocksHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `circuit_breakers`.
 #[non_exhaustive]
 pub struct CircuitBreakers {}
+
 /// The accessors of a `Ref<CircuitBreakers>`.
 pub struct CircuitBreakersHandle(Path<CircuitBreakers>);
 
@@ -42,12 +43,6 @@ impl CircuitBreakersHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("max_connections").output(),
-    Field::attribute::<Number>("max_pending_requests").output(),
-    Field::attribute::<Number>("max_requests").output(),
-    Field::attribute::<Number>("max_requests_per_connection").output(),
-    Field::attribute::<Number>("max_retries").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CircuitBreakers, CircuitBreakersHandle, []);

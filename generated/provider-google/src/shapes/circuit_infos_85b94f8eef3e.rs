@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `circuit_infos`.
 #[non_exhaustive]
 pub struct CircuitInfos {}
+
 /// The accessors of a `Ref<CircuitInfos>`.
 pub struct CircuitInfosHandle(Path<CircuitInfos>);
 
@@ -30,10 +31,6 @@ impl CircuitInfosHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("customer_demarc_id").output(),
-    Field::attribute::<String>("google_circuit_id").output(),
-    Field::attribute::<String>("google_demarc_id").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CircuitInfos, CircuitInfosHandle, []);

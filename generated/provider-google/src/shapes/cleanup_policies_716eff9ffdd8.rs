@@ -12,6 +12,7 @@ pub use crate::shapes::most_recent_versions_486e280bf972::{
 /// The content of `cleanup_policies`.
 #[non_exhaustive]
 pub struct CleanupPolicies {}
+
 /// The accessors of a `Ref<CleanupPolicies>`.
 pub struct CleanupPoliciesHandle(Path<CleanupPolicies>);
 
@@ -41,11 +42,6 @@ impl CleanupPoliciesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("action").output(),
-    Field::attribute::<List<Condition>>("condition").output(),
-    Field::attribute::<String>("id").output(),
-    Field::attribute::<List<MostRecentVersions>>("most_recent_versions").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CleanupPolicies, CleanupPoliciesHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `clearkey`.
 #[non_exhaustive]
 pub struct Clearkey {}
+
 /// The builder of `Clearkey`.
 #[must_use]
 pub struct ClearkeyBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(Clearkey, ClearkeyBuilder);
 pub struct ClearkeyHandle(Path<Clearkey>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(Clearkey, ClearkeyHandle, []);

@@ -62,7 +62,6 @@ impl ClientHandle {
 static FIELDS: &[Field] = &[
     Field::one_item_list::<Permissions>("permissions"),
     Field::attribute::<String>("api_key").output().sensitive(),
-    Field::attribute::<String>("firebase_subdomain").output(),
 ];
 
 impl_struct!(Client, ClientHandle, [permissions]);

@@ -43,4 +43,5 @@ impl ClientCertificateHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("secret_version").required()];
+
 impl_struct!(ClientCertificate, ClientCertificateHandle, [secret_version]);

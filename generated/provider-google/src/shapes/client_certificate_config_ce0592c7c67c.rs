@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `client_certificate_config`.
 #[non_exhaustive]
 pub struct ClientCertificateConfig {}
+
 /// The accessors of a `Ref<ClientCertificateConfig>`.
 pub struct ClientCertificateConfigHandle(Path<ClientCertificateConfig>);
 
@@ -18,8 +19,6 @@ impl ClientCertificateConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("issue_client_certificate").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ClientCertificateConfig, ClientCertificateConfigHandle, []);

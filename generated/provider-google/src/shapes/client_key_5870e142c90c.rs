@@ -45,4 +45,5 @@ impl ClientKeyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("secret_version").required()];
+
 impl_struct!(ClientKey, ClientKeyHandle, [secret_version]);

@@ -43,4 +43,5 @@ impl ClientPrivateKeyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("secret_version").required()];
+
 impl_struct!(ClientPrivateKey, ClientPrivateKeyHandle, [secret_version]);

@@ -45,4 +45,5 @@ impl ClientPrivateKeyPassHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("secret_version").required()];
+
 impl_struct!(ClientPrivateKeyPass, ClientPrivateKeyPassHandle, [secret_version]);

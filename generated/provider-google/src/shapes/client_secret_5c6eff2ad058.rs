@@ -45,4 +45,5 @@ impl ClientSecretHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("secret_version").required()];
+
 impl_struct!(ClientSecret, ClientSecretHandle, [secret_version]);

@@ -46,4 +46,5 @@ impl ClientSecretHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<Value>("value")];
+
 impl_struct!(ClientSecret, ClientSecretHandle, [value]);

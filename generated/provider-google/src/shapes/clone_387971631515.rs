@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `clone`.
 #[non_exhaustive]
 pub struct Clone {}
+
 /// The accessors of a `Ref<Clone>`.
 pub struct CloneHandle(Path<Clone>);
 
@@ -42,12 +43,6 @@ impl CloneHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("allocated_ip_range").output(),
-    Field::attribute::<List<String>>("database_names").output(),
-    Field::attribute::<String>("point_in_time").output(),
-    Field::attribute::<String>("preferred_zone").output(),
-    Field::attribute::<String>("source_instance_name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Clone, CloneHandle, []);

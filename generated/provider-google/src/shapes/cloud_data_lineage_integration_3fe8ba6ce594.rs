@@ -45,4 +45,5 @@ impl CloudDataLineageIntegrationHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(CloudDataLineageIntegration, CloudDataLineageIntegrationHandle, [enabled]);

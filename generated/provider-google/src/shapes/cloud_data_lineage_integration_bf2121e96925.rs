@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `cloud_data_lineage_integration`.
 #[non_exhaustive]
 pub struct CloudDataLineageIntegration {}
+
 /// The accessors of a `Ref<CloudDataLineageIntegration>`.
 pub struct CloudDataLineageIntegrationHandle(Path<CloudDataLineageIntegration>);
 
@@ -18,5 +19,6 @@ impl CloudDataLineageIntegrationHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(CloudDataLineageIntegration, CloudDataLineageIntegrationHandle, []);

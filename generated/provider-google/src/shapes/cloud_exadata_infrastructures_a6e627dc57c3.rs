@@ -9,6 +9,7 @@ pub use crate::shapes::properties_c201a1fe4c33::{self as properties, Properties}
 /// The content of `cloud_exadata_infrastructures`.
 #[non_exhaustive]
 pub struct CloudExadataInfrastructures {}
+
 /// The accessors of a `Ref<CloudExadataInfrastructures>`.
 pub struct CloudExadataInfrastructuresHandle(Path<CloudExadataInfrastructures>);
 
@@ -92,20 +93,6 @@ impl CloudExadataInfrastructuresHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("cloud_exadata_infrastructure_id").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<bool>("deletion_protection").output(),
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("entitlement_id").output(),
-    Field::attribute::<String>("gcp_oracle_zone").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("location").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("project").output(),
-    Field::attribute::<List<Properties>>("properties").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CloudExadataInfrastructures, CloudExadataInfrastructuresHandle, []);

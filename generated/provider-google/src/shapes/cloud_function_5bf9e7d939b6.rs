@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `cloud_function`.
 #[non_exhaustive]
 pub struct CloudFunction {}
+
 /// The accessors of a `Ref<CloudFunction>`.
 pub struct CloudFunctionHandle(Path<CloudFunction>);
 
@@ -24,9 +25,6 @@ impl CloudFunctionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("function").output(),
-    Field::attribute::<String>("url_mask").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CloudFunction, CloudFunctionHandle, []);

@@ -43,4 +43,5 @@ impl CloudFunctionV2Handle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
+
 impl_struct!(CloudFunctionV2, CloudFunctionV2Handle, [name]);

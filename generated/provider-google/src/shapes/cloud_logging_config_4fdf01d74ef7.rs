@@ -43,4 +43,5 @@ impl CloudLoggingConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enable_logging").required()];
+
 impl_struct!(CloudLoggingConfig, CloudLoggingConfigHandle, [enable_logging]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `cloud_resource`.
 #[non_exhaustive]
 pub struct CloudResource {}
+
 /// The builder of `CloudResource`.
 #[must_use]
 pub struct CloudResourceBuilder(Draft);
@@ -23,5 +24,6 @@ impl CloudResourceHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("service_account_id").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(CloudResource, CloudResourceHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `cloud_router`.
 #[non_exhaustive]
 pub struct CloudRouter {}
+
 /// The accessors of a `Ref<CloudRouter>`.
 pub struct CloudRouterHandle(Path<CloudRouter>);
 
@@ -18,5 +19,6 @@ impl CloudRouterHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("name").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(CloudRouter, CloudRouterHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `cloud_run`.
 #[non_exhaustive]
 pub struct CloudRun {}
+
 /// The accessors of a `Ref<CloudRun>`.
 pub struct CloudRunHandle(Path<CloudRun>);
 
@@ -30,10 +31,6 @@ impl CloudRunHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("service").output(),
-    Field::attribute::<String>("tag").output(),
-    Field::attribute::<String>("url_mask").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CloudRun, CloudRunHandle, []);

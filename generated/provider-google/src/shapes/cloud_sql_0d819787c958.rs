@@ -127,7 +127,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("instance_id").required(),
     Field::attribute::<String>("type").required(),
     Field::one_item_list::<Credential>("credential").required(),
-    Field::attribute::<String>("service_account_id").output(),
 ];
 
 impl_struct!(CloudSql, CloudSqlHandle, [database, instance_id, r#type, credential]);

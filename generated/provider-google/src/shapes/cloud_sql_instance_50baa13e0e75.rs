@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `cloud_sql_instance`.
 #[non_exhaustive]
 pub struct CloudSqlInstance {}
+
 /// The accessors of a `Ref<CloudSqlInstance>`.
 pub struct CloudSqlInstanceHandle(Path<CloudSqlInstance>);
 
@@ -18,5 +19,6 @@ impl CloudSqlInstanceHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<Set<String>>("instances").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(CloudSqlInstance, CloudSqlInstanceHandle, []);

@@ -40,4 +40,5 @@ impl CloudSqlInstanceHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("instances")];
+
 impl_struct!(CloudSqlInstance, CloudSqlInstanceHandle, [instances]);

@@ -13,6 +13,7 @@ pub use crate::shapes::text_format_4e07c9f1f4fb::{self as text_format, TextForma
 /// The content of `cloud_storage`.
 #[non_exhaustive]
 pub struct CloudStorage {}
+
 /// The accessors of a `Ref<CloudStorage>`.
 pub struct CloudStorageHandle(Path<CloudStorage>);
 
@@ -54,13 +55,6 @@ impl CloudStorageHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<AvroFormat>>("avro_format").output(),
-    Field::attribute::<String>("bucket").output(),
-    Field::attribute::<String>("match_glob").output(),
-    Field::attribute::<String>("minimum_object_create_time").output(),
-    Field::attribute::<List<PubsubAvroFormat>>("pubsub_avro_format").output(),
-    Field::attribute::<List<TextFormat>>("text_format").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CloudStorage, CloudStorageHandle, []);

@@ -192,7 +192,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Number>("max_messages"),
     Field::attribute::<String>("service_account_email"),
     Field::one_item_list::<AvroConfig>("avro_config"),
-    Field::attribute::<String>("state").output(),
 ];
 
 impl_struct!(

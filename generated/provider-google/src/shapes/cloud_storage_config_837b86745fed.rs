@@ -9,6 +9,7 @@ pub use crate::shapes::avro_config_4990fb18502e::{self as avro_config, AvroConfi
 /// The content of `cloud_storage_config`.
 #[non_exhaustive]
 pub struct CloudStorageConfig {}
+
 /// The accessors of a `Ref<CloudStorageConfig>`.
 pub struct CloudStorageConfigHandle(Path<CloudStorageConfig>);
 
@@ -74,17 +75,6 @@ impl CloudStorageConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<AvroConfig>>("avro_config").output(),
-    Field::attribute::<String>("bucket").output(),
-    Field::attribute::<String>("filename_datetime_format").output(),
-    Field::attribute::<String>("filename_prefix").output(),
-    Field::attribute::<String>("filename_suffix").output(),
-    Field::attribute::<Number>("max_bytes").output(),
-    Field::attribute::<String>("max_duration").output(),
-    Field::attribute::<Number>("max_messages").output(),
-    Field::attribute::<String>("service_account_email").output(),
-    Field::attribute::<String>("state").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CloudStorageConfig, CloudStorageConfigHandle, []);

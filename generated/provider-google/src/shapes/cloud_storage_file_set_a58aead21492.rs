@@ -43,4 +43,5 @@ impl CloudStorageFileSetHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("url").required()];
+
 impl_struct!(CloudStorageFileSet, CloudStorageFileSetHandle, [url]);

@@ -43,4 +43,5 @@ impl CloudStoragePathHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("path").required()];
+
 impl_struct!(CloudStoragePath, CloudStoragePathHandle, [path]);

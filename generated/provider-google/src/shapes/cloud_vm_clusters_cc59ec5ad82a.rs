@@ -9,6 +9,7 @@ pub use crate::shapes::properties_48ac744d08a6::{self as properties, Properties}
 /// The content of `cloud_vm_clusters`.
 #[non_exhaustive]
 pub struct CloudVmClusters {}
+
 /// The accessors of a `Ref<CloudVmClusters>`.
 pub struct CloudVmClustersHandle(Path<CloudVmClusters>);
 
@@ -110,23 +111,6 @@ impl CloudVmClustersHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("backup_subnet_cidr").output(),
-    Field::attribute::<String>("cidr").output(),
-    Field::attribute::<String>("cloud_vm_cluster_id").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<bool>("deletion_protection").output(),
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("exadata_infrastructure").output(),
-    Field::attribute::<String>("gcp_oracle_zone").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("location").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<String>("project").output(),
-    Field::attribute::<List<Properties>>("properties").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CloudVmClusters, CloudVmClustersHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `cloud_vpns`.
 #[non_exhaustive]
 pub struct CloudVpns {}
+
 /// The accessors of a `Ref<CloudVpns>`.
 pub struct CloudVpnsHandle(Path<CloudVpns>);
 
@@ -18,5 +19,6 @@ impl CloudVpnsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("gateway").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(CloudVpns, CloudVpnsHandle, []);

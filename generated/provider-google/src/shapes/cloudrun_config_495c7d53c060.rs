@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `cloudrun_config`.
 #[non_exhaustive]
 pub struct CloudrunConfig {}
+
 /// The accessors of a `Ref<CloudrunConfig>`.
 pub struct CloudrunConfigHandle(Path<CloudrunConfig>);
 
@@ -24,9 +25,6 @@ impl CloudrunConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("disabled").output(),
-    Field::attribute::<String>("load_balancer_type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CloudrunConfig, CloudrunConfigHandle, []);

@@ -63,11 +63,6 @@ impl CloudsqlHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::one_item_list::<Settings>("settings"),
-    Field::attribute::<String>("cloud_sql_id").output(),
-    Field::attribute::<String>("private_ip").output(),
-    Field::attribute::<String>("public_ip").output(),
-];
+static FIELDS: &[Field] = &[Field::one_item_list::<Settings>("settings")];
 
 impl_struct!(Cloudsql, CloudsqlHandle, [settings]);

@@ -14,6 +14,7 @@ pub use crate::shapes::resource_limits_bf6ca9274dee::{
 /// The content of `cluster_autoscaling`.
 #[non_exhaustive]
 pub struct ClusterAutoscaling {}
+
 /// The accessors of a `Ref<ClusterAutoscaling>`.
 pub struct ClusterAutoscalingHandle(Path<ClusterAutoscaling>);
 
@@ -49,13 +50,6 @@ impl ClusterAutoscalingHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<AutoProvisioningDefaults>>("auto_provisioning_defaults")
-        .output(),
-    Field::attribute::<List<String>>("auto_provisioning_locations").output(),
-    Field::attribute::<String>("autoscaling_profile").output(),
-    Field::attribute::<bool>("enabled").output(),
-    Field::attribute::<List<ResourceLimits>>("resource_limits").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ClusterAutoscaling, ClusterAutoscalingHandle, []);

@@ -439,7 +439,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<SecurityConfig>("security_config"),
     Field::one_item_list::<SoftwareConfig>("software_config"),
     Field::one_item_list::<WorkerConfig>("worker_config"),
-    Field::attribute::<String>("bucket").output(),
 ];
 
 impl_struct!(

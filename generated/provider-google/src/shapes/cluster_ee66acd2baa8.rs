@@ -152,7 +152,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("storage_type"),
     Field::attribute::<String>("zone"),
     Field::one_item_list::<AutoscalingConfig>("autoscaling_config"),
-    Field::attribute::<String>("state").output(),
 ];
 
 impl_struct!(

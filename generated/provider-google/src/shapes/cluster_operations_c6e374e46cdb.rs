@@ -38,4 +38,5 @@ impl ClusterOperationsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enable_application_logs")];
+
 impl_struct!(ClusterOperations, ClusterOperationsHandle, [enable_application_logs]);

@@ -77,9 +77,6 @@ impl CmekConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("kms_key_name").required(),
-    Field::attribute::<List<String>>("active_key_version").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key_name").required()];
 
 impl_struct!(CmekConfig, CmekConfigHandle, [kms_key_name]);

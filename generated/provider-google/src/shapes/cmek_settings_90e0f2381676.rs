@@ -98,11 +98,6 @@ impl CmekSettingsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("kms_key_name").required(),
-    Field::attribute::<String>("kms_key_version_name").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("service_account_id").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key_name").required()];
 
 impl_struct!(CmekSettings, CmekSettingsHandle, [kms_key_name]);

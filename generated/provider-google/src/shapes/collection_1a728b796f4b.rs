@@ -48,4 +48,5 @@ impl CollectionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<IncludeRegexes>("include_regexes")];
+
 impl_struct!(Collection, CollectionHandle, [include_regexes]);

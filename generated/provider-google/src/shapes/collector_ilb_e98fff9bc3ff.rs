@@ -40,4 +40,5 @@ impl CollectorIlbHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("url").required()];
+
 impl_struct!(CollectorIlb, CollectorIlbHandle, [url]);

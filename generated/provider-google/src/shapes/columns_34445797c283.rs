@@ -89,12 +89,6 @@ impl ColumnsHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("column"),
     Field::attribute::<String>("data_type"),
-    Field::attribute::<Number>("length").output(),
-    Field::attribute::<bool>("nullable").output(),
-    Field::attribute::<Number>("ordinal_position").output(),
-    Field::attribute::<Number>("precision").output(),
-    Field::attribute::<bool>("primary_key").output(),
-    Field::attribute::<Number>("scale").output(),
 ];
 
 impl_struct!(Columns, ColumnsHandle, [column, data_type]);

@@ -38,4 +38,5 @@ impl CommonConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("company_name")];
+
 impl_struct!(CommonConfig, CommonConfigHandle, [company_name]);

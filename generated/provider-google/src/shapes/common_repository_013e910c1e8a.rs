@@ -49,4 +49,5 @@ impl CommonRepositoryHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("uri").required()];
+
 impl_struct!(CommonRepository, CommonRepositoryHandle, [uri]);

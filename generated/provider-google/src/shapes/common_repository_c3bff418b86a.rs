@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `common_repository`.
 #[non_exhaustive]
 pub struct CommonRepository {}
+
 /// The accessors of a `Ref<CommonRepository>`.
 pub struct CommonRepositoryHandle(Path<CommonRepository>);
 
@@ -18,5 +19,6 @@ impl CommonRepositoryHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("uri").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(CommonRepository, CommonRepositoryHandle, []);

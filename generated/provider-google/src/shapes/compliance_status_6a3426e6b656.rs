@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `compliance_status`.
 #[non_exhaustive]
 pub struct ComplianceStatus {}
+
 /// The accessors of a `Ref<ComplianceStatus>`.
 pub struct ComplianceStatusHandle(Path<ComplianceStatus>);
 
@@ -24,9 +25,6 @@ impl ComplianceStatusHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Number>>("acknowledged_violation_count").output(),
-    Field::attribute::<List<Number>>("active_violation_count").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ComplianceStatus, ComplianceStatusHandle, []);

@@ -36,4 +36,5 @@ impl ComponentConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("enable_components")];
+
 impl_struct!(ComponentConfig, ComponentConfigHandle, [enable_components]);

@@ -46,4 +46,5 @@ impl ConditionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<Expressions>("expressions")];
+
 impl_struct!(Condition, ConditionHandle, [expressions]);

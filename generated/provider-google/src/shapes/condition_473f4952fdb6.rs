@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `condition`.
 #[non_exhaustive]
 pub struct Condition {}
+
 /// The accessors of a `Ref<Condition>`.
 pub struct ConditionHandle(Path<Condition>);
 
@@ -48,13 +49,6 @@ impl ConditionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("newer_than").output(),
-    Field::attribute::<String>("older_than").output(),
-    Field::attribute::<List<String>>("package_name_prefixes").output(),
-    Field::attribute::<List<String>>("tag_prefixes").output(),
-    Field::attribute::<String>("tag_state").output(),
-    Field::attribute::<List<String>>("version_name_prefixes").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Condition, ConditionHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `condition`.
 #[non_exhaustive]
 pub struct Condition {}
+
 /// The accessors of a `Ref<Condition>`.
 pub struct ConditionHandle(Path<Condition>);
 
@@ -102,22 +103,6 @@ impl ConditionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("age").output(),
-    Field::attribute::<String>("created_before").output(),
-    Field::attribute::<String>("custom_time_before").output(),
-    Field::attribute::<Number>("days_since_custom_time").output(),
-    Field::attribute::<Number>("days_since_noncurrent_time").output(),
-    Field::attribute::<List<String>>("matches_prefix").output(),
-    Field::attribute::<List<String>>("matches_storage_class").output(),
-    Field::attribute::<List<String>>("matches_suffix").output(),
-    Field::attribute::<String>("noncurrent_time_before").output(),
-    Field::attribute::<Number>("num_newer_versions").output(),
-    Field::attribute::<bool>("send_age_if_zero").output(),
-    Field::attribute::<bool>("send_days_since_custom_time_if_zero").output(),
-    Field::attribute::<bool>("send_days_since_noncurrent_time_if_zero").output(),
-    Field::attribute::<bool>("send_num_newer_versions_if_zero").output(),
-    Field::attribute::<String>("with_state").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Condition, ConditionHandle, []);

@@ -17,6 +17,7 @@ pub use crate::shapes::targets_type_condition_8c597af67fbf::{
 /// The content of `condition`.
 #[non_exhaustive]
 pub struct Condition {}
+
 /// The accessors of a `Ref<Condition>`.
 pub struct ConditionHandle(Path<Condition>);
 
@@ -40,12 +41,6 @@ impl ConditionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<PipelineReadyCondition>>("pipeline_ready_condition")
-        .output(),
-    Field::attribute::<List<TargetsPresentCondition>>("targets_present_condition")
-        .output(),
-    Field::attribute::<List<TargetsTypeCondition>>("targets_type_condition").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Condition, ConditionHandle, []);

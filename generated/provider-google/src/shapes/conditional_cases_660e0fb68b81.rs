@@ -42,4 +42,5 @@ impl ConditionalCasesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("cases")];
+
 impl_struct!(ConditionalCases, ConditionalCasesHandle, [cases]);

@@ -46,4 +46,5 @@ impl ConditionsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::block::<List<Conditions>>("conditions")];
+
 impl_struct!(Conditions_, ConditionsHandle, [conditions]);

@@ -221,7 +221,6 @@ static FIELDS: &[Field] = &[
         ConditionPrometheusQueryLanguage,
     >("condition_prometheus_query_language"),
     Field::one_item_list::<ConditionThreshold>("condition_threshold"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `conditions`.
 #[non_exhaustive]
 pub struct Conditions {}
+
 /// The accessors of a `Ref<Conditions>`.
 pub struct ConditionsHandle(Path<Conditions>);
 
@@ -36,11 +37,6 @@ impl ConditionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("message").output(),
-    Field::attribute::<String>("reason").output(),
-    Field::attribute::<String>("status").output(),
-    Field::attribute::<String>("type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Conditions, ConditionsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `confidential_instance_config`.
 #[non_exhaustive]
 pub struct ConfidentialInstanceConfig {}
+
 /// The accessors of a `Ref<ConfidentialInstanceConfig>`.
 pub struct ConfidentialInstanceConfigHandle(Path<ConfidentialInstanceConfig>);
 
@@ -24,9 +25,6 @@ impl ConfidentialInstanceConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("confidential_instance_type").output(),
-    Field::attribute::<bool>("enable_confidential_compute").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ConfidentialInstanceConfig, ConfidentialInstanceConfigHandle, []);

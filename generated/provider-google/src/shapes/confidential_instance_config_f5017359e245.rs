@@ -36,6 +36,7 @@ impl ConfidentialInstanceConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enable_confidential_compute")];
+
 impl_struct!(
     ConfidentialInstanceConfig, ConfidentialInstanceConfigHandle,
     [enable_confidential_compute]

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `confidential_nodes`.
 #[non_exhaustive]
 pub struct ConfidentialNodes {}
+
 /// The accessors of a `Ref<ConfidentialNodes>`.
 pub struct ConfidentialNodesHandle(Path<ConfidentialNodes>);
 
@@ -18,5 +19,6 @@ impl ConfidentialNodesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(ConfidentialNodes, ConfidentialNodesHandle, []);

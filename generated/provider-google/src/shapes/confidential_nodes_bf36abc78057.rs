@@ -43,4 +43,5 @@ impl ConfidentialNodesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(ConfidentialNodes, ConfidentialNodesHandle, [enabled]);

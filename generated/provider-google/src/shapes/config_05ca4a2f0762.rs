@@ -36,4 +36,5 @@ impl ConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("src_ip_ranges")];
+
 impl_struct!(Config, ConfigHandle, [src_ip_ranges]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `config`.
 #[non_exhaustive]
 pub struct Config {}
+
 /// The accessors of a `Ref<Config>`.
 pub struct ConfigHandle(Path<Config>);
 
@@ -18,5 +19,6 @@ impl ConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<Set<String>>("src_ip_ranges").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Config, ConfigHandle, []);

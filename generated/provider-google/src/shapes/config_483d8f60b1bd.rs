@@ -462,9 +462,6 @@ static FIELDS: &[Field] = &[
         WebServerNetworkAccessControl,
     >("web_server_network_access_control"),
     Field::one_item_list::<WorkloadsConfig>("workloads_config"),
-    Field::attribute::<String>("airflow_uri").output(),
-    Field::attribute::<String>("dag_gcs_prefix").output(),
-    Field::attribute::<String>("gke_cluster").output(),
 ];
 
 impl_struct!(

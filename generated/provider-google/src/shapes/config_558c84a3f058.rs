@@ -42,6 +42,7 @@ pub use crate::shapes::workloads_config_e5fd8bba0865::{
 /// The content of `config`.
 #[non_exhaustive]
 pub struct Config {}
+
 /// The accessors of a `Ref<Config>`.
 pub struct ConfigHandle(Path<Config>);
 
@@ -171,34 +172,6 @@ impl ConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("airflow_uri").output(),
-    Field::attribute::<String>("dag_gcs_prefix").output(),
-    Field::attribute::<List<DataRetentionConfig>>("data_retention_config").output(),
-    Field::attribute::<List<DatabaseConfig>>("database_config").output(),
-    Field::attribute::<bool>("enable_private_builds_only").output(),
-    Field::attribute::<bool>("enable_private_environment").output(),
-    Field::attribute::<List<EncryptionConfig>>("encryption_config").output(),
-    Field::attribute::<String>("environment_size").output(),
-    Field::attribute::<String>("gke_cluster").output(),
-    Field::attribute::<List<MaintenanceWindow>>("maintenance_window").output(),
-    Field::attribute::<
-        List<MasterAuthorizedNetworksConfig>,
-    >("master_authorized_networks_config")
-        .output(),
-    Field::attribute::<List<NodeConfig>>("node_config").output(),
-    Field::attribute::<Number>("node_count").output(),
-    Field::attribute::<List<PrivateEnvironmentConfig>>("private_environment_config")
-        .output(),
-    Field::attribute::<List<RecoveryConfig>>("recovery_config").output(),
-    Field::attribute::<String>("resilience_mode").output(),
-    Field::attribute::<List<SoftwareConfig>>("software_config").output(),
-    Field::attribute::<List<WebServerConfig>>("web_server_config").output(),
-    Field::attribute::<
-        List<WebServerNetworkAccessControl>,
-    >("web_server_network_access_control")
-        .output(),
-    Field::attribute::<List<WorkloadsConfig>>("workloads_config").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Config, ConfigHandle, []);

@@ -47,4 +47,5 @@ impl ConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Set<String>>("src_ip_ranges").required()];
+
 impl_struct!(Config, ConfigHandle, [src_ip_ranges]);

@@ -11,6 +11,7 @@ pub use crate::shapes::algorithm_config_6ae7d8bba14b::{
 /// The content of `config`.
 #[non_exhaustive]
 pub struct Config {}
+
 /// The accessors of a `Ref<Config>`.
 pub struct ConfigHandle(Path<Config>);
 
@@ -52,13 +53,6 @@ impl ConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<AlgorithmConfig>>("algorithm_config").output(),
-    Field::attribute::<Number>("approximate_neighbors_count").output(),
-    Field::attribute::<Number>("dimensions").output(),
-    Field::attribute::<String>("distance_measure_type").output(),
-    Field::attribute::<String>("feature_norm_type").output(),
-    Field::attribute::<String>("shard_size").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Config, ConfigHandle, []);

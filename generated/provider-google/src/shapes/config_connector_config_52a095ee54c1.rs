@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `config_connector_config`.
 #[non_exhaustive]
 pub struct ConfigConnectorConfig {}
+
 /// The accessors of a `Ref<ConfigConnectorConfig>`.
 pub struct ConfigConnectorConfigHandle(Path<ConfigConnectorConfig>);
 
@@ -18,5 +19,6 @@ impl ConfigConnectorConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(ConfigConnectorConfig, ConfigConnectorConfigHandle, []);

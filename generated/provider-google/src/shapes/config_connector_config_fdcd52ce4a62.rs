@@ -39,4 +39,5 @@ impl ConfigConnectorConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(ConfigConnectorConfig, ConfigConnectorConfigHandle, [enabled]);

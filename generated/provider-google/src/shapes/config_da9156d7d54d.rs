@@ -15,6 +15,7 @@ pub use crate::shapes::x509_config_6e4926566401::{self as x509_config, X509Confi
 /// The content of `config`.
 #[non_exhaustive]
 pub struct Config {}
+
 /// The accessors of a `Ref<Config>`.
 pub struct ConfigHandle(Path<Config>);
 
@@ -38,10 +39,6 @@ impl ConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<SubjectConfig>>("subject_config").output(),
-    Field::attribute::<List<SubjectKeyId>>("subject_key_id").output(),
-    Field::attribute::<List<X509Config>>("x509_config").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Config, ConfigHandle, []);

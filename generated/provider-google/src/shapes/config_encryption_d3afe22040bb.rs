@@ -43,4 +43,5 @@ impl ConfigEncryptionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key_arn").required()];
+
 impl_struct!(ConfigEncryption, ConfigEncryptionHandle, [kms_key_arn]);

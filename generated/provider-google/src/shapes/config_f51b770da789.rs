@@ -40,4 +40,5 @@ impl ConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("content").required()];
+
 impl_struct!(Config, ConfigHandle, [content]);

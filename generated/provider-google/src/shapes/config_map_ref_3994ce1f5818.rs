@@ -11,6 +11,7 @@ pub use crate::shapes::local_object_reference_9ea390ff94d9::{
 /// The content of `config_map_ref`.
 #[non_exhaustive]
 pub struct ConfigMapRef {}
+
 /// The accessors of a `Ref<ConfigMapRef>`.
 pub struct ConfigMapRefHandle(Path<ConfigMapRef>);
 
@@ -28,9 +29,6 @@ impl ConfigMapRefHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<LocalObjectReference>>("local_object_reference").output(),
-    Field::attribute::<bool>("optional").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ConfigMapRef, ConfigMapRefHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `connected_endpoints`.
 #[non_exhaustive]
 pub struct ConnectedEndpoints {}
+
 /// The accessors of a `Ref<ConnectedEndpoints>`.
 pub struct ConnectedEndpointsHandle(Path<ConnectedEndpoints>);
 
@@ -42,12 +43,6 @@ impl ConnectedEndpointsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("consumer_network").output(),
-    Field::attribute::<String>("endpoint").output(),
-    Field::attribute::<Number>("propagated_connection_count").output(),
-    Field::attribute::<String>("psc_connection_id").output(),
-    Field::attribute::<String>("status").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ConnectedEndpoints, ConnectedEndpointsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `connection_endpoints`.
 #[non_exhaustive]
 pub struct ConnectionEndpoints {}
+
 /// The accessors of a `Ref<ConnectionEndpoints>`.
 pub struct ConnectionEndpointsHandle(Path<ConnectionEndpoints>);
 
@@ -42,12 +43,6 @@ impl ConnectionEndpointsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("ip_address").output(),
-    Field::attribute::<String>("project_id_or_num").output(),
-    Field::attribute::<String>("secondary_ip_cidr_ranges").output(),
-    Field::attribute::<String>("status").output(),
-    Field::attribute::<String>("subnetwork").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ConnectionEndpoints, ConnectionEndpointsHandle, []);

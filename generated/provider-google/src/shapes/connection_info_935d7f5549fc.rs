@@ -9,6 +9,7 @@ pub use crate::shapes::endpoint_info_bc560b99219f::{self as endpoint_info, Endpo
 /// The content of `connection_info`.
 #[non_exhaustive]
 pub struct ConnectionInfo {}
+
 /// The accessors of a `Ref<ConnectionInfo>`.
 pub struct ConnectionInfoHandle(Path<ConnectionInfo>);
 
@@ -26,9 +27,6 @@ impl ConnectionInfoHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<EndpointInfo>>("endpoint_info").output(),
-    Field::attribute::<String>("service_attachment").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ConnectionInfo, ConnectionInfoHandle, []);

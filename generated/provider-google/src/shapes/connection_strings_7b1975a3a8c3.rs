@@ -12,6 +12,7 @@ pub use crate::shapes::profiles_c248fc265df7::{self as profiles, Profiles};
 /// The content of `connection_strings`.
 #[non_exhaustive]
 pub struct ConnectionStrings {}
+
 /// The accessors of a `Ref<ConnectionStrings>`.
 pub struct ConnectionStringsHandle(Path<ConnectionStrings>);
 
@@ -53,13 +54,6 @@ impl ConnectionStringsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<AllConnectionStrings>>("all_connection_strings").output(),
-    Field::attribute::<String>("dedicated").output(),
-    Field::attribute::<String>("high").output(),
-    Field::attribute::<String>("low").output(),
-    Field::attribute::<String>("medium").output(),
-    Field::attribute::<List<Profiles>>("profiles").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ConnectionStrings, ConnectionStringsHandle, []);

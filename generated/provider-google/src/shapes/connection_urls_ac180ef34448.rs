@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `connection_urls`.
 #[non_exhaustive]
 pub struct ConnectionUrls {}
+
 /// The accessors of a `Ref<ConnectionUrls>`.
 pub struct ConnectionUrlsHandle(Path<ConnectionUrls>);
 
@@ -60,15 +61,6 @@ impl ConnectionUrlsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("apex_uri").output(),
-    Field::attribute::<String>("database_transforms_uri").output(),
-    Field::attribute::<String>("graph_studio_uri").output(),
-    Field::attribute::<String>("machine_learning_notebook_uri").output(),
-    Field::attribute::<String>("machine_learning_user_management_uri").output(),
-    Field::attribute::<String>("mongo_db_uri").output(),
-    Field::attribute::<String>("ords_uri").output(),
-    Field::attribute::<String>("sql_dev_web_uri").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ConnectionUrls, ConnectionUrlsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `connector_version_infra_config`.
 #[non_exhaustive]
 pub struct ConnectorVersionInfraConfig {}
+
 /// The accessors of a `Ref<ConnectorVersionInfraConfig>`.
 pub struct ConnectorVersionInfraConfigHandle(Path<ConnectorVersionInfraConfig>);
 
@@ -18,5 +19,6 @@ impl ConnectorVersionInfraConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("ratelimit_threshold").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(ConnectorVersionInfraConfig, ConnectorVersionInfraConfigHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::http_cookie_1014cb2efd93::{self as http_cookie, HttpCooki
 /// The content of `consistent_hash`.
 #[non_exhaustive]
 pub struct ConsistentHash {}
+
 /// The accessors of a `Ref<ConsistentHash>`.
 pub struct ConsistentHashHandle(Path<ConsistentHash>);
 
@@ -32,10 +33,6 @@ impl ConsistentHashHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<HttpCookie>>("http_cookie").output(),
-    Field::attribute::<String>("http_header_name").output(),
-    Field::attribute::<Number>("minimum_ring_size").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ConsistentHash, ConsistentHashHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `consumed_memory_thresholds`.
 #[non_exhaustive]
 pub struct ConsumedMemoryThresholds {}
+
 /// The accessors of a `Ref<ConsumedMemoryThresholds>`.
 pub struct ConsumedMemoryThresholdsHandle(Path<ConsumedMemoryThresholds>);
 
@@ -24,9 +25,6 @@ impl ConsumedMemoryThresholdsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("scale_in").output(),
-    Field::attribute::<Number>("scale_out").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ConsumedMemoryThresholds, ConsumedMemoryThresholdsHandle, []);

@@ -60,9 +60,6 @@ impl ConsumersHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("subnetwork").required(),
-    Field::attribute::<String>("endpoint_uri").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("subnetwork").required()];
 
 impl_struct!(Consumers, ConsumersHandle, [subnetwork]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `consumers`.
 #[non_exhaustive]
 pub struct Consumers {}
+
 /// The accessors of a `Ref<Consumers>`.
 pub struct ConsumersHandle(Path<Consumers>);
 
@@ -24,9 +25,6 @@ impl ConsumersHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("endpoint_uri").output(),
-    Field::attribute::<String>("subnetwork").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Consumers, ConsumersHandle, []);

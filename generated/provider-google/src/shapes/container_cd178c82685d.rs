@@ -44,4 +44,5 @@ impl ContainerHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("image").required()];
+
 impl_struct!(Container, ContainerHandle, [image]);

@@ -11,6 +11,7 @@ pub use crate::shapes::private_registry_access_config_8a9b361513d8::{
 /// The content of `containerd_config`.
 #[non_exhaustive]
 pub struct ContainerdConfig {}
+
 /// The accessors of a `Ref<ContainerdConfig>`.
 pub struct ContainerdConfigHandle(Path<ContainerdConfig>);
 
@@ -24,11 +25,6 @@ impl ContainerdConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<
-        List<PrivateRegistryAccessConfig>,
-    >("private_registry_access_config")
-        .output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ContainerdConfig, ContainerdConfigHandle, []);

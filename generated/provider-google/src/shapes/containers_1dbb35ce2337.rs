@@ -12,6 +12,7 @@ pub use crate::shapes::volume_mounts_148e93564b68::{self as volume_mounts, Volum
 /// The content of `containers`.
 #[non_exhaustive]
 pub struct Containers {}
+
 /// The accessors of a `Ref<Containers>`.
 pub struct ContainersHandle(Path<Containers>);
 
@@ -71,16 +72,6 @@ impl ContainersHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("args").output(),
-    Field::attribute::<List<String>>("command").output(),
-    Field::attribute::<Set<Env>>("env").output(),
-    Field::attribute::<String>("image").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<Ports>>("ports").output(),
-    Field::attribute::<List<Resources>>("resources").output(),
-    Field::attribute::<List<VolumeMounts>>("volume_mounts").output(),
-    Field::attribute::<String>("working_dir").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Containers, ContainersHandle, []);

@@ -40,4 +40,5 @@ impl ContextHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
+
 impl_struct!(Context, ContextHandle, [name]);

@@ -36,4 +36,5 @@ impl ContextHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name")];
+
 impl_struct!(Context, ContextHandle, [name]);

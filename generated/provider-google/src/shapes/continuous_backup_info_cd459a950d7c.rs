@@ -11,6 +11,7 @@ pub use crate::shapes::encryption_info_60a10f95dad3::{
 /// The content of `continuous_backup_info`.
 #[non_exhaustive]
 pub struct ContinuousBackupInfo {}
+
 /// The accessors of a `Ref<ContinuousBackupInfo>`.
 pub struct ContinuousBackupInfoHandle(Path<ContinuousBackupInfo>);
 
@@ -40,11 +41,6 @@ impl ContinuousBackupInfoHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("earliest_restorable_time").output(),
-    Field::attribute::<String>("enabled_time").output(),
-    Field::attribute::<List<EncryptionInfo>>("encryption_info").output(),
-    Field::attribute::<List<String>>("schedule").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ContinuousBackupInfo, ContinuousBackupInfoHandle, []);

@@ -67,11 +67,6 @@ impl ControlPlaneEncryptionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("kms_key"),
-    Field::attribute::<String>("kms_key_active_version").output(),
-    Field::attribute::<String>("kms_key_state").output(),
-    Field::attribute::<List<KmsStatus>>("kms_status").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key")];
 
 impl_struct!(ControlPlaneEncryption, ControlPlaneEncryptionHandle, [kms_key]);

@@ -11,6 +11,7 @@ pub use crate::shapes::dns_endpoint_config_5d5ab7971bd6::{
 /// The content of `control_plane_endpoints_config`.
 #[non_exhaustive]
 pub struct ControlPlaneEndpointsConfig {}
+
 /// The accessors of a `Ref<ControlPlaneEndpointsConfig>`.
 pub struct ControlPlaneEndpointsConfigHandle(Path<ControlPlaneEndpointsConfig>);
 
@@ -22,8 +23,6 @@ impl ControlPlaneEndpointsConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<DnsEndpointConfig>>("dns_endpoint_config").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ControlPlaneEndpointsConfig, ControlPlaneEndpointsConfigHandle, []);

@@ -106,7 +106,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Number>("memory"),
     Field::attribute::<Number>("replicas"),
     Field::one_item_list::<AutoResizeConfig>("auto_resize_config"),
-    Field::attribute::<List<VsphereConfig>>("vsphere_config").output(),
 ];
 
 impl_struct!(

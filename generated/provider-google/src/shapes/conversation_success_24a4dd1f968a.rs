@@ -36,4 +36,5 @@ impl ConversationSuccessHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("metadata")];
+
 impl_struct!(ConversationSuccess, ConversationSuccessHandle, [metadata]);

@@ -12,6 +12,7 @@ pub use crate::shapes::virtual_agent_output_c3f84f9eff7f::{
 /// The content of `conversation_turns`.
 #[non_exhaustive]
 pub struct ConversationTurns {}
+
 /// The accessors of a `Ref<ConversationTurns>`.
 pub struct ConversationTurnsHandle(Path<ConversationTurns>);
 
@@ -29,9 +30,6 @@ impl ConversationTurnsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<UserInput>>("user_input").output(),
-    Field::attribute::<List<VirtualAgentOutput>>("virtual_agent_output").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ConversationTurns, ConversationTurnsHandle, []);

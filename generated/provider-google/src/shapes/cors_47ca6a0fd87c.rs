@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `cors`.
 #[non_exhaustive]
 pub struct Cors {}
+
 /// The accessors of a `Ref<Cors>`.
 pub struct CorsHandle(Path<Cors>);
 
@@ -36,11 +37,6 @@ impl CorsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("max_age_seconds").output(),
-    Field::attribute::<List<String>>("method").output(),
-    Field::attribute::<List<String>>("origin").output(),
-    Field::attribute::<List<String>>("response_header").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Cors, CorsHandle, []);

@@ -38,4 +38,5 @@ impl CorsSettingsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("allow_http_options")];
+
 impl_struct!(CorsSettings, CorsSettingsHandle, [allow_http_options]);

@@ -47,4 +47,5 @@ impl CostManagementConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(CostManagementConfig, CostManagementConfigHandle, [enabled]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `cost_management_config`.
 #[non_exhaustive]
 pub struct CostManagementConfig {}
+
 /// The accessors of a `Ref<CostManagementConfig>`.
 pub struct CostManagementConfigHandle(Path<CostManagementConfig>);
 
@@ -18,5 +19,6 @@ impl CostManagementConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(CostManagementConfig, CostManagementConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `cpu_thresholds`.
 #[non_exhaustive]
 pub struct CpuThresholds {}
+
 /// The accessors of a `Ref<CpuThresholds>`.
 pub struct CpuThresholdsHandle(Path<CpuThresholds>);
 
@@ -24,9 +25,6 @@ impl CpuThresholdsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("scale_in").output(),
-    Field::attribute::<Number>("scale_out").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CpuThresholds, CpuThresholdsHandle, []);

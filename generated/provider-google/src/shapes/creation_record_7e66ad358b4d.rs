@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `creation_record`.
 #[non_exhaustive]
 pub struct CreationRecord {}
+
 /// The accessors of a `Ref<CreationRecord>`.
 pub struct CreationRecordHandle(Path<CreationRecord>);
 
@@ -24,9 +25,6 @@ impl CreationRecordHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("mutate_time").output(),
-    Field::attribute::<String>("mutated_by").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CreationRecord, CreationRecordHandle, []);

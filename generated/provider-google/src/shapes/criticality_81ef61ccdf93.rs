@@ -40,4 +40,5 @@ impl CriticalityHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("type").required()];
+
 impl_struct!(Criticality, CriticalityHandle, [r#type]);

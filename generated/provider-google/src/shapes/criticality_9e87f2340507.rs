@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `criticality`.
 #[non_exhaustive]
 pub struct Criticality {}
+
 /// The accessors of a `Ref<Criticality>`.
 pub struct CriticalityHandle(Path<Criticality>);
 
@@ -18,5 +19,6 @@ impl CriticalityHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("type").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Criticality, CriticalityHandle, []);

@@ -56,4 +56,5 @@ impl CronSpecHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("text")];
+
 impl_struct!(CronSpec, CronSpecHandle, [text]);

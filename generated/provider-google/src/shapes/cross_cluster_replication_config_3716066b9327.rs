@@ -135,8 +135,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("cluster_role"),
     Field::one_item_list::<PrimaryCluster>("primary_cluster"),
     Field::block::<List<SecondaryClusters>>("secondary_clusters"),
-    Field::attribute::<List<Membership>>("membership").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -46,4 +46,5 @@ impl CryptoHashConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<CryptoKey>("crypto_key")];
+
 impl_struct!(CryptoHashConfig, CryptoHashConfigHandle, [crypto_key]);

@@ -53,4 +53,5 @@ impl CryptoHashConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<CryptoKey>("crypto_key").required()];
+
 impl_struct!(CryptoHashConfig, CryptoHashConfigHandle, [crypto_key]);

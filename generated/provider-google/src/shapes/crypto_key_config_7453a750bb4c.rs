@@ -45,4 +45,5 @@ impl CryptoKeyConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("key_reference").required()];
+
 impl_struct!(CryptoKeyConfig, CryptoKeyConfigHandle, [key_reference]);

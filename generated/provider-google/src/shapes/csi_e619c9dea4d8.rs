@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `csi`.
 #[non_exhaustive]
 pub struct Csi {}
+
 /// The accessors of a `Ref<Csi>`.
 pub struct CsiHandle(Path<Csi>);
 
@@ -30,10 +31,6 @@ impl CsiHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("driver").output(),
-    Field::attribute::<bool>("read_only").output(),
-    Field::attribute::<Map<String>>("volume_attributes").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Csi, CsiHandle, []);

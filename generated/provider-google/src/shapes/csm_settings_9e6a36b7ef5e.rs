@@ -36,4 +36,5 @@ impl CsmSettingsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("rctoken_aud")];
+
 impl_struct!(CsmSettings, CsmSettingsHandle, [rctoken_aud]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `current_page`.
 #[non_exhaustive]
 pub struct CurrentPage {}
+
 /// The accessors of a `Ref<CurrentPage>`.
 pub struct CurrentPageHandle(Path<CurrentPage>);
 
@@ -24,9 +25,6 @@ impl CurrentPageHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<String>("name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CurrentPage, CurrentPageHandle, []);

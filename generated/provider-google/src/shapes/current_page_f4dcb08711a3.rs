@@ -45,9 +45,6 @@ impl CurrentPageHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name"),
-    Field::attribute::<String>("display_name").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("name")];
 
 impl_struct!(CurrentPage, CurrentPageHandle, [name]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `current_usage`.
 #[non_exhaustive]
 pub struct CurrentUsage {}
+
 /// The accessors of a `Ref<CurrentUsage>`.
 pub struct CurrentUsageHandle(Path<CurrentUsage>);
 
@@ -54,14 +55,6 @@ impl CurrentUsageHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("accelerator_type").output(),
-    Field::attribute::<String>("milli_accelerator").output(),
-    Field::attribute::<String>("milli_dcu").output(),
-    Field::attribute::<String>("milli_dcu_premium").output(),
-    Field::attribute::<String>("shuffle_storage_gb").output(),
-    Field::attribute::<String>("shuffle_storage_gb_premium").output(),
-    Field::attribute::<String>("snapshot_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CurrentUsage, CurrentUsageHandle, []);

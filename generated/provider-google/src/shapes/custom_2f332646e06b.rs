@@ -58,4 +58,5 @@ impl CustomHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<Expr>("expr").required()];
+
 impl_struct!(Custom, CustomHandle, [expr]);

@@ -41,9 +41,6 @@ impl CustomDomainHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("domain"),
-    Field::attribute::<String>("state").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("domain")];
 
 impl_struct!(CustomDomain, CustomDomainHandle, [domain]);

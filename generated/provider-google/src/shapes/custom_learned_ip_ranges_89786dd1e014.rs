@@ -45,4 +45,5 @@ impl CustomLearnedIpRangesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("range").required()];
+
 impl_struct!(CustomLearnedIpRanges, CustomLearnedIpRangesHandle, [range]);

@@ -46,4 +46,5 @@ impl CustomOutputHandle {
 }
 
 static FIELDS: &[Field] = &[Field::block::<List<Properties>>("properties")];
+
 impl_struct!(CustomOutput, CustomOutputHandle, [properties]);

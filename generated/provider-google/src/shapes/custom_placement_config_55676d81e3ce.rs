@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `custom_placement_config`.
 #[non_exhaustive]
 pub struct CustomPlacementConfig {}
+
 /// The accessors of a `Ref<CustomPlacementConfig>`.
 pub struct CustomPlacementConfigHandle(Path<CustomPlacementConfig>);
 
@@ -18,5 +19,6 @@ impl CustomPlacementConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<Set<String>>("data_locations").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(CustomPlacementConfig, CustomPlacementConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `custom_policy`.
 #[non_exhaustive]
 pub struct CustomPolicy {}
+
 /// The accessors of a `Ref<CustomPolicy>`.
 pub struct CustomPolicyHandle(Path<CustomPolicy>);
 
@@ -24,9 +25,6 @@ impl CustomPolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("data").output(),
-    Field::attribute::<String>("name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CustomPolicy, CustomPolicyHandle, []);

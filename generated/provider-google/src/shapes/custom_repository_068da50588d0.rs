@@ -36,4 +36,5 @@ impl CustomRepositoryHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("uri")];
+
 impl_struct!(CustomRepository, CustomRepositoryHandle, [uri]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `custom_repository`.
 #[non_exhaustive]
 pub struct CustomRepository {}
+
 /// The accessors of a `Ref<CustomRepository>`.
 pub struct CustomRepositoryHandle(Path<CustomRepository>);
 
@@ -18,5 +19,6 @@ impl CustomRepositoryHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("uri").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(CustomRepository, CustomRepositoryHandle, []);

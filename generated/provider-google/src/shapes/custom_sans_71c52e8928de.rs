@@ -9,6 +9,7 @@ pub use crate::shapes::obect_id_d630cec8d762::{self as obect_id, ObectId};
 /// The content of `custom_sans`.
 #[non_exhaustive]
 pub struct CustomSans {}
+
 /// The accessors of a `Ref<CustomSans>`.
 pub struct CustomSansHandle(Path<CustomSans>);
 
@@ -32,10 +33,6 @@ impl CustomSansHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("critical").output(),
-    Field::attribute::<List<ObectId>>("obect_id").output(),
-    Field::attribute::<String>("value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CustomSans, CustomSansHandle, []);

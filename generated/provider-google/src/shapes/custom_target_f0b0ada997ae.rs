@@ -43,4 +43,5 @@ impl CustomTargetHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("custom_target_type").required()];
+
 impl_struct!(CustomTarget, CustomTargetHandle, [custom_target_type]);

@@ -45,4 +45,5 @@ impl CustomerContactsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("email").required()];
+
 impl_struct!(CustomerContacts, CustomerContactsHandle, [email]);

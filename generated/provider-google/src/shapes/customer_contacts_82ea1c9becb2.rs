@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `customer_contacts`.
 #[non_exhaustive]
 pub struct CustomerContacts {}
+
 /// The accessors of a `Ref<CustomerContacts>`.
 pub struct CustomerContactsHandle(Path<CustomerContacts>);
 
@@ -18,5 +19,6 @@ impl CustomerContactsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("email").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(CustomerContacts, CustomerContactsHandle, []);

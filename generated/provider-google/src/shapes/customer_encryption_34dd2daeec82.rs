@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `customer_encryption`.
 #[non_exhaustive]
 pub struct CustomerEncryption {}
+
 /// The accessors of a `Ref<CustomerEncryption>`.
 pub struct CustomerEncryptionHandle(Path<CustomerEncryption>);
 
@@ -24,9 +25,6 @@ impl CustomerEncryptionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("encryption_algorithm").output(),
-    Field::attribute::<String>("encryption_key").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CustomerEncryption, CustomerEncryptionHandle, []);

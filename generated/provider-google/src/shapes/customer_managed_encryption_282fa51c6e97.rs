@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `customer_managed_encryption`.
 #[non_exhaustive]
 pub struct CustomerManagedEncryption {}
+
 /// The accessors of a `Ref<CustomerManagedEncryption>`.
 pub struct CustomerManagedEncryptionHandle(Path<CustomerManagedEncryption>);
 
@@ -18,5 +19,6 @@ impl CustomerManagedEncryptionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key_name").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(CustomerManagedEncryption, CustomerManagedEncryptionHandle, []);

@@ -45,4 +45,5 @@ impl CustomerManagedEncryptionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key_name").required()];
+
 impl_struct!(CustomerManagedEncryption, CustomerManagedEncryptionHandle, [kms_key_name]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `dag_processor`.
 #[non_exhaustive]
 pub struct DagProcessor {}
+
 /// The accessors of a `Ref<DagProcessor>`.
 pub struct DagProcessorHandle(Path<DagProcessor>);
 
@@ -36,11 +37,6 @@ impl DagProcessorHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("count").output(),
-    Field::attribute::<Number>("cpu").output(),
-    Field::attribute::<Number>("memory_gb").output(),
-    Field::attribute::<Number>("storage_gb").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DagProcessor, DagProcessorHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `daily_maintenance_window`.
 #[non_exhaustive]
 pub struct DailyMaintenanceWindow {}
+
 /// The accessors of a `Ref<DailyMaintenanceWindow>`.
 pub struct DailyMaintenanceWindowHandle(Path<DailyMaintenanceWindow>);
 
@@ -24,9 +25,6 @@ impl DailyMaintenanceWindowHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("duration").output(),
-    Field::attribute::<String>("start_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DailyMaintenanceWindow, DailyMaintenanceWindowHandle, []);

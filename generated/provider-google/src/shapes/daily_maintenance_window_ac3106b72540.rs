@@ -46,9 +46,6 @@ impl DailyMaintenanceWindowHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("start_time").required(),
-    Field::attribute::<String>("duration").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("start_time").required()];
 
 impl_struct!(DailyMaintenanceWindow, DailyMaintenanceWindowHandle, [start_time]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `daily_recurrence`.
 #[non_exhaustive]
 pub struct DailyRecurrence {}
+
 /// The builder of `DailyRecurrence`.
 #[must_use]
 pub struct DailyRecurrenceBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(DailyRecurrence, DailyRecurrenceBuilder);
 pub struct DailyRecurrenceHandle(Path<DailyRecurrence>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(DailyRecurrence, DailyRecurrenceHandle, []);

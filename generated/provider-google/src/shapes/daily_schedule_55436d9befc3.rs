@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `daily_schedule`.
 #[non_exhaustive]
 pub struct DailySchedule {}
+
 /// The accessors of a `Ref<DailySchedule>`.
 pub struct DailyScheduleHandle(Path<DailySchedule>);
 
@@ -24,9 +25,6 @@ impl DailyScheduleHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("days_in_cycle").output(),
-    Field::attribute::<String>("start_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DailySchedule, DailyScheduleHandle, []);

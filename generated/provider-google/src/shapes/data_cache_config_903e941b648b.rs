@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `data_cache_config`.
 #[non_exhaustive]
 pub struct DataCacheConfig {}
+
 /// The accessors of a `Ref<DataCacheConfig>`.
 pub struct DataCacheConfigHandle(Path<DataCacheConfig>);
 
@@ -18,5 +19,6 @@ impl DataCacheConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("data_cache_enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(DataCacheConfig, DataCacheConfigHandle, []);

@@ -36,4 +36,5 @@ impl DataCacheConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("data_cache_enabled")];
+
 impl_struct!(DataCacheConfig, DataCacheConfigHandle, [data_cache_enabled]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `data_catalog_config`.
 #[non_exhaustive]
 pub struct DataCatalogConfig {}
+
 /// The accessors of a `Ref<DataCatalogConfig>`.
 pub struct DataCatalogConfigHandle(Path<DataCatalogConfig>);
 
@@ -18,5 +19,6 @@ impl DataCatalogConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(DataCatalogConfig, DataCatalogConfigHandle, []);

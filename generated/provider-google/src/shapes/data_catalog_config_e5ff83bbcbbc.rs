@@ -45,4 +45,5 @@ impl DataCatalogConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(DataCatalogConfig, DataCatalogConfigHandle, [enabled]);

@@ -194,13 +194,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("source"),
     Field::attribute::<String>("type"),
     Field::one_item_list::<InitializeParams>("initialize_params"),
-    Field::attribute::<bool>("auto_delete").output(),
-    Field::attribute::<bool>("boot").output(),
-    Field::attribute::<String>("device_name").output(),
-    Field::attribute::<List<String>>("guest_os_features").output(),
-    Field::attribute::<Number>("index").output(),
-    Field::attribute::<String>("kind").output(),
-    Field::attribute::<List<String>>("licenses").output(),
 ];
 
 impl_struct!(

@@ -11,6 +11,7 @@ pub use crate::shapes::task_logs_retention_config_13c0b29e6200::{
 /// The content of `data_retention_config`.
 #[non_exhaustive]
 pub struct DataRetentionConfig {}
+
 /// The accessors of a `Ref<DataRetentionConfig>`.
 pub struct DataRetentionConfigHandle(Path<DataRetentionConfig>);
 
@@ -22,9 +23,6 @@ impl DataRetentionConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<TaskLogsRetentionConfig>>("task_logs_retention_config")
-        .output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DataRetentionConfig, DataRetentionConfigHandle, []);

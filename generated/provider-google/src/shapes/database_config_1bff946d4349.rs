@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `database_config`.
 #[non_exhaustive]
 pub struct DatabaseConfig {}
+
 /// The accessors of a `Ref<DatabaseConfig>`.
 pub struct DatabaseConfigHandle(Path<DatabaseConfig>);
 
@@ -24,9 +25,6 @@ impl DatabaseConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("machine_type").output(),
-    Field::attribute::<String>("zone").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DatabaseConfig, DatabaseConfigHandle, []);

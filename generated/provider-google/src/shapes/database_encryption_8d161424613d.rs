@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `database_encryption`.
 #[non_exhaustive]
 pub struct DatabaseEncryption {}
+
 /// The accessors of a `Ref<DatabaseEncryption>`.
 pub struct DatabaseEncryptionHandle(Path<DatabaseEncryption>);
 
@@ -24,9 +25,6 @@ impl DatabaseEncryptionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("key_name").output(),
-    Field::attribute::<String>("state").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DatabaseEncryption, DatabaseEncryptionHandle, []);

@@ -43,4 +43,5 @@ impl DatabaseEncryptionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key_arn").required()];
+
 impl_struct!(DatabaseEncryption, DatabaseEncryptionHandle, [kms_key_arn]);

@@ -47,4 +47,5 @@ impl DatabaseEncryptionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("key_id").required()];
+
 impl_struct!(DatabaseEncryption, DatabaseEncryptionHandle, [key_id]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `database_flags`.
 #[non_exhaustive]
 pub struct DatabaseFlags {}
+
 /// The accessors of a `Ref<DatabaseFlags>`.
 pub struct DatabaseFlagsHandle(Path<DatabaseFlags>);
 
@@ -24,9 +25,6 @@ impl DatabaseFlagsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DatabaseFlags, DatabaseFlagsHandle, []);

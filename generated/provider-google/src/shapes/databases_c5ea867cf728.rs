@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `databases`.
 #[non_exhaustive]
 pub struct Databases {}
+
 /// The accessors of a `Ref<Databases>`.
 pub struct DatabasesHandle(Path<Databases>);
 
@@ -54,14 +55,6 @@ impl DatabasesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("charset").output(),
-    Field::attribute::<String>("collation").output(),
-    Field::attribute::<String>("deletion_policy").output(),
-    Field::attribute::<String>("instance").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("project").output(),
-    Field::attribute::<String>("self_link").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Databases, DatabasesHandle, []);

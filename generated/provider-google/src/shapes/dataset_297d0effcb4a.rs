@@ -9,6 +9,7 @@ pub use crate::shapes::dataset_a2049bc9a4db::{self as dataset, Dataset};
 /// The content of `dataset`.
 #[non_exhaustive]
 pub struct Dataset_ {}
+
 /// The accessors of a `Ref<Dataset>`.
 pub struct DatasetHandle(Path<Dataset_>);
 
@@ -26,9 +27,6 @@ impl DatasetHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Dataset>>("dataset").output(),
-    Field::attribute::<List<String>>("target_types").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Dataset_, DatasetHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `dataset`.
 #[non_exhaustive]
 pub struct Dataset {}
+
 /// The accessors of a `Ref<Dataset>`.
 pub struct DatasetHandle(Path<Dataset>);
 
@@ -24,9 +25,6 @@ impl DatasetHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("dataset_id").output(),
-    Field::attribute::<String>("project_id").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Dataset, DatasetHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `date_time_type_options`.
 #[non_exhaustive]
 pub struct DateTimeTypeOptions {}
+
 /// The builder of `DateTimeTypeOptions`.
 #[must_use]
 pub struct DateTimeTypeOptionsBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(DateTimeTypeOptions, DateTimeTypeOptionsBuilder);
 pub struct DateTimeTypeOptionsHandle(Path<DateTimeTypeOptions>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(DateTimeTypeOptions, DateTimeTypeOptionsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `day_of_weeks`.
 #[non_exhaustive]
 pub struct DayOfWeeks {}
+
 /// The accessors of a `Ref<DayOfWeeks>`.
 pub struct DayOfWeeksHandle(Path<DayOfWeeks>);
 
@@ -24,9 +25,6 @@ impl DayOfWeeksHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("day").output(),
-    Field::attribute::<String>("start_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DayOfWeeks, DayOfWeeksHandle, []);

@@ -36,4 +36,5 @@ impl DaysOfWeekHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("days_of_week")];
+
 impl_struct!(DaysOfWeek, DaysOfWeekHandle, [days_of_week]);

@@ -9,6 +9,7 @@ pub use crate::shapes::properties_707ff83122f2::{self as properties, Properties}
 /// The content of `db_nodes`.
 #[non_exhaustive]
 pub struct DbNodes {}
+
 /// The accessors of a `Ref<DbNodes>`.
 pub struct DbNodesHandle(Path<DbNodes>);
 
@@ -26,9 +27,6 @@ impl DbNodesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<Properties>>("properties").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DbNodes, DbNodesHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::properties_dc2f0db251c3::{self as properties, Properties}
 /// The content of `db_servers`.
 #[non_exhaustive]
 pub struct DbServers {}
+
 /// The accessors of a `Ref<DbServers>`.
 pub struct DbServersHandle(Path<DbServers>);
 
@@ -26,9 +27,6 @@ impl DbServersHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<List<Properties>>("properties").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DbServers, DbServersHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `dcr_exchange_config`.
 #[non_exhaustive]
 pub struct DcrExchangeConfig {}
+
 /// The builder of `DcrExchangeConfig`.
 #[must_use]
 pub struct DcrExchangeConfigBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(DcrExchangeConfig, DcrExchangeConfigBuilder);
 pub struct DcrExchangeConfigHandle(Path<DcrExchangeConfig>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(DcrExchangeConfig, DcrExchangeConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `dead_letter_policy`.
 #[non_exhaustive]
 pub struct DeadLetterPolicy {}
+
 /// The accessors of a `Ref<DeadLetterPolicy>`.
 pub struct DeadLetterPolicyHandle(Path<DeadLetterPolicy>);
 
@@ -24,9 +25,6 @@ impl DeadLetterPolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("dead_letter_topic").output(),
-    Field::attribute::<Number>("max_delivery_attempts").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DeadLetterPolicy, DeadLetterPolicyHandle, []);

@@ -12,6 +12,7 @@ pub use crate::shapes::machine_spec_6ba3d0361dfe::{self as machine_spec, Machine
 /// The content of `dedicated_resources`.
 #[non_exhaustive]
 pub struct DedicatedResources {}
+
 /// The accessors of a `Ref<DedicatedResources>`.
 pub struct DedicatedResourcesHandle(Path<DedicatedResources>);
 
@@ -41,12 +42,6 @@ impl DedicatedResourcesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<AutoscalingMetricSpecs>>("autoscaling_metric_specs")
-        .output(),
-    Field::attribute::<List<MachineSpec>>("machine_spec").output(),
-    Field::attribute::<Number>("max_replica_count").output(),
-    Field::attribute::<Number>("min_replica_count").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DedicatedResources, DedicatedResourcesHandle, []);

@@ -63,11 +63,7 @@ impl DedicatedServingEndpointHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::one_item_list::<
-        PrivateServiceConnectConfig,
-    >("private_service_connect_config"),
-    Field::attribute::<String>("public_endpoint_domain_name").output(),
-    Field::attribute::<String>("service_attachment").output(),
+    Field::one_item_list::<PrivateServiceConnectConfig>("private_service_connect_config"),
 ];
 
 impl_struct!(

@@ -36,4 +36,5 @@ impl DefaultConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("mode")];
+
 impl_struct!(DefaultConfig, DefaultConfigHandle, [mode]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `default_encryption_configuration`.
 #[non_exhaustive]
 pub struct DefaultEncryptionConfiguration {}
+
 /// The accessors of a `Ref<DefaultEncryptionConfiguration>`.
 pub struct DefaultEncryptionConfigurationHandle(Path<DefaultEncryptionConfiguration>);
 
@@ -18,5 +19,6 @@ impl DefaultEncryptionConfigurationHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key_name").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(DefaultEncryptionConfiguration, DefaultEncryptionConfigurationHandle, []);

@@ -50,6 +50,7 @@ impl DefaultEncryptionConfigurationHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key_name").required()];
+
 impl_struct!(
     DefaultEncryptionConfiguration, DefaultEncryptionConfigurationHandle, [kms_key_name]
 );

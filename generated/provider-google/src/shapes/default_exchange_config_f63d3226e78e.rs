@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `default_exchange_config`.
 #[non_exhaustive]
 pub struct DefaultExchangeConfig {}
+
 /// The builder of `DefaultExchangeConfig`.
 #[must_use]
 pub struct DefaultExchangeConfigBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(DefaultExchangeConfig, DefaultExchangeConfigBuilder);
 pub struct DefaultExchangeConfigHandle(Path<DefaultExchangeConfig>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(DefaultExchangeConfig, DefaultExchangeConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `default_snat_status`.
 #[non_exhaustive]
 pub struct DefaultSnatStatus {}
+
 /// The accessors of a `Ref<DefaultSnatStatus>`.
 pub struct DefaultSnatStatusHandle(Path<DefaultSnatStatus>);
 
@@ -18,5 +19,6 @@ impl DefaultSnatStatusHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("disabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(DefaultSnatStatus, DefaultSnatStatusHandle, []);

@@ -45,4 +45,5 @@ impl DefaultSnatStatusHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("disabled").required()];
+
 impl_struct!(DefaultSnatStatus, DefaultSnatStatusHandle, [disabled]);

@@ -40,4 +40,5 @@ impl DefaultVersionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
+
 impl_struct!(DefaultVersion, DefaultVersionHandle, [name]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `deny`.
 #[non_exhaustive]
 pub struct Deny {}
+
 /// The accessors of a `Ref<Deny>`.
 pub struct DenyHandle(Path<Deny>);
 
@@ -24,9 +25,6 @@ impl DenyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("all").output(),
-    Field::attribute::<Set<String>>("values").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Deny, DenyHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `deny_maintenance_period`.
 #[non_exhaustive]
 pub struct DenyMaintenancePeriod {}
+
 /// The accessors of a `Ref<DenyMaintenancePeriod>`.
 pub struct DenyMaintenancePeriodHandle(Path<DenyMaintenancePeriod>);
 
@@ -30,10 +31,6 @@ impl DenyMaintenancePeriodHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("end_date").output(),
-    Field::attribute::<String>("start_date").output(),
-    Field::attribute::<String>("time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DenyMaintenancePeriod, DenyMaintenancePeriodHandle, []);

@@ -46,4 +46,5 @@ impl DeployedIndexAuthConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<AuthProvider>("auth_provider")];
+
 impl_struct!(DeployedIndexAuthConfig, DeployedIndexAuthConfigHandle, [auth_provider]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `deployed_indexes`.
 #[non_exhaustive]
 pub struct DeployedIndexes {}
+
 /// The accessors of a `Ref<DeployedIndexes>`.
 pub struct DeployedIndexesHandle(Path<DeployedIndexes>);
 
@@ -24,9 +25,6 @@ impl DeployedIndexesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("deployed_index_id").output(),
-    Field::attribute::<String>("index_endpoint").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DeployedIndexes, DeployedIndexesHandle, []);

@@ -17,6 +17,7 @@ pub use crate::shapes::private_endpoints_ea2063d917de::{
 /// The content of `deployed_models`.
 #[non_exhaustive]
 pub struct DeployedModels {}
+
 /// The accessors of a `Ref<DeployedModels>`.
 pub struct DeployedModelsHandle(Path<DeployedModels>);
 
@@ -94,19 +95,6 @@ impl DeployedModelsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<AutomaticResources>>("automatic_resources").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<List<DedicatedResources>>("dedicated_resources").output(),
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<bool>("enable_access_logging").output(),
-    Field::attribute::<bool>("enable_container_logging").output(),
-    Field::attribute::<String>("id").output(),
-    Field::attribute::<String>("model").output(),
-    Field::attribute::<String>("model_version_id").output(),
-    Field::attribute::<List<PrivateEndpoints>>("private_endpoints").output(),
-    Field::attribute::<String>("service_account").output(),
-    Field::attribute::<String>("shared_resources").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DeployedModels, DeployedModelsHandle, []);

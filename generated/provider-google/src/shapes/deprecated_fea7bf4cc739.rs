@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `deprecated`.
 #[non_exhaustive]
 pub struct Deprecated {}
+
 /// The accessors of a `Ref<Deprecated>`.
 pub struct DeprecatedHandle(Path<Deprecated>);
 
@@ -24,9 +25,6 @@ impl DeprecatedHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("replacement").output(),
-    Field::attribute::<String>("state").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Deprecated, DeprecatedHandle, []);

@@ -151,7 +151,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Gke>("gke"),
     Field::one_item_list::<HttpEndpoint>("http_endpoint"),
     Field::one_item_list::<NetworkConfig>("network_config"),
-    Field::attribute::<String>("cloud_function").output(),
 ];
 
 impl_struct!(

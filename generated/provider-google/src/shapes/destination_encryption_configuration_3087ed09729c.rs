@@ -59,10 +59,7 @@ impl DestinationEncryptionConfigurationHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("kms_key_name").required(),
-    Field::attribute::<String>("kms_key_version").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key_name").required()];
 
 impl_struct!(
     DestinationEncryptionConfiguration, DestinationEncryptionConfigurationHandle,

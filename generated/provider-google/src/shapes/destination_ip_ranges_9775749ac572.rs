@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `destination_ip_ranges`.
 #[non_exhaustive]
 pub struct DestinationIpRanges {}
+
 /// The accessors of a `Ref<DestinationIpRanges>`.
 pub struct DestinationIpRangesHandle(Path<DestinationIpRanges>);
 
@@ -24,9 +25,6 @@ impl DestinationIpRangesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("external_address").output(),
-    Field::attribute::<String>("ip_address_range").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DestinationIpRanges, DestinationIpRangesHandle, []);

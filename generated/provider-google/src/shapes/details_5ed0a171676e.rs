@@ -10,6 +10,7 @@ pub use crate::shapes::cloud_vpns_8184200928a3::{self as cloud_vpns, CloudVpns};
 /// The content of `details`.
 #[non_exhaustive]
 pub struct Details {}
+
 /// The accessors of a `Ref<Details>`.
 pub struct DetailsHandle(Path<Details>);
 
@@ -39,11 +40,6 @@ impl DetailsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<CloudRouter>>("cloud_router").output(),
-    Field::attribute::<List<CloudVpns>>("cloud_vpns").output(),
-    Field::attribute::<String>("error").output(),
-    Field::attribute::<String>("state").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Details, DetailsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `details`.
 #[non_exhaustive]
 pub struct Details {}
+
 /// The accessors of a `Ref<Details>`.
 pub struct DetailsHandle(Path<Details>);
 
@@ -18,5 +19,6 @@ impl DetailsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("value").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Details, DetailsHandle, []);

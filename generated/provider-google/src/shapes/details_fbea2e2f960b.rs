@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `details`.
 #[non_exhaustive]
 pub struct Details {}
+
 /// The accessors of a `Ref<Details>`.
 pub struct DetailsHandle(Path<Details>);
 
@@ -30,10 +31,6 @@ impl DetailsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("code").output(),
-    Field::attribute::<List<Map<String>>>("details").output(),
-    Field::attribute::<String>("message").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Details, DetailsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `developer_owners`.
 #[non_exhaustive]
 pub struct DeveloperOwners {}
+
 /// The accessors of a `Ref<DeveloperOwners>`.
 pub struct DeveloperOwnersHandle(Path<DeveloperOwners>);
 
@@ -24,9 +25,6 @@ impl DeveloperOwnersHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<String>("email").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DeveloperOwners, DeveloperOwnersHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `dhcp_address_ranges`.
 #[non_exhaustive]
 pub struct DhcpAddressRanges {}
+
 /// The accessors of a `Ref<DhcpAddressRanges>`.
 pub struct DhcpAddressRangesHandle(Path<DhcpAddressRanges>);
 
@@ -24,9 +25,6 @@ impl DhcpAddressRangesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("first_address").output(),
-    Field::attribute::<String>("last_address").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DhcpAddressRanges, DhcpAddressRangesHandle, []);

@@ -42,4 +42,5 @@ impl DhcpIpConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(DhcpIpConfig, DhcpIpConfigHandle, [enabled]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `diagnostics_data_collection_options`.
 #[non_exhaustive]
 pub struct DiagnosticsDataCollectionOptions {}
+
 /// The accessors of a `Ref<DiagnosticsDataCollectionOptions>`.
 pub struct DiagnosticsDataCollectionOptionsHandle(
     Path<DiagnosticsDataCollectionOptions>,
@@ -32,11 +33,7 @@ impl DiagnosticsDataCollectionOptionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("diagnostics_events_enabled").output(),
-    Field::attribute::<bool>("health_monitoring_enabled").output(),
-    Field::attribute::<bool>("incident_logs_enabled").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(
     DiagnosticsDataCollectionOptions, DiagnosticsDataCollectionOptionsHandle, []

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `differences`.
 #[non_exhaustive]
 pub struct Differences {}
+
 /// The accessors of a `Ref<Differences>`.
 pub struct DifferencesHandle(Path<Differences>);
 
@@ -24,9 +25,6 @@ impl DifferencesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Differences, DifferencesHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `digests`.
 #[non_exhaustive]
 pub struct Digests {}
+
 /// The accessors of a `Ref<Digests>`.
 pub struct DigestsHandle(Path<Digests>);
 
@@ -24,9 +25,6 @@ impl DigestsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("digest").output(),
-    Field::attribute::<String>("type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Digests, DigestsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `digital_parsing_config`.
 #[non_exhaustive]
 pub struct DigitalParsingConfig {}
+
 /// The builder of `DigitalParsingConfig`.
 #[must_use]
 pub struct DigitalParsingConfigBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(DigitalParsingConfig, DigitalParsingConfigBuilder);
 pub struct DigitalParsingConfigHandle(Path<DigitalParsingConfig>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(DigitalParsingConfig, DigitalParsingConfigHandle, []);

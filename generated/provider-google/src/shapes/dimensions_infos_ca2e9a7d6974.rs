@@ -9,6 +9,7 @@ pub use crate::shapes::details_828b43720a62::{self as details, Details};
 /// The content of `dimensions_infos`.
 #[non_exhaustive]
 pub struct DimensionsInfos {}
+
 /// The accessors of a `Ref<DimensionsInfos>`.
 pub struct DimensionsInfosHandle(Path<DimensionsInfos>);
 
@@ -32,10 +33,6 @@ impl DimensionsInfosHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("applicable_locations").output(),
-    Field::attribute::<List<Details>>("details").output(),
-    Field::attribute::<Map<String>>("dimensions").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DimensionsInfos, DimensionsInfosHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `disabled`.
 #[non_exhaustive]
 pub struct Disabled {}
+
 /// The builder of `Disabled`.
 #[must_use]
 pub struct DisabledBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(Disabled, DisabledBuilder);
 pub struct DisabledHandle(Path<Disabled>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(Disabled, DisabledHandle, []);

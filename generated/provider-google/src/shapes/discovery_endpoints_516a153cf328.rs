@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `discovery_endpoints`.
 #[non_exhaustive]
 pub struct DiscoveryEndpoints {}
+
 /// The accessors of a `Ref<DiscoveryEndpoints>`.
 pub struct DiscoveryEndpointsHandle(Path<DiscoveryEndpoints>);
 
@@ -30,10 +31,6 @@ impl DiscoveryEndpointsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("address").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<Number>("port").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DiscoveryEndpoints, DiscoveryEndpointsHandle, []);

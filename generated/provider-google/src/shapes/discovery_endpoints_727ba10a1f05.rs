@@ -9,6 +9,7 @@ pub use crate::shapes::psc_config_37a297865476::{self as psc_config, PscConfig};
 /// The content of `discovery_endpoints`.
 #[non_exhaustive]
 pub struct DiscoveryEndpoints {}
+
 /// The accessors of a `Ref<DiscoveryEndpoints>`.
 pub struct DiscoveryEndpointsHandle(Path<DiscoveryEndpoints>);
 
@@ -32,10 +33,6 @@ impl DiscoveryEndpointsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("address").output(),
-    Field::attribute::<Number>("port").output(),
-    Field::attribute::<List<PscConfig>>("psc_config").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DiscoveryEndpoints, DiscoveryEndpointsHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::stats_68ee2978bf33::{self as stats, Stats};
 /// The content of `discovery_status`.
 #[non_exhaustive]
 pub struct DiscoveryStatus {}
+
 /// The accessors of a `Ref<DiscoveryStatus>`.
 pub struct DiscoveryStatusHandle(Path<DiscoveryStatus>);
 
@@ -50,13 +51,6 @@ impl DiscoveryStatusHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("last_run_duration").output(),
-    Field::attribute::<String>("last_run_time").output(),
-    Field::attribute::<String>("message").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<List<Stats>>("stats").output(),
-    Field::attribute::<String>("update_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DiscoveryStatus, DiscoveryStatusHandle, []);

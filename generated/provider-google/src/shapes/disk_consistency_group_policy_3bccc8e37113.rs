@@ -45,4 +45,5 @@ impl DiskConsistencyGroupPolicyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(DiskConsistencyGroupPolicy, DiskConsistencyGroupPolicyHandle, [enabled]);

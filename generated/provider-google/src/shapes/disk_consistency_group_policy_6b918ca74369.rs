@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `disk_consistency_group_policy`.
 #[non_exhaustive]
 pub struct DiskConsistencyGroupPolicy {}
+
 /// The accessors of a `Ref<DiskConsistencyGroupPolicy>`.
 pub struct DiskConsistencyGroupPolicyHandle(Path<DiskConsistencyGroupPolicy>);
 
@@ -18,5 +19,6 @@ impl DiskConsistencyGroupPolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(DiskConsistencyGroupPolicy, DiskConsistencyGroupPolicyHandle, []);

@@ -17,6 +17,7 @@ pub use crate::shapes::source_snapshot_encryption_key_c8bdbf3652fd::{
 /// The content of `disk`.
 #[non_exhaustive]
 pub struct Disk {}
+
 /// The accessors of a `Ref<Disk>`.
 pub struct DiskHandle(Path<Disk>);
 
@@ -144,31 +145,6 @@ impl DiskHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("auto_delete").output(),
-    Field::attribute::<bool>("boot").output(),
-    Field::attribute::<String>("device_name").output(),
-    Field::attribute::<List<DiskEncryptionKey>>("disk_encryption_key").output(),
-    Field::attribute::<String>("disk_name").output(),
-    Field::attribute::<Number>("disk_size_gb").output(),
-    Field::attribute::<String>("disk_type").output(),
-    Field::attribute::<String>("interface").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("mode").output(),
-    Field::attribute::<Number>("provisioned_iops").output(),
-    Field::attribute::<Number>("provisioned_throughput").output(),
-    Field::attribute::<Map<String>>("resource_manager_tags").output(),
-    Field::attribute::<List<String>>("resource_policies").output(),
-    Field::attribute::<String>("source").output(),
-    Field::attribute::<String>("source_image").output(),
-    Field::attribute::<List<SourceImageEncryptionKey>>("source_image_encryption_key")
-        .output(),
-    Field::attribute::<String>("source_snapshot").output(),
-    Field::attribute::<
-        List<SourceSnapshotEncryptionKey>,
-    >("source_snapshot_encryption_key")
-        .output(),
-    Field::attribute::<String>("type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Disk, DiskHandle, []);

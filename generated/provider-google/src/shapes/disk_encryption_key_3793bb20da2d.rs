@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `disk_encryption_key`.
 #[non_exhaustive]
 pub struct DiskEncryptionKey {}
+
 /// The accessors of a `Ref<DiskEncryptionKey>`.
 pub struct DiskEncryptionKeyHandle(Path<DiskEncryptionKey>);
 
@@ -18,5 +19,6 @@ impl DiskEncryptionKeyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key_self_link").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(DiskEncryptionKey, DiskEncryptionKeyHandle, []);

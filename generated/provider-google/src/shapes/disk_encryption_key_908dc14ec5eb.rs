@@ -43,4 +43,5 @@ impl DiskEncryptionKeyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key_self_link").required()];
+
 impl_struct!(DiskEncryptionKey, DiskEncryptionKeyHandle, [kms_key_self_link]);

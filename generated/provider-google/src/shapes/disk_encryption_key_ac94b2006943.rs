@@ -110,7 +110,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("kms_key_service_account"),
     Field::attribute::<String>("raw_key").sensitive(),
     Field::attribute::<String>("rsa_encrypted_key").sensitive(),
-    Field::attribute::<String>("sha256").output(),
 ];
 
 impl_struct!(

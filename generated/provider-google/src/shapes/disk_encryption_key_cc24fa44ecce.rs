@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `disk_encryption_key`.
 #[non_exhaustive]
 pub struct DiskEncryptionKey {}
+
 /// The accessors of a `Ref<DiskEncryptionKey>`.
 pub struct DiskEncryptionKeyHandle(Path<DiskEncryptionKey>);
 
@@ -42,12 +43,6 @@ impl DiskEncryptionKeyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("kms_key_self_link").output(),
-    Field::attribute::<String>("kms_key_service_account").output(),
-    Field::attribute::<String>("raw_key").output(),
-    Field::attribute::<String>("rsa_encrypted_key").output(),
-    Field::attribute::<String>("sha256").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DiskEncryptionKey, DiskEncryptionKeyHandle, []);

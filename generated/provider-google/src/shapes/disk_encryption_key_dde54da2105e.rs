@@ -64,7 +64,6 @@ impl DiskEncryptionKeyHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("kms_key_name"),
     Field::attribute::<String>("raw_key").sensitive(),
-    Field::attribute::<String>("sha256").output(),
 ];
 
 impl_struct!(DiskEncryptionKey, DiskEncryptionKeyHandle, [kms_key_name, raw_key]);

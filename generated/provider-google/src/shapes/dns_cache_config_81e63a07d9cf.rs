@@ -39,4 +39,5 @@ impl DnsCacheConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(DnsCacheConfig, DnsCacheConfigHandle, [enabled]);

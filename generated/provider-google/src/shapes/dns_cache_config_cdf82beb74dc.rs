@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `dns_cache_config`.
 #[non_exhaustive]
 pub struct DnsCacheConfig {}
+
 /// The accessors of a `Ref<DnsCacheConfig>`.
 pub struct DnsCacheConfigHandle(Path<DnsCacheConfig>);
 
@@ -18,5 +19,6 @@ impl DnsCacheConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(DnsCacheConfig, DnsCacheConfigHandle, []);

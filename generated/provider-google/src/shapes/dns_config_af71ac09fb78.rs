@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `dns_config`.
 #[non_exhaustive]
 pub struct DnsConfig {}
+
 /// The accessors of a `Ref<DnsConfig>`.
 pub struct DnsConfigHandle(Path<DnsConfig>);
 
@@ -36,11 +37,6 @@ impl DnsConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("additive_vpc_scope_dns_domain").output(),
-    Field::attribute::<String>("cluster_dns").output(),
-    Field::attribute::<String>("cluster_dns_domain").output(),
-    Field::attribute::<String>("cluster_dns_scope").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DnsConfig, DnsConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `dns_endpoint_config`.
 #[non_exhaustive]
 pub struct DnsEndpointConfig {}
+
 /// The accessors of a `Ref<DnsEndpointConfig>`.
 pub struct DnsEndpointConfigHandle(Path<DnsEndpointConfig>);
 
@@ -24,9 +25,6 @@ impl DnsEndpointConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("allow_external_traffic").output(),
-    Field::attribute::<String>("endpoint").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DnsEndpointConfig, DnsEndpointConfigHandle, []);

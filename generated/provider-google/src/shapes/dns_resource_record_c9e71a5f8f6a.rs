@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `dns_resource_record`.
 #[non_exhaustive]
 pub struct DnsResourceRecord {}
+
 /// The accessors of a `Ref<DnsResourceRecord>`.
 pub struct DnsResourceRecordHandle(Path<DnsResourceRecord>);
 
@@ -30,10 +31,6 @@ impl DnsResourceRecordHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("data").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DnsResourceRecord, DnsResourceRecordHandle, []);

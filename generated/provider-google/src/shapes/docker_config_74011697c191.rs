@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `docker_config`.
 #[non_exhaustive]
 pub struct DockerConfig {}
+
 /// The accessors of a `Ref<DockerConfig>`.
 pub struct DockerConfigHandle(Path<DockerConfig>);
 
@@ -18,5 +19,6 @@ impl DockerConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("immutable_tags").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(DockerConfig, DockerConfigHandle, []);

@@ -38,4 +38,5 @@ impl DockerConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("immutable_tags")];
+
 impl_struct!(DockerConfig, DockerConfigHandle, [immutable_tags]);

@@ -11,6 +11,7 @@ pub use crate::shapes::custom_repository_62190d72a626::{
 /// The content of `docker_repository`.
 #[non_exhaustive]
 pub struct DockerRepository {}
+
 /// The accessors of a `Ref<DockerRepository>`.
 pub struct DockerRepositoryHandle(Path<DockerRepository>);
 
@@ -28,9 +29,6 @@ impl DockerRepositoryHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<CustomRepository>>("custom_repository").output(),
-    Field::attribute::<String>("public_repository").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DockerRepository, DockerRepositoryHandle, []);

@@ -130,7 +130,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ChunkingConfig>("chunking_config"),
     Field::one_item_list::<DefaultParsingConfig>("default_parsing_config"),
     Field::block::<Set<ParsingConfigOverrides>>("parsing_config_overrides"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `drop_large_objects`.
 #[non_exhaustive]
 pub struct DropLargeObjects {}
+
 /// The builder of `DropLargeObjects`.
 #[must_use]
 pub struct DropLargeObjectsBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(DropLargeObjects, DropLargeObjectsBuilder);
 pub struct DropLargeObjectsHandle(Path<DropLargeObjects>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(DropLargeObjects, DropLargeObjectsHandle, []);

@@ -114,8 +114,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("inherit_from_parent"),
     Field::attribute::<bool>("reset"),
     Field::block::<List<Rules>>("rules"),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(DryRunSpec, DryRunSpecHandle, [inherit_from_parent, reset, rules]);

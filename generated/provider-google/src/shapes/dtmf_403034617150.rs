@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `dtmf`.
 #[non_exhaustive]
 pub struct Dtmf {}
+
 /// The accessors of a `Ref<Dtmf>`.
 pub struct DtmfHandle(Path<Dtmf>);
 
@@ -24,9 +25,6 @@ impl DtmfHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("digits").output(),
-    Field::attribute::<String>("finish_digit").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Dtmf, DtmfHandle, []);

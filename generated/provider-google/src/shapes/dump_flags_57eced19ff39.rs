@@ -46,4 +46,5 @@ impl DumpFlagsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::block::<List<DumpFlags>>("dump_flags")];
+
 impl_struct!(DumpFlags_, DumpFlagsHandle, [dump_flags]);

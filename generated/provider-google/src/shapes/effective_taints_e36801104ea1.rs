@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `effective_taints`.
 #[non_exhaustive]
 pub struct EffectiveTaints {}
+
 /// The accessors of a `Ref<EffectiveTaints>`.
 pub struct EffectiveTaintsHandle(Path<EffectiveTaints>);
 
@@ -30,10 +31,6 @@ impl EffectiveTaintsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("effect").output(),
-    Field::attribute::<String>("key").output(),
-    Field::attribute::<String>("value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(EffectiveTaints, EffectiveTaintsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `ekm_provisioning_response`.
 #[non_exhaustive]
 pub struct EkmProvisioningResponse {}
+
 /// The accessors of a `Ref<EkmProvisioningResponse>`.
 pub struct EkmProvisioningResponseHandle(Path<EkmProvisioningResponse>);
 
@@ -30,10 +31,6 @@ impl EkmProvisioningResponseHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("ekm_provisioning_error_domain").output(),
-    Field::attribute::<String>("ekm_provisioning_error_mapping").output(),
-    Field::attribute::<String>("ekm_provisioning_state").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(EkmProvisioningResponse, EkmProvisioningResponseHandle, []);

@@ -45,4 +45,5 @@ impl EligibleUsersHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Set<String>>("principals").required()];
+
 impl_struct!(EligibleUsers, EligibleUsersHandle, [principals]);

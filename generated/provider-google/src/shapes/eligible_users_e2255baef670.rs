@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `eligible_users`.
 #[non_exhaustive]
 pub struct EligibleUsers {}
+
 /// The accessors of a `Ref<EligibleUsers>`.
 pub struct EligibleUsersHandle(Path<EligibleUsers>);
 
@@ -18,5 +19,6 @@ impl EligibleUsersHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<Set<String>>("principals").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(EligibleUsers, EligibleUsersHandle, []);

@@ -43,4 +43,5 @@ impl EmailPreferencesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enable_failure_email").required()];
+
 impl_struct!(EmailPreferences, EmailPreferencesHandle, [enable_failure_email]);

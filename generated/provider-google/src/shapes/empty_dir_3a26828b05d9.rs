@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `empty_dir`.
 #[non_exhaustive]
 pub struct EmptyDir {}
+
 /// The accessors of a `Ref<EmptyDir>`.
 pub struct EmptyDirHandle(Path<EmptyDir>);
 
@@ -24,9 +25,6 @@ impl EmptyDirHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("medium").output(),
-    Field::attribute::<String>("size_limit").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(EmptyDir, EmptyDirHandle, []);

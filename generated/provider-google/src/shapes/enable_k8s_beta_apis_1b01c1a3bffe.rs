@@ -43,4 +43,5 @@ impl EnableK8sBetaApisHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Set<String>>("enabled_apis").required()];
+
 impl_struct!(EnableK8sBetaApis, EnableK8sBetaApisHandle, [enabled_apis]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `enable_k8s_beta_apis`.
 #[non_exhaustive]
 pub struct EnableK8sBetaApis {}
+
 /// The accessors of a `Ref<EnableK8sBetaApis>`.
 pub struct EnableK8sBetaApisHandle(Path<EnableK8sBetaApis>);
 
@@ -18,5 +19,6 @@ impl EnableK8sBetaApisHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<Set<String>>("enabled_apis").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(EnableK8sBetaApis, EnableK8sBetaApisHandle, []);

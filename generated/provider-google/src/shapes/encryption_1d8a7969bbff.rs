@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `encryption`.
 #[non_exhaustive]
 pub struct Encryption {}
+
 /// The accessors of a `Ref<Encryption>`.
 pub struct EncryptionHandle(Path<Encryption>);
 
@@ -18,5 +19,6 @@ impl EncryptionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("default_kms_key_name").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Encryption, EncryptionHandle, []);

@@ -38,4 +38,5 @@ impl EncryptionConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("gce_pd_kms_key_name")];
+
 impl_struct!(EncryptionConfig, EncryptionConfigHandle, [gce_pd_kms_key_name]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `encryption_config`.
 #[non_exhaustive]
 pub struct EncryptionConfig {}
+
 /// The accessors of a `Ref<EncryptionConfig>`.
 pub struct EncryptionConfigHandle(Path<EncryptionConfig>);
 
@@ -18,5 +19,6 @@ impl EncryptionConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key_name").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(EncryptionConfig, EncryptionConfigHandle, []);

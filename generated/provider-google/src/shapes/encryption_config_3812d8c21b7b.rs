@@ -40,4 +40,5 @@ impl EncryptionConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key_name")];
+
 impl_struct!(EncryptionConfig, EncryptionConfigHandle, [kms_key_name]);

@@ -45,4 +45,5 @@ impl EncryptionConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key_name").required()];
+
 impl_struct!(EncryptionConfig, EncryptionConfigHandle, [kms_key_name]);

@@ -44,4 +44,5 @@ impl EncryptionConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key")];
+
 impl_struct!(EncryptionConfig, EncryptionConfigHandle, [kms_key]);

@@ -47,4 +47,5 @@ impl EncryptionConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key").required()];
+
 impl_struct!(EncryptionConfig, EncryptionConfigHandle, [kms_key]);

@@ -47,10 +47,6 @@ impl EncryptionConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("kms_key_name"),
-    Field::attribute::<String>("kms_key_name_version").output(),
-    Field::attribute::<String>("kms_key_state").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key_name")];
 
 impl_struct!(EncryptionConfig, EncryptionConfigHandle, [kms_key_name]);

@@ -45,4 +45,5 @@ impl EncryptionConfigurationHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key_name").required()];
+
 impl_struct!(EncryptionConfiguration, EncryptionConfigurationHandle, [kms_key_name]);

@@ -56,9 +56,6 @@ impl EncryptionConfigurationHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("kms_key_name").required(),
-    Field::attribute::<String>("kms_key_version").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key_name").required()];
 
 impl_struct!(EncryptionConfiguration, EncryptionConfigurationHandle, [kms_key_name]);

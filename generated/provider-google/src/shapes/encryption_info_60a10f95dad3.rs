@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `encryption_info`.
 #[non_exhaustive]
 pub struct EncryptionInfo {}
+
 /// The accessors of a `Ref<EncryptionInfo>`.
 pub struct EncryptionInfoHandle(Path<EncryptionInfo>);
 
@@ -24,9 +25,6 @@ impl EncryptionInfoHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("encryption_type").output(),
-    Field::attribute::<List<String>>("kms_key_versions").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(EncryptionInfo, EncryptionInfoHandle, []);

@@ -42,4 +42,5 @@ impl EncryptionSpecHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key_name")];
+
 impl_struct!(EncryptionSpec, EncryptionSpecHandle, [kms_key_name]);

@@ -49,4 +49,5 @@ impl EncryptionSpecHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key_name").required()];
+
 impl_struct!(EncryptionSpec, EncryptionSpecHandle, [kms_key_name]);

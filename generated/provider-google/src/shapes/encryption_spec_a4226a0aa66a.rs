@@ -46,4 +46,5 @@ impl EncryptionSpecHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key_name")];
+
 impl_struct!(EncryptionSpec, EncryptionSpecHandle, [kms_key_name]);

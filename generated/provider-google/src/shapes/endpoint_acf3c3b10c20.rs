@@ -48,4 +48,5 @@ impl EndpointHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<GkeCluster>("gke_cluster")];
+
 impl_struct!(Endpoint, EndpointHandle, [gke_cluster]);

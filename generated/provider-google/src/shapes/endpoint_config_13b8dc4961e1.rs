@@ -53,7 +53,6 @@ impl EndpointConfigHandle {
 
 static FIELDS: &[Field] = &[
     Field::attribute::<bool>("enable_http_port_access").required(),
-    Field::attribute::<Map<String>>("http_ports").output(),
 ];
 
 impl_struct!(EndpointConfig, EndpointConfigHandle, [enable_http_port_access]);

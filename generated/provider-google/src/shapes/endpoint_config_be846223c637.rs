@@ -44,9 +44,6 @@ impl EndpointConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("enable_http_port_access"),
-    Field::attribute::<Map<String>>("http_ports").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<bool>("enable_http_port_access")];
 
 impl_struct!(EndpointConfig, EndpointConfigHandle, [enable_http_port_access]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `endpoint_info`.
 #[non_exhaustive]
 pub struct EndpointInfo {}
+
 /// The accessors of a `Ref<EndpointInfo>`.
 pub struct EndpointInfoHandle(Path<EndpointInfo>);
 
@@ -24,9 +25,6 @@ impl EndpointInfoHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("json_rpc_api_endpoint").output(),
-    Field::attribute::<String>("websockets_api_endpoint").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(EndpointInfo, EndpointInfoHandle, []);

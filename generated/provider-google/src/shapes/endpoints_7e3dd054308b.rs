@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `endpoints`.
 #[non_exhaustive]
 pub struct Endpoints {}
+
 /// The accessors of a `Ref<Endpoints>`.
 pub struct EndpointsHandle(Path<Endpoints>);
 
@@ -24,9 +25,6 @@ impl EndpointsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("address").output(),
-    Field::attribute::<String>("name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Endpoints, EndpointsHandle, []);

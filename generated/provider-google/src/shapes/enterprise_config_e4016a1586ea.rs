@@ -41,9 +41,6 @@ impl EnterpriseConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("desired_tier"),
-    Field::attribute::<String>("cluster_tier").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("desired_tier")];
 
 impl_struct!(EnterpriseConfig, EnterpriseConfigHandle, [desired_tier]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `enterprise_config`.
 #[non_exhaustive]
 pub struct EnterpriseConfig {}
+
 /// The accessors of a `Ref<EnterpriseConfig>`.
 pub struct EnterpriseConfigHandle(Path<EnterpriseConfig>);
 
@@ -24,9 +25,6 @@ impl EnterpriseConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("cluster_tier").output(),
-    Field::attribute::<String>("desired_tier").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(EnterpriseConfig, EnterpriseConfigHandle, []);

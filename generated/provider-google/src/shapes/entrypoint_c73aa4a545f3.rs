@@ -40,4 +40,5 @@ impl EntrypointHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("shell").required()];
+
 impl_struct!(Entrypoint, EntrypointHandle, [shell]);

@@ -12,6 +12,7 @@ pub use crate::shapes::secret_ref_58aa27b5ebc3::{self as secret_ref, SecretRef};
 /// The content of `env_from`.
 #[non_exhaustive]
 pub struct EnvFrom {}
+
 /// The accessors of a `Ref<EnvFrom>`.
 pub struct EnvFromHandle(Path<EnvFrom>);
 
@@ -35,10 +36,6 @@ impl EnvFromHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<ConfigMapRef>>("config_map_ref").output(),
-    Field::attribute::<String>("prefix").output(),
-    Field::attribute::<List<SecretRef>>("secret_ref").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(EnvFrom, EnvFromHandle, []);

@@ -40,4 +40,5 @@ impl EnvironmentHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("type").required()];
+
 impl_struct!(Environment, EnvironmentHandle, [r#type]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `environment`.
 #[non_exhaustive]
 pub struct Environment {}
+
 /// The accessors of a `Ref<Environment>`.
 pub struct EnvironmentHandle(Path<Environment>);
 
@@ -18,5 +19,6 @@ impl EnvironmentHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("type").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Environment, EnvironmentHandle, []);

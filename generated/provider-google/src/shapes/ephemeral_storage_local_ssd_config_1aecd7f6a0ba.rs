@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `ephemeral_storage_local_ssd_config`.
 #[non_exhaustive]
 pub struct EphemeralStorageLocalSsdConfig {}
+
 /// The accessors of a `Ref<EphemeralStorageLocalSsdConfig>`.
 pub struct EphemeralStorageLocalSsdConfigHandle(Path<EphemeralStorageLocalSsdConfig>);
 
@@ -18,5 +19,6 @@ impl EphemeralStorageLocalSsdConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<Number>("local_ssd_count").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(EphemeralStorageLocalSsdConfig, EphemeralStorageLocalSsdConfigHandle, []);

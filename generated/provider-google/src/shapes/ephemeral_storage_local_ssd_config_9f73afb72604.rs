@@ -48,6 +48,7 @@ impl EphemeralStorageLocalSsdConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("local_ssd_count").required()];
+
 impl_struct!(
     EphemeralStorageLocalSsdConfig, EphemeralStorageLocalSsdConfigHandle,
     [local_ssd_count]

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `error`.
 #[non_exhaustive]
 pub struct Error {}
+
 /// The accessors of a `Ref<Error>`.
 pub struct ErrorHandle(Path<Error>);
 
@@ -24,9 +25,6 @@ impl ErrorHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Map<String>>("details").output(),
-    Field::attribute::<String>("message").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Error, ErrorHandle, []);

@@ -14,6 +14,7 @@ pub use crate::shapes::quota_info_a5329007e945::{self as quota_info, QuotaInfo};
 /// The content of `error_details`.
 #[non_exhaustive]
 pub struct ErrorDetails {}
+
 /// The accessors of a `Ref<ErrorDetails>`.
 pub struct ErrorDetailsHandle(Path<ErrorDetails>);
 
@@ -43,11 +44,6 @@ impl ErrorDetailsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<ErrorInfo>>("error_info").output(),
-    Field::attribute::<List<Help>>("help").output(),
-    Field::attribute::<List<LocalizedMessage>>("localized_message").output(),
-    Field::attribute::<List<QuotaInfo>>("quota_info").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ErrorDetails, ErrorDetailsHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::errors_e53fc9e0dff1::{self as errors, Errors};
 /// The content of `error`.
 #[non_exhaustive]
 pub struct Error {}
+
 /// The accessors of a `Ref<Error>`.
 pub struct ErrorHandle(Path<Error>);
 
@@ -20,5 +21,6 @@ impl ErrorHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<Errors>>("errors").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Error, ErrorHandle, []);

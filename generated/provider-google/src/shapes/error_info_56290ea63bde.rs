@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `error_info`.
 #[non_exhaustive]
 pub struct ErrorInfo {}
+
 /// The accessors of a `Ref<ErrorInfo>`.
 pub struct ErrorInfoHandle(Path<ErrorInfo>);
 
@@ -30,10 +31,6 @@ impl ErrorInfoHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("domain").output(),
-    Field::attribute::<Map<String>>("metadata").output(),
-    Field::attribute::<String>("reason").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ErrorInfo, ErrorInfoHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `error_result`.
 #[non_exhaustive]
 pub struct ErrorResult {}
+
 /// The accessors of a `Ref<ErrorResult>`.
 pub struct ErrorResultHandle(Path<ErrorResult>);
 
@@ -30,10 +31,6 @@ impl ErrorResultHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("location").output(),
-    Field::attribute::<String>("message").output(),
-    Field::attribute::<String>("reason").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ErrorResult, ErrorResultHandle, []);

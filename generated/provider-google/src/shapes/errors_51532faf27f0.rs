@@ -9,6 +9,7 @@ pub use crate::shapes::details_fbea2e2f960b::{self as details, Details};
 /// The content of `errors`.
 #[non_exhaustive]
 pub struct Errors {}
+
 /// The accessors of a `Ref<Errors>`.
 pub struct ErrorsHandle(Path<Errors>);
 
@@ -26,9 +27,6 @@ impl ErrorsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Details>>("details").output(),
-    Field::attribute::<String>("timestamp").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Errors, ErrorsHandle, []);

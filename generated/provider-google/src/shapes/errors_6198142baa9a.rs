@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `errors`.
 #[non_exhaustive]
 pub struct Errors {}
+
 /// The accessors of a `Ref<Errors>`.
 pub struct ErrorsHandle(Path<Errors>);
 
@@ -30,10 +31,6 @@ impl ErrorsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("location").output(),
-    Field::attribute::<String>("message").output(),
-    Field::attribute::<String>("reason").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Errors, ErrorsHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::error_details_ff9fe96a81fd::{self as error_details, Error
 /// The content of `errors`.
 #[non_exhaustive]
 pub struct Errors {}
+
 /// The accessors of a `Ref<Errors>`.
 pub struct ErrorsHandle(Path<Errors>);
 
@@ -38,11 +39,6 @@ impl ErrorsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("code").output(),
-    Field::attribute::<List<ErrorDetails>>("error_details").output(),
-    Field::attribute::<String>("location").output(),
-    Field::attribute::<String>("message").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Errors, ErrorsHandle, []);

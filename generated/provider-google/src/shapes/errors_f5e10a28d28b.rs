@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `errors`.
 #[non_exhaustive]
 pub struct Errors {}
+
 /// The accessors of a `Ref<Errors>`.
 pub struct ErrorsHandle(Path<Errors>);
 
@@ -18,5 +19,6 @@ impl ErrorsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("message").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Errors, ErrorsHandle, []);

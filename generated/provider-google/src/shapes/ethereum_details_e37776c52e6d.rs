@@ -167,7 +167,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("node_type"),
     Field::one_item_list::<GethDetails>("geth_details"),
     Field::one_item_list::<ValidatorConfig>("validator_config"),
-    Field::attribute::<List<AdditionalEndpoints>>("additional_endpoints").output(),
 ];
 
 impl_struct!(

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `event`.
 #[non_exhaustive]
 pub struct Event {}
+
 /// The accessors of a `Ref<Event>`.
 pub struct EventHandle(Path<Event>);
 
@@ -18,5 +19,6 @@ impl EventHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("event").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Event, EventHandle, []);

@@ -40,4 +40,5 @@ impl EventHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("event").required()];
+
 impl_struct!(Event, EventHandle, [event]);

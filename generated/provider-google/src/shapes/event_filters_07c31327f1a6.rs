@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `event_filters`.
 #[non_exhaustive]
 pub struct EventFilters {}
+
 /// The accessors of a `Ref<EventFilters>`.
 pub struct EventFiltersHandle(Path<EventFilters>);
 
@@ -30,10 +31,6 @@ impl EventFiltersHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("attribute").output(),
-    Field::attribute::<String>("operator").output(),
-    Field::attribute::<String>("value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(EventFilters, EventFiltersHandle, []);

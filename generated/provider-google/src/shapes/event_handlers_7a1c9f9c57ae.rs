@@ -110,7 +110,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("target_flow"),
     Field::attribute::<String>("target_page"),
     Field::one_item_list::<TriggerFulfillment>("trigger_fulfillment"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

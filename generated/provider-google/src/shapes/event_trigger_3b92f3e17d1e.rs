@@ -11,6 +11,7 @@ pub use crate::shapes::failure_policy_ff9b76bfcf36::{
 /// The content of `event_trigger`.
 #[non_exhaustive]
 pub struct EventTrigger {}
+
 /// The accessors of a `Ref<EventTrigger>`.
 pub struct EventTriggerHandle(Path<EventTrigger>);
 
@@ -34,10 +35,6 @@ impl EventTriggerHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("event_type").output(),
-    Field::attribute::<List<FailurePolicy>>("failure_policy").output(),
-    Field::attribute::<String>("resource").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(EventTrigger, EventTriggerHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::event_filters_07c31327f1a6::{self as event_filters, Event
 /// The content of `event_trigger`.
 #[non_exhaustive]
 pub struct EventTrigger {}
+
 /// The accessors of a `Ref<EventTrigger>`.
 pub struct EventTriggerHandle(Path<EventTrigger>);
 
@@ -56,14 +57,6 @@ impl EventTriggerHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Set<EventFilters>>("event_filters").output(),
-    Field::attribute::<String>("event_type").output(),
-    Field::attribute::<String>("pubsub_topic").output(),
-    Field::attribute::<String>("retry_policy").output(),
-    Field::attribute::<String>("service_account_email").output(),
-    Field::attribute::<String>("trigger").output(),
-    Field::attribute::<String>("trigger_region").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(EventTrigger, EventTriggerHandle, []);

@@ -137,7 +137,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("service_account_email"),
     Field::attribute::<String>("trigger_region"),
     Field::block::<Set<EventFilters>>("event_filters"),
-    Field::attribute::<String>("trigger").output(),
 ];
 
 impl_struct!(

@@ -9,6 +9,7 @@ pub use crate::shapes::status_b0f15266ab56::{self as status, Status};
 /// The content of `eventing_runtime_data`.
 #[non_exhaustive]
 pub struct EventingRuntimeData {}
+
 /// The accessors of a `Ref<EventingRuntimeData>`.
 pub struct EventingRuntimeDataHandle(Path<EventingRuntimeData>);
 
@@ -26,9 +27,6 @@ impl EventingRuntimeDataHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("events_listener_endpoint").output(),
-    Field::attribute::<List<Status>>("status").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(EventingRuntimeData, EventingRuntimeDataHandle, []);

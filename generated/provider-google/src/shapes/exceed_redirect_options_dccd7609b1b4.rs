@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `exceed_redirect_options`.
 #[non_exhaustive]
 pub struct ExceedRedirectOptions {}
+
 /// The accessors of a `Ref<ExceedRedirectOptions>`.
 pub struct ExceedRedirectOptionsHandle(Path<ExceedRedirectOptions>);
 
@@ -24,9 +25,6 @@ impl ExceedRedirectOptionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("target").output(),
-    Field::attribute::<String>("type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ExceedRedirectOptions, ExceedRedirectOptionsHandle, []);

@@ -42,4 +42,5 @@ impl ExcludeFieldsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("field_names")];
+
 impl_struct!(ExcludeFields, ExcludeFieldsHandle, [field_names]);

@@ -40,4 +40,5 @@ impl ExcludedFieldsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
+
 impl_struct!(ExcludedFields, ExcludedFieldsHandle, [name]);

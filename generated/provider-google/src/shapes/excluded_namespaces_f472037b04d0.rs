@@ -43,4 +43,5 @@ impl ExcludedNamespacesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("namespaces").required()];
+
 impl_struct!(ExcludedNamespaces, ExcludedNamespacesHandle, [namespaces]);

@@ -36,4 +36,5 @@ impl ExcludedPhrasesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("value")];
+
 impl_struct!(ExcludedPhrases, ExcludedPhrasesHandle, [value]);

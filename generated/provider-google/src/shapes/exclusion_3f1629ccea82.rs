@@ -18,6 +18,7 @@ pub use crate::shapes::request_uri_d88295ebfcbd::{self as request_uri, RequestUr
 /// The content of `exclusion`.
 #[non_exhaustive]
 pub struct Exclusion {}
+
 /// The accessors of a `Ref<Exclusion>`.
 pub struct ExclusionHandle(Path<Exclusion>);
 
@@ -59,13 +60,6 @@ impl ExclusionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<RequestCookie>>("request_cookie").output(),
-    Field::attribute::<List<RequestHeader>>("request_header").output(),
-    Field::attribute::<List<RequestQueryParam>>("request_query_param").output(),
-    Field::attribute::<List<RequestUri>>("request_uri").output(),
-    Field::attribute::<Set<String>>("target_rule_ids").output(),
-    Field::attribute::<String>("target_rule_set").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Exclusion, ExclusionHandle, []);

@@ -38,4 +38,5 @@ impl ExclusionLabelsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Map<String>>("labels")];
+
 impl_struct!(ExclusionLabels, ExclusionLabelsHandle, [labels]);

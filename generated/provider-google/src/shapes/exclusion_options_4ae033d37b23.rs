@@ -43,4 +43,5 @@ impl ExclusionOptionsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("scope").required()];
+
 impl_struct!(ExclusionOptions, ExclusionOptionsHandle, [scope]);

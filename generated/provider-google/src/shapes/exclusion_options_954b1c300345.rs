@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `exclusion_options`.
 #[non_exhaustive]
 pub struct ExclusionOptions {}
+
 /// The accessors of a `Ref<ExclusionOptions>`.
 pub struct ExclusionOptionsHandle(Path<ExclusionOptions>);
 
@@ -18,5 +19,6 @@ impl ExclusionOptionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("scope").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(ExclusionOptions, ExclusionOptionsHandle, []);

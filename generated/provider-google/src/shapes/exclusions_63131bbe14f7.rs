@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `exclusions`.
 #[non_exhaustive]
 pub struct Exclusions {}
+
 /// The accessors of a `Ref<Exclusions>`.
 pub struct ExclusionsHandle(Path<Exclusions>);
 
@@ -36,11 +37,6 @@ impl ExclusionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<bool>("disabled").output(),
-    Field::attribute::<String>("filter").output(),
-    Field::attribute::<String>("name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Exclusions, ExclusionsHandle, []);

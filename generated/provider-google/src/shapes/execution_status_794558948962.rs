@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `execution_status`.
 #[non_exhaustive]
 pub struct ExecutionStatus {}
+
 /// The accessors of a `Ref<ExecutionStatus>`.
 pub struct ExecutionStatusHandle(Path<ExecutionStatus>);
 
@@ -24,9 +25,6 @@ impl ExecutionStatusHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("latest_job_end_time").output(),
-    Field::attribute::<String>("latest_job_start_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ExecutionStatus, ExecutionStatusHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::latest_job_54252840f8da::{self as latest_job, LatestJob};
 /// The content of `execution_status`.
 #[non_exhaustive]
 pub struct ExecutionStatus {}
+
 /// The accessors of a `Ref<ExecutionStatus>`.
 pub struct ExecutionStatusHandle(Path<ExecutionStatus>);
 
@@ -26,9 +27,6 @@ impl ExecutionStatusHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<LatestJob>>("latest_job").output(),
-    Field::attribute::<String>("update_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ExecutionStatus, ExecutionStatusHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `expected_outages`.
 #[non_exhaustive]
 pub struct ExpectedOutages {}
+
 /// The accessors of a `Ref<ExpectedOutages>`.
 pub struct ExpectedOutagesHandle(Path<ExpectedOutages>);
 
@@ -60,15 +61,6 @@ impl ExpectedOutagesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("affected_circuits").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("end_time").output(),
-    Field::attribute::<String>("issue_type").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("source").output(),
-    Field::attribute::<String>("start_time").output(),
-    Field::attribute::<String>("state").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ExpectedOutages, ExpectedOutagesHandle, []);

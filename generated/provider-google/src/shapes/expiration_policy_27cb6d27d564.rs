@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `expiration_policy`.
 #[non_exhaustive]
 pub struct ExpirationPolicy {}
+
 /// The accessors of a `Ref<ExpirationPolicy>`.
 pub struct ExpirationPolicyHandle(Path<ExpirationPolicy>);
 
@@ -18,5 +19,6 @@ impl ExpirationPolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("ttl").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(ExpirationPolicy, ExpirationPolicyHandle, []);

@@ -51,4 +51,5 @@ impl ExpirationPolicyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("ttl").required()];
+
 impl_struct!(ExpirationPolicy, ExpirationPolicyHandle, [ttl]);

@@ -53,4 +53,5 @@ impl ExpiryDetailHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("expire_time").required()];
+
 impl_struct!(ExpiryDetail, ExpiryDetailHandle, [expire_time]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `expiry_detail`.
 #[non_exhaustive]
 pub struct ExpiryDetail {}
+
 /// The accessors of a `Ref<ExpiryDetail>`.
 pub struct ExpiryDetailHandle(Path<ExpiryDetail>);
 
@@ -18,5 +19,6 @@ impl ExpiryDetailHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("expire_time").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(ExpiryDetail, ExpiryDetailHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `expiry_quantity`.
 #[non_exhaustive]
 pub struct ExpiryQuantity {}
+
 /// The accessors of a `Ref<ExpiryQuantity>`.
 pub struct ExpiryQuantityHandle(Path<ExpiryQuantity>);
 
@@ -24,9 +25,6 @@ impl ExpiryQuantityHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("retention_count").output(),
-    Field::attribute::<Number>("total_retention_count").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ExpiryQuantity, ExpiryQuantityHandle, []);

@@ -43,4 +43,5 @@ impl ExplicitBucketsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<Number>>("bounds").required()];
+
 impl_struct!(ExplicitBuckets, ExplicitBucketsHandle, [bounds]);

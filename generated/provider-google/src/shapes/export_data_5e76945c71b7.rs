@@ -48,4 +48,5 @@ impl ExportDataHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<ProfileTable>("profile_table")];
+
 impl_struct!(ExportData, ExportDataHandle, [profile_table]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `expr`.
 #[non_exhaustive]
 pub struct Expr {}
+
 /// The accessors of a `Ref<Expr>`.
 pub struct ExprHandle(Path<Expr>);
 
@@ -18,5 +19,6 @@ impl ExprHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("expression").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Expr, ExprHandle, []);

@@ -44,4 +44,5 @@ impl ExprHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("expression").required()];
+
 impl_struct!(Expr, ExprHandle, [expression]);

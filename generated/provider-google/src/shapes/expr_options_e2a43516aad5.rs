@@ -11,6 +11,7 @@ pub use crate::shapes::recaptcha_options_63c907ca0e9e::{
 /// The content of `expr_options`.
 #[non_exhaustive]
 pub struct ExprOptions {}
+
 /// The accessors of a `Ref<ExprOptions>`.
 pub struct ExprOptionsHandle(Path<ExprOptions>);
 
@@ -22,8 +23,6 @@ impl ExprOptionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<RecaptchaOptions>>("recaptcha_options").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ExprOptions, ExprOptionsHandle, []);

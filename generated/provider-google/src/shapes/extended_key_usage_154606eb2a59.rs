@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `extended_key_usage`.
 #[non_exhaustive]
 pub struct ExtendedKeyUsage {}
+
 /// The accessors of a `Ref<ExtendedKeyUsage>`.
 pub struct ExtendedKeyUsageHandle(Path<ExtendedKeyUsage>);
 
@@ -48,13 +49,6 @@ impl ExtendedKeyUsageHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("client_auth").output(),
-    Field::attribute::<bool>("code_signing").output(),
-    Field::attribute::<bool>("email_protection").output(),
-    Field::attribute::<bool>("ocsp_signing").output(),
-    Field::attribute::<bool>("server_auth").output(),
-    Field::attribute::<bool>("time_stamping").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ExtendedKeyUsage, ExtendedKeyUsageHandle, []);

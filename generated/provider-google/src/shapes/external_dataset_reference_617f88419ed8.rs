@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `external_dataset_reference`.
 #[non_exhaustive]
 pub struct ExternalDatasetReference {}
+
 /// The accessors of a `Ref<ExternalDatasetReference>`.
 pub struct ExternalDatasetReferenceHandle(Path<ExternalDatasetReference>);
 
@@ -24,9 +25,6 @@ impl ExternalDatasetReferenceHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("connection").output(),
-    Field::attribute::<String>("external_source").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ExternalDatasetReference, ExternalDatasetReferenceHandle, []);

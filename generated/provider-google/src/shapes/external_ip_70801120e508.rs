@@ -41,9 +41,6 @@ impl ExternalIpHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("enabled"),
-    Field::attribute::<String>("state").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled")];
 
 impl_struct!(ExternalIp, ExternalIpHandle, [enabled]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `external_ip`.
 #[non_exhaustive]
 pub struct ExternalIp {}
+
 /// The accessors of a `Ref<ExternalIp>`.
 pub struct ExternalIpHandle(Path<ExternalIp>);
 
@@ -24,9 +25,6 @@ impl ExternalIpHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("enabled").output(),
-    Field::attribute::<String>("state").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ExternalIp, ExternalIpHandle, []);

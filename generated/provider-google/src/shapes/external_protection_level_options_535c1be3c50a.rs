@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `external_protection_level_options`.
 #[non_exhaustive]
 pub struct ExternalProtectionLevelOptions {}
+
 /// The accessors of a `Ref<ExternalProtectionLevelOptions>`.
 pub struct ExternalProtectionLevelOptionsHandle(Path<ExternalProtectionLevelOptions>);
 
@@ -24,9 +25,6 @@ impl ExternalProtectionLevelOptionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("ekm_connection_key_path").output(),
-    Field::attribute::<String>("external_key_uri").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ExternalProtectionLevelOptions, ExternalProtectionLevelOptionsHandle, []);

@@ -40,4 +40,5 @@ impl FailurePolicyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("retry").required()];
+
 impl_struct!(FailurePolicy, FailurePolicyHandle, [retry]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `failure_policy`.
 #[non_exhaustive]
 pub struct FailurePolicy {}
+
 /// The accessors of a `Ref<FailurePolicy>`.
 pub struct FailurePolicyHandle(Path<FailurePolicy>);
 
@@ -18,5 +19,6 @@ impl FailurePolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("retry").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(FailurePolicy, FailurePolicyHandle, []);

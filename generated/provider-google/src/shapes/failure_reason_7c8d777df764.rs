@@ -9,6 +9,7 @@ pub use crate::shapes::quota_failure_374bab28d4f7::{self as quota_failure, Quota
 /// The content of `failure_reason`.
 #[non_exhaustive]
 pub struct FailureReason {}
+
 /// The accessors of a `Ref<FailureReason>`.
 pub struct FailureReasonHandle(Path<FailureReason>);
 
@@ -20,8 +21,6 @@ impl FailureReasonHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<QuotaFailure>>("quota_failure").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(FailureReason, FailureReasonHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `fairplay`.
 #[non_exhaustive]
 pub struct Fairplay {}
+
 /// The builder of `Fairplay`.
 #[must_use]
 pub struct FairplayBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(Fairplay, FairplayBuilder);
 pub struct FairplayHandle(Path<Fairplay>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(Fairplay, FairplayHandle, []);

@@ -40,4 +40,5 @@ impl FastSocketHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(FastSocket, FastSocketHandle, [enabled]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `fast_socket`.
 #[non_exhaustive]
 pub struct FastSocket {}
+
 /// The accessors of a `Ref<FastSocket>`.
 pub struct FastSocketHandle(Path<FastSocket>);
 
@@ -18,5 +19,6 @@ impl FastSocketHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(FastSocket, FastSocketHandle, []);

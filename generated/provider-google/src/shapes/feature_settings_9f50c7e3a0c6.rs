@@ -39,4 +39,5 @@ impl FeatureSettingsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("split_health_checks").required()];
+
 impl_struct!(FeatureSettings, FeatureSettingsHandle, [split_health_checks]);

@@ -42,4 +42,5 @@ impl FeaturesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("type").required()];
+
 impl_struct!(Features, FeaturesHandle, [r#type]);

@@ -36,4 +36,5 @@ impl FieldsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name")];
+
 impl_struct!(Fields, FieldsHandle, [name]);

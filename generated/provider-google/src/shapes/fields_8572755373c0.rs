@@ -123,8 +123,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("field_name").required(),
     Field::attribute::<String>("string_value"),
     Field::attribute::<String>("timestamp_value"),
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<Number>("order").output(),
 ];
 
 impl_struct!(

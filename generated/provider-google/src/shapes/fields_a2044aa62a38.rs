@@ -134,7 +134,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("is_required"),
     Field::attribute::<Number>("order"),
     Field::one_item_list::<Type>("type").required(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

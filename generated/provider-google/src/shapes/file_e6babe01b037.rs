@@ -109,7 +109,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("path").required(),
     Field::attribute::<String>("state").required(),
     Field::one_item_list::<File>("file"),
-    Field::attribute::<String>("permissions").output(),
 ];
 
 impl_struct!(File_, FileHandle, [content, path, state, file]);

@@ -11,6 +11,7 @@ pub use crate::shapes::nfs_export_options_d5493946fbcf::{
 /// The content of `file_shares`.
 #[non_exhaustive]
 pub struct FileShares {}
+
 /// The accessors of a `Ref<FileShares>`.
 pub struct FileSharesHandle(Path<FileShares>);
 
@@ -40,11 +41,6 @@ impl FileSharesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("capacity_gb").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<NfsExportOptions>>("nfs_export_options").output(),
-    Field::attribute::<String>("source_backup").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(FileShares, FileSharesHandle, []);

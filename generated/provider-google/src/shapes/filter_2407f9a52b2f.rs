@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `filter`.
 #[non_exhaustive]
 pub struct Filter {}
+
 /// The accessors of a `Ref<Filter>`.
 pub struct FilterHandle(Path<Filter>);
 
@@ -18,5 +19,6 @@ impl FilterHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<String>>("event_type").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Filter, FilterHandle, []);

@@ -45,4 +45,5 @@ impl FilterHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("event_type").required()];
+
 impl_struct!(Filter, FilterHandle, [event_type]);

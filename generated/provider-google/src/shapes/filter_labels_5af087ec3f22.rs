@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `filter_labels`.
 #[non_exhaustive]
 pub struct FilterLabels {}
+
 /// The accessors of a `Ref<FilterLabels>`.
 pub struct FilterLabelsHandle(Path<FilterLabels>);
 
@@ -24,9 +25,6 @@ impl FilterLabelsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(FilterLabels, FilterLabelsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `fixed_iops`.
 #[non_exhaustive]
 pub struct FixedIops {}
+
 /// The accessors of a `Ref<FixedIops>`.
 pub struct FixedIopsHandle(Path<FixedIops>);
 
@@ -18,5 +19,6 @@ impl FixedIopsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<Number>("max_iops").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(FixedIops, FixedIopsHandle, []);

@@ -38,4 +38,5 @@ impl FixedIopsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("max_iops")];
+
 impl_struct!(FixedIops, FixedIopsHandle, [max_iops]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `flat`.
 #[non_exhaustive]
 pub struct Flat {}
+
 /// The builder of `Flat`.
 #[must_use]
 pub struct FlatBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(Flat, FlatBuilder);
 pub struct FlatHandle(Path<Flat>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(Flat, FlatHandle, []);

@@ -59,12 +59,6 @@ impl FleetHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("project"),
-    Field::attribute::<String>("membership").output(),
-    Field::attribute::<String>("membership_id").output(),
-    Field::attribute::<String>("membership_location").output(),
-    Field::attribute::<bool>("pre_registered").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("project")];
 
 impl_struct!(Fleet, FleetHandle, [project]);

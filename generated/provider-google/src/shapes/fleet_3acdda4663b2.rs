@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `fleet`.
 #[non_exhaustive]
 pub struct Fleet {}
+
 /// The accessors of a `Ref<Fleet>`.
 pub struct FleetHandle(Path<Fleet>);
 
@@ -18,5 +19,6 @@ impl FleetHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("membership").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Fleet, FleetHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `fleet`.
 #[non_exhaustive]
 pub struct Fleet {}
+
 /// The accessors of a `Ref<Fleet>`.
 pub struct FleetHandle(Path<Fleet>);
 
@@ -42,12 +43,6 @@ impl FleetHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("membership").output(),
-    Field::attribute::<String>("membership_id").output(),
-    Field::attribute::<String>("membership_location").output(),
-    Field::attribute::<bool>("pre_registered").output(),
-    Field::attribute::<String>("project").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Fleet, FleetHandle, []);

@@ -42,9 +42,6 @@ impl FleetHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("project"),
-    Field::attribute::<String>("membership").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("project")];
 
 impl_struct!(Fleet, FleetHandle, [project]);

@@ -47,9 +47,6 @@ impl FleetHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("project").required(),
-    Field::attribute::<String>("membership").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("project").required()];
 
 impl_struct!(Fleet, FleetHandle, [project]);

@@ -36,4 +36,5 @@ impl FleetScopeLogsConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("mode")];
+
 impl_struct!(FleetScopeLogsConfig, FleetScopeLogsConfigHandle, [mode]);

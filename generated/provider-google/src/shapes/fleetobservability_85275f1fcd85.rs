@@ -50,4 +50,5 @@ impl FleetobservabilityHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<LoggingConfig>("logging_config")];
+
 impl_struct!(Fleetobservability, FleetobservabilityHandle, [logging_config]);

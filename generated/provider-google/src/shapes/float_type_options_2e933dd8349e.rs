@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `float_type_options`.
 #[non_exhaustive]
 pub struct FloatTypeOptions {}
+
 /// The builder of `FloatTypeOptions`.
 #[must_use]
 pub struct FloatTypeOptionsBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(FloatTypeOptions, FloatTypeOptionsBuilder);
 pub struct FloatTypeOptionsHandle(Path<FloatTypeOptions>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(FloatTypeOptions, FloatTypeOptionsHandle, []);

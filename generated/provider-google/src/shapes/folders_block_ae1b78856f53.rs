@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `folders_block`.
 #[non_exhaustive]
 pub struct FoldersBlock {}
+
 /// The accessors of a `Ref<FoldersBlock>`.
 pub struct FoldersBlockHandle(Path<FoldersBlock>);
 
@@ -60,15 +61,6 @@ impl FoldersBlockHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("delete_time").output(),
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("parent").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("update_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(FoldersBlock, FoldersBlockHandle, []);

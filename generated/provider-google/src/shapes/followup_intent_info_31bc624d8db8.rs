@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `followup_intent_info`.
 #[non_exhaustive]
 pub struct FollowupIntentInfo {}
+
 /// The accessors of a `Ref<FollowupIntentInfo>`.
 pub struct FollowupIntentInfoHandle(Path<FollowupIntentInfo>);
 
@@ -24,9 +25,6 @@ impl FollowupIntentInfoHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("followup_intent_name").output(),
-    Field::attribute::<String>("parent_followup_intent_name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(FollowupIntentInfo, FollowupIntentInfoHandle, []);

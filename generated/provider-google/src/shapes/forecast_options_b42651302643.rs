@@ -53,4 +53,5 @@ impl ForecastOptionsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("forecast_horizon").required()];
+
 impl_struct!(ForecastOptions, ForecastOptionsHandle, [forecast_horizon]);

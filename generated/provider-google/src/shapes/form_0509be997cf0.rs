@@ -46,4 +46,5 @@ impl FormHandle {
 }
 
 static FIELDS: &[Field] = &[Field::block::<List<Parameters>>("parameters")];
+
 impl_struct!(Form, FormHandle, [parameters]);

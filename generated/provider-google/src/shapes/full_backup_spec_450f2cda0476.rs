@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `full_backup_spec`.
 #[non_exhaustive]
 pub struct FullBackupSpec {}
+
 /// The builder of `FullBackupSpec`.
 #[must_use]
 pub struct FullBackupSpecBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(FullBackupSpec, FullBackupSpecBuilder);
 pub struct FullBackupSpecHandle(Path<FullBackupSpec>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(FullBackupSpec, FullBackupSpecHandle, []);

@@ -43,4 +43,5 @@ impl GatewayApiConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("channel").required()];
+
 impl_struct!(GatewayApiConfig, GatewayApiConfigHandle, [channel]);

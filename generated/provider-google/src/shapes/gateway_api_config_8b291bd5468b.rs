@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `gateway_api_config`.
 #[non_exhaustive]
 pub struct GatewayApiConfig {}
+
 /// The accessors of a `Ref<GatewayApiConfig>`.
 pub struct GatewayApiConfigHandle(Path<GatewayApiConfig>);
 
@@ -18,5 +19,6 @@ impl GatewayApiConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("channel").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(GatewayApiConfig, GatewayApiConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `gateway`.
 #[non_exhaustive]
 pub struct Gateway {}
+
 /// The accessors of a `Ref<Gateway>`.
 pub struct GatewayHandle(Path<Gateway>);
 
@@ -36,11 +37,6 @@ impl GatewayHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("app_gateway").output(),
-    Field::attribute::<Number>("ingress_port").output(),
-    Field::attribute::<String>("type").output(),
-    Field::attribute::<String>("uri").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Gateway, GatewayHandle, []);

@@ -74,8 +74,6 @@ impl GatewayHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("app_gateway").required(),
     Field::attribute::<String>("type"),
-    Field::attribute::<Number>("ingress_port").output(),
-    Field::attribute::<String>("uri").output(),
 ];
 
 impl_struct!(Gateway, GatewayHandle, [app_gateway, r#type]);

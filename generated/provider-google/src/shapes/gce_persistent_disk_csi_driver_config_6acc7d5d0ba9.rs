@@ -44,6 +44,7 @@ impl GcePersistentDiskCsiDriverConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(
     GcePersistentDiskCsiDriverConfig, GcePersistentDiskCsiDriverConfigHandle, [enabled]
 );

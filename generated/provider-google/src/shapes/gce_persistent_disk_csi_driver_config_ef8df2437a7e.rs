@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `gce_persistent_disk_csi_driver_config`.
 #[non_exhaustive]
 pub struct GcePersistentDiskCsiDriverConfig {}
+
 /// The accessors of a `Ref<GcePersistentDiskCsiDriverConfig>`.
 pub struct GcePersistentDiskCsiDriverConfigHandle(
     Path<GcePersistentDiskCsiDriverConfig>,
@@ -20,7 +21,8 @@ impl GcePersistentDiskCsiDriverConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(
     GcePersistentDiskCsiDriverConfig, GcePersistentDiskCsiDriverConfigHandle, []
 );

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `gcfs_config`.
 #[non_exhaustive]
 pub struct GcfsConfig {}
+
 /// The accessors of a `Ref<GcfsConfig>`.
 pub struct GcfsConfigHandle(Path<GcfsConfig>);
 
@@ -18,5 +19,6 @@ impl GcfsConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(GcfsConfig, GcfsConfigHandle, []);

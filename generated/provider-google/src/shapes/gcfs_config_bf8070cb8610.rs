@@ -40,4 +40,5 @@ impl GcfsConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(GcfsConfig, GcfsConfigHandle, [enabled]);

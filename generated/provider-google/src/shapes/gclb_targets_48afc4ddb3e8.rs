@@ -9,6 +9,7 @@ pub use crate::shapes::ip_configs_28ca0528af1e::{self as ip_configs, IpConfigs};
 /// The content of `gclb_targets`.
 #[non_exhaustive]
 pub struct GclbTargets {}
+
 /// The accessors of a `Ref<GclbTargets>`.
 pub struct GclbTargetsHandle(Path<GclbTargets>);
 
@@ -32,10 +33,6 @@ impl GclbTargetsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<IpConfigs>>("ip_configs").output(),
-    Field::attribute::<String>("target_https_proxy").output(),
-    Field::attribute::<String>("target_ssl_proxy").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(GclbTargets, GclbTargetsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `gcp_filestore_csi_driver_config`.
 #[non_exhaustive]
 pub struct GcpFilestoreCsiDriverConfig {}
+
 /// The accessors of a `Ref<GcpFilestoreCsiDriverConfig>`.
 pub struct GcpFilestoreCsiDriverConfigHandle(Path<GcpFilestoreCsiDriverConfig>);
 
@@ -18,5 +19,6 @@ impl GcpFilestoreCsiDriverConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(GcpFilestoreCsiDriverConfig, GcpFilestoreCsiDriverConfigHandle, []);

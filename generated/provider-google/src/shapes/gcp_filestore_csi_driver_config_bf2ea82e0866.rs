@@ -41,4 +41,5 @@ impl GcpFilestoreCsiDriverConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(GcpFilestoreCsiDriverConfig, GcpFilestoreCsiDriverConfigHandle, [enabled]);

@@ -9,6 +9,7 @@ pub use crate::shapes::role_bindings_b7908eefb171::{self as role_bindings, RoleB
 /// The content of `gcp_iam_access`.
 #[non_exhaustive]
 pub struct GcpIamAccess {}
+
 /// The accessors of a `Ref<GcpIamAccess>`.
 pub struct GcpIamAccessHandle(Path<GcpIamAccess>);
 
@@ -32,10 +33,6 @@ impl GcpIamAccessHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("resource").output(),
-    Field::attribute::<String>("resource_type").output(),
-    Field::attribute::<List<RoleBindings>>("role_bindings").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(GcpIamAccess, GcpIamAccessHandle, []);

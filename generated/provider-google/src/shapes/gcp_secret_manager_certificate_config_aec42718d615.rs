@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `gcp_secret_manager_certificate_config`.
 #[non_exhaustive]
 pub struct GcpSecretManagerCertificateConfig {}
+
 /// The accessors of a `Ref<GcpSecretManagerCertificateConfig>`.
 pub struct GcpSecretManagerCertificateConfigHandle(
     Path<GcpSecretManagerCertificateConfig>,
@@ -20,7 +21,8 @@ impl GcpSecretManagerCertificateConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("secret_uri").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(
     GcpSecretManagerCertificateConfig, GcpSecretManagerCertificateConfigHandle, []
 );

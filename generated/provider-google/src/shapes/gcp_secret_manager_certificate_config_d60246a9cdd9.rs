@@ -48,6 +48,7 @@ impl GcpSecretManagerCertificateConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("secret_uri").required()];
+
 impl_struct!(
     GcpSecretManagerCertificateConfig, GcpSecretManagerCertificateConfigHandle,
     [secret_uri]

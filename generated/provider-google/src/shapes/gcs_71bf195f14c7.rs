@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `gcs`.
 #[non_exhaustive]
 pub struct Gcs {}
+
 /// The accessors of a `Ref<Gcs>`.
 pub struct GcsHandle(Path<Gcs>);
 
@@ -24,9 +25,6 @@ impl GcsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("bucket").output(),
-    Field::attribute::<bool>("read_only").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Gcs, GcsHandle, []);

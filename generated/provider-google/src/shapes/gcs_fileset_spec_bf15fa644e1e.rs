@@ -89,7 +89,6 @@ impl GcsFilesetSpecHandle {
 
 static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("file_patterns").required(),
-    Field::attribute::<List<SampleGcsFileSpecs>>("sample_gcs_file_specs").output(),
 ];
 
 impl_struct!(GcsFilesetSpec, GcsFilesetSpecHandle, [file_patterns]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `gcs_fuse_csi_driver_config`.
 #[non_exhaustive]
 pub struct GcsFuseCsiDriverConfig {}
+
 /// The accessors of a `Ref<GcsFuseCsiDriverConfig>`.
 pub struct GcsFuseCsiDriverConfigHandle(Path<GcsFuseCsiDriverConfig>);
 
@@ -18,5 +19,6 @@ impl GcsFuseCsiDriverConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(GcsFuseCsiDriverConfig, GcsFuseCsiDriverConfigHandle, []);

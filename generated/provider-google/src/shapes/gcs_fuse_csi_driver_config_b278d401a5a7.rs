@@ -39,4 +39,5 @@ impl GcsFuseCsiDriverConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(GcsFuseCsiDriverConfig, GcsFuseCsiDriverConfigHandle, [enabled]);

@@ -43,4 +43,5 @@ impl GdceClusterHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("gdce_cluster").required()];
+
 impl_struct!(GdceCluster, GdceClusterHandle, [gdce_cluster]);

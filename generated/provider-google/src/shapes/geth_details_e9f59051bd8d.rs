@@ -38,4 +38,5 @@ impl GethDetailsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("garbage_collection_mode")];
+
 impl_struct!(GethDetails, GethDetailsHandle, [garbage_collection_mode]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `git_file_source`.
 #[non_exhaustive]
 pub struct GitFileSource {}
+
 /// The accessors of a `Ref<GitFileSource>`.
 pub struct GitFileSourceHandle(Path<GitFileSource>);
 
@@ -54,14 +55,6 @@ impl GitFileSourceHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("bitbucket_server_config").output(),
-    Field::attribute::<String>("github_enterprise_config").output(),
-    Field::attribute::<String>("path").output(),
-    Field::attribute::<String>("repo_type").output(),
-    Field::attribute::<String>("repository").output(),
-    Field::attribute::<String>("revision").output(),
-    Field::attribute::<String>("uri").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(GitFileSource, GitFileSourceHandle, []);

@@ -48,4 +48,5 @@ impl GitIntegrationSettingsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<GithubSettings>("github_settings")];
+
 impl_struct!(GitIntegrationSettings, GitIntegrationSettingsHandle, [github_settings]);

@@ -10,6 +10,7 @@ pub use crate::shapes::push_3628d03cd12d::{self as push, Push};
 /// The content of `github`.
 #[non_exhaustive]
 pub struct Github {}
+
 /// The accessors of a `Ref<Github>`.
 pub struct GithubHandle(Path<Github>);
 
@@ -45,12 +46,6 @@ impl GithubHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("enterprise_config_resource_name").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("owner").output(),
-    Field::attribute::<List<PullRequest>>("pull_request").output(),
-    Field::attribute::<List<Push>>("push").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Github, GithubHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `gke_backup_agent_config`.
 #[non_exhaustive]
 pub struct GkeBackupAgentConfig {}
+
 /// The accessors of a `Ref<GkeBackupAgentConfig>`.
 pub struct GkeBackupAgentConfigHandle(Path<GkeBackupAgentConfig>);
 
@@ -18,5 +19,6 @@ impl GkeBackupAgentConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(GkeBackupAgentConfig, GkeBackupAgentConfigHandle, []);

@@ -39,4 +39,5 @@ impl GkeBackupAgentConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(GkeBackupAgentConfig, GkeBackupAgentConfigHandle, [enabled]);

@@ -53,4 +53,5 @@ impl GkeClusterHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("resource_link").required()];
+
 impl_struct!(GkeCluster, GkeClusterHandle, [resource_link]);

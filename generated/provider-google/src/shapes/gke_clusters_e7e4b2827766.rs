@@ -47,4 +47,5 @@ impl GkeClustersHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("gke_cluster_name").required()];
+
 impl_struct!(GkeClusters, GkeClustersHandle, [gke_cluster_name]);

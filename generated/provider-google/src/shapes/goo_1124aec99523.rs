@@ -40,4 +40,5 @@ impl GooHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(Goo, GooHandle, [enabled]);

@@ -40,4 +40,5 @@ impl GoogetHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
+
 impl_struct!(Googet, GoogetHandle, [name]);

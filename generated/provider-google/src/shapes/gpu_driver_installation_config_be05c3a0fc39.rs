@@ -46,6 +46,7 @@ impl GpuDriverInstallationConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("gpu_driver_version").required()];
+
 impl_struct!(
     GpuDriverInstallationConfig, GpuDriverInstallationConfigHandle, [gpu_driver_version]
 );

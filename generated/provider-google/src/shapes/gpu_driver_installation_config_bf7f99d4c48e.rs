@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `gpu_driver_installation_config`.
 #[non_exhaustive]
 pub struct GpuDriverInstallationConfig {}
+
 /// The accessors of a `Ref<GpuDriverInstallationConfig>`.
 pub struct GpuDriverInstallationConfigHandle(Path<GpuDriverInstallationConfig>);
 
@@ -18,5 +19,6 @@ impl GpuDriverInstallationConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("gpu_driver_version").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(GpuDriverInstallationConfig, GpuDriverInstallationConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `gpu_sharing_config`.
 #[non_exhaustive]
 pub struct GpuSharingConfig {}
+
 /// The accessors of a `Ref<GpuSharingConfig>`.
 pub struct GpuSharingConfigHandle(Path<GpuSharingConfig>);
 
@@ -24,9 +25,6 @@ impl GpuSharingConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("gpu_sharing_strategy").output(),
-    Field::attribute::<Number>("max_shared_clients_per_gpu").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(GpuSharingConfig, GpuSharingConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `group_key`.
 #[non_exhaustive]
 pub struct GroupKey {}
+
 /// The accessors of a `Ref<GroupKey>`.
 pub struct GroupKeyHandle(Path<GroupKey>);
 
@@ -24,9 +25,6 @@ impl GroupKeyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("id").output(),
-    Field::attribute::<String>("namespace").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(GroupKey, GroupKeyHandle, []);

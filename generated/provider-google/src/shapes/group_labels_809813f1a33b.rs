@@ -45,4 +45,5 @@ impl GroupLabelsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Map<String>>("labels").required()];
+
 impl_struct!(GroupLabels, GroupLabelsHandle, [labels]);

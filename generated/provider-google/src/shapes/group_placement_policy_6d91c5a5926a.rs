@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `group_placement_policy`.
 #[non_exhaustive]
 pub struct GroupPlacementPolicy {}
+
 /// The accessors of a `Ref<GroupPlacementPolicy>`.
 pub struct GroupPlacementPolicyHandle(Path<GroupPlacementPolicy>);
 
@@ -30,10 +31,6 @@ impl GroupPlacementPolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("availability_domain_count").output(),
-    Field::attribute::<String>("collocation").output(),
-    Field::attribute::<Number>("vm_count").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(GroupPlacementPolicy, GroupPlacementPolicyHandle, []);

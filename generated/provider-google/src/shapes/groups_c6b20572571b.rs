@@ -12,6 +12,7 @@ pub use crate::shapes::group_key_caa94e90507d::{self as group_key, GroupKey};
 /// The content of `groups`.
 #[non_exhaustive]
 pub struct Groups {}
+
 /// The accessors of a `Ref<Groups>`.
 pub struct GroupsHandle(Path<Groups>);
 
@@ -77,17 +78,6 @@ impl GroupsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<AdditionalGroupKeys>>("additional_group_keys").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<List<GroupKey>>("group_key").output(),
-    Field::attribute::<String>("initial_group_config").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("parent").output(),
-    Field::attribute::<String>("update_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Groups, GroupsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `grpc`.
 #[non_exhaustive]
 pub struct Grpc {}
+
 /// The accessors of a `Ref<Grpc>`.
 pub struct GrpcHandle(Path<Grpc>);
 
@@ -24,9 +25,6 @@ impl GrpcHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("port").output(),
-    Field::attribute::<String>("service").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Grpc, GrpcHandle, []);

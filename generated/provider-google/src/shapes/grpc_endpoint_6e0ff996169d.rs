@@ -43,4 +43,5 @@ impl GrpcEndpointHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("target_uri").required()];
+
 impl_struct!(GrpcEndpoint, GrpcEndpointHandle, [target_uri]);

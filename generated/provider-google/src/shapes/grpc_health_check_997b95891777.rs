@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `grpc_health_check`.
 #[non_exhaustive]
 pub struct GrpcHealthCheck {}
+
 /// The accessors of a `Ref<GrpcHealthCheck>`.
 pub struct GrpcHealthCheckHandle(Path<GrpcHealthCheck>);
 
@@ -36,11 +37,6 @@ impl GrpcHealthCheckHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("grpc_service_name").output(),
-    Field::attribute::<Number>("port").output(),
-    Field::attribute::<String>("port_name").output(),
-    Field::attribute::<String>("port_specification").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(GrpcHealthCheck, GrpcHealthCheckHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `guest_accelerator`.
 #[non_exhaustive]
 pub struct GuestAccelerator {}
+
 /// The accessors of a `Ref<GuestAccelerator>`.
 pub struct GuestAcceleratorHandle(Path<GuestAccelerator>);
 
@@ -24,9 +25,6 @@ impl GuestAcceleratorHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("count").output(),
-    Field::attribute::<String>("type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(GuestAccelerator, GuestAcceleratorHandle, []);

@@ -14,6 +14,7 @@ pub use crate::shapes::gpu_sharing_config_91473c861368::{
 /// The content of `guest_accelerator`.
 #[non_exhaustive]
 pub struct GuestAccelerator {}
+
 /// The accessors of a `Ref<GuestAccelerator>`.
 pub struct GuestAcceleratorHandle(Path<GuestAccelerator>);
 
@@ -51,15 +52,6 @@ impl GuestAcceleratorHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("count").output(),
-    Field::attribute::<
-        List<GpuDriverInstallationConfig>,
-    >("gpu_driver_installation_config")
-        .output(),
-    Field::attribute::<String>("gpu_partition_size").output(),
-    Field::attribute::<List<GpuSharingConfig>>("gpu_sharing_config").output(),
-    Field::attribute::<String>("type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(GuestAccelerator, GuestAcceleratorHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `guest_accelerators`.
 #[non_exhaustive]
 pub struct GuestAccelerators {}
+
 /// The accessors of a `Ref<GuestAccelerators>`.
 pub struct GuestAcceleratorsHandle(Path<GuestAccelerators>);
 
@@ -24,9 +25,6 @@ impl GuestAcceleratorsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("accelerator_count").output(),
-    Field::attribute::<String>("accelerator_type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(GuestAccelerators, GuestAcceleratorsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `guest_os_features`.
 #[non_exhaustive]
 pub struct GuestOsFeatures {}
+
 /// The accessors of a `Ref<GuestOsFeatures>`.
 pub struct GuestOsFeaturesHandle(Path<GuestOsFeatures>);
 
@@ -18,5 +19,6 @@ impl GuestOsFeaturesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("type").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(GuestOsFeatures, GuestOsFeaturesHandle, []);

@@ -47,4 +47,5 @@ impl GuestOsFeaturesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("type").required()];
+
 impl_struct!(GuestOsFeatures, GuestOsFeaturesHandle, [r#type]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `gvnic`.
 #[non_exhaustive]
 pub struct Gvnic {}
+
 /// The accessors of a `Ref<Gvnic>`.
 pub struct GvnicHandle(Path<Gvnic>);
 
@@ -18,5 +19,6 @@ impl GvnicHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Gvnic, GvnicHandle, []);

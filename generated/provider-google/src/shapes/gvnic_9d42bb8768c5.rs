@@ -40,4 +40,5 @@ impl GvnicHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(Gvnic, GvnicHandle, [enabled]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `hash_config`.
 #[non_exhaustive]
 pub struct HashConfig {}
+
 /// The accessors of a `Ref<HashConfig>`.
 pub struct HashConfigHandle(Path<HashConfig>);
 
@@ -42,12 +43,6 @@ impl HashConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("algorithm").output(),
-    Field::attribute::<Number>("memory_cost").output(),
-    Field::attribute::<Number>("rounds").output(),
-    Field::attribute::<String>("salt_separator").output(),
-    Field::attribute::<String>("signer_key").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(HashConfig, HashConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `hcx`.
 #[non_exhaustive]
 pub struct Hcx {}
+
 /// The accessors of a `Ref<Hcx>`.
 pub struct HcxHandle(Path<Hcx>);
 
@@ -36,11 +37,6 @@ impl HcxHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("fqdn").output(),
-    Field::attribute::<String>("internal_ip").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("version").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Hcx, HcxHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::request_headers_to_adds_63a468078e7e::{
 /// The content of `header_action`.
 #[non_exhaustive]
 pub struct HeaderAction {}
+
 /// The accessors of a `Ref<HeaderAction>`.
 pub struct HeaderActionHandle(Path<HeaderAction>);
 
@@ -22,8 +23,6 @@ impl HeaderActionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<RequestHeadersToAdds>>("request_headers_to_adds").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(HeaderAction, HeaderActionHandle, []);

@@ -53,4 +53,5 @@ impl HeaderOverridesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<Header>("header").required()];
+
 impl_struct!(HeaderOverrides, HeaderOverridesHandle, [header]);

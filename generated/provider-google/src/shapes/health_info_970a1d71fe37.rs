@@ -7,9 +7,11 @@ use ::ironform::generated::*;
 /// The content of `health_info`.
 #[non_exhaustive]
 pub struct HealthInfo {}
+
 /// The accessors of a `Ref<HealthInfo>`.
 #[allow(dead_code)]
 pub struct HealthInfoHandle(Path<HealthInfo>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(HealthInfo, HealthInfoHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::links_af13af6cb01b::{self as links, Links};
 /// The content of `help`.
 #[non_exhaustive]
 pub struct Help {}
+
 /// The accessors of a `Ref<Help>`.
 pub struct HelpHandle(Path<Help>);
 
@@ -20,5 +21,6 @@ impl HelpHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<Links>>("links").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Help, HelpHandle, []);

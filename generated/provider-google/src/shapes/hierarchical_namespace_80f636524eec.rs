@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `hierarchical_namespace`.
 #[non_exhaustive]
 pub struct HierarchicalNamespace {}
+
 /// The accessors of a `Ref<HierarchicalNamespace>`.
 pub struct HierarchicalNamespaceHandle(Path<HierarchicalNamespace>);
 
@@ -18,5 +19,6 @@ impl HierarchicalNamespaceHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(HierarchicalNamespace, HierarchicalNamespaceHandle, []);

@@ -43,4 +43,5 @@ impl HierarchicalNamespaceHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(HierarchicalNamespace, HierarchicalNamespaceHandle, [enabled]);

@@ -14,6 +14,7 @@ pub use crate::shapes::kerberos_config_3d524c8084c7::{
 /// The content of `hive_metastore_config`.
 #[non_exhaustive]
 pub struct HiveMetastoreConfig {}
+
 /// The accessors of a `Ref<HiveMetastoreConfig>`.
 pub struct HiveMetastoreConfigHandle(Path<HiveMetastoreConfig>);
 
@@ -49,12 +50,6 @@ impl HiveMetastoreConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Set<AuxiliaryVersions>>("auxiliary_versions").output(),
-    Field::attribute::<Map<String>>("config_overrides").output(),
-    Field::attribute::<String>("endpoint_protocol").output(),
-    Field::attribute::<List<KerberosConfig>>("kerberos_config").output(),
-    Field::attribute::<String>("version").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(HiveMetastoreConfig, HiveMetastoreConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `hlg`.
 #[non_exhaustive]
 pub struct Hlg {}
+
 /// The builder of `Hlg`.
 #[must_use]
 pub struct HlgBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(Hlg, HlgBuilder);
 pub struct HlgHandle(Path<Hlg>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(Hlg, HlgHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `horizontal_pod_autoscaling`.
 #[non_exhaustive]
 pub struct HorizontalPodAutoscaling {}
+
 /// The accessors of a `Ref<HorizontalPodAutoscaling>`.
 pub struct HorizontalPodAutoscalingHandle(Path<HorizontalPodAutoscaling>);
 
@@ -18,5 +19,6 @@ impl HorizontalPodAutoscalingHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("disabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(HorizontalPodAutoscaling, HorizontalPodAutoscalingHandle, []);

@@ -41,4 +41,5 @@ impl HorizontalPodAutoscalingHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("disabled").required()];
+
 impl_struct!(HorizontalPodAutoscaling, HorizontalPodAutoscalingHandle, [disabled]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `host_config`.
 #[non_exhaustive]
 pub struct HostConfig {}
+
 /// The accessors of a `Ref<HostConfig>`.
 pub struct HostConfigHandle(Path<HostConfig>);
 
@@ -36,11 +37,6 @@ impl HostConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("api").output(),
-    Field::attribute::<String>("git_http").output(),
-    Field::attribute::<String>("git_ssh").output(),
-    Field::attribute::<String>("html").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(HostConfig, HostConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `host_maintenance_policy`.
 #[non_exhaustive]
 pub struct HostMaintenancePolicy {}
+
 /// The accessors of a `Ref<HostMaintenancePolicy>`.
 pub struct HostMaintenancePolicyHandle(Path<HostMaintenancePolicy>);
 
@@ -18,5 +19,6 @@ impl HostMaintenancePolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("maintenance_interval").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(HostMaintenancePolicy, HostMaintenancePolicyHandle, []);

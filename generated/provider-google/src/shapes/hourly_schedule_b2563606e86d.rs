@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `hourly_schedule`.
 #[non_exhaustive]
 pub struct HourlySchedule {}
+
 /// The accessors of a `Ref<HourlySchedule>`.
 pub struct HourlyScheduleHandle(Path<HourlySchedule>);
 
@@ -24,9 +25,6 @@ impl HourlyScheduleHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("hours_in_cycle").output(),
-    Field::attribute::<String>("start_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(HourlySchedule, HourlyScheduleHandle, []);

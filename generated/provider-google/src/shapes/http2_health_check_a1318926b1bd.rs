@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `http2_health_check`.
 #[non_exhaustive]
 pub struct Http2HealthCheck {}
+
 /// The accessors of a `Ref<Http2HealthCheck>`.
 pub struct Http2HealthCheckHandle(Path<Http2HealthCheck>);
 
@@ -54,14 +55,6 @@ impl Http2HealthCheckHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("host").output(),
-    Field::attribute::<Number>("port").output(),
-    Field::attribute::<String>("port_name").output(),
-    Field::attribute::<String>("port_specification").output(),
-    Field::attribute::<String>("proxy_header").output(),
-    Field::attribute::<String>("request_path").output(),
-    Field::attribute::<String>("response").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Http2HealthCheck, Http2HealthCheckHandle, []);

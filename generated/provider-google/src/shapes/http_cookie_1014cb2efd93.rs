@@ -9,6 +9,7 @@ pub use crate::shapes::ttl_500237238301::{self as ttl, Ttl};
 /// The content of `http_cookie`.
 #[non_exhaustive]
 pub struct HttpCookie {}
+
 /// The accessors of a `Ref<HttpCookie>`.
 pub struct HttpCookieHandle(Path<HttpCookie>);
 
@@ -32,10 +33,6 @@ impl HttpCookieHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("path").output(),
-    Field::attribute::<List<Ttl>>("ttl").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(HttpCookie, HttpCookieHandle, []);

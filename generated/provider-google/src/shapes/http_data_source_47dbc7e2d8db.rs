@@ -45,4 +45,5 @@ impl HttpDataSourceHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("list_url").required()];
+
 impl_struct!(HttpDataSource, HttpDataSourceHandle, [list_url]);

@@ -46,4 +46,5 @@ impl HttpEndpointHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("uri").required()];
+
 impl_struct!(HttpEndpoint, HttpEndpointHandle, [uri]);

@@ -9,6 +9,7 @@ pub use crate::shapes::http_headers_7a3331071e6c::{self as http_headers, HttpHea
 /// The content of `http_get`.
 #[non_exhaustive]
 pub struct HttpGet {}
+
 /// The accessors of a `Ref<HttpGet>`.
 pub struct HttpGetHandle(Path<HttpGet>);
 
@@ -32,10 +33,6 @@ impl HttpGetHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<HttpHeaders>>("http_headers").output(),
-    Field::attribute::<String>("path").output(),
-    Field::attribute::<Number>("port").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(HttpGet, HttpGetHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `http_headers`.
 #[non_exhaustive]
 pub struct HttpHeaders {}
+
 /// The accessors of a `Ref<HttpHeaders>`.
 pub struct HttpHeadersHandle(Path<HttpHeaders>);
 
@@ -24,9 +25,6 @@ impl HttpHeadersHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(HttpHeaders, HttpHeadersHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `http_health_check`.
 #[non_exhaustive]
 pub struct HttpHealthCheck {}
+
 /// The accessors of a `Ref<HttpHealthCheck>`.
 pub struct HttpHealthCheckHandle(Path<HttpHealthCheck>);
 
@@ -54,14 +55,6 @@ impl HttpHealthCheckHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("host").output(),
-    Field::attribute::<Number>("port").output(),
-    Field::attribute::<String>("port_name").output(),
-    Field::attribute::<String>("port_specification").output(),
-    Field::attribute::<String>("proxy_header").output(),
-    Field::attribute::<String>("request_path").output(),
-    Field::attribute::<String>("response").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(HttpHealthCheck, HttpHealthCheckHandle, []);

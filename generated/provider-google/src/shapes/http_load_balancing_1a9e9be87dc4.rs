@@ -39,4 +39,5 @@ impl HttpLoadBalancingHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("disabled").required()];
+
 impl_struct!(HttpLoadBalancing, HttpLoadBalancingHandle, [disabled]);

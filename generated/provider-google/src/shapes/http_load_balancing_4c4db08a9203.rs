@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `http_load_balancing`.
 #[non_exhaustive]
 pub struct HttpLoadBalancing {}
+
 /// The accessors of a `Ref<HttpLoadBalancing>`.
 pub struct HttpLoadBalancingHandle(Path<HttpLoadBalancing>);
 
@@ -18,5 +19,6 @@ impl HttpLoadBalancingHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("disabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(HttpLoadBalancing, HttpLoadBalancingHandle, []);

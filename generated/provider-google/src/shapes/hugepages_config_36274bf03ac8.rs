@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `hugepages_config`.
 #[non_exhaustive]
 pub struct HugepagesConfig {}
+
 /// The accessors of a `Ref<HugepagesConfig>`.
 pub struct HugepagesConfigHandle(Path<HugepagesConfig>);
 
@@ -24,9 +25,6 @@ impl HugepagesConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("hugepage_size_1g").output(),
-    Field::attribute::<Number>("hugepage_size_2m").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(HugepagesConfig, HugepagesConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `iap`.
 #[non_exhaustive]
 pub struct Iap {}
+
 /// The accessors of a `Ref<Iap>`.
 pub struct IapHandle(Path<Iap>);
 
@@ -36,11 +37,6 @@ impl IapHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("enabled").output(),
-    Field::attribute::<String>("oauth2_client_id").output(),
-    Field::attribute::<String>("oauth2_client_secret").output(),
-    Field::attribute::<String>("oauth2_client_secret_sha256").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Iap, IapHandle, []);

@@ -43,4 +43,5 @@ impl IdentifyingFieldsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
+
 impl_struct!(IdentifyingFields, IdentifyingFieldsHandle, [name]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `identity_service_config`.
 #[non_exhaustive]
 pub struct IdentityServiceConfig {}
+
 /// The accessors of a `Ref<IdentityServiceConfig>`.
 pub struct IdentityServiceConfigHandle(Path<IdentityServiceConfig>);
 
@@ -18,5 +19,6 @@ impl IdentityServiceConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(IdentityServiceConfig, IdentityServiceConfigHandle, []);

@@ -36,4 +36,5 @@ impl IdentityServiceConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled")];
+
 impl_struct!(IdentityServiceConfig, IdentityServiceConfigHandle, [enabled]);

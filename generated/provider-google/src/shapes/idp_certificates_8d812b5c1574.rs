@@ -36,4 +36,5 @@ impl IdpCertificatesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("x509_certificate")];
+
 impl_struct!(IdpCertificates, IdpCertificatesHandle, [x509_certificate]);

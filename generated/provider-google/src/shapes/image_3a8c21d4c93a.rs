@@ -40,4 +40,5 @@ impl ImageHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("uri").required()];
+
 impl_struct!(Image, ImageHandle, [uri]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `image_versions`.
 #[non_exhaustive]
 pub struct ImageVersions {}
+
 /// The accessors of a `Ref<ImageVersions>`.
 pub struct ImageVersionsHandle(Path<ImageVersions>);
 
@@ -24,9 +25,6 @@ impl ImageVersionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("image_version_id").output(),
-    Field::attribute::<List<String>>("supported_python_versions").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ImageVersions, ImageVersionsHandle, []);

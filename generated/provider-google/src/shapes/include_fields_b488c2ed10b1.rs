@@ -42,4 +42,5 @@ impl IncludeFieldsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("field_names")];
+
 impl_struct!(IncludeFields, IncludeFieldsHandle, [field_names]);

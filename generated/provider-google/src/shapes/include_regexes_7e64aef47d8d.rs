@@ -48,4 +48,5 @@ impl IncludeRegexesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::block::<List<Patterns>>("patterns")];
+
 impl_struct!(IncludeRegexes, IncludeRegexesHandle, [patterns]);

@@ -40,4 +40,5 @@ impl IncludedFieldsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
+
 impl_struct!(IncludedFields, IncludedFieldsHandle, [name]);

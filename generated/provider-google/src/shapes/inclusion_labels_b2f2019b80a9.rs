@@ -38,4 +38,5 @@ impl InclusionLabelsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Map<String>>("labels")];
+
 impl_struct!(InclusionLabels, InclusionLabelsHandle, [labels]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `incremental_backup_spec`.
 #[non_exhaustive]
 pub struct IncrementalBackupSpec {}
+
 /// The builder of `IncrementalBackupSpec`.
 #[must_use]
 pub struct IncrementalBackupSpecBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(IncrementalBackupSpec, IncrementalBackupSpecBuilder);
 pub struct IncrementalBackupSpecHandle(Path<IncrementalBackupSpec>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(IncrementalBackupSpec, IncrementalBackupSpecHandle, []);

@@ -46,4 +46,5 @@ impl IndexConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::block::<Set<Indexes>>("indexes")];
+
 impl_struct!(IndexConfig, IndexConfigHandle, [indexes]);

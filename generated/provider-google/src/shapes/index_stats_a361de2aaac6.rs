@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `index_stats`.
 #[non_exhaustive]
 pub struct IndexStats {}
+
 /// The accessors of a `Ref<IndexStats>`.
 pub struct IndexStatsHandle(Path<IndexStats>);
 
@@ -24,9 +25,6 @@ impl IndexStatsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("shards_count").output(),
-    Field::attribute::<String>("vectors_count").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(IndexStats, IndexStatsHandle, []);

@@ -13,6 +13,7 @@ pub use crate::shapes::platform_logs_settings_d5e852e9122c::{
 /// The content of `ingestion_data_source_settings`.
 #[non_exhaustive]
 pub struct IngestionDataSourceSettings {}
+
 /// The accessors of a `Ref<IngestionDataSourceSettings>`.
 pub struct IngestionDataSourceSettingsHandle(Path<IngestionDataSourceSettings>);
 
@@ -36,10 +37,6 @@ impl IngestionDataSourceSettingsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<AwsKinesis>>("aws_kinesis").output(),
-    Field::attribute::<List<CloudStorage>>("cloud_storage").output(),
-    Field::attribute::<List<PlatformLogsSettings>>("platform_logs_settings").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(IngestionDataSourceSettings, IngestionDataSourceSettingsHandle, []);

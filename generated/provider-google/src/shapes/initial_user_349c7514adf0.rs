@@ -71,7 +71,6 @@ impl InitialUserHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("password").required().sensitive(),
     Field::attribute::<String>("user").required(),
-    Field::attribute::<bool>("password_set").output(),
 ];
 
 impl_struct!(InitialUser, InitialUserHandle, [password, user]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `initialize_params`.
 #[non_exhaustive]
 pub struct InitializeParams {}
+
 /// The accessors of a `Ref<InitializeParams>`.
 pub struct InitializeParamsHandle(Path<InitializeParams>);
 
@@ -72,17 +73,6 @@ impl InitializeParamsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("enable_confidential_compute").output(),
-    Field::attribute::<String>("image").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<Number>("provisioned_iops").output(),
-    Field::attribute::<Number>("provisioned_throughput").output(),
-    Field::attribute::<Map<String>>("resource_manager_tags").output(),
-    Field::attribute::<List<String>>("resource_policies").output(),
-    Field::attribute::<Number>("size").output(),
-    Field::attribute::<String>("storage_pool").output(),
-    Field::attribute::<String>("type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(InitializeParams, InitializeParamsHandle, []);

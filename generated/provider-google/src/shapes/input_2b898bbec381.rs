@@ -11,6 +11,7 @@ pub use crate::shapes::text_e3357d06d556::{self as text, Text};
 /// The content of `input`.
 #[non_exhaustive]
 pub struct Input {}
+
 /// The accessors of a `Ref<Input>`.
 pub struct InputHandle(Path<Input>);
 
@@ -40,11 +41,6 @@ impl InputHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Dtmf>>("dtmf").output(),
-    Field::attribute::<List<Event>>("event").output(),
-    Field::attribute::<String>("language_code").output(),
-    Field::attribute::<List<Text>>("text").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Input, InputHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `insights_config`.
 #[non_exhaustive]
 pub struct InsightsConfig {}
+
 /// The accessors of a `Ref<InsightsConfig>`.
 pub struct InsightsConfigHandle(Path<InsightsConfig>);
 
@@ -42,12 +43,6 @@ impl InsightsConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("query_insights_enabled").output(),
-    Field::attribute::<Number>("query_plans_per_minute").output(),
-    Field::attribute::<Number>("query_string_length").output(),
-    Field::attribute::<bool>("record_application_tags").output(),
-    Field::attribute::<bool>("record_client_address").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(InsightsConfig, InsightsConfigHandle, []);

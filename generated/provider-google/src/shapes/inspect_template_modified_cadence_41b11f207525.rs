@@ -38,6 +38,7 @@ impl InspectTemplateModifiedCadenceHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("frequency")];
+
 impl_struct!(
     InspectTemplateModifiedCadence, InspectTemplateModifiedCadenceHandle, [frequency]
 );

@@ -48,6 +48,7 @@ impl InspectTemplateModifiedCadenceHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("frequency").required()];
+
 impl_struct!(
     InspectTemplateModifiedCadence, InspectTemplateModifiedCadenceHandle, [frequency]
 );

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `installation_state`.
 #[non_exhaustive]
 pub struct InstallationState {}
+
 /// The accessors of a `Ref<InstallationState>`.
 pub struct InstallationStateHandle(Path<InstallationState>);
 
@@ -30,10 +31,6 @@ impl InstallationStateHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("action_uri").output(),
-    Field::attribute::<String>("message").output(),
-    Field::attribute::<String>("stage").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(InstallationState, InstallationStateHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::instance_selections_0ec358ebb8d3::{
 /// The content of `instance_flexibility_policy`.
 #[non_exhaustive]
 pub struct InstanceFlexibilityPolicy {}
+
 /// The accessors of a `Ref<InstanceFlexibilityPolicy>`.
 pub struct InstanceFlexibilityPolicyHandle(Path<InstanceFlexibilityPolicy>);
 
@@ -22,8 +23,6 @@ impl InstanceFlexibilityPolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Set<InstanceSelections>>("instance_selections").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(InstanceFlexibilityPolicy, InstanceFlexibilityPolicyHandle, []);

@@ -89,8 +89,6 @@ impl InstanceFlexibilityPolicyHandle {
 static FIELDS: &[Field] = &[
     Field::block::<List<InstanceSelectionList>>("instance_selection_list"),
     Field::one_item_list::<ProvisioningModelMix>("provisioning_model_mix"),
-    Field::attribute::<List<InstanceSelectionResults>>("instance_selection_results")
-        .output(),
 ];
 
 impl_struct!(

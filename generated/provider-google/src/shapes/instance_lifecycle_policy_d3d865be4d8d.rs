@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `instance_lifecycle_policy`.
 #[non_exhaustive]
 pub struct InstanceLifecyclePolicy {}
+
 /// The accessors of a `Ref<InstanceLifecyclePolicy>`.
 pub struct InstanceLifecyclePolicyHandle(Path<InstanceLifecyclePolicy>);
 
@@ -24,9 +25,6 @@ impl InstanceLifecyclePolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("default_action_on_failure").output(),
-    Field::attribute::<String>("force_update_on_repair").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(InstanceLifecyclePolicy, InstanceLifecyclePolicyHandle, []);

@@ -12,6 +12,7 @@ pub use crate::shapes::local_ssds_60a062622235::{self as local_ssds, LocalSsds};
 /// The content of `instance_properties`.
 #[non_exhaustive]
 pub struct InstanceProperties {}
+
 /// The accessors of a `Ref<InstanceProperties>`.
 pub struct InstancePropertiesHandle(Path<InstanceProperties>);
 
@@ -41,11 +42,6 @@ impl InstancePropertiesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<GuestAccelerators>>("guest_accelerators").output(),
-    Field::attribute::<List<LocalSsds>>("local_ssds").output(),
-    Field::attribute::<String>("machine_type").output(),
-    Field::attribute::<String>("min_cpu_platform").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(InstanceProperties, InstancePropertiesHandle, []);

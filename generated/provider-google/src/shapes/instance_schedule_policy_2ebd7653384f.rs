@@ -14,6 +14,7 @@ pub use crate::shapes::vm_stop_schedule_680034bb714b::{
 /// The content of `instance_schedule_policy`.
 #[non_exhaustive]
 pub struct InstanceSchedulePolicy {}
+
 /// The accessors of a `Ref<InstanceSchedulePolicy>`.
 pub struct InstanceSchedulePolicyHandle(Path<InstanceSchedulePolicy>);
 
@@ -49,12 +50,6 @@ impl InstanceSchedulePolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("expiration_time").output(),
-    Field::attribute::<String>("start_time").output(),
-    Field::attribute::<String>("time_zone").output(),
-    Field::attribute::<List<VmStartSchedule>>("vm_start_schedule").output(),
-    Field::attribute::<List<VmStopSchedule>>("vm_stop_schedule").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(InstanceSchedulePolicy, InstanceSchedulePolicyHandle, []);

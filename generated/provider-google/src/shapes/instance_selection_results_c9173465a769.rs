@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `instance_selection_results`.
 #[non_exhaustive]
 pub struct InstanceSelectionResults {}
+
 /// The accessors of a `Ref<InstanceSelectionResults>`.
 pub struct InstanceSelectionResultsHandle(Path<InstanceSelectionResults>);
 
@@ -24,9 +25,6 @@ impl InstanceSelectionResultsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("machine_type").output(),
-    Field::attribute::<Number>("vm_count").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(InstanceSelectionResults, InstanceSelectionResultsHandle, []);

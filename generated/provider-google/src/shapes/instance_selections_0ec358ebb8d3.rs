@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `instance_selections`.
 #[non_exhaustive]
 pub struct InstanceSelections {}
+
 /// The accessors of a `Ref<InstanceSelections>`.
 pub struct InstanceSelectionsHandle(Path<InstanceSelections>);
 
@@ -30,10 +31,6 @@ impl InstanceSelectionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Set<String>>("machine_types").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<Number>("rank").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(InstanceSelections, InstanceSelectionsHandle, []);

@@ -20,6 +20,7 @@ pub use crate::shapes::settings_d94d58c0988c::{self as settings, Settings};
 /// The content of `instances`.
 #[non_exhaustive]
 pub struct Instances {}
+
 /// The accessors of a `Ref<Instances>`.
 pub struct InstancesHandle(Path<Instances>);
 
@@ -181,33 +182,6 @@ impl InstancesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("available_maintenance_versions").output(),
-    Field::attribute::<List<Clone>>("clone").output(),
-    Field::attribute::<String>("connection_name").output(),
-    Field::attribute::<String>("database_version").output(),
-    Field::attribute::<bool>("deletion_protection").output(),
-    Field::attribute::<String>("dns_name").output(),
-    Field::attribute::<String>("encryption_key_name").output(),
-    Field::attribute::<String>("first_ip_address").output(),
-    Field::attribute::<String>("instance_type").output(),
-    Field::attribute::<List<IpAddress>>("ip_address").output(),
-    Field::attribute::<String>("maintenance_version").output(),
-    Field::attribute::<String>("master_instance_name").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("private_ip_address").output(),
-    Field::attribute::<String>("project").output(),
-    Field::attribute::<String>("psc_service_attachment_link").output(),
-    Field::attribute::<String>("public_ip_address").output(),
-    Field::attribute::<String>("region").output(),
-    Field::attribute::<List<ReplicaConfiguration>>("replica_configuration").output(),
-    Field::attribute::<List<String>>("replica_names").output(),
-    Field::attribute::<List<RestoreBackupContext>>("restore_backup_context").output(),
-    Field::attribute::<String>("root_password").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<List<ServerCaCert>>("server_ca_cert").output(),
-    Field::attribute::<String>("service_account_email_address").output(),
-    Field::attribute::<List<Settings>>("settings").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Instances, InstancesHandle, []);

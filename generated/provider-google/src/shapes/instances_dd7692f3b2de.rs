@@ -9,6 +9,7 @@ pub use crate::shapes::named_ports_506ad26ef96a::{self as named_ports, NamedPort
 /// The content of `instances`.
 #[non_exhaustive]
 pub struct Instances {}
+
 /// The accessors of a `Ref<Instances>`.
 pub struct InstancesHandle(Path<Instances>);
 
@@ -32,10 +33,6 @@ impl InstancesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("instance").output(),
-    Field::attribute::<List<NamedPorts>>("named_ports").output(),
-    Field::attribute::<String>("status").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Instances, InstancesHandle, []);

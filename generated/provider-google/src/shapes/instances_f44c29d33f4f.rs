@@ -40,4 +40,5 @@ impl InstancesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("url").required()];
+
 impl_struct!(Instances, InstancesHandle, [url]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `integer_restrictions`.
 #[non_exhaustive]
 pub struct IntegerRestrictions {}
+
 /// The accessors of a `Ref<IntegerRestrictions>`.
 pub struct IntegerRestrictionsHandle(Path<IntegerRestrictions>);
 
@@ -24,9 +25,6 @@ impl IntegerRestrictionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("max_value").output(),
-    Field::attribute::<String>("min_value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(IntegerRestrictions, IntegerRestrictionsHandle, []);

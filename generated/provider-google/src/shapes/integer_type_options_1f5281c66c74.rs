@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `integer_type_options`.
 #[non_exhaustive]
 pub struct IntegerTypeOptions {}
+
 /// The builder of `IntegerTypeOptions`.
 #[must_use]
 pub struct IntegerTypeOptionsBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(IntegerTypeOptions, IntegerTypeOptionsBuilder);
 pub struct IntegerTypeOptionsHandle(Path<IntegerTypeOptions>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(IntegerTypeOptions, IntegerTypeOptionsHandle, []);

@@ -36,4 +36,5 @@ impl IntegrationConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled")];
+
 impl_struct!(IntegrationConfig, IntegrationConfigHandle, [enabled]);

@@ -45,4 +45,5 @@ impl InterconnectAttachmentHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("region").required()];
+
 impl_struct!(InterconnectAttachment, InterconnectAttachmentHandle, [region]);

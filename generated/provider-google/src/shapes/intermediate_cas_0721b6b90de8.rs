@@ -42,4 +42,5 @@ impl IntermediateCasHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("pem_certificate").sensitive()];
+
 impl_struct!(IntermediateCas, IntermediateCasHandle, [pem_certificate]);

@@ -38,4 +38,5 @@ impl IntermediateCasHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("pem_certificate")];
+
 impl_struct!(IntermediateCas, IntermediateCasHandle, [pem_certificate]);

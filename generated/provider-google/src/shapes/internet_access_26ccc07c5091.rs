@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `internet_access`.
 #[non_exhaustive]
 pub struct InternetAccess {}
+
 /// The accessors of a `Ref<InternetAccess>`.
 pub struct InternetAccessHandle(Path<InternetAccess>);
 
@@ -24,9 +25,6 @@ impl InternetAccessHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("enabled").output(),
-    Field::attribute::<String>("state").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(InternetAccess, InternetAccessHandle, []);

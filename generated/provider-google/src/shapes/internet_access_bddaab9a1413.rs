@@ -41,9 +41,6 @@ impl InternetAccessHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("enabled"),
-    Field::attribute::<String>("state").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled")];
 
 impl_struct!(InternetAccess, InternetAccessHandle, [enabled]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `interval`.
 #[non_exhaustive]
 pub struct Interval {}
+
 /// The accessors of a `Ref<Interval>`.
 pub struct IntervalHandle(Path<Interval>);
 
@@ -24,9 +25,6 @@ impl IntervalHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("nanos").output(),
-    Field::attribute::<Number>("seconds").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Interval, IntervalHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `iops_per_tb`.
 #[non_exhaustive]
 pub struct IopsPerTb {}
+
 /// The accessors of a `Ref<IopsPerTb>`.
 pub struct IopsPerTbHandle(Path<IopsPerTb>);
 
@@ -18,5 +19,6 @@ impl IopsPerTbHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<Number>("max_iops_per_tb").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(IopsPerTb, IopsPerTbHandle, []);

@@ -44,4 +44,5 @@ impl IopsPerTbHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("max_iops_per_tb")];
+
 impl_struct!(IopsPerTb, IopsPerTbHandle, [max_iops_per_tb]);

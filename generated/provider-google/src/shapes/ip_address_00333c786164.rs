@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `ip_address`.
 #[non_exhaustive]
 pub struct IpAddress {}
+
 /// The accessors of a `Ref<IpAddress>`.
 pub struct IpAddressHandle(Path<IpAddress>);
 
@@ -30,10 +31,6 @@ impl IpAddressHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("ip_address").output(),
-    Field::attribute::<String>("time_to_retire").output(),
-    Field::attribute::<String>("type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(IpAddress, IpAddressHandle, []);

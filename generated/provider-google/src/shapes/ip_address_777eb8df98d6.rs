@@ -36,4 +36,5 @@ impl IpAddressHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("address")];
+
 impl_struct!(IpAddress, IpAddressHandle, [address]);

@@ -14,6 +14,7 @@ pub use crate::shapes::pod_cidr_overprovision_config_a2f8837ff09a::{
 /// The content of `ip_allocation_policy`.
 #[non_exhaustive]
 pub struct IpAllocationPolicy {}
+
 /// The accessors of a `Ref<IpAllocationPolicy>`.
 pub struct IpAllocationPolicyHandle(Path<IpAllocationPolicy>);
 
@@ -63,16 +64,6 @@ impl IpAllocationPolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<AdditionalPodRangesConfig>>("additional_pod_ranges_config")
-        .output(),
-    Field::attribute::<String>("cluster_ipv4_cidr_block").output(),
-    Field::attribute::<String>("cluster_secondary_range_name").output(),
-    Field::attribute::<List<PodCidrOverprovisionConfig>>("pod_cidr_overprovision_config")
-        .output(),
-    Field::attribute::<String>("services_ipv4_cidr_block").output(),
-    Field::attribute::<String>("services_secondary_range_name").output(),
-    Field::attribute::<String>("stack_type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(IpAllocationPolicy, IpAllocationPolicyHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `ip_allocation_policy`.
 #[non_exhaustive]
 pub struct IpAllocationPolicy {}
+
 /// The accessors of a `Ref<IpAllocationPolicy>`.
 pub struct IpAllocationPolicyHandle(Path<IpAllocationPolicy>);
 
@@ -42,12 +43,6 @@ impl IpAllocationPolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("cluster_ipv4_cidr_block").output(),
-    Field::attribute::<String>("cluster_secondary_range_name").output(),
-    Field::attribute::<String>("services_ipv4_cidr_block").output(),
-    Field::attribute::<String>("services_secondary_range_name").output(),
-    Field::attribute::<bool>("use_ip_aliases").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(IpAllocationPolicy, IpAllocationPolicyHandle, []);

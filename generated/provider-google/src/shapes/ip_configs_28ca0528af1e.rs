@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `ip_configs`.
 #[non_exhaustive]
 pub struct IpConfigs {}
+
 /// The accessors of a `Ref<IpConfigs>`.
 pub struct IpConfigsHandle(Path<IpConfigs>);
 
@@ -24,9 +25,6 @@ impl IpConfigsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("ip_address").output(),
-    Field::attribute::<List<Number>>("ports").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(IpConfigs, IpConfigsHandle, []);

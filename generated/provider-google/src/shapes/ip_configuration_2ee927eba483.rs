@@ -12,6 +12,7 @@ pub use crate::shapes::psc_config_85e347992ccd::{self as psc_config, PscConfig};
 /// The content of `ip_configuration`.
 #[non_exhaustive]
 pub struct IpConfiguration {}
+
 /// The accessors of a `Ref<IpConfiguration>`.
 pub struct IpConfigurationHandle(Path<IpConfiguration>);
 
@@ -65,15 +66,6 @@ impl IpConfigurationHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("allocated_ip_range").output(),
-    Field::attribute::<Set<AuthorizedNetworks>>("authorized_networks").output(),
-    Field::attribute::<bool>("enable_private_path_for_google_cloud_services").output(),
-    Field::attribute::<bool>("ipv4_enabled").output(),
-    Field::attribute::<String>("private_network").output(),
-    Field::attribute::<Set<PscConfig>>("psc_config").output(),
-    Field::attribute::<String>("server_ca_mode").output(),
-    Field::attribute::<String>("ssl_mode").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(IpConfiguration, IpConfigurationHandle, []);

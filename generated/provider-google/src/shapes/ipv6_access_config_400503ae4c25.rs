@@ -71,12 +71,6 @@ impl Ipv6AccessConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("network_tier").required(),
-    Field::attribute::<String>("external_ipv6").output(),
-    Field::attribute::<String>("external_ipv6_prefix_length").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("public_ptr_domain_name").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("network_tier").required()];
 
 impl_struct!(Ipv6AccessConfig, Ipv6AccessConfigHandle, [network_tier]);

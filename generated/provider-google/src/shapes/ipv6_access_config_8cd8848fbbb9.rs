@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `ipv6_access_config`.
 #[non_exhaustive]
 pub struct Ipv6AccessConfig {}
+
 /// The accessors of a `Ref<Ipv6AccessConfig>`.
 pub struct Ipv6AccessConfigHandle(Path<Ipv6AccessConfig>);
 
@@ -42,12 +43,6 @@ impl Ipv6AccessConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("external_ipv6").output(),
-    Field::attribute::<String>("external_ipv6_prefix_length").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("network_tier").output(),
-    Field::attribute::<String>("public_ptr_domain_name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Ipv6AccessConfig, Ipv6AccessConfigHandle, []);

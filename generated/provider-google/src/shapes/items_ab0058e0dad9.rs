@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `items`.
 #[non_exhaustive]
 pub struct Items {}
+
 /// The accessors of a `Ref<Items>`.
 pub struct ItemsHandle(Path<Items>);
 
@@ -30,10 +31,6 @@ impl ItemsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("key").output(),
-    Field::attribute::<Number>("mode").output(),
-    Field::attribute::<String>("path").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Items, ItemsHandle, []);

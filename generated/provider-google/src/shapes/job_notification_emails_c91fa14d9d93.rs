@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `job_notification_emails`.
 #[non_exhaustive]
 pub struct JobNotificationEmails {}
+
 /// The builder of `JobNotificationEmails`.
 #[must_use]
 pub struct JobNotificationEmailsBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(JobNotificationEmails, JobNotificationEmailsBuilder);
 pub struct JobNotificationEmailsHandle(Path<JobNotificationEmails>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(JobNotificationEmails, JobNotificationEmailsHandle, []);

@@ -43,4 +43,5 @@ impl JsonCustomConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Set<String>>("content_types").required()];
+
 impl_struct!(JsonCustomConfig, JsonCustomConfigHandle, [content_types]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `json_custom_config`.
 #[non_exhaustive]
 pub struct JsonCustomConfig {}
+
 /// The accessors of a `Ref<JsonCustomConfig>`.
 pub struct JsonCustomConfigHandle(Path<JsonCustomConfig>);
 
@@ -18,5 +19,6 @@ impl JsonCustomConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<Set<String>>("content_types").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(JsonCustomConfig, JsonCustomConfigHandle, []);

@@ -38,4 +38,5 @@ impl JsonOptionsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("encoding")];
+
 impl_struct!(JsonOptions, JsonOptionsHandle, [encoding]);

@@ -75,7 +75,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("jwt_header"),
     Field::attribute::<String>("jwt_payload"),
     Field::attribute::<String>("secret"),
-    Field::attribute::<String>("jwt").output(),
 ];
 
 impl_struct!(Jwt, JwtHandle, [jwt_header, jwt_payload, secret]);

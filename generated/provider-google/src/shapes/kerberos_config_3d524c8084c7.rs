@@ -9,6 +9,7 @@ pub use crate::shapes::keytab_e9f598212098::{self as keytab, Keytab};
 /// The content of `kerberos_config`.
 #[non_exhaustive]
 pub struct KerberosConfig {}
+
 /// The accessors of a `Ref<KerberosConfig>`.
 pub struct KerberosConfigHandle(Path<KerberosConfig>);
 
@@ -32,10 +33,6 @@ impl KerberosConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Keytab>>("keytab").output(),
-    Field::attribute::<String>("krb5_config_gcs_uri").output(),
-    Field::attribute::<String>("principal").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(KerberosConfig, KerberosConfigHandle, []);

@@ -46,4 +46,5 @@ impl KeyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<LiteralValue>("literal_value")];
+
 impl_struct!(Key, KeyHandle, [literal_value]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `key_rings`.
 #[non_exhaustive]
 pub struct KeyRings {}
+
 /// The accessors of a `Ref<KeyRings>`.
 pub struct KeyRingsHandle(Path<KeyRings>);
 
@@ -24,9 +25,6 @@ impl KeyRingsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("id").output(),
-    Field::attribute::<String>("name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(KeyRings, KeyRingsHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::digests_d45b30cb009c::{self as digests, Digests};
 /// The content of `key_signing_keys`.
 #[non_exhaustive]
 pub struct KeySigningKeys {}
+
 /// The accessors of a `Ref<KeySigningKeys>`.
 pub struct KeySigningKeysHandle(Path<KeySigningKeys>);
 
@@ -74,17 +75,6 @@ impl KeySigningKeysHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("algorithm").output(),
-    Field::attribute::<String>("creation_time").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<List<Digests>>("digests").output(),
-    Field::attribute::<String>("ds_record").output(),
-    Field::attribute::<String>("id").output(),
-    Field::attribute::<bool>("is_active").output(),
-    Field::attribute::<Number>("key_length").output(),
-    Field::attribute::<Number>("key_tag").output(),
-    Field::attribute::<String>("public_key").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(KeySigningKeys, KeySigningKeysHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `key_spec`.
 #[non_exhaustive]
 pub struct KeySpec {}
+
 /// The accessors of a `Ref<KeySpec>`.
 pub struct KeySpecHandle(Path<KeySpec>);
 
@@ -24,9 +25,6 @@ impl KeySpecHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("algorithm").output(),
-    Field::attribute::<String>("cloud_kms_key_version").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(KeySpec, KeySpecHandle, []);

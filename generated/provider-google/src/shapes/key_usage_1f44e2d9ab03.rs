@@ -17,6 +17,7 @@ pub use crate::shapes::unknown_extended_key_usages_dea3b9f77e74::{
 /// The content of `key_usage`.
 #[non_exhaustive]
 pub struct KeyUsage {}
+
 /// The accessors of a `Ref<KeyUsage>`.
 pub struct KeyUsageHandle(Path<KeyUsage>);
 
@@ -40,11 +41,6 @@ impl KeyUsageHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<BaseKeyUsage>>("base_key_usage").output(),
-    Field::attribute::<List<ExtendedKeyUsage>>("extended_key_usage").output(),
-    Field::attribute::<List<UnknownExtendedKeyUsages>>("unknown_extended_key_usages")
-        .output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(KeyUsage, KeyUsageHandle, []);

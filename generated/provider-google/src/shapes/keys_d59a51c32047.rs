@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `keys`.
 #[non_exhaustive]
 pub struct Keys {}
+
 /// The accessors of a `Ref<Keys>`.
 pub struct KeysHandle(Path<Keys>);
 
@@ -66,16 +67,6 @@ impl KeysHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("namespaced_name").output(),
-    Field::attribute::<String>("parent").output(),
-    Field::attribute::<String>("purpose").output(),
-    Field::attribute::<Map<String>>("purpose_data").output(),
-    Field::attribute::<String>("short_name").output(),
-    Field::attribute::<String>("update_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Keys, KeysHandle, []);

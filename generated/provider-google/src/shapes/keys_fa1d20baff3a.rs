@@ -12,6 +12,7 @@ pub use crate::shapes::version_template_d2ff0f329a21::{
 /// The content of `keys`.
 #[non_exhaustive]
 pub struct Keys {}
+
 /// The accessors of a `Ref<Keys>`.
 pub struct KeysHandle(Path<Keys>);
 
@@ -101,21 +102,6 @@ impl KeysHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("crypto_key_backend").output(),
-    Field::attribute::<String>("destroy_scheduled_duration").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("id").output(),
-    Field::attribute::<bool>("import_only").output(),
-    Field::attribute::<String>("key_ring").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<Primary>>("primary").output(),
-    Field::attribute::<String>("purpose").output(),
-    Field::attribute::<String>("rotation_period").output(),
-    Field::attribute::<bool>("skip_initial_version_creation").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<List<VersionTemplate>>("version_template").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Keys, KeysHandle, []);

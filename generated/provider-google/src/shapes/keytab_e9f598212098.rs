@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `keytab`.
 #[non_exhaustive]
 pub struct Keytab {}
+
 /// The accessors of a `Ref<Keytab>`.
 pub struct KeytabHandle(Path<Keytab>);
 
@@ -18,5 +19,6 @@ impl KeytabHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("cloud_secret").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Keytab, KeytabHandle, []);

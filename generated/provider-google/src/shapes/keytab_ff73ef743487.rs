@@ -44,4 +44,5 @@ impl KeytabHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("cloud_secret").required()];
+
 impl_struct!(Keytab, KeytabHandle, [cloud_secret]);

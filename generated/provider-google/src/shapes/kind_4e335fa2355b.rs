@@ -40,4 +40,5 @@ impl KindHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
+
 impl_struct!(Kind, KindHandle, [name]);

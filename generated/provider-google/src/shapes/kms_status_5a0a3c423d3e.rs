@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `kms_status`.
 #[non_exhaustive]
 pub struct KmsStatus {}
+
 /// The accessors of a `Ref<KmsStatus>`.
 pub struct KmsStatusHandle(Path<KmsStatus>);
 
@@ -24,9 +25,6 @@ impl KmsStatusHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("code").output(),
-    Field::attribute::<String>("message").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(KmsStatus, KmsStatusHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `kubelet_config`.
 #[non_exhaustive]
 pub struct KubeletConfig {}
+
 /// The accessors of a `Ref<KubeletConfig>`.
 pub struct KubeletConfigHandle(Path<KubeletConfig>);
 
@@ -42,12 +43,6 @@ impl KubeletConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("cpu_cfs_quota").output(),
-    Field::attribute::<String>("cpu_cfs_quota_period").output(),
-    Field::attribute::<String>("cpu_manager_policy").output(),
-    Field::attribute::<String>("insecure_kubelet_readonly_port_enabled").output(),
-    Field::attribute::<Number>("pod_pids_limit").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(KubeletConfig, KubeletConfigHandle, []);

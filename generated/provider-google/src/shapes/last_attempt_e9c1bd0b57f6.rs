@@ -9,6 +9,7 @@ pub use crate::shapes::error_e92de934c3fd::{self as error, Error};
 /// The content of `last_attempt`.
 #[non_exhaustive]
 pub struct LastAttempt {}
+
 /// The accessors of a `Ref<LastAttempt>`.
 pub struct LastAttemptHandle(Path<LastAttempt>);
 
@@ -20,5 +21,6 @@ impl LastAttemptHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<Error>>("error").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(LastAttempt, LastAttemptHandle, []);

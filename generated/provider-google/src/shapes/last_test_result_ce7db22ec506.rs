@@ -11,6 +11,7 @@ pub use crate::shapes::conversation_turns_5881a5097e8f::{
 /// The content of `last_test_result`.
 #[non_exhaustive]
 pub struct LastTestResult {}
+
 /// The accessors of a `Ref<LastTestResult>`.
 pub struct LastTestResultHandle(Path<LastTestResult>);
 
@@ -46,12 +47,6 @@ impl LastTestResultHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<ConversationTurns>>("conversation_turns").output(),
-    Field::attribute::<String>("environment").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("test_result").output(),
-    Field::attribute::<String>("test_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(LastTestResult, LastTestResultHandle, []);

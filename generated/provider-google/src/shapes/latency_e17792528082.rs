@@ -44,4 +44,5 @@ impl LatencyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("threshold").required()];
+
 impl_struct!(Latency, LatencyHandle, [threshold]);

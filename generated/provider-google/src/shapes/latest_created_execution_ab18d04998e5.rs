@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `latest_created_execution`.
 #[non_exhaustive]
 pub struct LatestCreatedExecution {}
+
 /// The accessors of a `Ref<LatestCreatedExecution>`.
 pub struct LatestCreatedExecutionHandle(Path<LatestCreatedExecution>);
 
@@ -30,10 +31,6 @@ impl LatestCreatedExecutionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("completion_time").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(LatestCreatedExecution, LatestCreatedExecutionHandle, []);

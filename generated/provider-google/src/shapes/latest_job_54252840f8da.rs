@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `latest_job`.
 #[non_exhaustive]
 pub struct LatestJob {}
+
 /// The accessors of a `Ref<LatestJob>`.
 pub struct LatestJobHandle(Path<LatestJob>);
 
@@ -66,16 +67,6 @@ impl LatestJobHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("end_time").output(),
-    Field::attribute::<String>("message").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<Number>("retry_count").output(),
-    Field::attribute::<String>("service").output(),
-    Field::attribute::<String>("service_job").output(),
-    Field::attribute::<String>("start_time").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("uid").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(LatestJob, LatestJobHandle, []);

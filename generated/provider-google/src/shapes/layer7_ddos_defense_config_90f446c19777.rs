@@ -11,6 +11,7 @@ pub use crate::shapes::threshold_configs_918af4b79022::{
 /// The content of `layer7_ddos_defense_config`.
 #[non_exhaustive]
 pub struct Layer7DdosDefenseConfig {}
+
 /// The accessors of a `Ref<Layer7DdosDefenseConfig>`.
 pub struct Layer7DdosDefenseConfigHandle(Path<Layer7DdosDefenseConfig>);
 
@@ -34,10 +35,6 @@ impl Layer7DdosDefenseConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("enable").output(),
-    Field::attribute::<String>("rule_visibility").output(),
-    Field::attribute::<List<ThresholdConfigs>>("threshold_configs").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Layer7DdosDefenseConfig, Layer7DdosDefenseConfigHandle, []);

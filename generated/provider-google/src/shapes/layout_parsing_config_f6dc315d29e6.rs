@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `layout_parsing_config`.
 #[non_exhaustive]
 pub struct LayoutParsingConfig {}
+
 /// The builder of `LayoutParsingConfig`.
 #[must_use]
 pub struct LayoutParsingConfigBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(LayoutParsingConfig, LayoutParsingConfigBuilder);
 pub struct LayoutParsingConfigHandle(Path<LayoutParsingConfig>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(LayoutParsingConfig, LayoutParsingConfigHandle, []);

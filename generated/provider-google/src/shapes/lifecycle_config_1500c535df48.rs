@@ -62,7 +62,6 @@ impl LifecycleConfigHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("auto_delete_time"),
     Field::attribute::<String>("idle_delete_ttl"),
-    Field::attribute::<String>("idle_start_time").output(),
 ];
 
 impl_struct!(

@@ -10,6 +10,7 @@ pub use crate::shapes::condition_6cc30f53333d::{self as condition, Condition};
 /// The content of `lifecycle_rule`.
 #[non_exhaustive]
 pub struct LifecycleRule {}
+
 /// The accessors of a `Ref<LifecycleRule>`.
 pub struct LifecycleRuleHandle(Path<LifecycleRule>);
 
@@ -27,9 +28,6 @@ impl LifecycleRuleHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Set<Action>>("action").output(),
-    Field::attribute::<Set<Condition>>("condition").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(LifecycleRule, LifecycleRuleHandle, []);

@@ -103,7 +103,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("include_export_ranges"),
     Field::attribute::<String>("network").required(),
     Field::attribute::<String>("peering").required(),
-    Field::attribute::<String>("producer_network").output(),
 ];
 
 impl_struct!(

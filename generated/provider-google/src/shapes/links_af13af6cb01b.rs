@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `links`.
 #[non_exhaustive]
 pub struct Links {}
+
 /// The accessors of a `Ref<Links>`.
 pub struct LinksHandle(Path<Links>);
 
@@ -24,9 +25,6 @@ impl LinksHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("url").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Links, LinksHandle, []);

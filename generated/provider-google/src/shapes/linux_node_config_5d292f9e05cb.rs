@@ -36,4 +36,5 @@ impl LinuxNodeConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("cgroup_mode")];
+
 impl_struct!(LinuxNodeConfig, LinuxNodeConfigHandle, [cgroup_mode]);

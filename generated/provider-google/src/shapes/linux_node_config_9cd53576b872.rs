@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `linux_node_config`.
 #[non_exhaustive]
 pub struct LinuxNodeConfig {}
+
 /// The accessors of a `Ref<LinuxNodeConfig>`.
 pub struct LinuxNodeConfigHandle(Path<LinuxNodeConfig>);
 
@@ -18,5 +19,6 @@ impl LinuxNodeConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("cgroup_mode").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(LinuxNodeConfig, LinuxNodeConfigHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::hugepages_config_36274bf03ac8::{
 /// The content of `linux_node_config`.
 #[non_exhaustive]
 pub struct LinuxNodeConfig {}
+
 /// The accessors of a `Ref<LinuxNodeConfig>`.
 pub struct LinuxNodeConfigHandle(Path<LinuxNodeConfig>);
 
@@ -34,10 +35,6 @@ impl LinuxNodeConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("cgroup_mode").output(),
-    Field::attribute::<List<HugepagesConfig>>("hugepages_config").output(),
-    Field::attribute::<Map<String>>("sysctls").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(LinuxNodeConfig, LinuxNodeConfigHandle, []);

@@ -10,6 +10,7 @@ pub use crate::shapes::deny_dca7ca461044::{self as deny, Deny};
 /// The content of `list_policy`.
 #[non_exhaustive]
 pub struct ListPolicy {}
+
 /// The accessors of a `Ref<ListPolicy>`.
 pub struct ListPolicyHandle(Path<ListPolicy>);
 
@@ -39,11 +40,6 @@ impl ListPolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Allow>>("allow").output(),
-    Field::attribute::<List<Deny>>("deny").output(),
-    Field::attribute::<bool>("inherit_from_parent").output(),
-    Field::attribute::<String>("suggested_value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ListPolicy, ListPolicyHandle, []);

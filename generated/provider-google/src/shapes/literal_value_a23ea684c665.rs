@@ -36,4 +36,5 @@ impl LiteralValueHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("string_value")];
+
 impl_struct!(LiteralValue, LiteralValueHandle, [string_value]);

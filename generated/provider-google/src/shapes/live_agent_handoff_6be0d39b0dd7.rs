@@ -36,4 +36,5 @@ impl LiveAgentHandoffHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("metadata")];
+
 impl_struct!(LiveAgentHandoff, LiveAgentHandoffHandle, [metadata]);

@@ -10,6 +10,7 @@ pub use crate::shapes::http_get_e387d832ef1b::{self as http_get, HttpGet};
 /// The content of `liveness_probe`.
 #[non_exhaustive]
 pub struct LivenessProbe {}
+
 /// The accessors of a `Ref<LivenessProbe>`.
 pub struct LivenessProbeHandle(Path<LivenessProbe>);
 
@@ -51,13 +52,6 @@ impl LivenessProbeHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("failure_threshold").output(),
-    Field::attribute::<List<Grpc>>("grpc").output(),
-    Field::attribute::<List<HttpGet>>("http_get").output(),
-    Field::attribute::<Number>("initial_delay_seconds").output(),
-    Field::attribute::<Number>("period_seconds").output(),
-    Field::attribute::<Number>("timeout_seconds").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(LivenessProbe, LivenessProbeHandle, []);

@@ -48,6 +48,7 @@ impl LoadBalancerNodePoolConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<NodePoolConfig>("node_pool_config")];
+
 impl_struct!(
     LoadBalancerNodePoolConfig, LoadBalancerNodePoolConfigHandle, [node_pool_config]
 );

@@ -49,4 +49,5 @@ impl LoadBalancingUtilizationHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("target").required()];
+
 impl_struct!(LoadBalancingUtilization, LoadBalancingUtilizationHandle, [target]);

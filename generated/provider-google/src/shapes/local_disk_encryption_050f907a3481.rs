@@ -57,10 +57,6 @@ impl LocalDiskEncryptionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("kms_key"),
-    Field::attribute::<String>("kms_key_active_version").output(),
-    Field::attribute::<String>("kms_key_state").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("kms_key")];
 
 impl_struct!(LocalDiskEncryption, LocalDiskEncryptionHandle, [kms_key]);

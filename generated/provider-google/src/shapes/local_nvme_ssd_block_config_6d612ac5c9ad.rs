@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `local_nvme_ssd_block_config`.
 #[non_exhaustive]
 pub struct LocalNvmeSsdBlockConfig {}
+
 /// The accessors of a `Ref<LocalNvmeSsdBlockConfig>`.
 pub struct LocalNvmeSsdBlockConfigHandle(Path<LocalNvmeSsdBlockConfig>);
 
@@ -18,5 +19,6 @@ impl LocalNvmeSsdBlockConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<Number>("local_ssd_count").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(LocalNvmeSsdBlockConfig, LocalNvmeSsdBlockConfigHandle, []);

@@ -47,4 +47,5 @@ impl LocalNvmeSsdBlockConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("local_ssd_count").required()];
+
 impl_struct!(LocalNvmeSsdBlockConfig, LocalNvmeSsdBlockConfigHandle, [local_ssd_count]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `local_object_reference`.
 #[non_exhaustive]
 pub struct LocalObjectReference {}
+
 /// The accessors of a `Ref<LocalObjectReference>`.
 pub struct LocalObjectReferenceHandle(Path<LocalObjectReference>);
 
@@ -18,5 +19,6 @@ impl LocalObjectReferenceHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("name").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(LocalObjectReference, LocalObjectReferenceHandle, []);

@@ -43,4 +43,5 @@ impl LocalObjectReferenceHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
+
 impl_struct!(LocalObjectReference, LocalObjectReferenceHandle, [name]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `local_ssd_recovery_timeout`.
 #[non_exhaustive]
 pub struct LocalSsdRecoveryTimeout {}
+
 /// The accessors of a `Ref<LocalSsdRecoveryTimeout>`.
 pub struct LocalSsdRecoveryTimeoutHandle(Path<LocalSsdRecoveryTimeout>);
 
@@ -24,9 +25,6 @@ impl LocalSsdRecoveryTimeoutHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("nanos").output(),
-    Field::attribute::<Number>("seconds").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(LocalSsdRecoveryTimeout, LocalSsdRecoveryTimeoutHandle, []);

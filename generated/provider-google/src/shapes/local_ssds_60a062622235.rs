@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `local_ssds`.
 #[non_exhaustive]
 pub struct LocalSsds {}
+
 /// The accessors of a `Ref<LocalSsds>`.
 pub struct LocalSsdsHandle(Path<LocalSsds>);
 
@@ -24,9 +25,6 @@ impl LocalSsdsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("disk_size_gb").output(),
-    Field::attribute::<String>("interface").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(LocalSsds, LocalSsdsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `local_standby_db`.
 #[non_exhaustive]
 pub struct LocalStandbyDb {}
+
 /// The accessors of a `Ref<LocalStandbyDb>`.
 pub struct LocalStandbyDbHandle(Path<LocalStandbyDb>);
 
@@ -42,12 +43,6 @@ impl LocalStandbyDbHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("data_guard_role_changed_time").output(),
-    Field::attribute::<String>("disaster_recovery_role_changed_time").output(),
-    Field::attribute::<String>("lag_time_duration").output(),
-    Field::attribute::<String>("lifecycle_details").output(),
-    Field::attribute::<String>("state").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(LocalStandbyDb, LocalStandbyDbHandle, []);

@@ -10,6 +10,7 @@ pub use crate::shapes::policy_395557aec2d3::{self as policy, Policy};
 /// The content of `locality_lb_policies`.
 #[non_exhaustive]
 pub struct LocalityLbPolicies {}
+
 /// The accessors of a `Ref<LocalityLbPolicies>`.
 pub struct LocalityLbPoliciesHandle(Path<LocalityLbPolicies>);
 
@@ -27,9 +28,6 @@ impl LocalityLbPoliciesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<CustomPolicy>>("custom_policy").output(),
-    Field::attribute::<List<Policy>>("policy").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(LocalityLbPolicies, LocalityLbPoliciesHandle, []);

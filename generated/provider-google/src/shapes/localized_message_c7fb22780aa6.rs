@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `localized_message`.
 #[non_exhaustive]
 pub struct LocalizedMessage {}
+
 /// The accessors of a `Ref<LocalizedMessage>`.
 pub struct LocalizedMessageHandle(Path<LocalizedMessage>);
 
@@ -24,9 +25,6 @@ impl LocalizedMessageHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("locale").output(),
-    Field::attribute::<String>("message").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(LocalizedMessage, LocalizedMessageHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `location_preference`.
 #[non_exhaustive]
 pub struct LocationPreference {}
+
 /// The accessors of a `Ref<LocationPreference>`.
 pub struct LocationPreferenceHandle(Path<LocationPreference>);
 
@@ -30,10 +31,6 @@ impl LocationPreferenceHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("follow_gae_application").output(),
-    Field::attribute::<String>("secondary_zone").output(),
-    Field::attribute::<String>("zone").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(LocationPreference, LocationPreferenceHandle, []);

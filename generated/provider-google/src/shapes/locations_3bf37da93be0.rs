@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `locations`.
 #[non_exhaustive]
 pub struct Locations {}
+
 /// The accessors of a `Ref<Locations>`.
 pub struct LocationsHandle(Path<Locations>);
 
@@ -42,12 +43,6 @@ impl LocationsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("location_id").output(),
-    Field::attribute::<Map<String>>("metadata").output(),
-    Field::attribute::<String>("name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Locations, LocationsHandle, []);

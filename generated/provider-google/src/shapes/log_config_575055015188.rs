@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `log_config`.
 #[non_exhaustive]
 pub struct LogConfig {}
+
 /// The accessors of a `Ref<LogConfig>`.
 pub struct LogConfigHandle(Path<LogConfig>);
 
@@ -24,9 +25,6 @@ impl LogConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("enable").output(),
-    Field::attribute::<String>("filter").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(LogConfig, LogConfigHandle, []);

@@ -42,4 +42,5 @@ impl LogConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("metadata").required()];
+
 impl_struct!(LogConfig, LogConfigHandle, [metadata]);

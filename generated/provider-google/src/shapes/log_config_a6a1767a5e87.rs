@@ -40,4 +40,5 @@ impl LogConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(LogConfig, LogConfigHandle, [enabled]);

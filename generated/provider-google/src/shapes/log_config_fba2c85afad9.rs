@@ -38,4 +38,5 @@ impl LogConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enable")];
+
 impl_struct!(LogConfig, LogConfigHandle, [enable]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `logging`.
 #[non_exhaustive]
 pub struct Logging {}
+
 /// The accessors of a `Ref<Logging>`.
 pub struct LoggingHandle(Path<Logging>);
 
@@ -24,9 +25,6 @@ impl LoggingHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("log_bucket").output(),
-    Field::attribute::<String>("log_object_prefix").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Logging, LoggingHandle, []);

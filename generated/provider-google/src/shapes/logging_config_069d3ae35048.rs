@@ -48,4 +48,5 @@ impl LoggingConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<ComponentConfig>("component_config")];
+
 impl_struct!(LoggingConfig, LoggingConfigHandle, [component_config]);

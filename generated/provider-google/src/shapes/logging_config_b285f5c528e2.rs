@@ -38,4 +38,5 @@ impl LoggingConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Map<String>>("driver_log_levels")];
+
 impl_struct!(LoggingConfig, LoggingConfigHandle, [driver_log_levels]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `logging_config`.
 #[non_exhaustive]
 pub struct LoggingConfig {}
+
 /// The accessors of a `Ref<LoggingConfig>`.
 pub struct LoggingConfigHandle(Path<LoggingConfig>);
 
@@ -18,8 +19,6 @@ impl LoggingConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("enable_components").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(LoggingConfig, LoggingConfigHandle, []);

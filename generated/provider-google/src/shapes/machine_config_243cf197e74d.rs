@@ -36,4 +36,5 @@ impl MachineConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("cpu_count")];
+
 impl_struct!(MachineConfig, MachineConfigHandle, [cpu_count]);

@@ -43,4 +43,5 @@ impl MachineConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("cpu_count").required()];
+
 impl_struct!(MachineConfig, MachineConfigHandle, [cpu_count]);

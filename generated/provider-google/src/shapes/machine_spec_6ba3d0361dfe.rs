@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `machine_spec`.
 #[non_exhaustive]
 pub struct MachineSpec {}
+
 /// The accessors of a `Ref<MachineSpec>`.
 pub struct MachineSpecHandle(Path<MachineSpec>);
 
@@ -30,10 +31,6 @@ impl MachineSpecHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("accelerator_count").output(),
-    Field::attribute::<String>("accelerator_type").output(),
-    Field::attribute::<String>("machine_type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MachineSpec, MachineSpecHandle, []);

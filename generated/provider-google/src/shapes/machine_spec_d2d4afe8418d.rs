@@ -58,4 +58,5 @@ impl MachineSpecHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("machine_type")];
+
 impl_struct!(MachineSpec, MachineSpecHandle, [machine_type]);

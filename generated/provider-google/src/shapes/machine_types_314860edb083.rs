@@ -10,6 +10,7 @@ pub use crate::shapes::deprecated_fea7bf4cc739::{self as deprecated, Deprecated}
 /// The content of `machine_types`.
 #[non_exhaustive]
 pub struct MachineTypes {}
+
 /// The accessors of a `Ref<MachineTypes>`.
 pub struct MachineTypesHandle(Path<MachineTypes>);
 
@@ -75,17 +76,6 @@ impl MachineTypesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Accelerators>>("accelerators").output(),
-    Field::attribute::<Set<Deprecated>>("deprecated").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<Number>("guest_cpus").output(),
-    Field::attribute::<bool>("is_shared_cpus").output(),
-    Field::attribute::<Number>("maximum_persistent_disks").output(),
-    Field::attribute::<Number>("maximum_persistent_disks_size_gb").output(),
-    Field::attribute::<Number>("memory_mb").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("self_link").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MachineTypes, MachineTypesHandle, []);

@@ -38,4 +38,5 @@ impl MainVolumeHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("size_gib")];
+
 impl_struct!(MainVolume, MainVolumeHandle, [size_gib]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `maintenance_events`.
 #[non_exhaustive]
 pub struct MaintenanceEvents {}
+
 /// The accessors of a `Ref<MaintenanceEvents>`.
 pub struct MaintenanceEventsHandle(Path<MaintenanceEvents>);
 
@@ -72,17 +73,6 @@ impl MaintenanceEventsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("end_time").output(),
-    Field::attribute::<String>("operation").output(),
-    Field::attribute::<String>("schedule").output(),
-    Field::attribute::<String>("start_time").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("target_version").output(),
-    Field::attribute::<String>("type").output(),
-    Field::attribute::<String>("update_time").output(),
-    Field::attribute::<String>("uuid").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MaintenanceEvents, MaintenanceEventsHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::exclusion_options_954b1c300345::{
 /// The content of `maintenance_exclusion`.
 #[non_exhaustive]
 pub struct MaintenanceExclusion {}
+
 /// The accessors of a `Ref<MaintenanceExclusion>`.
 pub struct MaintenanceExclusionHandle(Path<MaintenanceExclusion>);
 
@@ -40,11 +41,6 @@ impl MaintenanceExclusionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("end_time").output(),
-    Field::attribute::<String>("exclusion_name").output(),
-    Field::attribute::<List<ExclusionOptions>>("exclusion_options").output(),
-    Field::attribute::<String>("start_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MaintenanceExclusion, MaintenanceExclusionHandle, []);

@@ -98,8 +98,6 @@ static FIELDS: &[Field] = &[
     Field::block::<List<WeeklyMaintenanceWindow>>("weekly_maintenance_window")
         .required()
         .min_items(1),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

@@ -11,6 +11,7 @@ pub use crate::shapes::weekly_maintenance_window_de536c3c8419::{
 /// The content of `maintenance_policy`.
 #[non_exhaustive]
 pub struct MaintenancePolicy {}
+
 /// The accessors of a `Ref<MaintenancePolicy>`.
 pub struct MaintenancePolicyHandle(Path<MaintenancePolicy>);
 
@@ -40,12 +41,6 @@ impl MaintenancePolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("update_time").output(),
-    Field::attribute::<List<WeeklyMaintenanceWindow>>("weekly_maintenance_window")
-        .output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MaintenancePolicy, MaintenancePolicyHandle, []);

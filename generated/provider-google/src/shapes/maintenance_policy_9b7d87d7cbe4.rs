@@ -17,6 +17,7 @@ pub use crate::shapes::recurring_window_abe85e71dcb6::{
 /// The content of `maintenance_policy`.
 #[non_exhaustive]
 pub struct MaintenancePolicy {}
+
 /// The accessors of a `Ref<MaintenancePolicy>`.
 pub struct MaintenancePolicyHandle(Path<MaintenancePolicy>);
 
@@ -40,11 +41,6 @@ impl MaintenancePolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<DailyMaintenanceWindow>>("daily_maintenance_window")
-        .output(),
-    Field::attribute::<Set<MaintenanceExclusion>>("maintenance_exclusion").output(),
-    Field::attribute::<List<RecurringWindow>>("recurring_window").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MaintenancePolicy, MaintenancePolicyHandle, []);

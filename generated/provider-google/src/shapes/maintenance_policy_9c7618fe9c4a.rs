@@ -72,8 +72,6 @@ impl MaintenancePolicyHandle {
 
 static FIELDS: &[Field] = &[
     Field::block::<List<WeeklyMaintenanceWindow>>("weekly_maintenance_window"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(MaintenancePolicy, MaintenancePolicyHandle, [weekly_maintenance_window]);

@@ -90,8 +90,6 @@ impl MaintenancePolicyHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("description"),
     Field::block::<List<WeeklyMaintenanceWindow>>("weekly_maintenance_window"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

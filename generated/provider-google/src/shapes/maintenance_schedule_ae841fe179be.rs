@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `maintenance_schedule`.
 #[non_exhaustive]
 pub struct MaintenanceSchedule {}
+
 /// The accessors of a `Ref<MaintenanceSchedule>`.
 pub struct MaintenanceScheduleHandle(Path<MaintenanceSchedule>);
 
@@ -30,10 +31,6 @@ impl MaintenanceScheduleHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("end_time").output(),
-    Field::attribute::<String>("schedule_deadline_time").output(),
-    Field::attribute::<String>("start_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MaintenanceSchedule, MaintenanceScheduleHandle, []);

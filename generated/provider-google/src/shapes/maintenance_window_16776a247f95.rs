@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `maintenance_window`.
 #[non_exhaustive]
 pub struct MaintenanceWindow {}
+
 /// The accessors of a `Ref<MaintenanceWindow>`.
 pub struct MaintenanceWindowHandle(Path<MaintenanceWindow>);
 
@@ -30,10 +31,6 @@ impl MaintenanceWindowHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("day").output(),
-    Field::attribute::<Number>("hour").output(),
-    Field::attribute::<String>("update_track").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MaintenanceWindow, MaintenanceWindowHandle, []);

@@ -45,4 +45,5 @@ impl MaintenanceWindowHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("start_time").required()];
+
 impl_struct!(MaintenanceWindow, MaintenanceWindowHandle, [start_time]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `maintenance_window`.
 #[non_exhaustive]
 pub struct MaintenanceWindow {}
+
 /// The accessors of a `Ref<MaintenanceWindow>`.
 pub struct MaintenanceWindowHandle(Path<MaintenanceWindow>);
 
@@ -66,16 +67,6 @@ impl MaintenanceWindowHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("custom_action_timeout_mins").output(),
-    Field::attribute::<List<String>>("days_of_week").output(),
-    Field::attribute::<List<Number>>("hours_of_day").output(),
-    Field::attribute::<bool>("is_custom_action_timeout_enabled").output(),
-    Field::attribute::<Number>("lead_time_week").output(),
-    Field::attribute::<List<String>>("months").output(),
-    Field::attribute::<String>("patching_mode").output(),
-    Field::attribute::<String>("preference").output(),
-    Field::attribute::<List<Number>>("weeks_of_month").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MaintenanceWindow, MaintenanceWindowHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `maintenance_window`.
 #[non_exhaustive]
 pub struct MaintenanceWindow {}
+
 /// The accessors of a `Ref<MaintenanceWindow>`.
 pub struct MaintenanceWindowHandle(Path<MaintenanceWindow>);
 
@@ -24,9 +25,6 @@ impl MaintenanceWindowHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("day_of_week").output(),
-    Field::attribute::<Number>("hour_of_day").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MaintenanceWindow, MaintenanceWindowHandle, []);

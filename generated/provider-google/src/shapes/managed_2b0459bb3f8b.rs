@@ -101,10 +101,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("dns_authorizations"),
     Field::attribute::<List<String>>("domains"),
     Field::attribute::<String>("issuance_config"),
-    Field::attribute::<List<AuthorizationAttemptInfo>>("authorization_attempt_info")
-        .output(),
-    Field::attribute::<List<ProvisioningIssue>>("provisioning_issue").output(),
-    Field::attribute::<String>("state").output(),
 ];
 
 impl_struct!(Managed, ManagedHandle, [dns_authorizations, domains, issuance_config]);

@@ -45,4 +45,5 @@ impl ManagedHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("domains").required()];
+
 impl_struct!(Managed, ManagedHandle, [domains]);

@@ -14,6 +14,7 @@ pub use crate::shapes::provisioning_issue_20ce2334b5e2::{
 /// The content of `managed`.
 #[non_exhaustive]
 pub struct Managed {}
+
 /// The accessors of a `Ref<Managed>`.
 pub struct ManagedHandle(Path<Managed>);
 
@@ -55,14 +56,6 @@ impl ManagedHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<AuthorizationAttemptInfo>>("authorization_attempt_info")
-        .output(),
-    Field::attribute::<List<String>>("dns_authorizations").output(),
-    Field::attribute::<List<String>>("domains").output(),
-    Field::attribute::<String>("issuance_config").output(),
-    Field::attribute::<List<ProvisioningIssue>>("provisioning_issue").output(),
-    Field::attribute::<String>("state").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Managed, ManagedHandle, []);

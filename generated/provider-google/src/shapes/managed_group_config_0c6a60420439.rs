@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `managed_group_config`.
 #[non_exhaustive]
 pub struct ManagedGroupConfig {}
+
 /// The accessors of a `Ref<ManagedGroupConfig>`.
 pub struct ManagedGroupConfigHandle(Path<ManagedGroupConfig>);
 
@@ -24,9 +25,6 @@ impl ManagedGroupConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("instance_group_manager_name").output(),
-    Field::attribute::<String>("instance_template_name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ManagedGroupConfig, ManagedGroupConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `managed_prometheus`.
 #[non_exhaustive]
 pub struct ManagedPrometheus {}
+
 /// The accessors of a `Ref<ManagedPrometheus>`.
 pub struct ManagedPrometheusHandle(Path<ManagedPrometheus>);
 
@@ -18,5 +19,6 @@ impl ManagedPrometheusHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(ManagedPrometheus, ManagedPrometheusHandle, []);

@@ -43,4 +43,5 @@ impl ManagedPrometheusHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(ManagedPrometheus, ManagedPrometheusHandle, [enabled]);

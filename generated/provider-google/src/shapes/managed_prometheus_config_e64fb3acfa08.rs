@@ -36,4 +36,5 @@ impl ManagedPrometheusConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled")];
+
 impl_struct!(ManagedPrometheusConfig, ManagedPrometheusConfigHandle, [enabled]);

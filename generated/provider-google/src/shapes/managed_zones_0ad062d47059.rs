@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `managed_zones`.
 #[non_exhaustive]
 pub struct ManagedZones {}
+
 /// The accessors of a `Ref<ManagedZones>`.
 pub struct ManagedZonesHandle(Path<ManagedZones>);
 
@@ -60,15 +61,6 @@ impl ManagedZonesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("dns_name").output(),
-    Field::attribute::<String>("id").output(),
-    Field::attribute::<Number>("managed_zone_id").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<String>>("name_servers").output(),
-    Field::attribute::<String>("project").output(),
-    Field::attribute::<String>("visibility").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ManagedZones, ManagedZonesHandle, []);

@@ -69,7 +69,6 @@ impl ManagementHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<bool>("auto_repair"),
     Field::attribute::<bool>("auto_upgrade"),
-    Field::attribute::<List<UpgradeOptions>>("upgrade_options").output(),
 ];
 
 impl_struct!(Management, ManagementHandle, [auto_repair, auto_upgrade]);

@@ -11,6 +11,7 @@ pub use crate::shapes::upgrade_options_48c20316761f::{
 /// The content of `management`.
 #[non_exhaustive]
 pub struct Management {}
+
 /// The accessors of a `Ref<Management>`.
 pub struct ManagementHandle(Path<Management>);
 
@@ -34,10 +35,6 @@ impl ManagementHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("auto_repair").output(),
-    Field::attribute::<bool>("auto_upgrade").output(),
-    Field::attribute::<List<UpgradeOptions>>("upgrade_options").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Management, ManagementHandle, []);

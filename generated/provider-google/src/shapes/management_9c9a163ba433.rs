@@ -36,4 +36,5 @@ impl ManagementHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("auto_repair")];
+
 impl_struct!(Management, ManagementHandle, [auto_repair]);

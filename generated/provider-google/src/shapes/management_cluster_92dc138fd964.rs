@@ -17,6 +17,7 @@ pub use crate::shapes::stretched_cluster_config_e55016968792::{
 /// The content of `management_cluster`.
 #[non_exhaustive]
 pub struct ManagementCluster {}
+
 /// The accessors of a `Ref<ManagementCluster>`.
 pub struct ManagementClusterHandle(Path<ManagementCluster>);
 
@@ -46,11 +47,6 @@ impl ManagementClusterHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<AutoscalingSettings>>("autoscaling_settings").output(),
-    Field::attribute::<String>("cluster_id").output(),
-    Field::attribute::<Set<NodeTypeConfigs>>("node_type_configs").output(),
-    Field::attribute::<List<StretchedClusterConfig>>("stretched_cluster_config").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ManagementCluster, ManagementClusterHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `management`.
 #[non_exhaustive]
 pub struct Management {}
+
 /// The accessors of a `Ref<Management>`.
 pub struct ManagementHandle(Path<Management>);
 
@@ -24,9 +25,6 @@ impl ManagementHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("auto_repair").output(),
-    Field::attribute::<bool>("auto_upgrade").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Management, ManagementHandle, []);

@@ -91,7 +91,6 @@ impl ManagementSettingsHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("preferred_renewal_method"),
     Field::attribute::<String>("transfer_lock_state"),
-    Field::attribute::<String>("renewal_method").output(),
 ];
 
 impl_struct!(

@@ -9,6 +9,7 @@ pub use crate::shapes::steps_010ccbb05c94::{self as steps, Steps};
 /// The content of `manual_approvals`.
 #[non_exhaustive]
 pub struct ManualApprovals {}
+
 /// The accessors of a `Ref<ManualApprovals>`.
 pub struct ManualApprovalsHandle(Path<ManualApprovals>);
 
@@ -26,9 +27,6 @@ impl ManualApprovalsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("require_approver_justification").output(),
-    Field::attribute::<List<Steps>>("steps").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ManualApprovals, ManualApprovalsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `manual`.
 #[non_exhaustive]
 pub struct Manual {}
+
 /// The builder of `Manual`.
 #[must_use]
 pub struct ManualBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(Manual, ManualBuilder);
 pub struct ManualHandle(Path<Manual>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(Manual, ManualHandle, []);

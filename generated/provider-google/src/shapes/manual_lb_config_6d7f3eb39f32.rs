@@ -43,4 +43,5 @@ impl ManualLbConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(ManualLbConfig, ManualLbConfigHandle, [enabled]);

@@ -53,4 +53,5 @@ impl ManualScalingHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("instances").required()];
+
 impl_struct!(ManualScaling, ManualScalingHandle, [instances]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `map_type_options`.
 #[non_exhaustive]
 pub struct MapTypeOptions {}
+
 /// The builder of `MapTypeOptions`.
 #[must_use]
 pub struct MapTypeOptionsBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(MapTypeOptions, MapTypeOptionsBuilder);
 pub struct MapTypeOptionsHandle(Path<MapTypeOptions>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(MapTypeOptions, MapTypeOptionsHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::client_certificate_config_ce0592c7c67c::{
 /// The content of `master_auth`.
 #[non_exhaustive]
 pub struct MasterAuth {}
+
 /// The accessors of a `Ref<MasterAuth>`.
 pub struct MasterAuthHandle(Path<MasterAuth>);
 
@@ -40,12 +41,6 @@ impl MasterAuthHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("client_certificate").output(),
-    Field::attribute::<List<ClientCertificateConfig>>("client_certificate_config")
-        .output(),
-    Field::attribute::<String>("client_key").output(),
-    Field::attribute::<String>("cluster_ca_certificate").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MasterAuth, MasterAuthHandle, []);

@@ -77,9 +77,7 @@ impl MasterAuthHandle {
 static FIELDS: &[Field] = &[
     Field::one_item_list::<ClientCertificateConfig>("client_certificate_config")
         .required(),
-    Field::attribute::<String>("client_certificate").output(),
     Field::attribute::<String>("client_key").output().sensitive(),
-    Field::attribute::<String>("cluster_ca_certificate").output(),
 ];
 
 impl_struct!(MasterAuth, MasterAuthHandle, [client_certificate_config]);

@@ -9,6 +9,7 @@ pub use crate::shapes::cidr_blocks_c19317098ec5::{self as cidr_blocks, CidrBlock
 /// The content of `master_authorized_networks_config`.
 #[non_exhaustive]
 pub struct MasterAuthorizedNetworksConfig {}
+
 /// The accessors of a `Ref<MasterAuthorizedNetworksConfig>`.
 pub struct MasterAuthorizedNetworksConfigHandle(Path<MasterAuthorizedNetworksConfig>);
 
@@ -26,9 +27,6 @@ impl MasterAuthorizedNetworksConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Set<CidrBlocks>>("cidr_blocks").output(),
-    Field::attribute::<bool>("enabled").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MasterAuthorizedNetworksConfig, MasterAuthorizedNetworksConfigHandle, []);

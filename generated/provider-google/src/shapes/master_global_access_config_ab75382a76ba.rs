@@ -45,4 +45,5 @@ impl MasterGlobalAccessConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(MasterGlobalAccessConfig, MasterGlobalAccessConfigHandle, [enabled]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `master_global_access_config`.
 #[non_exhaustive]
 pub struct MasterGlobalAccessConfig {}
+
 /// The accessors of a `Ref<MasterGlobalAccessConfig>`.
 pub struct MasterGlobalAccessConfigHandle(Path<MasterGlobalAccessConfig>);
 
@@ -18,5 +19,6 @@ impl MasterGlobalAccessConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(MasterGlobalAccessConfig, MasterGlobalAccessConfigHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::expr_options_e2a43516aad5::{self as expr_options, ExprOpt
 /// The content of `match`.
 #[non_exhaustive]
 pub struct Match {}
+
 /// The accessors of a `Ref<Match>`.
 pub struct MatchHandle(Path<Match>);
 
@@ -40,11 +41,6 @@ impl MatchHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Config>>("config").output(),
-    Field::attribute::<List<Expr>>("expr").output(),
-    Field::attribute::<List<ExprOptions>>("expr_options").output(),
-    Field::attribute::<String>("versioned_expr").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Match, MatchHandle, []);

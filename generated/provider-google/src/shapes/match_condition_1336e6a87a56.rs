@@ -45,4 +45,5 @@ impl MatchConditionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("cel_expression").required()];
+
 impl_struct!(MatchCondition, MatchConditionHandle, [cel_expression]);

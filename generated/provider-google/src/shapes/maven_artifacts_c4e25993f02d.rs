@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `maven_artifacts`.
 #[non_exhaustive]
 pub struct MavenArtifacts {}
+
 /// The accessors of a `Ref<MavenArtifacts>`.
 pub struct MavenArtifactsHandle(Path<MavenArtifacts>);
 
@@ -42,12 +43,6 @@ impl MavenArtifactsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("artifact_id").output(),
-    Field::attribute::<String>("group_id").output(),
-    Field::attribute::<String>("path").output(),
-    Field::attribute::<String>("repository").output(),
-    Field::attribute::<String>("version").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MavenArtifacts, MavenArtifactsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `maven_config`.
 #[non_exhaustive]
 pub struct MavenConfig {}
+
 /// The accessors of a `Ref<MavenConfig>`.
 pub struct MavenConfigHandle(Path<MavenConfig>);
 
@@ -24,9 +25,6 @@ impl MavenConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("allow_snapshot_overwrites").output(),
-    Field::attribute::<String>("version_policy").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MavenConfig, MavenConfigHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::custom_repository_62190d72a626::{
 /// The content of `maven_repository`.
 #[non_exhaustive]
 pub struct MavenRepository {}
+
 /// The accessors of a `Ref<MavenRepository>`.
 pub struct MavenRepositoryHandle(Path<MavenRepository>);
 
@@ -28,9 +29,6 @@ impl MavenRepositoryHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<CustomRepository>>("custom_repository").output(),
-    Field::attribute::<String>("public_repository").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MavenRepository, MavenRepositoryHandle, []);

@@ -43,4 +43,5 @@ impl MaxPodsConstraintHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("max_pods_per_node").required()];
+
 impl_struct!(MaxPodsConstraint, MaxPodsConstraintHandle, [max_pods_per_node]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `max_run_duration`.
 #[non_exhaustive]
 pub struct MaxRunDuration {}
+
 /// The accessors of a `Ref<MaxRunDuration>`.
 pub struct MaxRunDurationHandle(Path<MaxRunDuration>);
 
@@ -24,9 +25,6 @@ impl MaxRunDurationHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("nanos").output(),
-    Field::attribute::<Number>("seconds").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MaxRunDuration, MaxRunDurationHandle, []);

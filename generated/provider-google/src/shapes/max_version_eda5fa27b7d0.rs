@@ -40,4 +40,5 @@ impl MaxVersionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("number").required()];
+
 impl_struct!(MaxVersion, MaxVersionHandle, [number]);

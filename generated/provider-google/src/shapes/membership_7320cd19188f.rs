@@ -14,6 +14,7 @@ pub use crate::shapes::secondary_clusters_61d512827645::{
 /// The content of `membership`.
 #[non_exhaustive]
 pub struct Membership {}
+
 /// The accessors of a `Ref<Membership>`.
 pub struct MembershipHandle(Path<Membership>);
 
@@ -31,9 +32,6 @@ impl MembershipHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<PrimaryCluster>>("primary_cluster").output(),
-    Field::attribute::<List<SecondaryClusters>>("secondary_clusters").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Membership, MembershipHandle, []);

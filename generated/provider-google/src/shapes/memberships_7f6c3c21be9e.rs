@@ -12,6 +12,7 @@ pub use crate::shapes::roles_0f65ff876771::{self as roles, Roles};
 /// The content of `memberships`.
 #[non_exhaustive]
 pub struct Memberships {}
+
 /// The accessors of a `Ref<Memberships>`.
 pub struct MembershipsHandle(Path<Memberships>);
 
@@ -41,11 +42,6 @@ impl MembershipsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("member").output(),
-    Field::attribute::<List<PreferredMemberKey>>("preferred_member_key").output(),
-    Field::attribute::<String>("relation_type").output(),
-    Field::attribute::<Set<Roles>>("roles").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Memberships, MembershipsHandle, []);

@@ -12,6 +12,7 @@ pub use crate::shapes::roles_5a2b92b60c25::{self as roles, Roles};
 /// The content of `memberships`.
 #[non_exhaustive]
 pub struct Memberships {}
+
 /// The accessors of a `Ref<Memberships>`.
 pub struct MembershipsHandle(Path<Memberships>);
 
@@ -59,14 +60,6 @@ impl MembershipsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("group").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<PreferredMemberKey>>("preferred_member_key").output(),
-    Field::attribute::<Set<Roles>>("roles").output(),
-    Field::attribute::<String>("type").output(),
-    Field::attribute::<String>("update_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Memberships, MembershipsHandle, []);

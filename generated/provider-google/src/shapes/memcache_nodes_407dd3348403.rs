@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `memcache_nodes`.
 #[non_exhaustive]
 pub struct MemcacheNodes {}
+
 /// The accessors of a `Ref<MemcacheNodes>`.
 pub struct MemcacheNodesHandle(Path<MemcacheNodes>);
 
@@ -42,12 +43,6 @@ impl MemcacheNodesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("host").output(),
-    Field::attribute::<String>("node_id").output(),
-    Field::attribute::<Number>("port").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("zone").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MemcacheNodes, MemcacheNodesHandle, []);

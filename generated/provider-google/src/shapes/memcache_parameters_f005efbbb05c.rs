@@ -41,9 +41,6 @@ impl MemcacheParametersHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Map<String>>("params"),
-    Field::attribute::<String>("id").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<Map<String>>("params")];
 
 impl_struct!(MemcacheParameters, MemcacheParametersHandle, [params]);

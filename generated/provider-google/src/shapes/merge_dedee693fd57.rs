@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `merge`.
 #[non_exhaustive]
 pub struct Merge {}
+
 /// The builder of `Merge`.
 #[must_use]
 pub struct MergeBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(Merge, MergeBuilder);
 pub struct MergeHandle(Path<Merge>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(Merge, MergeHandle, []);

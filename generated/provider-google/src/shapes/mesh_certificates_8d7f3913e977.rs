@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `mesh_certificates`.
 #[non_exhaustive]
 pub struct MeshCertificates {}
+
 /// The accessors of a `Ref<MeshCertificates>`.
 pub struct MeshCertificatesHandle(Path<MeshCertificates>);
 
@@ -18,5 +19,6 @@ impl MeshCertificatesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enable_certificates").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(MeshCertificates, MeshCertificatesHandle, []);

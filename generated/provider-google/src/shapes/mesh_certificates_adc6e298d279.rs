@@ -45,4 +45,5 @@ impl MeshCertificatesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enable_certificates").required()];
+
 impl_struct!(MeshCertificates, MeshCertificatesHandle, [enable_certificates]);

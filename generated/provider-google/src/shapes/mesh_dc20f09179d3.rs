@@ -40,4 +40,5 @@ impl MeshHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("management").required()];
+
 impl_struct!(Mesh, MeshHandle, [management]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `message_storage_policy`.
 #[non_exhaustive]
 pub struct MessageStoragePolicy {}
+
 /// The accessors of a `Ref<MessageStoragePolicy>`.
 pub struct MessageStoragePolicyHandle(Path<MessageStoragePolicy>);
 
@@ -18,8 +19,6 @@ impl MessageStoragePolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("allowed_persistence_regions").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MessageStoragePolicy, MessageStoragePolicyHandle, []);

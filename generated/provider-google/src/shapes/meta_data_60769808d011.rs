@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `meta_data`.
 #[non_exhaustive]
 pub struct MetaData {}
+
 /// The accessors of a `Ref<MetaData>`.
 pub struct MetaDataHandle(Path<MetaData>);
 
@@ -30,10 +31,6 @@ impl MetaDataHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("created_at").output(),
-    Field::attribute::<String>("last_modified_at").output(),
-    Field::attribute::<String>("sub_type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MetaData, MetaDataHandle, []);

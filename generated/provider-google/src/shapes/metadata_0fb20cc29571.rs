@@ -166,13 +166,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Map<String>>("annotations"),
     Field::attribute::<Map<String>>("labels"),
     Field::attribute::<String>("namespace").required(),
-    Field::attribute::<Map<String>>("effective_annotations").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Number>("generation").output(),
-    Field::attribute::<String>("resource_version").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<String>("uid").output(),
 ];
 
 impl_struct!(Metadata, MetadataHandle, [annotations, labels, namespace]);

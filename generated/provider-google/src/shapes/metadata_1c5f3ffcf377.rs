@@ -36,4 +36,5 @@ impl MetadataHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Map<String>>("items")];
+
 impl_struct!(Metadata, MetadataHandle, [items]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `metadata`.
 #[non_exhaustive]
 pub struct Metadata {}
+
 /// The accessors of a `Ref<Metadata>`.
 pub struct MetadataHandle(Path<Metadata>);
 
@@ -18,5 +19,6 @@ impl MetadataHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<String>>("services").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Metadata, MetadataHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::config_8ada22e3a2ac::{self as config, Config};
 /// The content of `metadata`.
 #[non_exhaustive]
 pub struct Metadata {}
+
 /// The accessors of a `Ref<Metadata>`.
 pub struct MetadataHandle(Path<Metadata>);
 
@@ -32,10 +33,6 @@ impl MetadataHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Config>>("config").output(),
-    Field::attribute::<String>("contents_delta_uri").output(),
-    Field::attribute::<bool>("is_complete_overwrite").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Metadata, MetadataHandle, []);

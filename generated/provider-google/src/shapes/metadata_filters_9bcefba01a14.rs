@@ -9,6 +9,7 @@ pub use crate::shapes::filter_labels_5af087ec3f22::{self as filter_labels, Filte
 /// The content of `metadata_filters`.
 #[non_exhaustive]
 pub struct MetadataFilters {}
+
 /// The accessors of a `Ref<MetadataFilters>`.
 pub struct MetadataFiltersHandle(Path<MetadataFilters>);
 
@@ -26,9 +27,6 @@ impl MetadataFiltersHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<FilterLabels>>("filter_labels").output(),
-    Field::attribute::<String>("filter_match_criteria").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MetadataFilters, MetadataFiltersHandle, []);

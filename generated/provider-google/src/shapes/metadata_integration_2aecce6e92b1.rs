@@ -11,6 +11,7 @@ pub use crate::shapes::data_catalog_config_263cc5d83afa::{
 /// The content of `metadata_integration`.
 #[non_exhaustive]
 pub struct MetadataIntegration {}
+
 /// The accessors of a `Ref<MetadataIntegration>`.
 pub struct MetadataIntegrationHandle(Path<MetadataIntegration>);
 
@@ -22,8 +23,6 @@ impl MetadataIntegrationHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<DataCatalogConfig>>("data_catalog_config").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MetadataIntegration, MetadataIntegrationHandle, []);

@@ -36,4 +36,5 @@ impl MetastoreConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("dataproc_metastore_service")];
+
 impl_struct!(MetastoreConfig, MetastoreConfigHandle, [dataproc_metastore_service]);

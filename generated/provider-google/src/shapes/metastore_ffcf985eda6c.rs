@@ -38,4 +38,5 @@ impl MetastoreHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("service")];
+
 impl_struct!(Metastore, MetastoreHandle, [service]);

@@ -38,4 +38,5 @@ impl MetastoreServiceConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("metastore_service")];
+
 impl_struct!(MetastoreServiceConfig, MetastoreServiceConfigHandle, [metastore_service]);

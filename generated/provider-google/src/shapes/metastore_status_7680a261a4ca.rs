@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `metastore_status`.
 #[non_exhaustive]
 pub struct MetastoreStatus {}
+
 /// The accessors of a `Ref<MetastoreStatus>`.
 pub struct MetastoreStatusHandle(Path<MetastoreStatus>);
 
@@ -36,11 +37,6 @@ impl MetastoreStatusHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("endpoint").output(),
-    Field::attribute::<String>("message").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("update_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MetastoreStatus, MetastoreStatusHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `methods`.
 #[non_exhaustive]
 pub struct Methods {}
+
 /// The accessors of a `Ref<Methods>`.
 pub struct MethodsHandle(Path<Methods>);
 
@@ -36,11 +37,6 @@ impl MethodsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("request_type").output(),
-    Field::attribute::<String>("response_type").output(),
-    Field::attribute::<String>("syntax").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Methods, MethodsHandle, []);

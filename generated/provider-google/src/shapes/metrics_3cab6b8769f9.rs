@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `metrics`.
 #[non_exhaustive]
 pub struct Metrics {}
+
 /// The accessors of a `Ref<Metrics>`.
 pub struct MetricsHandle(Path<Metrics>);
 
@@ -18,5 +19,6 @@ impl MetricsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<Map<String>>("system_metrics").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Metrics, MetricsHandle, []);

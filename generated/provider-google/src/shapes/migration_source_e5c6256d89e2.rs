@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `migration_source`.
 #[non_exhaustive]
 pub struct MigrationSource {}
+
 /// The accessors of a `Ref<MigrationSource>`.
 pub struct MigrationSourceHandle(Path<MigrationSource>);
 
@@ -30,10 +31,6 @@ impl MigrationSourceHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("host_port").output(),
-    Field::attribute::<String>("reference_id").output(),
-    Field::attribute::<String>("source_type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MigrationSource, MigrationSourceHandle, []);

@@ -36,4 +36,5 @@ impl MonetizationConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled")];
+
 impl_struct!(MonetizationConfig, MonetizationConfigHandle, [enabled]);

@@ -38,4 +38,5 @@ impl MonitoringHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("backends")];
+
 impl_struct!(Monitoring, MonitoringHandle, [backends]);

@@ -48,4 +48,5 @@ impl MonitoringHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<RequestLogging>("request_logging")];
+
 impl_struct!(Monitoring, MonitoringHandle, [request_logging]);

@@ -14,6 +14,7 @@ pub use crate::shapes::managed_prometheus_204c2be6f2d1::{
 /// The content of `monitoring_config`.
 #[non_exhaustive]
 pub struct MonitoringConfig {}
+
 /// The accessors of a `Ref<MonitoringConfig>`.
 pub struct MonitoringConfigHandle(Path<MonitoringConfig>);
 
@@ -39,13 +40,6 @@ impl MonitoringConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<
-        List<AdvancedDatapathObservabilityConfig>,
-    >("advanced_datapath_observability_config")
-        .output(),
-    Field::attribute::<List<String>>("enable_components").output(),
-    Field::attribute::<List<ManagedPrometheus>>("managed_prometheus").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MonitoringConfig, MonitoringConfigHandle, []);

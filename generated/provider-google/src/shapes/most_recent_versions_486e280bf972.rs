@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `most_recent_versions`.
 #[non_exhaustive]
 pub struct MostRecentVersions {}
+
 /// The accessors of a `Ref<MostRecentVersions>`.
 pub struct MostRecentVersionsHandle(Path<MostRecentVersions>);
 
@@ -24,9 +25,6 @@ impl MostRecentVersionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("keep_count").output(),
-    Field::attribute::<List<String>>("package_name_prefixes").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MostRecentVersions, MostRecentVersionsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `mount_options`.
 #[non_exhaustive]
 pub struct MountOptions {}
+
 /// The accessors of a `Ref<MountOptions>`.
 pub struct MountOptionsHandle(Path<MountOptions>);
 
@@ -36,11 +37,6 @@ impl MountOptionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("export").output(),
-    Field::attribute::<String>("export_full").output(),
-    Field::attribute::<String>("instructions").output(),
-    Field::attribute::<String>("protocol").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MountOptions, MountOptionsHandle, []);

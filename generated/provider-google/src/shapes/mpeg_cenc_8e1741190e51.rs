@@ -40,4 +40,5 @@ impl MpegCencHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("scheme").required()];
+
 impl_struct!(MpegCenc, MpegCencHandle, [scheme]);

@@ -43,4 +43,5 @@ impl MultiTargetHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("target_ids").required()];
+
 impl_struct!(MultiTarget, MultiTargetHandle, [target_ids]);

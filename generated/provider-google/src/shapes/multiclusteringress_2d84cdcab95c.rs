@@ -45,4 +45,5 @@ impl MulticlusteringressHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("config_membership").required()];
+
 impl_struct!(Multiclusteringress, MulticlusteringressHandle, [config_membership]);

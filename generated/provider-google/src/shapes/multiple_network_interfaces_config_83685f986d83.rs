@@ -40,6 +40,7 @@ impl MultipleNetworkInterfacesConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled")];
+
 impl_struct!(
     MultipleNetworkInterfacesConfig, MultipleNetworkInterfacesConfigHandle, [enabled]
 );

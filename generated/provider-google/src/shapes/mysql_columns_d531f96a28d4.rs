@@ -115,7 +115,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("nullable"),
     Field::attribute::<Number>("ordinal_position"),
     Field::attribute::<bool>("primary_key"),
-    Field::attribute::<Number>("length").output(),
 ];
 
 impl_struct!(

@@ -137,7 +137,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Number>("port"),
     Field::attribute::<String>("username"),
     Field::one_item_list::<Ssl>("ssl"),
-    Field::attribute::<bool>("password_set").output(),
 ];
 
 impl_struct!(Mysql, MysqlHandle, [cloud_sql_id, host, password, port, username, ssl]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `name_constraints`.
 #[non_exhaustive]
 pub struct NameConstraints {}
+
 /// The accessors of a `Ref<NameConstraints>`.
 pub struct NameConstraintsHandle(Path<NameConstraints>);
 
@@ -66,16 +67,6 @@ impl NameConstraintsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("critical").output(),
-    Field::attribute::<List<String>>("excluded_dns_names").output(),
-    Field::attribute::<List<String>>("excluded_email_addresses").output(),
-    Field::attribute::<List<String>>("excluded_ip_ranges").output(),
-    Field::attribute::<List<String>>("excluded_uris").output(),
-    Field::attribute::<List<String>>("permitted_dns_names").output(),
-    Field::attribute::<List<String>>("permitted_email_addresses").output(),
-    Field::attribute::<List<String>>("permitted_ip_ranges").output(),
-    Field::attribute::<List<String>>("permitted_uris").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NameConstraints, NameConstraintsHandle, []);

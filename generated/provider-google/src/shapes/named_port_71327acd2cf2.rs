@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `named_port`.
 #[non_exhaustive]
 pub struct NamedPort {}
+
 /// The accessors of a `Ref<NamedPort>`.
 pub struct NamedPortHandle(Path<NamedPort>);
 
@@ -24,9 +25,6 @@ impl NamedPortHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<Number>("port").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NamedPort, NamedPortHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `named_ports`.
 #[non_exhaustive]
 pub struct NamedPorts {}
+
 /// The accessors of a `Ref<NamedPorts>`.
 pub struct NamedPortsHandle(Path<NamedPorts>);
 
@@ -24,9 +25,6 @@ impl NamedPortsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<Number>("port").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NamedPorts, NamedPortsHandle, []);

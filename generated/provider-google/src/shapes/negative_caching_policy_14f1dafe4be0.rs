@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `negative_caching_policy`.
 #[non_exhaustive]
 pub struct NegativeCachingPolicy {}
+
 /// The accessors of a `Ref<NegativeCachingPolicy>`.
 pub struct NegativeCachingPolicyHandle(Path<NegativeCachingPolicy>);
 
@@ -24,9 +25,6 @@ impl NegativeCachingPolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("code").output(),
-    Field::attribute::<Number>("ttl").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NegativeCachingPolicy, NegativeCachingPolicyHandle, []);

@@ -40,4 +40,5 @@ impl NegativeCachingPolicyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("code")];
+
 impl_struct!(NegativeCachingPolicy, NegativeCachingPolicyHandle, [code]);

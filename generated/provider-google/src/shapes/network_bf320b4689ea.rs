@@ -40,4 +40,5 @@ impl NetworkHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("url").required()];
+
 impl_struct!(Network, NetworkHandle, [url]);

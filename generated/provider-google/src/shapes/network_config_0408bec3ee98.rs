@@ -43,4 +43,5 @@ impl NetworkConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("network_attachment").required()];
+
 impl_struct!(NetworkConfig, NetworkConfigHandle, [network_attachment]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `network_config`.
 #[non_exhaustive]
 pub struct NetworkConfig {}
+
 /// The accessors of a `Ref<NetworkConfig>`.
 pub struct NetworkConfigHandle(Path<NetworkConfig>);
 
@@ -42,12 +43,6 @@ impl NetworkConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("dns_server_ip").output(),
-    Field::attribute::<String>("management_cidr").output(),
-    Field::attribute::<Number>("management_ip_address_layout_version").output(),
-    Field::attribute::<String>("vmware_engine_network").output(),
-    Field::attribute::<String>("vmware_engine_network_canonical").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NetworkConfig, NetworkConfigHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::consumers_822256f4fc25::{self as consumers, Consumers};
 /// The content of `network_config`.
 #[non_exhaustive]
 pub struct NetworkConfig {}
+
 /// The accessors of a `Ref<NetworkConfig>`.
 pub struct NetworkConfigHandle(Path<NetworkConfig>);
 
@@ -20,5 +21,6 @@ impl NetworkConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<Consumers>>("consumers").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(NetworkConfig, NetworkConfigHandle, []);

@@ -48,4 +48,5 @@ impl NetworkConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<IslandModeCidr>("island_mode_cidr")];
+
 impl_struct!(NetworkConfig, NetworkConfigHandle, [island_mode_cidr]);

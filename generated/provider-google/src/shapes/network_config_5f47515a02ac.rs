@@ -20,6 +20,7 @@ pub use crate::shapes::pod_cidr_overprovision_config_a2f8837ff09a::{
 /// The content of `network_config`.
 #[non_exhaustive]
 pub struct NetworkConfig {}
+
 /// The accessors of a `Ref<NetworkConfig>`.
 pub struct NetworkConfigHandle(Path<NetworkConfig>);
 
@@ -79,23 +80,6 @@ impl NetworkConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<
-        List<AdditionalNodeNetworkConfigs>,
-    >("additional_node_network_configs")
-        .output(),
-    Field::attribute::<
-        List<AdditionalPodNetworkConfigs>,
-    >("additional_pod_network_configs")
-        .output(),
-    Field::attribute::<bool>("create_pod_range").output(),
-    Field::attribute::<bool>("enable_private_nodes").output(),
-    Field::attribute::<List<NetworkPerformanceConfig>>("network_performance_config")
-        .output(),
-    Field::attribute::<List<PodCidrOverprovisionConfig>>("pod_cidr_overprovision_config")
-        .output(),
-    Field::attribute::<String>("pod_ipv4_cidr_block").output(),
-    Field::attribute::<String>("pod_range").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NetworkConfig, NetworkConfigHandle, []);

@@ -90,9 +90,6 @@ impl NetworkConfigHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("management_cidr").required(),
     Field::attribute::<String>("vmware_engine_network"),
-    Field::attribute::<String>("dns_server_ip").output(),
-    Field::attribute::<Number>("management_ip_address_layout_version").output(),
-    Field::attribute::<String>("vmware_engine_network_canonical").output(),
 ];
 
 impl_struct!(

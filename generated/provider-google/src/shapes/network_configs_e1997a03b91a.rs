@@ -49,4 +49,5 @@ impl NetworkConfigsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("subnet").required()];
+
 impl_struct!(NetworkConfigs, NetworkConfigsHandle, [subnet]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `network_endpoints`.
 #[non_exhaustive]
 pub struct NetworkEndpoints {}
+
 /// The accessors of a `Ref<NetworkEndpoints>`.
 pub struct NetworkEndpointsHandle(Path<NetworkEndpoints>);
 
@@ -24,9 +25,6 @@ impl NetworkEndpointsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("ip_address").output(),
-    Field::attribute::<Number>("port").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NetworkEndpoints, NetworkEndpointsHandle, []);

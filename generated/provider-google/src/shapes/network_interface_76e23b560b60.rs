@@ -15,6 +15,7 @@ pub use crate::shapes::ipv6_access_config_8cd8848fbbb9::{
 /// The content of `network_interface`.
 #[non_exhaustive]
 pub struct NetworkInterface {}
+
 /// The accessors of a `Ref<NetworkInterface>`.
 pub struct NetworkInterfaceHandle(Path<NetworkInterface>);
 
@@ -104,21 +105,6 @@ impl NetworkInterfaceHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<AccessConfig>>("access_config").output(),
-    Field::attribute::<List<AliasIpRange>>("alias_ip_range").output(),
-    Field::attribute::<Number>("internal_ipv6_prefix_length").output(),
-    Field::attribute::<List<Ipv6AccessConfig>>("ipv6_access_config").output(),
-    Field::attribute::<String>("ipv6_access_type").output(),
-    Field::attribute::<String>("ipv6_address").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<String>("network_ip").output(),
-    Field::attribute::<String>("nic_type").output(),
-    Field::attribute::<Number>("queue_count").output(),
-    Field::attribute::<String>("stack_type").output(),
-    Field::attribute::<String>("subnetwork").output(),
-    Field::attribute::<String>("subnetwork_project").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NetworkInterface, NetworkInterfaceHandle, []);

@@ -267,8 +267,6 @@ static FIELDS: &[Field] = &[
     Field::block::<List<AccessConfig>>("access_config"),
     Field::block::<List<AliasIpRange>>("alias_ip_range"),
     Field::block::<List<Ipv6AccessConfig>>("ipv6_access_config"),
-    Field::attribute::<String>("ipv6_access_type").output(),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(

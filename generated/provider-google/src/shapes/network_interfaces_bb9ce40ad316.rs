@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `network_interfaces`.
 #[non_exhaustive]
 pub struct NetworkInterfaces {}
+
 /// The accessors of a `Ref<NetworkInterfaces>`.
 pub struct NetworkInterfacesHandle(Path<NetworkInterfaces>);
 
@@ -30,10 +31,6 @@ impl NetworkInterfacesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<String>("subnetwork").output(),
-    Field::attribute::<List<String>>("tags").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NetworkInterfaces, NetworkInterfacesHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `network_performance_config`.
 #[non_exhaustive]
 pub struct NetworkPerformanceConfig {}
+
 /// The accessors of a `Ref<NetworkPerformanceConfig>`.
 pub struct NetworkPerformanceConfigHandle(Path<NetworkPerformanceConfig>);
 
@@ -18,8 +19,6 @@ impl NetworkPerformanceConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("total_egress_bandwidth_tier").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NetworkPerformanceConfig, NetworkPerformanceConfigHandle, []);

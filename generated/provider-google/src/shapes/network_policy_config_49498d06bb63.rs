@@ -39,4 +39,5 @@ impl NetworkPolicyConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("disabled").required()];
+
 impl_struct!(NetworkPolicyConfig, NetworkPolicyConfigHandle, [disabled]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `network_policy_config`.
 #[non_exhaustive]
 pub struct NetworkPolicyConfig {}
+
 /// The accessors of a `Ref<NetworkPolicyConfig>`.
 pub struct NetworkPolicyConfigHandle(Path<NetworkPolicyConfig>);
 
@@ -18,5 +19,6 @@ impl NetworkPolicyConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("disabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(NetworkPolicyConfig, NetworkPolicyConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `network_policy`.
 #[non_exhaustive]
 pub struct NetworkPolicy {}
+
 /// The accessors of a `Ref<NetworkPolicy>`.
 pub struct NetworkPolicyHandle(Path<NetworkPolicy>);
 
@@ -24,9 +25,6 @@ impl NetworkPolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("enabled").output(),
-    Field::attribute::<String>("provider").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NetworkPolicy, NetworkPolicyHandle, []);

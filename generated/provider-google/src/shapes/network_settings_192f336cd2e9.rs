@@ -38,4 +38,5 @@ impl NetworkSettingsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("ingress_traffic_allowed")];
+
 impl_struct!(NetworkSettings, NetworkSettingsHandle, [ingress_traffic_allowed]);

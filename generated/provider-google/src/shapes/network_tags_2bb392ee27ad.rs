@@ -36,4 +36,5 @@ impl NetworkTagsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("tags")];
+
 impl_struct!(NetworkTags, NetworkTagsHandle, [tags]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `network_tags`.
 #[non_exhaustive]
 pub struct NetworkTags {}
+
 /// The accessors of a `Ref<NetworkTags>`.
 pub struct NetworkTagsHandle(Path<NetworkTags>);
 
@@ -18,5 +19,6 @@ impl NetworkTagsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<String>>("tags").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(NetworkTags, NetworkTagsHandle, []);

@@ -128,7 +128,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("cluster_ipv6_cidr_blocks"),
     Field::attribute::<List<String>>("services_ipv4_cidr_blocks").required(),
     Field::attribute::<List<String>>("services_ipv6_cidr_blocks"),
-    Field::attribute::<String>("network_type").output(),
 ];
 
 impl_struct!(

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `networks`.
 #[non_exhaustive]
 pub struct Networks {}
+
 /// The accessors of a `Ref<Networks>`.
 pub struct NetworksHandle(Path<Networks>);
 
@@ -42,12 +43,6 @@ impl NetworksHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("connect_mode").output(),
-    Field::attribute::<List<String>>("ip_addresses").output(),
-    Field::attribute::<List<String>>("modes").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<String>("reserved_ip_range").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Networks, NetworksHandle, []);

@@ -109,7 +109,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("modes").required(),
     Field::attribute::<String>("network").required(),
     Field::attribute::<String>("reserved_ip_range"),
-    Field::attribute::<List<String>>("ip_addresses").output(),
 ];
 
 impl_struct!(

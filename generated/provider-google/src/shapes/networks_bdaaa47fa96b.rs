@@ -47,4 +47,5 @@ impl NetworksHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("network_url").required()];
+
 impl_struct!(Networks, NetworksHandle, [network_url]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `nfs`.
 #[non_exhaustive]
 pub struct Nfs {}
+
 /// The accessors of a `Ref<Nfs>`.
 pub struct NfsHandle(Path<Nfs>);
 
@@ -30,10 +31,6 @@ impl NfsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("path").output(),
-    Field::attribute::<bool>("read_only").output(),
-    Field::attribute::<String>("server").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Nfs, NfsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `nfs_export_options`.
 #[non_exhaustive]
 pub struct NfsExportOptions {}
+
 /// The accessors of a `Ref<NfsExportOptions>`.
 pub struct NfsExportOptionsHandle(Path<NfsExportOptions>);
 
@@ -42,12 +43,6 @@ impl NfsExportOptionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("access_mode").output(),
-    Field::attribute::<Number>("anon_gid").output(),
-    Field::attribute::<Number>("anon_uid").output(),
-    Field::attribute::<List<String>>("ip_ranges").output(),
-    Field::attribute::<String>("squash_mode").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NfsExportOptions, NfsExportOptionsHandle, []);

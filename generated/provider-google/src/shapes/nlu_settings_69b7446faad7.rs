@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `nlu_settings`.
 #[non_exhaustive]
 pub struct NluSettings {}
+
 /// The accessors of a `Ref<NluSettings>`.
 pub struct NluSettingsHandle(Path<NluSettings>);
 
@@ -30,10 +31,6 @@ impl NluSettingsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("classification_threshold").output(),
-    Field::attribute::<String>("model_training_mode").output(),
-    Field::attribute::<String>("model_type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NluSettings, NluSettingsHandle, []);

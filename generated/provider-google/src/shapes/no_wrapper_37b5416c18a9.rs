@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `no_wrapper`.
 #[non_exhaustive]
 pub struct NoWrapper {}
+
 /// The accessors of a `Ref<NoWrapper>`.
 pub struct NoWrapperHandle(Path<NoWrapper>);
 
@@ -18,5 +19,6 @@ impl NoWrapperHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("write_metadata").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(NoWrapper, NoWrapperHandle, []);

@@ -47,4 +47,5 @@ impl NoWrapperHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("write_metadata").required()];
+
 impl_struct!(NoWrapper, NoWrapperHandle, [write_metadata]);

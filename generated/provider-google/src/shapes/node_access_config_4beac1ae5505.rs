@@ -38,4 +38,5 @@ impl NodeAccessConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("login_user")];
+
 impl_struct!(NodeAccessConfig, NodeAccessConfigHandle, [login_user]);

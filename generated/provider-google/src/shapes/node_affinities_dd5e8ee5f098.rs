@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `node_affinities`.
 #[non_exhaustive]
 pub struct NodeAffinities {}
+
 /// The accessors of a `Ref<NodeAffinities>`.
 pub struct NodeAffinitiesHandle(Path<NodeAffinities>);
 
@@ -30,10 +31,6 @@ impl NodeAffinitiesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("key").output(),
-    Field::attribute::<String>("operator").output(),
-    Field::attribute::<Set<String>>("values").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NodeAffinities, NodeAffinitiesHandle, []);

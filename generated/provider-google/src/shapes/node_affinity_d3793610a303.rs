@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `node_affinity`.
 #[non_exhaustive]
 pub struct NodeAffinity {}
+
 /// The accessors of a `Ref<NodeAffinity>`.
 pub struct NodeAffinityHandle(Path<NodeAffinity>);
 
@@ -30,10 +31,6 @@ impl NodeAffinityHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("key").output(),
-    Field::attribute::<String>("operator").output(),
-    Field::attribute::<List<String>>("values").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NodeAffinity, NodeAffinityHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::ip_allocation_policy_d4334268d0e0::{
 /// The content of `node_config`.
 #[non_exhaustive]
 pub struct NodeConfig {}
+
 /// The accessors of a `Ref<NodeConfig>`.
 pub struct NodeConfigHandle(Path<NodeConfig>);
 
@@ -88,19 +89,6 @@ impl NodeConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("composer_internal_ipv4_cidr_block").output(),
-    Field::attribute::<String>("composer_network_attachment").output(),
-    Field::attribute::<Number>("disk_size_gb").output(),
-    Field::attribute::<bool>("enable_ip_masq_agent").output(),
-    Field::attribute::<List<IpAllocationPolicy>>("ip_allocation_policy").output(),
-    Field::attribute::<String>("machine_type").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<Set<String>>("oauth_scopes").output(),
-    Field::attribute::<String>("service_account").output(),
-    Field::attribute::<String>("subnetwork").output(),
-    Field::attribute::<Set<String>>("tags").output(),
-    Field::attribute::<String>("zone").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NodeConfig, NodeConfigHandle, []);

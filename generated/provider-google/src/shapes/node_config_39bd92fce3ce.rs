@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `node_config`.
 #[non_exhaustive]
 pub struct NodeConfig {}
+
 /// The accessors of a `Ref<NodeConfig>`.
 pub struct NodeConfigHandle(Path<NodeConfig>);
 
@@ -18,5 +19,6 @@ impl NodeConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<Number>("size_gb").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(NodeConfig, NodeConfigHandle, []);

@@ -38,4 +38,5 @@ impl NodeConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("max_pods_per_node")];
+
 impl_struct!(NodeConfig, NodeConfigHandle, [max_pods_per_node]);

@@ -36,4 +36,5 @@ impl NodeConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Map<String>>("labels")];
+
 impl_struct!(NodeConfig, NodeConfigHandle, [labels]);

@@ -12,6 +12,7 @@ pub use crate::shapes::gcfs_config_7e1aeb117ab1::{self as gcfs_config, GcfsConfi
 /// The content of `node_config_defaults`.
 #[non_exhaustive]
 pub struct NodeConfigDefaults {}
+
 /// The accessors of a `Ref<NodeConfigDefaults>`.
 pub struct NodeConfigDefaultsHandle(Path<NodeConfigDefaults>);
 
@@ -41,11 +42,6 @@ impl NodeConfigDefaultsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<ContainerdConfig>>("containerd_config").output(),
-    Field::attribute::<List<GcfsConfig>>("gcfs_config").output(),
-    Field::attribute::<String>("insecure_kubelet_readonly_port_enabled").output(),
-    Field::attribute::<String>("logging_variant").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NodeConfigDefaults, NodeConfigDefaultsHandle, []);

@@ -830,7 +830,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<SoleTenantConfig>("sole_tenant_config"),
     Field::block::<List<Taint>>("taint"),
     Field::one_item_list::<WorkloadMetadataConfig>("workload_metadata_config"),
-    Field::attribute::<List<EffectiveTaints>>("effective_taints").output(),
 ];
 
 impl_struct!(

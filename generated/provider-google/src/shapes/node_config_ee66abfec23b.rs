@@ -66,7 +66,6 @@ impl NodeConfigHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("max_node_count"),
     Field::attribute::<String>("min_node_count"),
-    Field::attribute::<String>("current_aggregate_node_count").output(),
 ];
 
 impl_struct!(NodeConfig, NodeConfigHandle, [max_node_count, min_node_count]);

@@ -57,6 +57,7 @@ pub use crate::shapes::workload_metadata_config_68aaf04e404b::{
 /// The content of `node_config`.
 #[non_exhaustive]
 pub struct NodeConfig {}
+
 /// The accessors of a `Ref<NodeConfig>`.
 pub struct NodeConfigHandle(Path<NodeConfig>);
 
@@ -304,53 +305,6 @@ impl NodeConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<AdvancedMachineFeatures>>("advanced_machine_features")
-        .output(),
-    Field::attribute::<String>("boot_disk_kms_key").output(),
-    Field::attribute::<List<ConfidentialNodes>>("confidential_nodes").output(),
-    Field::attribute::<List<ContainerdConfig>>("containerd_config").output(),
-    Field::attribute::<Number>("disk_size_gb").output(),
-    Field::attribute::<String>("disk_type").output(),
-    Field::attribute::<List<EffectiveTaints>>("effective_taints").output(),
-    Field::attribute::<bool>("enable_confidential_storage").output(),
-    Field::attribute::<
-        List<EphemeralStorageLocalSsdConfig>,
-    >("ephemeral_storage_local_ssd_config")
-        .output(),
-    Field::attribute::<List<FastSocket>>("fast_socket").output(),
-    Field::attribute::<List<GcfsConfig>>("gcfs_config").output(),
-    Field::attribute::<List<GuestAccelerator>>("guest_accelerator").output(),
-    Field::attribute::<List<Gvnic>>("gvnic").output(),
-    Field::attribute::<List<HostMaintenancePolicy>>("host_maintenance_policy").output(),
-    Field::attribute::<String>("image_type").output(),
-    Field::attribute::<List<KubeletConfig>>("kubelet_config").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<List<LinuxNodeConfig>>("linux_node_config").output(),
-    Field::attribute::<List<LocalNvmeSsdBlockConfig>>("local_nvme_ssd_block_config")
-        .output(),
-    Field::attribute::<Number>("local_ssd_count").output(),
-    Field::attribute::<String>("local_ssd_encryption_mode").output(),
-    Field::attribute::<String>("logging_variant").output(),
-    Field::attribute::<String>("machine_type").output(),
-    Field::attribute::<Map<String>>("metadata").output(),
-    Field::attribute::<String>("min_cpu_platform").output(),
-    Field::attribute::<String>("node_group").output(),
-    Field::attribute::<Set<String>>("oauth_scopes").output(),
-    Field::attribute::<bool>("preemptible").output(),
-    Field::attribute::<List<ReservationAffinity>>("reservation_affinity").output(),
-    Field::attribute::<Map<String>>("resource_labels").output(),
-    Field::attribute::<Map<String>>("resource_manager_tags").output(),
-    Field::attribute::<List<SecondaryBootDisks>>("secondary_boot_disks").output(),
-    Field::attribute::<String>("service_account").output(),
-    Field::attribute::<List<ShieldedInstanceConfig>>("shielded_instance_config")
-        .output(),
-    Field::attribute::<List<SoleTenantConfig>>("sole_tenant_config").output(),
-    Field::attribute::<bool>("spot").output(),
-    Field::attribute::<List<String>>("storage_pools").output(),
-    Field::attribute::<List<String>>("tags").output(),
-    Field::attribute::<List<Taint>>("taint").output(),
-    Field::attribute::<List<WorkloadMetadataConfig>>("workload_metadata_config").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NodeConfig, NodeConfigHandle, []);

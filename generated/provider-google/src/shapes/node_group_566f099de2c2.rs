@@ -76,7 +76,6 @@ impl NodeGroupHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("roles").required(),
     Field::one_item_list::<NodeGroupConfig>("node_group_config"),
-    Field::attribute::<String>("name").output(),
 ];
 
 impl_struct!(NodeGroup, NodeGroupHandle, [roles, node_group_config]);

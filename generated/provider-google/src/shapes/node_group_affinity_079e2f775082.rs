@@ -47,4 +47,5 @@ impl NodeGroupAffinityHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("node_group").required()];
+
 impl_struct!(NodeGroupAffinity, NodeGroupAffinityHandle, [node_group]);

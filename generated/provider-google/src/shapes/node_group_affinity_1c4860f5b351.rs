@@ -43,4 +43,5 @@ impl NodeGroupAffinityHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("node_group_uri").required()];
+
 impl_struct!(NodeGroupAffinity, NodeGroupAffinityHandle, [node_group_uri]);

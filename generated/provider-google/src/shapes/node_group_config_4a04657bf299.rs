@@ -124,7 +124,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Number>("num_instances"),
     Field::block::<Set<Accelerators>>("accelerators"),
     Field::one_item_list::<DiskConfig>("disk_config"),
-    Field::attribute::<List<String>>("instance_names").output(),
 ];
 
 impl_struct!(

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `node_kubelet_config`.
 #[non_exhaustive]
 pub struct NodeKubeletConfig {}
+
 /// The accessors of a `Ref<NodeKubeletConfig>`.
 pub struct NodeKubeletConfigHandle(Path<NodeKubeletConfig>);
 
@@ -18,8 +19,6 @@ impl NodeKubeletConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("insecure_kubelet_readonly_port_enabled").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NodeKubeletConfig, NodeKubeletConfigHandle, []);

@@ -338,8 +338,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<PlacementPolicy>("placement_policy"),
     Field::one_item_list::<QueuedProvisioning>("queued_provisioning"),
     Field::one_item_list::<UpgradeSettings>("upgrade_settings"),
-    Field::attribute::<List<String>>("instance_group_urls").output(),
-    Field::attribute::<List<String>>("managed_instance_group_urls").output(),
 ];
 
 impl_struct!(

@@ -15,6 +15,7 @@ pub use crate::shapes::node_kubelet_config_7cd443c052bd::{
 /// The content of `node_pool_auto_config`.
 #[non_exhaustive]
 pub struct NodePoolAutoConfig {}
+
 /// The accessors of a `Ref<NodePoolAutoConfig>`.
 pub struct NodePoolAutoConfigHandle(Path<NodePoolAutoConfig>);
 
@@ -44,11 +45,6 @@ impl NodePoolAutoConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<LinuxNodeConfig>>("linux_node_config").output(),
-    Field::attribute::<List<NetworkTags>>("network_tags").output(),
-    Field::attribute::<List<NodeKubeletConfig>>("node_kubelet_config").output(),
-    Field::attribute::<Map<String>>("resource_manager_tags").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NodePoolAutoConfig, NodePoolAutoConfigHandle, []);

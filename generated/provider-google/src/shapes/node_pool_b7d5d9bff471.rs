@@ -23,6 +23,7 @@ pub use crate::shapes::upgrade_settings_62d2d6854470::{
 /// The content of `node_pool`.
 #[non_exhaustive]
 pub struct NodePool {}
+
 /// The accessors of a `Ref<NodePool>`.
 pub struct NodePoolHandle(Path<NodePool>);
 
@@ -124,23 +125,6 @@ impl NodePoolHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Autoscaling>>("autoscaling").output(),
-    Field::attribute::<Number>("initial_node_count").output(),
-    Field::attribute::<List<String>>("instance_group_urls").output(),
-    Field::attribute::<List<String>>("managed_instance_group_urls").output(),
-    Field::attribute::<List<Management>>("management").output(),
-    Field::attribute::<Number>("max_pods_per_node").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("name_prefix").output(),
-    Field::attribute::<List<NetworkConfig>>("network_config").output(),
-    Field::attribute::<List<NodeConfig>>("node_config").output(),
-    Field::attribute::<Number>("node_count").output(),
-    Field::attribute::<Set<String>>("node_locations").output(),
-    Field::attribute::<List<PlacementPolicy>>("placement_policy").output(),
-    Field::attribute::<List<QueuedProvisioning>>("queued_provisioning").output(),
-    Field::attribute::<List<UpgradeSettings>>("upgrade_settings").output(),
-    Field::attribute::<String>("version").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NodePool, NodePoolHandle, []);

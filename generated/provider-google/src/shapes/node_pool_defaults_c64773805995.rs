@@ -11,6 +11,7 @@ pub use crate::shapes::node_config_defaults_5898e63d32f7::{
 /// The content of `node_pool_defaults`.
 #[non_exhaustive]
 pub struct NodePoolDefaults {}
+
 /// The accessors of a `Ref<NodePoolDefaults>`.
 pub struct NodePoolDefaultsHandle(Path<NodePoolDefaults>);
 
@@ -22,8 +23,6 @@ impl NodePoolDefaultsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<NodeConfigDefaults>>("node_config_defaults").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NodePoolDefaults, NodePoolDefaultsHandle, []);

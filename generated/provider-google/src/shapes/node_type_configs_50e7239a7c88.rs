@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `node_type_configs`.
 #[non_exhaustive]
 pub struct NodeTypeConfigs {}
+
 /// The accessors of a `Ref<NodeTypeConfigs>`.
 pub struct NodeTypeConfigsHandle(Path<NodeTypeConfigs>);
 
@@ -30,10 +31,6 @@ impl NodeTypeConfigsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("custom_core_count").output(),
-    Field::attribute::<Number>("node_count").output(),
-    Field::attribute::<String>("node_type_id").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NodeTypeConfigs, NodeTypeConfigsHandle, []);

@@ -57,7 +57,6 @@ impl NodeTypeFlexibilityHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("cpus"),
     Field::attribute::<String>("memory"),
-    Field::attribute::<String>("local_ssd").output(),
 ];
 
 impl_struct!(NodeTypeFlexibility, NodeTypeFlexibilityHandle, [cpus, memory]);

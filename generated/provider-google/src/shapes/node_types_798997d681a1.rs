@@ -36,4 +36,5 @@ impl NodeTypesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("node_name")];
+
 impl_struct!(NodeTypes, NodeTypesHandle, [node_name]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `nodes`.
 #[non_exhaustive]
 pub struct Nodes {}
+
 /// The accessors of a `Ref<Nodes>`.
 pub struct NodesHandle(Path<Nodes>);
 
@@ -24,9 +25,6 @@ impl NodesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("id").output(),
-    Field::attribute::<String>("zone").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Nodes, NodesHandle, []);

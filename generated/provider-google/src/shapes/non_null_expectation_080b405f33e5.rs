@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `non_null_expectation`.
 #[non_exhaustive]
 pub struct NonNullExpectation {}
+
 /// The builder of `NonNullExpectation`.
 #[must_use]
 pub struct NonNullExpectationBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(NonNullExpectation, NonNullExpectationBuilder);
 pub struct NonNullExpectationHandle(Path<NonNullExpectation>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(NonNullExpectation, NonNullExpectationHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `not_mandatory`.
 #[non_exhaustive]
 pub struct NotMandatory {}
+
 /// The builder of `NotMandatory`.
 #[must_use]
 pub struct NotMandatoryBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(NotMandatory, NotMandatoryBuilder);
 pub struct NotMandatoryHandle(Path<NotMandatory>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(NotMandatory, NotMandatoryHandle, []);

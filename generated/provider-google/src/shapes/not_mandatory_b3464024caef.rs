@@ -7,9 +7,11 @@ use ::ironform::generated::*;
 /// The content of `not_mandatory`.
 #[non_exhaustive]
 pub struct NotMandatory {}
+
 /// The accessors of a `Ref<NotMandatory>`.
 #[allow(dead_code)]
 pub struct NotMandatoryHandle(Path<NotMandatory>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(NotMandatory, NotMandatoryHandle, []);

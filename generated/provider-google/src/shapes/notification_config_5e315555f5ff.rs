@@ -53,4 +53,5 @@ impl NotificationConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<Pubsub>("pubsub").required()];
+
 impl_struct!(NotificationConfig, NotificationConfigHandle, [pubsub]);

@@ -65,4 +65,5 @@ impl NotificationConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("pubsub_topic").required()];
+
 impl_struct!(NotificationConfig, NotificationConfigHandle, [pubsub_topic]);

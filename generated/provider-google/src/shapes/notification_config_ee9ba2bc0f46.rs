@@ -9,6 +9,7 @@ pub use crate::shapes::pubsub_0efbe99802d7::{self as pubsub, Pubsub};
 /// The content of `notification_config`.
 #[non_exhaustive]
 pub struct NotificationConfig {}
+
 /// The accessors of a `Ref<NotificationConfig>`.
 pub struct NotificationConfigHandle(Path<NotificationConfig>);
 
@@ -20,5 +21,6 @@ impl NotificationConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<Pubsub>>("pubsub").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(NotificationConfig, NotificationConfigHandle, []);

@@ -38,4 +38,5 @@ impl NotificationRateLimitHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("period")];
+
 impl_struct!(NotificationRateLimit, NotificationRateLimitHandle, [period]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `npm_packages`.
 #[non_exhaustive]
 pub struct NpmPackages {}
+
 /// The accessors of a `Ref<NpmPackages>`.
 pub struct NpmPackagesHandle(Path<NpmPackages>);
 
@@ -24,9 +25,6 @@ impl NpmPackagesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("package_path").output(),
-    Field::attribute::<String>("repository").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NpmPackages, NpmPackagesHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::custom_repository_62190d72a626::{
 /// The content of `npm_repository`.
 #[non_exhaustive]
 pub struct NpmRepository {}
+
 /// The accessors of a `Ref<NpmRepository>`.
 pub struct NpmRepositoryHandle(Path<NpmRepository>);
 
@@ -28,9 +29,6 @@ impl NpmRepositoryHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<CustomRepository>>("custom_repository").output(),
-    Field::attribute::<String>("public_repository").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NpmRepository, NpmRepositoryHandle, []);

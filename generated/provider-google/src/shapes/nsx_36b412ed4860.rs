@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `nsx`.
 #[non_exhaustive]
 pub struct Nsx {}
+
 /// The accessors of a `Ref<Nsx>`.
 pub struct NsxHandle(Path<Nsx>);
 
@@ -36,11 +37,6 @@ impl NsxHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("fqdn").output(),
-    Field::attribute::<String>("internal_ip").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("version").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Nsx, NsxHandle, []);

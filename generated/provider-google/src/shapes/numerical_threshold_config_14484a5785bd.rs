@@ -49,4 +49,5 @@ impl NumericalThresholdConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("value").required()];
+
 impl_struct!(NumericalThresholdConfig, NumericalThresholdConfigHandle, [value]);

@@ -66,7 +66,6 @@ impl Oauth2Handle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("client_id"),
     Field::attribute::<String>("client_secret").sensitive(),
-    Field::attribute::<String>("client_secret_sha256").output(),
 ];
 
 impl_struct!(Oauth2, Oauth2Handle, [client_id, client_secret]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `obect_id`.
 #[non_exhaustive]
 pub struct ObectId {}
+
 /// The accessors of a `Ref<ObectId>`.
 pub struct ObectIdHandle(Path<ObectId>);
 
@@ -18,5 +19,6 @@ impl ObectIdHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<Number>>("object_id_path").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(ObectId, ObectIdHandle, []);

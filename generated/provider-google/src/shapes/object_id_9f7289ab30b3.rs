@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `object_id`.
 #[non_exhaustive]
 pub struct ObjectId {}
+
 /// The accessors of a `Ref<ObjectId>`.
 pub struct ObjectIdHandle(Path<ObjectId>);
 
@@ -18,5 +19,6 @@ impl ObjectIdHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<Number>>("object_id_path").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(ObjectId, ObjectIdHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::timing_69e86742df8b::{self as timing, Timing};
 /// The content of `objects`.
 #[non_exhaustive]
 pub struct Objects {}
+
 /// The accessors of a `Ref<Objects>`.
 pub struct ObjectsHandle(Path<Objects>);
 
@@ -32,10 +33,6 @@ impl ObjectsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("location").output(),
-    Field::attribute::<List<String>>("paths").output(),
-    Field::attribute::<List<Timing>>("timing").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Objects, ObjectsHandle, []);

@@ -65,7 +65,6 @@ impl ObjectsHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("location"),
     Field::attribute::<List<String>>("paths"),
-    Field::attribute::<List<Timing>>("timing").output(),
 ];
 
 impl_struct!(Objects, ObjectsHandle, [location, paths]);

@@ -36,4 +36,5 @@ impl OcrParsingConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("use_native_text")];
+
 impl_struct!(OcrParsingConfig, OcrParsingConfigHandle, [use_native_text]);

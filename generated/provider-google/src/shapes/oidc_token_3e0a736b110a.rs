@@ -68,8 +68,6 @@ impl OidcTokenHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("audience"),
     Field::attribute::<String>("service_account_email"),
-    Field::attribute::<String>("token").output(),
-    Field::attribute::<String>("token_expire_time").output(),
 ];
 
 impl_struct!(OidcToken, OidcTokenHandle, [audience, service_account_email]);

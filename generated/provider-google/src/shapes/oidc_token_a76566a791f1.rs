@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `oidc_token`.
 #[non_exhaustive]
 pub struct OidcToken {}
+
 /// The accessors of a `Ref<OidcToken>`.
 pub struct OidcTokenHandle(Path<OidcToken>);
 
@@ -24,9 +25,6 @@ impl OidcTokenHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("audience").output(),
-    Field::attribute::<String>("service_account_email").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(OidcToken, OidcTokenHandle, []);

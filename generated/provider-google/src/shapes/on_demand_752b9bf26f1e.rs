@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `on_demand`.
 #[non_exhaustive]
 pub struct OnDemand {}
+
 /// The builder of `OnDemand`.
 #[must_use]
 pub struct OnDemandBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(OnDemand, OnDemandBuilder);
 pub struct OnDemandHandle(Path<OnDemand>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(OnDemand, OnDemandHandle, []);

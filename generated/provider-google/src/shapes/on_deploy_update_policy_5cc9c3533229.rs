@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `on_deploy_update_policy`.
 #[non_exhaustive]
 pub struct OnDeployUpdatePolicy {}
+
 /// The builder of `OnDeployUpdatePolicy`.
 #[must_use]
 pub struct OnDeployUpdatePolicyBuilder(Draft);
@@ -23,5 +24,6 @@ impl OnDeployUpdatePolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("runtime_version").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(OnDeployUpdatePolicy, OnDeployUpdatePolicyHandle, []);

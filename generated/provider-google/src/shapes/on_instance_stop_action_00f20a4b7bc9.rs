@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `on_instance_stop_action`.
 #[non_exhaustive]
 pub struct OnInstanceStopAction {}
+
 /// The accessors of a `Ref<OnInstanceStopAction>`.
 pub struct OnInstanceStopActionHandle(Path<OnInstanceStopAction>);
 
@@ -18,5 +19,6 @@ impl OnInstanceStopActionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("discard_local_ssd").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(OnInstanceStopAction, OnInstanceStopActionHandle, []);

@@ -36,4 +36,5 @@ impl OnInstanceStopActionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("discard_local_ssd")];
+
 impl_struct!(OnInstanceStopAction, OnInstanceStopActionHandle, [discard_local_ssd]);

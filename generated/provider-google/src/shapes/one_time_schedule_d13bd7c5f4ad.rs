@@ -45,4 +45,5 @@ impl OneTimeScheduleHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("execute_time").required()];
+
 impl_struct!(OneTimeSchedule, OneTimeScheduleHandle, [execute_time]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `operator_owners`.
 #[non_exhaustive]
 pub struct OperatorOwners {}
+
 /// The accessors of a `Ref<OperatorOwners>`.
 pub struct OperatorOwnersHandle(Path<OperatorOwners>);
 
@@ -24,9 +25,6 @@ impl OperatorOwnersHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<String>("email").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(OperatorOwners, OperatorOwnersHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `optimized`.
 #[non_exhaustive]
 pub struct Optimized {}
+
 /// The builder of `Optimized`.
 #[must_use]
 pub struct OptimizedBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(Optimized, OptimizedBuilder);
 pub struct OptimizedHandle(Path<Optimized>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(Optimized, OptimizedHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::volumes_f5404fd02124::{self as volumes, Volumes};
 /// The content of `options`.
 #[non_exhaustive]
 pub struct Options {}
+
 /// The accessors of a `Ref<Options>`.
 pub struct OptionsHandle(Path<Options>);
 
@@ -86,19 +87,6 @@ impl OptionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("disk_size_gb").output(),
-    Field::attribute::<bool>("dynamic_substitutions").output(),
-    Field::attribute::<List<String>>("env").output(),
-    Field::attribute::<String>("log_streaming_option").output(),
-    Field::attribute::<String>("logging").output(),
-    Field::attribute::<String>("machine_type").output(),
-    Field::attribute::<String>("requested_verify_option").output(),
-    Field::attribute::<List<String>>("secret_env").output(),
-    Field::attribute::<List<String>>("source_provenance_hash").output(),
-    Field::attribute::<String>("substitution_option").output(),
-    Field::attribute::<List<Volumes>>("volumes").output(),
-    Field::attribute::<String>("worker_pool").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Options, OptionsHandle, []);

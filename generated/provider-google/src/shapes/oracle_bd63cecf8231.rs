@@ -254,10 +254,7 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ForwardSshConnectivity>("forward_ssh_connectivity"),
     Field::one_item_list::<PrivateConnectivity>("private_connectivity"),
     Field::one_item_list::<Ssl>("ssl"),
-    Field::one_item_list::<
-        StaticServiceIpConnectivity,
-    >("static_service_ip_connectivity"),
-    Field::attribute::<bool>("password_set").output(),
+    Field::one_item_list::<StaticServiceIpConnectivity>("static_service_ip_connectivity"),
 ];
 
 impl_struct!(

@@ -42,4 +42,5 @@ impl OriginRedirectHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("redirect_conditions")];
+
 impl_struct!(OriginRedirect, OriginRedirectHandle, [redirect_conditions]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `other_tables`.
 #[non_exhaustive]
 pub struct OtherTables {}
+
 /// The builder of `OtherTables`.
 #[must_use]
 pub struct OtherTablesBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(OtherTables, OtherTablesBuilder);
 pub struct OtherTablesHandle(Path<OtherTables>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(OtherTables, OtherTablesHandle, []);

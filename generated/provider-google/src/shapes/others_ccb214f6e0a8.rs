@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `others`.
 #[non_exhaustive]
 pub struct Others {}
+
 /// The builder of `Others`.
 #[must_use]
 pub struct OthersBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(Others, OthersBuilder);
 pub struct OthersHandle(Path<Others>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(Others, OthersHandle, []);

@@ -12,6 +12,7 @@ pub use crate::shapes::interval_c7333fb64825::{self as interval, Interval};
 /// The content of `outlier_detection`.
 #[non_exhaustive]
 pub struct OutlierDetection {}
+
 /// The accessors of a `Ref<OutlierDetection>`.
 pub struct OutlierDetectionHandle(Path<OutlierDetection>);
 
@@ -83,18 +84,6 @@ impl OutlierDetectionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<BaseEjectionTime>>("base_ejection_time").output(),
-    Field::attribute::<Number>("consecutive_errors").output(),
-    Field::attribute::<Number>("consecutive_gateway_failure").output(),
-    Field::attribute::<Number>("enforcing_consecutive_errors").output(),
-    Field::attribute::<Number>("enforcing_consecutive_gateway_failure").output(),
-    Field::attribute::<Number>("enforcing_success_rate").output(),
-    Field::attribute::<List<Interval>>("interval").output(),
-    Field::attribute::<Number>("max_ejection_percent").output(),
-    Field::attribute::<Number>("success_rate_minimum_hosts").output(),
-    Field::attribute::<Number>("success_rate_request_volume").output(),
-    Field::attribute::<Number>("success_rate_stdev_factor").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(OutlierDetection, OutlierDetectionHandle, []);

@@ -58,7 +58,6 @@ impl OutputAudioTextHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("ssml"),
     Field::attribute::<String>("text"),
-    Field::attribute::<bool>("allow_playback_interruption").output(),
 ];
 
 impl_struct!(OutputAudioText, OutputAudioTextHandle, [ssml, text]);

@@ -36,4 +36,5 @@ impl OutputHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("uri")];
+
 impl_struct!(Output, OutputHandle, [uri]);

@@ -40,4 +40,5 @@ impl OutputPathHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("path").required()];
+
 impl_struct!(OutputPath, OutputPathHandle, [path]);

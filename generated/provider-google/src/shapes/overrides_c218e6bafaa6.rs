@@ -11,6 +11,7 @@ pub use crate::shapes::autoscaling_limits_5a878662944c::{
 /// The content of `overrides`.
 #[non_exhaustive]
 pub struct Overrides {}
+
 /// The accessors of a `Ref<Overrides>`.
 pub struct OverridesHandle(Path<Overrides>);
 
@@ -22,8 +23,6 @@ impl OverridesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<AutoscalingLimits>>("autoscaling_limits").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Overrides, OverridesHandle, []);

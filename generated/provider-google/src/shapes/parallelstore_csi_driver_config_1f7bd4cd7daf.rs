@@ -41,6 +41,7 @@ impl ParallelstoreCsiDriverConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(
     ParallelstoreCsiDriverConfig, ParallelstoreCsiDriverConfigHandle, [enabled]
 );

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `parallelstore_csi_driver_config`.
 #[non_exhaustive]
 pub struct ParallelstoreCsiDriverConfig {}
+
 /// The accessors of a `Ref<ParallelstoreCsiDriverConfig>`.
 pub struct ParallelstoreCsiDriverConfigHandle(Path<ParallelstoreCsiDriverConfig>);
 
@@ -18,5 +19,6 @@ impl ParallelstoreCsiDriverConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(ParallelstoreCsiDriverConfig, ParallelstoreCsiDriverConfigHandle, []);

@@ -40,4 +40,5 @@ impl ParamsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Map<String>>("resource_manager_tags")];
+
 impl_struct!(Params, ParamsHandle, [resource_manager_tags]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `params`.
 #[non_exhaustive]
 pub struct Params {}
+
 /// The accessors of a `Ref<Params>`.
 pub struct ParamsHandle(Path<Params>);
 
@@ -18,8 +19,6 @@ impl ParamsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Map<String>>("resource_manager_tags").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Params, ParamsHandle, []);

@@ -45,4 +45,5 @@ impl PasswordHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("secret_version").required()];
+
 impl_struct!(Password, PasswordHandle, [secret_version]);

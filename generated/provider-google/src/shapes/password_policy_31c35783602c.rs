@@ -89,7 +89,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("enable_failed_attempts_check"),
     Field::attribute::<bool>("enable_password_verification"),
     Field::attribute::<String>("password_expiration_duration"),
-    Field::attribute::<List<Status>>("status").output(),
 ];
 
 impl_struct!(

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `password_validation_policy`.
 #[non_exhaustive]
 pub struct PasswordValidationPolicy {}
+
 /// The accessors of a `Ref<PasswordValidationPolicy>`.
 pub struct PasswordValidationPolicyHandle(Path<PasswordValidationPolicy>);
 
@@ -48,13 +49,6 @@ impl PasswordValidationPolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("complexity").output(),
-    Field::attribute::<bool>("disallow_username_substring").output(),
-    Field::attribute::<bool>("enable_password_policy").output(),
-    Field::attribute::<Number>("min_length").output(),
-    Field::attribute::<String>("password_change_interval").output(),
-    Field::attribute::<Number>("reuse_interval").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PasswordValidationPolicy, PasswordValidationPolicyHandle, []);

@@ -36,4 +36,5 @@ impl PathOverrideHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("path")];
+
 impl_struct!(PathOverride, PathOverrideHandle, [path]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `pem_issuer_chain`.
 #[non_exhaustive]
 pub struct PemIssuerChain {}
+
 /// The accessors of a `Ref<PemIssuerChain>`.
 pub struct PemIssuerChainHandle(Path<PemIssuerChain>);
 
@@ -18,8 +19,6 @@ impl PemIssuerChainHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("pem_certificates").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PemIssuerChain, PemIssuerChainHandle, []);

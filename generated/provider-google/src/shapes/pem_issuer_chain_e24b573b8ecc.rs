@@ -36,4 +36,5 @@ impl PemIssuerChainHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("pem_certificates")];
+
 impl_struct!(PemIssuerChain, PemIssuerChainHandle, [pem_certificates]);

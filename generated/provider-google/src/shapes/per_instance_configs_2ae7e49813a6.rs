@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `per_instance_configs`.
 #[non_exhaustive]
 pub struct PerInstanceConfigs {}
+
 /// The accessors of a `Ref<PerInstanceConfigs>`.
 pub struct PerInstanceConfigsHandle(Path<PerInstanceConfigs>);
 
@@ -18,5 +19,6 @@ impl PerInstanceConfigsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("all_effective").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(PerInstanceConfigs, PerInstanceConfigsHandle, []);

@@ -36,4 +36,5 @@ impl PerformanceConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("dump_parallel_level")];
+
 impl_struct!(PerformanceConfig, PerformanceConfigHandle, [dump_parallel_level]);

@@ -10,6 +10,7 @@ pub use crate::shapes::iops_per_tb_c506aa1ec120::{self as iops_per_tb, IopsPerTb
 /// The content of `performance_config`.
 #[non_exhaustive]
 pub struct PerformanceConfig {}
+
 /// The accessors of a `Ref<PerformanceConfig>`.
 pub struct PerformanceConfigHandle(Path<PerformanceConfig>);
 
@@ -27,9 +28,6 @@ impl PerformanceConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<FixedIops>>("fixed_iops").output(),
-    Field::attribute::<List<IopsPerTb>>("iops_per_tb").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PerformanceConfig, PerformanceConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `permissions`.
 #[non_exhaustive]
 pub struct Permissions {}
+
 /// The accessors of a `Ref<Permissions>`.
 pub struct PermissionsHandle(Path<Permissions>);
 
@@ -42,12 +43,6 @@ impl PermissionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("api_disabled").output(),
-    Field::attribute::<String>("custom_support_level").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("stage").output(),
-    Field::attribute::<String>("title").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Permissions, PermissionsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `persistence_config`.
 #[non_exhaustive]
 pub struct PersistenceConfig {}
+
 /// The accessors of a `Ref<PersistenceConfig>`.
 pub struct PersistenceConfigHandle(Path<PersistenceConfig>);
 
@@ -36,11 +37,6 @@ impl PersistenceConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("persistence_mode").output(),
-    Field::attribute::<String>("rdb_next_snapshot_time").output(),
-    Field::attribute::<String>("rdb_snapshot_period").output(),
-    Field::attribute::<String>("rdb_snapshot_start_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PersistenceConfig, PersistenceConfigHandle, []);

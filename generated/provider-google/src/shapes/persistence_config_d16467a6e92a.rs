@@ -104,7 +104,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("persistence_mode"),
     Field::attribute::<String>("rdb_snapshot_period"),
     Field::attribute::<String>("rdb_snapshot_start_time"),
-    Field::attribute::<String>("rdb_next_snapshot_time").output(),
 ];
 
 impl_struct!(

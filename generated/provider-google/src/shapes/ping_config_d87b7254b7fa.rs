@@ -43,4 +43,5 @@ impl PingConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("pings_count").required()];
+
 impl_struct!(PingConfig, PingConfigHandle, [pings_count]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `pipeline_ready_condition`.
 #[non_exhaustive]
 pub struct PipelineReadyCondition {}
+
 /// The accessors of a `Ref<PipelineReadyCondition>`.
 pub struct PipelineReadyConditionHandle(Path<PipelineReadyCondition>);
 
@@ -24,9 +25,6 @@ impl PipelineReadyConditionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("status").output(),
-    Field::attribute::<String>("update_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PipelineReadyCondition, PipelineReadyConditionHandle, []);

@@ -49,9 +49,6 @@ impl PlacementHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("cluster_name").required(),
-    Field::attribute::<String>("cluster_uuid").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("cluster_name").required()];
 
 impl_struct!(Placement, PlacementHandle, [cluster_name]);

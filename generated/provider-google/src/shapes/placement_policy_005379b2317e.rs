@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `placement_policy`.
 #[non_exhaustive]
 pub struct PlacementPolicy {}
+
 /// The accessors of a `Ref<PlacementPolicy>`.
 pub struct PlacementPolicyHandle(Path<PlacementPolicy>);
 
@@ -30,10 +31,6 @@ impl PlacementPolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("policy_name").output(),
-    Field::attribute::<String>("tpu_topology").output(),
-    Field::attribute::<String>("type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PlacementPolicy, PlacementPolicyHandle, []);

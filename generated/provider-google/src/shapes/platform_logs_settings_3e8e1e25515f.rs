@@ -38,4 +38,5 @@ impl PlatformLogsSettingsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("severity")];
+
 impl_struct!(PlatformLogsSettings, PlatformLogsSettingsHandle, [severity]);

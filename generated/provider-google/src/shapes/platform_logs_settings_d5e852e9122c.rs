@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `platform_logs_settings`.
 #[non_exhaustive]
 pub struct PlatformLogsSettings {}
+
 /// The accessors of a `Ref<PlatformLogsSettings>`.
 pub struct PlatformLogsSettingsHandle(Path<PlatformLogsSettings>);
 
@@ -18,5 +19,6 @@ impl PlatformLogsSettingsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("severity").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(PlatformLogsSettings, PlatformLogsSettingsHandle, []);

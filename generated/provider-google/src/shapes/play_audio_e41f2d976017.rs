@@ -48,9 +48,6 @@ impl PlayAudioHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("audio_uri").required(),
-    Field::attribute::<bool>("allow_playback_interruption").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("audio_uri").required()];
 
 impl_struct!(PlayAudio, PlayAudioHandle, [audio_uri]);

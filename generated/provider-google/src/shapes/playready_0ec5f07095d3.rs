@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `playready`.
 #[non_exhaustive]
 pub struct Playready {}
+
 /// The builder of `Playready`.
 #[must_use]
 pub struct PlayreadyBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(Playready, PlayreadyBuilder);
 pub struct PlayreadyHandle(Path<Playready>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(Playready, PlayreadyHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `pod_cidr_overprovision_config`.
 #[non_exhaustive]
 pub struct PodCidrOverprovisionConfig {}
+
 /// The accessors of a `Ref<PodCidrOverprovisionConfig>`.
 pub struct PodCidrOverprovisionConfigHandle(Path<PodCidrOverprovisionConfig>);
 
@@ -18,5 +19,6 @@ impl PodCidrOverprovisionConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("disabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(PodCidrOverprovisionConfig, PodCidrOverprovisionConfigHandle, []);

@@ -41,4 +41,5 @@ impl PodCidrOverprovisionConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("disabled").required()];
+
 impl_struct!(PodCidrOverprovisionConfig, PodCidrOverprovisionConfigHandle, [disabled]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `policy`.
 #[non_exhaustive]
 pub struct Policy {}
+
 /// The accessors of a `Ref<Policy>`.
 pub struct PolicyHandle(Path<Policy>);
 
@@ -18,5 +19,6 @@ impl PolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("name").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Policy, PolicyHandle, []);

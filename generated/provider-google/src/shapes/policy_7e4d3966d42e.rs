@@ -108,4 +108,5 @@ impl PolicyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
+
 impl_struct!(Policy, PolicyHandle, [name]);

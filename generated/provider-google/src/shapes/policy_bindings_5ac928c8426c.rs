@@ -40,4 +40,5 @@ impl PolicyBindingsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name")];
+
 impl_struct!(PolicyBindings, PolicyBindingsHandle, [name]);

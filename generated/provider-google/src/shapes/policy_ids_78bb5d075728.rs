@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `policy_ids`.
 #[non_exhaustive]
 pub struct PolicyIds {}
+
 /// The accessors of a `Ref<PolicyIds>`.
 pub struct PolicyIdsHandle(Path<PolicyIds>);
 
@@ -18,5 +19,6 @@ impl PolicyIdsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<Number>>("object_id_path").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(PolicyIds, PolicyIdsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `ports`.
 #[non_exhaustive]
 pub struct Ports {}
+
 /// The accessors of a `Ref<Ports>`.
 pub struct PortsHandle(Path<Ports>);
 
@@ -30,10 +31,6 @@ impl PortsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("container_port").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("protocol").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Ports, PortsHandle, []);

@@ -43,4 +43,5 @@ impl PosixDataSinkHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("root_directory").required()];
+
 impl_struct!(PosixDataSink, PosixDataSinkHandle, [root_directory]);

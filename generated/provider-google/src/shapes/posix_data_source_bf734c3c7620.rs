@@ -43,4 +43,5 @@ impl PosixDataSourceHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("root_directory").required()];
+
 impl_struct!(PosixDataSource, PosixDataSourceHandle, [root_directory]);

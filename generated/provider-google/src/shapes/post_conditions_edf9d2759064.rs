@@ -45,4 +45,5 @@ impl PostConditionsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("soaking").required()];
+
 impl_struct!(PostConditions, PostConditionsHandle, [soaking]);

@@ -48,4 +48,5 @@ impl PostScanActionsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<BigqueryExport>("bigquery_export")];
+
 impl_struct!(PostScanActions, PostScanActionsHandle, [bigquery_export]);

@@ -38,4 +38,5 @@ impl PostdeployHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("actions")];
+
 impl_struct!(Postdeploy, PostdeployHandle, [actions]);

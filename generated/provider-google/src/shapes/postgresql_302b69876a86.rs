@@ -160,8 +160,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Number>("port"),
     Field::attribute::<String>("username"),
     Field::one_item_list::<Ssl>("ssl"),
-    Field::attribute::<String>("network_architecture").output(),
-    Field::attribute::<bool>("password_set").output(),
 ];
 
 impl_struct!(

@@ -113,9 +113,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("nullable"),
     Field::attribute::<Number>("ordinal_position"),
     Field::attribute::<bool>("primary_key"),
-    Field::attribute::<Number>("length").output(),
-    Field::attribute::<Number>("precision").output(),
-    Field::attribute::<Number>("scale").output(),
 ];
 
 impl_struct!(

@@ -9,6 +9,7 @@ pub use crate::shapes::exclusion_3f1629ccea82::{self as exclusion, Exclusion};
 /// The content of `preconfigured_waf_config`.
 #[non_exhaustive]
 pub struct PreconfiguredWafConfig {}
+
 /// The accessors of a `Ref<PreconfiguredWafConfig>`.
 pub struct PreconfiguredWafConfigHandle(Path<PreconfiguredWafConfig>);
 
@@ -20,5 +21,6 @@ impl PreconfiguredWafConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<Exclusion>>("exclusion").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(PreconfiguredWafConfig, PreconfiguredWafConfigHandle, []);

@@ -46,4 +46,5 @@ impl PreconfiguredWafConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::block::<List<Exclusion>>("exclusion")];
+
 impl_struct!(PreconfiguredWafConfig, PreconfiguredWafConfigHandle, [exclusion]);

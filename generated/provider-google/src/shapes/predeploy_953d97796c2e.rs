@@ -38,4 +38,5 @@ impl PredeployHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("actions")];
+
 impl_struct!(Predeploy, PredeployHandle, [actions]);

@@ -109,7 +109,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("preemptibility"),
     Field::one_item_list::<DiskConfig>("disk_config"),
     Field::one_item_list::<InstanceFlexibilityPolicy>("instance_flexibility_policy"),
-    Field::attribute::<List<String>>("instance_names").output(),
 ];
 
 impl_struct!(

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `preferred_member_key`.
 #[non_exhaustive]
 pub struct PreferredMemberKey {}
+
 /// The accessors of a `Ref<PreferredMemberKey>`.
 pub struct PreferredMemberKeyHandle(Path<PreferredMemberKey>);
 
@@ -24,9 +25,6 @@ impl PreferredMemberKeyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("id").output(),
-    Field::attribute::<String>("namespace").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PreferredMemberKey, PreferredMemberKeyHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `primary`.
 #[non_exhaustive]
 pub struct Primary {}
+
 /// The accessors of a `Ref<Primary>`.
 pub struct PrimaryHandle(Path<Primary>);
 
@@ -24,9 +25,6 @@ impl PrimaryHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("state").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Primary, PrimaryHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `primary_cluster`.
 #[non_exhaustive]
 pub struct PrimaryCluster {}
+
 /// The accessors of a `Ref<PrimaryCluster>`.
 pub struct PrimaryClusterHandle(Path<PrimaryCluster>);
 
@@ -24,9 +25,6 @@ impl PrimaryClusterHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("cluster").output(),
-    Field::attribute::<String>("uid").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PrimaryCluster, PrimaryClusterHandle, []);

@@ -116,7 +116,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id").required(),
     Field::attribute::<Map<String>>("labels"),
     Field::one_item_list::<MachineConfig>("machine_config").required(),
-    Field::attribute::<String>("private_ip").output(),
 ];
 
 impl_struct!(

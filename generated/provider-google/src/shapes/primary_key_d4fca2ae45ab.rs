@@ -43,4 +43,5 @@ impl PrimaryKeyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("columns").required()];
+
 impl_struct!(PrimaryKey, PrimaryKeyHandle, [columns]);

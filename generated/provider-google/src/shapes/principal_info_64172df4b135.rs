@@ -11,6 +11,7 @@ pub use crate::shapes::service_account_17316299b101::{
 /// The content of `principal_info`.
 #[non_exhaustive]
 pub struct PrincipalInfo {}
+
 /// The accessors of a `Ref<PrincipalInfo>`.
 pub struct PrincipalInfoHandle(Path<PrincipalInfo>);
 
@@ -22,8 +23,6 @@ impl PrincipalInfoHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<ServiceAccount>>("service_account").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PrincipalInfo, PrincipalInfoHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::master_global_access_config_bd2cd4b437de::{
 /// The content of `private_cluster_config`.
 #[non_exhaustive]
 pub struct PrivateClusterConfig {}
+
 /// The accessors of a `Ref<PrivateClusterConfig>`.
 pub struct PrivateClusterConfigHandle(Path<PrivateClusterConfig>);
 
@@ -64,16 +65,6 @@ impl PrivateClusterConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("enable_private_endpoint").output(),
-    Field::attribute::<bool>("enable_private_nodes").output(),
-    Field::attribute::<List<MasterGlobalAccessConfig>>("master_global_access_config")
-        .output(),
-    Field::attribute::<String>("master_ipv4_cidr_block").output(),
-    Field::attribute::<String>("peering_name").output(),
-    Field::attribute::<String>("private_endpoint").output(),
-    Field::attribute::<String>("private_endpoint_subnetwork").output(),
-    Field::attribute::<String>("public_endpoint").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PrivateClusterConfig, PrivateClusterConfigHandle, []);

@@ -140,9 +140,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("master_ipv4_cidr_block"),
     Field::attribute::<String>("private_endpoint_subnetwork"),
     Field::one_item_list::<MasterGlobalAccessConfig>("master_global_access_config"),
-    Field::attribute::<String>("peering_name").output(),
-    Field::attribute::<String>("private_endpoint").output(),
-    Field::attribute::<String>("public_endpoint").output(),
 ];
 
 impl_struct!(

@@ -77,8 +77,6 @@ impl PrivateConfigHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("ca_pool").required(),
     Field::attribute::<bool>("is_private").required(),
-    Field::attribute::<String>("http_service_attachment").output(),
-    Field::attribute::<String>("ssh_service_attachment").output(),
 ];
 
 impl_struct!(PrivateConfig, PrivateConfigHandle, [ca_pool, is_private]);

@@ -45,4 +45,5 @@ impl PrivateConnectivityHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("private_connection").required()];
+
 impl_struct!(PrivateConnectivity, PrivateConnectivityHandle, [private_connection]);

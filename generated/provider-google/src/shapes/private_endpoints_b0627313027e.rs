@@ -11,6 +11,7 @@ pub use crate::shapes::psc_automated_endpoints_d77686532b78::{
 /// The content of `private_endpoints`.
 #[non_exhaustive]
 pub struct PrivateEndpoints {}
+
 /// The accessors of a `Ref<PrivateEndpoints>`.
 pub struct PrivateEndpointsHandle(Path<PrivateEndpoints>);
 
@@ -34,10 +35,6 @@ impl PrivateEndpointsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("match_grpc_address").output(),
-    Field::attribute::<List<PscAutomatedEndpoints>>("psc_automated_endpoints").output(),
-    Field::attribute::<String>("service_attachment").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PrivateEndpoints, PrivateEndpointsHandle, []);

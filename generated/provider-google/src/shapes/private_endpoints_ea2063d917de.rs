@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `private_endpoints`.
 #[non_exhaustive]
 pub struct PrivateEndpoints {}
+
 /// The accessors of a `Ref<PrivateEndpoints>`.
 pub struct PrivateEndpointsHandle(Path<PrivateEndpoints>);
 
@@ -36,11 +37,6 @@ impl PrivateEndpointsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("explain_http_uri").output(),
-    Field::attribute::<String>("health_http_uri").output(),
-    Field::attribute::<String>("predict_http_uri").output(),
-    Field::attribute::<String>("service_attachment").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PrivateEndpoints, PrivateEndpointsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `private_environment_config`.
 #[non_exhaustive]
 pub struct PrivateEnvironmentConfig {}
+
 /// The accessors of a `Ref<PrivateEnvironmentConfig>`.
 pub struct PrivateEnvironmentConfigHandle(Path<PrivateEnvironmentConfig>);
 
@@ -60,15 +61,6 @@ impl PrivateEnvironmentConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("cloud_composer_connection_subnetwork").output(),
-    Field::attribute::<String>("cloud_composer_network_ipv4_cidr_block").output(),
-    Field::attribute::<String>("cloud_sql_ipv4_cidr_block").output(),
-    Field::attribute::<String>("connection_type").output(),
-    Field::attribute::<bool>("enable_private_endpoint").output(),
-    Field::attribute::<bool>("enable_privately_used_public_ips").output(),
-    Field::attribute::<String>("master_ipv4_cidr_block").output(),
-    Field::attribute::<String>("web_server_ipv4_cidr_block").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PrivateEnvironmentConfig, PrivateEnvironmentConfigHandle, []);

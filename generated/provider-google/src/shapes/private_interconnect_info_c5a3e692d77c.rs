@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `private_interconnect_info`.
 #[non_exhaustive]
 pub struct PrivateInterconnectInfo {}
+
 /// The accessors of a `Ref<PrivateInterconnectInfo>`.
 pub struct PrivateInterconnectInfoHandle(Path<PrivateInterconnectInfo>);
 
@@ -18,5 +19,6 @@ impl PrivateInterconnectInfoHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<Number>("tag8021q").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(PrivateInterconnectInfo, PrivateInterconnectInfoHandle, []);

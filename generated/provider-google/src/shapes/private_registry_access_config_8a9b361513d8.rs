@@ -11,6 +11,7 @@ pub use crate::shapes::certificate_authority_domain_config_3d509a056148::{
 /// The content of `private_registry_access_config`.
 #[non_exhaustive]
 pub struct PrivateRegistryAccessConfig {}
+
 /// The accessors of a `Ref<PrivateRegistryAccessConfig>`.
 pub struct PrivateRegistryAccessConfigHandle(Path<PrivateRegistryAccessConfig>);
 
@@ -30,12 +31,6 @@ impl PrivateRegistryAccessConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<
-        List<CertificateAuthorityDomainConfig>,
-    >("certificate_authority_domain_config")
-        .output(),
-    Field::attribute::<bool>("enabled").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PrivateRegistryAccessConfig, PrivateRegistryAccessConfigHandle, []);

@@ -45,4 +45,5 @@ impl PrivateServerCertificateHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("secret_version").required()];
+
 impl_struct!(PrivateServerCertificate, PrivateServerCertificateHandle, [secret_version]);

@@ -79,7 +79,6 @@ impl PrivateServiceConnectConfigHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("network_attachment"),
     Field::attribute::<String>("unreachable_cidr_block"),
-    Field::attribute::<String>("effective_unreachable_cidr_block").output(),
 ];
 
 impl_struct!(

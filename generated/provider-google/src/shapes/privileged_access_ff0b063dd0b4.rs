@@ -11,6 +11,7 @@ pub use crate::shapes::gcp_iam_access_6130a2e383f9::{
 /// The content of `privileged_access`.
 #[non_exhaustive]
 pub struct PrivilegedAccess {}
+
 /// The accessors of a `Ref<PrivilegedAccess>`.
 pub struct PrivilegedAccessHandle(Path<PrivilegedAccess>);
 
@@ -22,8 +23,6 @@ impl PrivilegedAccessHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<GcpIamAccess>>("gcp_iam_access").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PrivilegedAccess, PrivilegedAccessHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `profiles`.
 #[non_exhaustive]
 pub struct Profiles {}
+
 /// The accessors of a `Ref<Profiles>`.
 pub struct ProfilesHandle(Path<Profiles>);
 
@@ -66,16 +67,6 @@ impl ProfilesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("consumer_group").output(),
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<String>("host_format").output(),
-    Field::attribute::<bool>("is_regional").output(),
-    Field::attribute::<String>("protocol").output(),
-    Field::attribute::<String>("session_mode").output(),
-    Field::attribute::<String>("syntax_format").output(),
-    Field::attribute::<String>("tls_authentication").output(),
-    Field::attribute::<String>("value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Profiles, ProfilesHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `project_map`.
 #[non_exhaustive]
 pub struct ProjectMap {}
+
 /// The accessors of a `Ref<ProjectMap>`.
 pub struct ProjectMapHandle(Path<ProjectMap>);
 
@@ -24,9 +25,6 @@ impl ProjectMapHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("id").output(),
-    Field::attribute::<String>("project_id").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ProjectMap, ProjectMapHandle, []);

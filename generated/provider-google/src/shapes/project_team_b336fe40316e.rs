@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `project_team`.
 #[non_exhaustive]
 pub struct ProjectTeam {}
+
 /// The accessors of a `Ref<ProjectTeam>`.
 pub struct ProjectTeamHandle(Path<ProjectTeam>);
 
@@ -24,9 +25,6 @@ impl ProjectTeamHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("project_number").output(),
-    Field::attribute::<String>("team").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ProjectTeam, ProjectTeamHandle, []);

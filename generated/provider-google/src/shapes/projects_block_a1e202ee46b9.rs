@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `projects_block`.
 #[non_exhaustive]
 pub struct ProjectsBlock {}
+
 /// The accessors of a `Ref<ProjectsBlock>`.
 pub struct ProjectsBlockHandle(Path<ProjectsBlock>);
 
@@ -54,14 +55,6 @@ impl ProjectsBlockHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("lifecycle_state").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("number").output(),
-    Field::attribute::<Map<String>>("parent").output(),
-    Field::attribute::<String>("project_id").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ProjectsBlock, ProjectsBlockHandle, []);

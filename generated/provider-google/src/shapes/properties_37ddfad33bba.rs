@@ -46,4 +46,5 @@ impl PropertiesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::block::<List<Property>>("property")];
+
 impl_struct!(Properties, PropertiesHandle, [property]);

@@ -12,6 +12,7 @@ pub use crate::shapes::time_zone_200bbdc0a766::{self as time_zone, TimeZone};
 /// The content of `properties`.
 #[non_exhaustive]
 pub struct Properties {}
+
 /// The accessors of a `Ref<Properties>`.
 pub struct PropertiesHandle(Path<Properties>);
 
@@ -211,42 +212,6 @@ impl PropertiesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("cluster_name").output(),
-    Field::attribute::<String>("compartment_id").output(),
-    Field::attribute::<Number>("cpu_core_count").output(),
-    Field::attribute::<Number>("data_storage_size_tb").output(),
-    Field::attribute::<Number>("db_node_storage_size_gb").output(),
-    Field::attribute::<List<String>>("db_server_ocids").output(),
-    Field::attribute::<
-        List<DiagnosticsDataCollectionOptions>,
-    >("diagnostics_data_collection_options")
-        .output(),
-    Field::attribute::<String>("disk_redundancy").output(),
-    Field::attribute::<String>("dns_listener_ip").output(),
-    Field::attribute::<String>("domain").output(),
-    Field::attribute::<String>("gi_version").output(),
-    Field::attribute::<String>("hostname").output(),
-    Field::attribute::<String>("hostname_prefix").output(),
-    Field::attribute::<String>("license_type").output(),
-    Field::attribute::<bool>("local_backup_enabled").output(),
-    Field::attribute::<Number>("memory_size_gb").output(),
-    Field::attribute::<Number>("node_count").output(),
-    Field::attribute::<String>("oci_url").output(),
-    Field::attribute::<String>("ocid").output(),
-    Field::attribute::<Number>("ocpu_count").output(),
-    Field::attribute::<String>("scan_dns").output(),
-    Field::attribute::<String>("scan_dns_record_id").output(),
-    Field::attribute::<List<String>>("scan_ip_ids").output(),
-    Field::attribute::<Number>("scan_listener_port_tcp").output(),
-    Field::attribute::<Number>("scan_listener_port_tcp_ssl").output(),
-    Field::attribute::<String>("shape").output(),
-    Field::attribute::<bool>("sparse_diskgroup_enabled").output(),
-    Field::attribute::<List<String>>("ssh_public_keys").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Number>("storage_size_gb").output(),
-    Field::attribute::<String>("system_version").output(),
-    Field::attribute::<List<TimeZone>>("time_zone").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Properties, PropertiesHandle, []);

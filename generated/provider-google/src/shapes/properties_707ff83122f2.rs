@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `properties`.
 #[non_exhaustive]
 pub struct Properties {}
+
 /// The accessors of a `Ref<Properties>`.
 pub struct PropertiesHandle(Path<Properties>);
 
@@ -60,15 +61,6 @@ impl PropertiesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("db_node_storage_size_gb").output(),
-    Field::attribute::<String>("db_server_ocid").output(),
-    Field::attribute::<String>("hostname").output(),
-    Field::attribute::<Number>("memory_size_gb").output(),
-    Field::attribute::<String>("ocid").output(),
-    Field::attribute::<Number>("ocpu_count").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Number>("total_cpu_core_count").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Properties, PropertiesHandle, []);

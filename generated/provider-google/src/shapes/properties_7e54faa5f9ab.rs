@@ -24,6 +24,7 @@ pub use crate::shapes::scheduled_operation_details_581436a74ae6::{
 /// The content of `properties`.
 #[non_exhaustive]
 pub struct Properties {}
+
 /// The accessors of a `Ref<Properties>`.
 pub struct PropertiesHandle(Path<Properties>);
 
@@ -353,62 +354,6 @@ impl PropertiesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("actual_used_data_storage_size_tb").output(),
-    Field::attribute::<Number>("allocated_storage_size_tb").output(),
-    Field::attribute::<List<ApexDetails>>("apex_details").output(),
-    Field::attribute::<bool>("are_primary_allowlisted_ips_used").output(),
-    Field::attribute::<String>("autonomous_container_database_id").output(),
-    Field::attribute::<List<String>>("available_upgrade_versions").output(),
-    Field::attribute::<Number>("backup_retention_period_days").output(),
-    Field::attribute::<String>("character_set").output(),
-    Field::attribute::<Number>("compute_count").output(),
-    Field::attribute::<List<ConnectionStrings>>("connection_strings").output(),
-    Field::attribute::<List<ConnectionUrls>>("connection_urls").output(),
-    Field::attribute::<List<CustomerContacts>>("customer_contacts").output(),
-    Field::attribute::<String>("data_safe_state").output(),
-    Field::attribute::<Number>("data_storage_size_gb").output(),
-    Field::attribute::<Number>("data_storage_size_tb").output(),
-    Field::attribute::<String>("database_management_state").output(),
-    Field::attribute::<String>("db_edition").output(),
-    Field::attribute::<String>("db_version").output(),
-    Field::attribute::<String>("db_workload").output(),
-    Field::attribute::<String>("failed_data_recovery_duration").output(),
-    Field::attribute::<bool>("is_auto_scaling_enabled").output(),
-    Field::attribute::<bool>("is_local_data_guard_enabled").output(),
-    Field::attribute::<bool>("is_storage_auto_scaling_enabled").output(),
-    Field::attribute::<String>("license_type").output(),
-    Field::attribute::<String>("lifecycle_details").output(),
-    Field::attribute::<Number>("local_adg_auto_failover_max_data_loss_limit").output(),
-    Field::attribute::<String>("local_disaster_recovery_type").output(),
-    Field::attribute::<List<LocalStandbyDb>>("local_standby_db").output(),
-    Field::attribute::<String>("maintenance_begin_time").output(),
-    Field::attribute::<String>("maintenance_end_time").output(),
-    Field::attribute::<String>("maintenance_schedule_type").output(),
-    Field::attribute::<Number>("memory_per_oracle_compute_unit_gbs").output(),
-    Field::attribute::<Number>("memory_table_gbs").output(),
-    Field::attribute::<bool>("mtls_connection_required").output(),
-    Field::attribute::<String>("n_character_set").output(),
-    Field::attribute::<String>("next_long_term_backup_time").output(),
-    Field::attribute::<String>("oci_url").output(),
-    Field::attribute::<String>("ocid").output(),
-    Field::attribute::<String>("open_mode").output(),
-    Field::attribute::<String>("operations_insights_state").output(),
-    Field::attribute::<List<String>>("peer_db_ids").output(),
-    Field::attribute::<String>("permission_level").output(),
-    Field::attribute::<String>("private_endpoint").output(),
-    Field::attribute::<String>("private_endpoint_ip").output(),
-    Field::attribute::<String>("private_endpoint_label").output(),
-    Field::attribute::<String>("refreshable_mode").output(),
-    Field::attribute::<String>("refreshable_state").output(),
-    Field::attribute::<String>("role").output(),
-    Field::attribute::<List<ScheduledOperationDetails>>("scheduled_operation_details")
-        .output(),
-    Field::attribute::<String>("sql_web_developer_url").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<List<String>>("supported_clone_regions").output(),
-    Field::attribute::<Number>("total_auto_backup_storage_size_gbs").output(),
-    Field::attribute::<Number>("used_data_storage_size_tbs").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Properties, PropertiesHandle, []);

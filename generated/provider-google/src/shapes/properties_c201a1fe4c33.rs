@@ -14,6 +14,7 @@ pub use crate::shapes::maintenance_window_840bf14c3b60::{
 /// The content of `properties`.
 #[non_exhaustive]
 pub struct Properties {}
+
 /// The accessors of a `Ref<Properties>`.
 pub struct PropertiesHandle(Path<Properties>);
 
@@ -181,34 +182,6 @@ impl PropertiesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("activated_storage_count").output(),
-    Field::attribute::<Number>("additional_storage_count").output(),
-    Field::attribute::<Number>("available_storage_size_gb").output(),
-    Field::attribute::<Number>("compute_count").output(),
-    Field::attribute::<Number>("cpu_count").output(),
-    Field::attribute::<List<CustomerContacts>>("customer_contacts").output(),
-    Field::attribute::<Number>("data_storage_size_tb").output(),
-    Field::attribute::<Number>("db_node_storage_size_gb").output(),
-    Field::attribute::<String>("db_server_version").output(),
-    Field::attribute::<List<MaintenanceWindow>>("maintenance_window").output(),
-    Field::attribute::<Number>("max_cpu_count").output(),
-    Field::attribute::<Number>("max_data_storage_tb").output(),
-    Field::attribute::<Number>("max_db_node_storage_size_gb").output(),
-    Field::attribute::<Number>("max_memory_gb").output(),
-    Field::attribute::<Number>("memory_size_gb").output(),
-    Field::attribute::<String>("monthly_db_server_version").output(),
-    Field::attribute::<String>("monthly_storage_server_version").output(),
-    Field::attribute::<String>("next_maintenance_run_id").output(),
-    Field::attribute::<String>("next_maintenance_run_time").output(),
-    Field::attribute::<String>("next_security_maintenance_run_time").output(),
-    Field::attribute::<String>("oci_url").output(),
-    Field::attribute::<String>("ocid").output(),
-    Field::attribute::<String>("shape").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Number>("storage_count").output(),
-    Field::attribute::<String>("storage_server_version").output(),
-    Field::attribute::<Number>("total_storage_size_gb").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Properties, PropertiesHandle, []);

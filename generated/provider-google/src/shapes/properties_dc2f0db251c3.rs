@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `properties`.
 #[non_exhaustive]
 pub struct Properties {}
+
 /// The accessors of a `Ref<Properties>`.
 pub struct PropertiesHandle(Path<Properties>);
 
@@ -72,17 +73,6 @@ impl PropertiesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("db_node_ids").output(),
-    Field::attribute::<Number>("db_node_storage_size_gb").output(),
-    Field::attribute::<Number>("max_db_node_storage_size_gb").output(),
-    Field::attribute::<Number>("max_memory_size_gb").output(),
-    Field::attribute::<Number>("max_ocpu_count").output(),
-    Field::attribute::<Number>("memory_size_gb").output(),
-    Field::attribute::<String>("ocid").output(),
-    Field::attribute::<Number>("ocpu_count").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Number>("vm_count").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Properties, PropertiesHandle, []);

@@ -423,21 +423,6 @@ static FIELDS: &[Field] = &[
         DiagnosticsDataCollectionOptions,
     >("diagnostics_data_collection_options"),
     Field::one_item_list::<TimeZone>("time_zone"),
-    Field::attribute::<String>("compartment_id").output(),
-    Field::attribute::<String>("dns_listener_ip").output(),
-    Field::attribute::<String>("domain").output(),
-    Field::attribute::<String>("hostname").output(),
-    Field::attribute::<String>("oci_url").output(),
-    Field::attribute::<String>("ocid").output(),
-    Field::attribute::<String>("scan_dns").output(),
-    Field::attribute::<String>("scan_dns_record_id").output(),
-    Field::attribute::<List<String>>("scan_ip_ids").output(),
-    Field::attribute::<Number>("scan_listener_port_tcp").output(),
-    Field::attribute::<Number>("scan_listener_port_tcp_ssl").output(),
-    Field::attribute::<String>("shape").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Number>("storage_size_gb").output(),
-    Field::attribute::<String>("system_version").output(),
 ];
 
 impl_struct!(

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `provisioning_issue`.
 #[non_exhaustive]
 pub struct ProvisioningIssue {}
+
 /// The accessors of a `Ref<ProvisioningIssue>`.
 pub struct ProvisioningIssueHandle(Path<ProvisioningIssue>);
 
@@ -24,9 +25,6 @@ impl ProvisioningIssueHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("details").output(),
-    Field::attribute::<String>("reason").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ProvisioningIssue, ProvisioningIssueHandle, []);

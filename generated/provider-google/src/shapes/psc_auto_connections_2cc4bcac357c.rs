@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `psc_auto_connections`.
 #[non_exhaustive]
 pub struct PscAutoConnections {}
+
 /// The accessors of a `Ref<PscAutoConnections>`.
 pub struct PscAutoConnectionsHandle(Path<PscAutoConnections>);
 
@@ -66,16 +67,6 @@ impl PscAutoConnectionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("connection_type").output(),
-    Field::attribute::<String>("forwarding_rule").output(),
-    Field::attribute::<String>("ip_address").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<Number>("port").output(),
-    Field::attribute::<String>("project_id").output(),
-    Field::attribute::<String>("psc_connection_id").output(),
-    Field::attribute::<String>("psc_connection_status").output(),
-    Field::attribute::<String>("service_attachment").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PscAutoConnections, PscAutoConnectionsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `psc_auto_connections`.
 #[non_exhaustive]
 pub struct PscAutoConnections {}
+
 /// The accessors of a `Ref<PscAutoConnections>`.
 pub struct PscAutoConnectionsHandle(Path<PscAutoConnections>);
 
@@ -24,9 +25,6 @@ impl PscAutoConnectionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("consumer_network").output(),
-    Field::attribute::<String>("consumer_service_project_id").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PscAutoConnections, PscAutoConnectionsHandle, []);

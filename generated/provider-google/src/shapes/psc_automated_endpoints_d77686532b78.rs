@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `psc_automated_endpoints`.
 #[non_exhaustive]
 pub struct PscAutomatedEndpoints {}
+
 /// The accessors of a `Ref<PscAutomatedEndpoints>`.
 pub struct PscAutomatedEndpointsHandle(Path<PscAutomatedEndpoints>);
 
@@ -30,10 +31,6 @@ impl PscAutomatedEndpointsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("match_address").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<String>("project_id").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PscAutomatedEndpoints, PscAutomatedEndpointsHandle, []);

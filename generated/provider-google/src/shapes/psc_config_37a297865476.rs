@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `psc_config`.
 #[non_exhaustive]
 pub struct PscConfig {}
+
 /// The accessors of a `Ref<PscConfig>`.
 pub struct PscConfigHandle(Path<PscConfig>);
 
@@ -18,5 +19,6 @@ impl PscConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("network").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(PscConfig, PscConfigHandle, []);

@@ -72,7 +72,6 @@ impl PscConfigHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("allowed_vpcs"),
     Field::block::<List<ServiceAttachments>>("service_attachments"),
-    Field::attribute::<String>("looker_service_attachment_uri").output(),
 ];
 
 impl_struct!(PscConfig, PscConfigHandle, [allowed_vpcs, service_attachments]);

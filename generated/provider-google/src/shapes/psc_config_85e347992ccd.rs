@@ -11,6 +11,7 @@ pub use crate::shapes::psc_auto_connections_837d21cb86af::{
 /// The content of `psc_config`.
 #[non_exhaustive]
 pub struct PscConfig {}
+
 /// The accessors of a `Ref<PscConfig>`.
 pub struct PscConfigHandle(Path<PscConfig>);
 
@@ -34,10 +35,6 @@ impl PscConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Set<String>>("allowed_consumer_projects").output(),
-    Field::attribute::<List<PscAutoConnections>>("psc_auto_connections").output(),
-    Field::attribute::<bool>("psc_enabled").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PscConfig, PscConfigHandle, []);

@@ -38,4 +38,5 @@ impl PscConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("psc_enabled")];
+
 impl_struct!(PscConfig, PscConfigHandle, [psc_enabled]);

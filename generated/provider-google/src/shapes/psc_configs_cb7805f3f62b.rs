@@ -44,4 +44,5 @@ impl PscConfigsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("network").required()];
+
 impl_struct!(PscConfigs, PscConfigsHandle, [network]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `psc_connections`.
 #[non_exhaustive]
 pub struct PscConnections {}
+
 /// The accessors of a `Ref<PscConnections>`.
 pub struct PscConnectionsHandle(Path<PscConnections>);
 
@@ -42,12 +43,6 @@ impl PscConnectionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("address").output(),
-    Field::attribute::<String>("forwarding_rule").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<String>("project_id").output(),
-    Field::attribute::<String>("psc_connection_id").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PscConnections, PscConnectionsHandle, []);

@@ -10,6 +10,7 @@ pub use crate::shapes::error_info_56290ea63bde::{self as error_info, ErrorInfo};
 /// The content of `psc_connections`.
 #[non_exhaustive]
 pub struct PscConnections {}
+
 /// The accessors of a `Ref<PscConnections>`.
 pub struct PscConnectionsHandle(Path<PscConnections>);
 
@@ -69,16 +70,6 @@ impl PscConnectionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("consumer_address").output(),
-    Field::attribute::<String>("consumer_forwarding_rule").output(),
-    Field::attribute::<String>("consumer_target_project").output(),
-    Field::attribute::<List<Error>>("error").output(),
-    Field::attribute::<List<ErrorInfo>>("error_info").output(),
-    Field::attribute::<String>("error_type").output(),
-    Field::attribute::<String>("gce_operation").output(),
-    Field::attribute::<String>("psc_connection_id").output(),
-    Field::attribute::<String>("state").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PscConnections, PscConnectionsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `psc_data`.
 #[non_exhaustive]
 pub struct PscData {}
+
 /// The accessors of a `Ref<PscData>`.
 pub struct PscDataHandle(Path<PscData>);
 
@@ -18,5 +19,6 @@ impl PscDataHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("producer_port").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(PscData, PscDataHandle, []);

@@ -42,4 +42,5 @@ impl PscDataHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("producer_port")];
+
 impl_struct!(PscData, PscDataHandle, [producer_port]);

@@ -60,8 +60,6 @@ impl PscInstanceConfigHandle {
 
 static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("allowed_consumer_projects"),
-    Field::attribute::<String>("psc_dns_name").output(),
-    Field::attribute::<String>("service_attachment_link").output(),
 ];
 
 impl_struct!(PscInstanceConfig, PscInstanceConfigHandle, [allowed_consumer_projects]);

@@ -40,4 +40,5 @@ impl PubSubHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("topic").required()];
+
 impl_struct!(PubSub, PubSubHandle, [topic]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `public_key`.
 #[non_exhaustive]
 pub struct PublicKey {}
+
 /// The accessors of a `Ref<PublicKey>`.
 pub struct PublicKeyHandle(Path<PublicKey>);
 
@@ -18,5 +19,6 @@ impl PublicKeyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("pem").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(PublicKey, PublicKeyHandle, []);

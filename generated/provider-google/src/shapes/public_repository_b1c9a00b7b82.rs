@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `public_repository`.
 #[non_exhaustive]
 pub struct PublicRepository {}
+
 /// The accessors of a `Ref<PublicRepository>`.
 pub struct PublicRepositoryHandle(Path<PublicRepository>);
 
@@ -24,9 +25,6 @@ impl PublicRepositoryHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("repository_base").output(),
-    Field::attribute::<String>("repository_path").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PublicRepository, PublicRepositoryHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `publish_findings_to_cloud_data_catalog`.
 #[non_exhaustive]
 pub struct PublishFindingsToCloudDataCatalog {}
+
 /// The builder of `PublishFindingsToCloudDataCatalog`.
 #[must_use]
 pub struct PublishFindingsToCloudDataCatalogBuilder(Draft);
@@ -21,6 +22,7 @@ pub struct PublishFindingsToCloudDataCatalogHandle(
 );
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(
     PublishFindingsToCloudDataCatalog, PublishFindingsToCloudDataCatalogHandle, []
 );

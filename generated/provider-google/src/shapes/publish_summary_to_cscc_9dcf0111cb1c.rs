@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `publish_summary_to_cscc`.
 #[non_exhaustive]
 pub struct PublishSummaryToCscc {}
+
 /// The builder of `PublishSummaryToCscc`.
 #[must_use]
 pub struct PublishSummaryToCsccBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(PublishSummaryToCscc, PublishSummaryToCsccBuilder);
 pub struct PublishSummaryToCsccHandle(Path<PublishSummaryToCscc>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(PublishSummaryToCscc, PublishSummaryToCsccHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `publish_to_stackdriver`.
 #[non_exhaustive]
 pub struct PublishToStackdriver {}
+
 /// The builder of `PublishToStackdriver`.
 #[must_use]
 pub struct PublishToStackdriverBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(PublishToStackdriver, PublishToStackdriverBuilder);
 pub struct PublishToStackdriverHandle(Path<PublishToStackdriver>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(PublishToStackdriver, PublishToStackdriverHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::filter_2407f9a52b2f::{self as filter, Filter};
 /// The content of `pubsub`.
 #[non_exhaustive]
 pub struct Pubsub {}
+
 /// The accessors of a `Ref<Pubsub>`.
 pub struct PubsubHandle(Path<Pubsub>);
 
@@ -32,10 +33,6 @@ impl PubsubHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("enabled").output(),
-    Field::attribute::<List<Filter>>("filter").output(),
-    Field::attribute::<String>("topic").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Pubsub, PubsubHandle, []);

@@ -7,9 +7,11 @@ use ::ironform::generated::*;
 /// The content of `pubsub_avro_format`.
 #[non_exhaustive]
 pub struct PubsubAvroFormat {}
+
 /// The accessors of a `Ref<PubsubAvroFormat>`.
 #[allow(dead_code)]
 pub struct PubsubAvroFormatHandle(Path<PubsubAvroFormat>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(PubsubAvroFormat, PubsubAvroFormatHandle, []);

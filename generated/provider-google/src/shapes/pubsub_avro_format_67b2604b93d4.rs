@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `pubsub_avro_format`.
 #[non_exhaustive]
 pub struct PubsubAvroFormat {}
+
 /// The builder of `PubsubAvroFormat`.
 #[must_use]
 pub struct PubsubAvroFormatBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(PubsubAvroFormat, PubsubAvroFormatBuilder);
 pub struct PubsubAvroFormatHandle(Path<PubsubAvroFormat>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(PubsubAvroFormat, PubsubAvroFormatHandle, []);

@@ -46,4 +46,5 @@ impl PubsubConditionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<Expressions>("expressions")];
+
 impl_struct!(PubsubCondition, PubsubConditionHandle, [expressions]);

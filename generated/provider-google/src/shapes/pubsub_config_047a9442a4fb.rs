@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `pubsub_config`.
 #[non_exhaustive]
 pub struct PubsubConfig {}
+
 /// The accessors of a `Ref<PubsubConfig>`.
 pub struct PubsubConfigHandle(Path<PubsubConfig>);
 
@@ -36,11 +37,6 @@ impl PubsubConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("service_account_email").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("subscription").output(),
-    Field::attribute::<String>("topic").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PubsubConfig, PubsubConfigHandle, []);

@@ -68,8 +68,6 @@ impl PubsubConfigHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("service_account_email"),
     Field::attribute::<String>("topic").required(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("subscription").output(),
 ];
 
 impl_struct!(PubsubConfig, PubsubConfigHandle, [service_account_email, topic]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `pubsub_configs`.
 #[non_exhaustive]
 pub struct PubsubConfigs {}
+
 /// The accessors of a `Ref<PubsubConfigs>`.
 pub struct PubsubConfigsHandle(Path<PubsubConfigs>);
 
@@ -30,10 +31,6 @@ impl PubsubConfigsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("message_format").output(),
-    Field::attribute::<String>("service_account_email").output(),
-    Field::attribute::<String>("topic").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PubsubConfigs, PubsubConfigsHandle, []);

@@ -43,4 +43,5 @@ impl PubsubDestinationHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("topic").required()];
+
 impl_struct!(PubsubDestination, PubsubDestinationHandle, [topic]);

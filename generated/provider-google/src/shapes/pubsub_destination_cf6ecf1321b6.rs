@@ -38,4 +38,5 @@ impl PubsubDestinationHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("topic")];
+
 impl_struct!(PubsubDestination, PubsubDestinationHandle, [topic]);

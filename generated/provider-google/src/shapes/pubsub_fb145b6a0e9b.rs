@@ -50,9 +50,6 @@ impl PubsubHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("topic"),
-    Field::attribute::<String>("subscription").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("topic")];
 
 impl_struct!(Pubsub, PubsubHandle, [topic]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `pull_request`.
 #[non_exhaustive]
 pub struct PullRequest {}
+
 /// The accessors of a `Ref<PullRequest>`.
 pub struct PullRequestHandle(Path<PullRequest>);
 
@@ -30,10 +31,6 @@ impl PullRequestHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("branch").output(),
-    Field::attribute::<String>("comment_control").output(),
-    Field::attribute::<bool>("invert_regex").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PullRequest, PullRequestHandle, []);

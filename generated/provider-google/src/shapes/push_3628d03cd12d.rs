@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `push`.
 #[non_exhaustive]
 pub struct Push {}
+
 /// The accessors of a `Ref<Push>`.
 pub struct PushHandle(Path<Push>);
 
@@ -30,10 +31,6 @@ impl PushHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("branch").output(),
-    Field::attribute::<bool>("invert_regex").output(),
-    Field::attribute::<String>("tag").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Push, PushHandle, []);

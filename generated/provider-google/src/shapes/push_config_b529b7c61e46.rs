@@ -10,6 +10,7 @@ pub use crate::shapes::oidc_token_a76566a791f1::{self as oidc_token, OidcToken};
 /// The content of `push_config`.
 #[non_exhaustive]
 pub struct PushConfig {}
+
 /// The accessors of a `Ref<PushConfig>`.
 pub struct PushConfigHandle(Path<PushConfig>);
 
@@ -39,11 +40,6 @@ impl PushConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Map<String>>("attributes").output(),
-    Field::attribute::<List<NoWrapper>>("no_wrapper").output(),
-    Field::attribute::<List<OidcToken>>("oidc_token").output(),
-    Field::attribute::<String>("push_endpoint").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PushConfig, PushConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `python_packages`.
 #[non_exhaustive]
 pub struct PythonPackages {}
+
 /// The accessors of a `Ref<PythonPackages>`.
 pub struct PythonPackagesHandle(Path<PythonPackages>);
 
@@ -24,9 +25,6 @@ impl PythonPackagesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("paths").output(),
-    Field::attribute::<String>("repository").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PythonPackages, PythonPackagesHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::custom_repository_62190d72a626::{
 /// The content of `python_repository`.
 #[non_exhaustive]
 pub struct PythonRepository {}
+
 /// The accessors of a `Ref<PythonRepository>`.
 pub struct PythonRepositoryHandle(Path<PythonRepository>);
 
@@ -28,9 +29,6 @@ impl PythonRepositoryHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<CustomRepository>>("custom_repository").output(),
-    Field::attribute::<String>("public_repository").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PythonRepository, PythonRepositoryHandle, []);

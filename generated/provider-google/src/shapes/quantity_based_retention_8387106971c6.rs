@@ -36,4 +36,5 @@ impl QuantityBasedRetentionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("count")];
+
 impl_struct!(QuantityBasedRetention, QuantityBasedRetentionHandle, [count]);

@@ -49,4 +49,5 @@ impl QueryListHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("queries").required()];
+
 impl_struct!(QueryList, QueryListHandle, [queries]);

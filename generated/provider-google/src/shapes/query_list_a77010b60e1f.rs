@@ -43,4 +43,5 @@ impl QueryListHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("queries").required()];
+
 impl_struct!(QueryList, QueryListHandle, [queries]);

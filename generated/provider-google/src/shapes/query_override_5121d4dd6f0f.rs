@@ -36,4 +36,5 @@ impl QueryOverrideHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("query_params")];
+
 impl_struct!(QueryOverride, QueryOverrideHandle, [query_params]);

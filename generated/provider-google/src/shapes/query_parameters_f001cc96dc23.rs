@@ -46,4 +46,5 @@ impl QueryParametersHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("filter")];
+
 impl_struct!(QueryParameters, QueryParametersHandle, [filter]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `query_value`.
 #[non_exhaustive]
 pub struct QueryValue {}
+
 /// The accessors of a `Ref<QueryValue>`.
 pub struct QueryValueHandle(Path<QueryValue>);
 
@@ -30,10 +31,6 @@ impl QueryValueHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("key").output(),
-    Field::attribute::<String>("namespace").output(),
-    Field::attribute::<String>("value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(QueryValue, QueryValueHandle, []);

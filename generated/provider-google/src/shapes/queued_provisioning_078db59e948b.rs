@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `queued_provisioning`.
 #[non_exhaustive]
 pub struct QueuedProvisioning {}
+
 /// The accessors of a `Ref<QueuedProvisioning>`.
 pub struct QueuedProvisioningHandle(Path<QueuedProvisioning>);
 
@@ -18,5 +19,6 @@ impl QueuedProvisioningHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(QueuedProvisioning, QueuedProvisioningHandle, []);

@@ -43,4 +43,5 @@ impl QueuedProvisioningHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(QueuedProvisioning, QueuedProvisioningHandle, [enabled]);

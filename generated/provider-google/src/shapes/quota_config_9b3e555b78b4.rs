@@ -93,10 +93,6 @@ impl QuotaConfigHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<Map<String>>("annotations"),
     Field::attribute::<String>("preferred_value").required(),
-    Field::attribute::<String>("granted_value").output(),
-    Field::attribute::<String>("request_origin").output(),
-    Field::attribute::<String>("state_detail").output(),
-    Field::attribute::<String>("trace_id").output(),
 ];
 
 impl_struct!(QuotaConfig, QuotaConfigHandle, [annotations, preferred_value]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `quota_failure`.
 #[non_exhaustive]
 pub struct QuotaFailure {}
+
 /// The accessors of a `Ref<QuotaFailure>`.
 pub struct QuotaFailureHandle(Path<QuotaFailure>);
 
@@ -18,5 +19,6 @@ impl QuotaFailureHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<Number>("total_required_quota").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(QuotaFailure, QuotaFailureHandle, []);

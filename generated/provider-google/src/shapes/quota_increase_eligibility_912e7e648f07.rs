@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `quota_increase_eligibility`.
 #[non_exhaustive]
 pub struct QuotaIncreaseEligibility {}
+
 /// The accessors of a `Ref<QuotaIncreaseEligibility>`.
 pub struct QuotaIncreaseEligibilityHandle(Path<QuotaIncreaseEligibility>);
 
@@ -24,9 +25,6 @@ impl QuotaIncreaseEligibilityHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("ineligibility_reason").output(),
-    Field::attribute::<bool>("is_eligible").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(QuotaIncreaseEligibility, QuotaIncreaseEligibilityHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `quota_info`.
 #[non_exhaustive]
 pub struct QuotaInfo {}
+
 /// The accessors of a `Ref<QuotaInfo>`.
 pub struct QuotaInfoHandle(Path<QuotaInfo>);
 
@@ -48,13 +49,6 @@ impl QuotaInfoHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Map<String>>("dimensions").output(),
-    Field::attribute::<Number>("future_limit").output(),
-    Field::attribute::<Number>("limit").output(),
-    Field::attribute::<String>("limit_name").output(),
-    Field::attribute::<String>("metric_name").output(),
-    Field::attribute::<String>("rollout_status").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(QuotaInfo, QuotaInfoHandle, []);

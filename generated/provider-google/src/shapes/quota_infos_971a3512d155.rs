@@ -14,6 +14,7 @@ pub use crate::shapes::quota_increase_eligibility_912e7e648f07::{
 /// The content of `quota_infos`.
 #[non_exhaustive]
 pub struct QuotaInfos {}
+
 /// The accessors of a `Ref<QuotaInfos>`.
 pub struct QuotaInfosHandle(Path<QuotaInfos>);
 
@@ -115,24 +116,6 @@ impl QuotaInfosHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("container_type").output(),
-    Field::attribute::<List<String>>("dimensions").output(),
-    Field::attribute::<List<DimensionsInfos>>("dimensions_infos").output(),
-    Field::attribute::<bool>("is_concurrent").output(),
-    Field::attribute::<bool>("is_fixed").output(),
-    Field::attribute::<bool>("is_precise").output(),
-    Field::attribute::<String>("metric").output(),
-    Field::attribute::<String>("metric_display_name").output(),
-    Field::attribute::<String>("metric_unit").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("quota_display_name").output(),
-    Field::attribute::<String>("quota_id").output(),
-    Field::attribute::<List<QuotaIncreaseEligibility>>("quota_increase_eligibility")
-        .output(),
-    Field::attribute::<String>("refresh_interval").output(),
-    Field::attribute::<String>("service").output(),
-    Field::attribute::<String>("service_request_quota_uri").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(QuotaInfos, QuotaInfosHandle, []);

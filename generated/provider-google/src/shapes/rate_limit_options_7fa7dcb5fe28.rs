@@ -15,6 +15,7 @@ pub use crate::shapes::rate_limit_threshold_caa99fb99752::{
 /// The content of `rate_limit_options`.
 #[non_exhaustive]
 pub struct RateLimitOptions {}
+
 /// The accessors of a `Ref<RateLimitOptions>`.
 pub struct RateLimitOptionsHandle(Path<RateLimitOptions>);
 
@@ -68,15 +69,6 @@ impl RateLimitOptionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("ban_duration_sec").output(),
-    Field::attribute::<List<BanThreshold>>("ban_threshold").output(),
-    Field::attribute::<String>("conform_action").output(),
-    Field::attribute::<String>("enforce_on_key").output(),
-    Field::attribute::<String>("enforce_on_key_name").output(),
-    Field::attribute::<String>("exceed_action").output(),
-    Field::attribute::<List<ExceedRedirectOptions>>("exceed_redirect_options").output(),
-    Field::attribute::<List<RateLimitThreshold>>("rate_limit_threshold").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(RateLimitOptions, RateLimitOptionsHandle, []);

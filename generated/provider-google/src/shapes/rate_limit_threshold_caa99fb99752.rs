@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `rate_limit_threshold`.
 #[non_exhaustive]
 pub struct RateLimitThreshold {}
+
 /// The accessors of a `Ref<RateLimitThreshold>`.
 pub struct RateLimitThresholdHandle(Path<RateLimitThreshold>);
 
@@ -24,9 +25,6 @@ impl RateLimitThresholdHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("count").output(),
-    Field::attribute::<Number>("interval_sec").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(RateLimitThreshold, RateLimitThresholdHandle, []);

@@ -72,7 +72,6 @@ impl RateLimitsHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<Number>("max_concurrent_dispatches"),
     Field::attribute::<Number>("max_dispatches_per_second"),
-    Field::attribute::<Number>("max_burst_size").output(),
 ];
 
 impl_struct!(

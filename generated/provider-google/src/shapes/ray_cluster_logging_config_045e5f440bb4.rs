@@ -39,4 +39,5 @@ impl RayClusterLoggingConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(RayClusterLoggingConfig, RayClusterLoggingConfigHandle, [enabled]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `ray_cluster_logging_config`.
 #[non_exhaustive]
 pub struct RayClusterLoggingConfig {}
+
 /// The accessors of a `Ref<RayClusterLoggingConfig>`.
 pub struct RayClusterLoggingConfigHandle(Path<RayClusterLoggingConfig>);
 
@@ -18,5 +19,6 @@ impl RayClusterLoggingConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(RayClusterLoggingConfig, RayClusterLoggingConfigHandle, []);

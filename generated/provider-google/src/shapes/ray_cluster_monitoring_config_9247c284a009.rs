@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `ray_cluster_monitoring_config`.
 #[non_exhaustive]
 pub struct RayClusterMonitoringConfig {}
+
 /// The accessors of a `Ref<RayClusterMonitoringConfig>`.
 pub struct RayClusterMonitoringConfigHandle(Path<RayClusterMonitoringConfig>);
 
@@ -18,5 +19,6 @@ impl RayClusterMonitoringConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(RayClusterMonitoringConfig, RayClusterMonitoringConfigHandle, []);

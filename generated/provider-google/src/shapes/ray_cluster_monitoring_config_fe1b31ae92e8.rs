@@ -41,4 +41,5 @@ impl RayClusterMonitoringConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(RayClusterMonitoringConfig, RayClusterMonitoringConfigHandle, [enabled]);

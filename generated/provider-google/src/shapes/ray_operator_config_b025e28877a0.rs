@@ -14,6 +14,7 @@ pub use crate::shapes::ray_cluster_monitoring_config_9247c284a009::{
 /// The content of `ray_operator_config`.
 #[non_exhaustive]
 pub struct RayOperatorConfig {}
+
 /// The accessors of a `Ref<RayOperatorConfig>`.
 pub struct RayOperatorConfigHandle(Path<RayOperatorConfig>);
 
@@ -39,12 +40,6 @@ impl RayOperatorConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("enabled").output(),
-    Field::attribute::<List<RayClusterLoggingConfig>>("ray_cluster_logging_config")
-        .output(),
-    Field::attribute::<List<RayClusterMonitoringConfig>>("ray_cluster_monitoring_config")
-        .output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(RayOperatorConfig, RayOperatorConfigHandle, []);

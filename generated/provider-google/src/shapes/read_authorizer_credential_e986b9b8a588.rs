@@ -55,7 +55,6 @@ impl ReadAuthorizerCredentialHandle {
 
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("user_token_secret_version").required(),
-    Field::attribute::<String>("username").output(),
 ];
 
 impl_struct!(

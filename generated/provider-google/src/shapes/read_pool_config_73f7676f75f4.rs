@@ -36,4 +36,5 @@ impl ReadPoolConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("node_count")];
+
 impl_struct!(ReadPoolConfig, ReadPoolConfigHandle, [node_count]);

@@ -38,4 +38,5 @@ impl RebalanceConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("mode")];
+
 impl_struct!(RebalanceConfig, RebalanceConfigHandle, [mode]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `recaptcha_options`.
 #[non_exhaustive]
 pub struct RecaptchaOptions {}
+
 /// The accessors of a `Ref<RecaptchaOptions>`.
 pub struct RecaptchaOptionsHandle(Path<RecaptchaOptions>);
 
@@ -24,9 +25,6 @@ impl RecaptchaOptionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("action_token_site_keys").output(),
-    Field::attribute::<List<String>>("session_token_site_keys").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(RecaptchaOptions, RecaptchaOptionsHandle, []);

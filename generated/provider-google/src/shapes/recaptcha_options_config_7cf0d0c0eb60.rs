@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `recaptcha_options_config`.
 #[non_exhaustive]
 pub struct RecaptchaOptionsConfig {}
+
 /// The accessors of a `Ref<RecaptchaOptionsConfig>`.
 pub struct RecaptchaOptionsConfigHandle(Path<RecaptchaOptionsConfig>);
 
@@ -18,5 +19,6 @@ impl RecaptchaOptionsConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("redirect_site_key").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(RecaptchaOptionsConfig, RecaptchaOptionsConfigHandle, []);

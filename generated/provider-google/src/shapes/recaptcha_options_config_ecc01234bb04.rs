@@ -51,4 +51,5 @@ impl RecaptchaOptionsConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("redirect_site_key").required()];
+
 impl_struct!(RecaptchaOptionsConfig, RecaptchaOptionsConfigHandle, [redirect_site_key]);

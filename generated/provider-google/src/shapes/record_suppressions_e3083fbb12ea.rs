@@ -48,4 +48,5 @@ impl RecordSuppressionsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<Condition>("condition")];
+
 impl_struct!(RecordSuppressions, RecordSuppressionsHandle, [condition]);

@@ -11,6 +11,7 @@ pub use crate::shapes::scheduled_snapshots_config_f8561b0e4306::{
 /// The content of `recovery_config`.
 #[non_exhaustive]
 pub struct RecoveryConfig {}
+
 /// The accessors of a `Ref<RecoveryConfig>`.
 pub struct RecoveryConfigHandle(Path<RecoveryConfig>);
 
@@ -22,9 +23,6 @@ impl RecoveryConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<ScheduledSnapshotsConfig>>("scheduled_snapshots_config")
-        .output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(RecoveryConfig, RecoveryConfigHandle, []);

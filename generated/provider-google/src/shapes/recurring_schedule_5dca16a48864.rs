@@ -182,8 +182,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<TimeOfDay>("time_of_day").required(),
     Field::one_item_list::<TimeZone>("time_zone").required(),
     Field::one_item_list::<Weekly>("weekly"),
-    Field::attribute::<String>("last_execute_time").output(),
-    Field::attribute::<String>("next_execute_time").output(),
 ];
 
 impl_struct!(

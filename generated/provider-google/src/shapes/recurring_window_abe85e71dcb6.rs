@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `recurring_window`.
 #[non_exhaustive]
 pub struct RecurringWindow {}
+
 /// The accessors of a `Ref<RecurringWindow>`.
 pub struct RecurringWindowHandle(Path<RecurringWindow>);
 
@@ -30,10 +31,6 @@ impl RecurringWindowHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("end_time").output(),
-    Field::attribute::<String>("recurrence").output(),
-    Field::attribute::<String>("start_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(RecurringWindow, RecurringWindowHandle, []);

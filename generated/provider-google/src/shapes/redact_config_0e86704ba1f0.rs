@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `redact_config`.
 #[non_exhaustive]
 pub struct RedactConfig {}
+
 /// The builder of `RedactConfig`.
 #[must_use]
 pub struct RedactConfigBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(RedactConfig, RedactConfigBuilder);
 pub struct RedactConfigHandle(Path<RedactConfig>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(RedactConfig, RedactConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `redirect_options`.
 #[non_exhaustive]
 pub struct RedirectOptions {}
+
 /// The accessors of a `Ref<RedirectOptions>`.
 pub struct RedirectOptionsHandle(Path<RedirectOptions>);
 
@@ -24,9 +25,6 @@ impl RedirectOptionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("target").output(),
-    Field::attribute::<String>("type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(RedirectOptions, RedirectOptionsHandle, []);

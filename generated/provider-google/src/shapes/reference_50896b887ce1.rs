@@ -40,4 +40,5 @@ impl ReferenceHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("job_id")];
+
 impl_struct!(Reference, ReferenceHandle, [job_id]);

@@ -42,4 +42,5 @@ impl RegexHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("regexes").required()];
+
 impl_struct!(Regex, RegexHandle, [regexes]);

@@ -43,4 +43,5 @@ impl RegexExpectationHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("regex").required()];
+
 impl_struct!(RegexExpectation, RegexExpectationHandle, [regex]);

@@ -40,4 +40,5 @@ impl RegionPreferencesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("preferred_regions")];
+
 impl_struct!(RegionPreferences, RegionPreferencesHandle, [preferred_regions]);

@@ -59,4 +59,5 @@ impl ReleaseChannelHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("channel").required()];
+
 impl_struct!(ReleaseChannel, ReleaseChannelHandle, [channel]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `release_channel`.
 #[non_exhaustive]
 pub struct ReleaseChannel {}
+
 /// The accessors of a `Ref<ReleaseChannel>`.
 pub struct ReleaseChannelHandle(Path<ReleaseChannel>);
 
@@ -18,5 +19,6 @@ impl ReleaseChannelHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("channel").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(ReleaseChannel, ReleaseChannelHandle, []);

@@ -38,4 +38,5 @@ impl RemoteHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("node_location")];
+
 impl_struct!(Remote, RemoteHandle, [node_location]);

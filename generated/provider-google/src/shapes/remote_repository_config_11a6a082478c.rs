@@ -32,6 +32,7 @@ pub use crate::shapes::yum_repository_e1b08a456a0a::{
 /// The content of `remote_repository_config`.
 #[non_exhaustive]
 pub struct RemoteRepositoryConfig {}
+
 /// The accessors of a `Ref<RemoteRepositoryConfig>`.
 pub struct RemoteRepositoryConfigHandle(Path<RemoteRepositoryConfig>);
 
@@ -97,17 +98,6 @@ impl RemoteRepositoryConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<AptRepository>>("apt_repository").output(),
-    Field::attribute::<List<CommonRepository>>("common_repository").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<bool>("disable_upstream_validation").output(),
-    Field::attribute::<List<DockerRepository>>("docker_repository").output(),
-    Field::attribute::<List<MavenRepository>>("maven_repository").output(),
-    Field::attribute::<List<NpmRepository>>("npm_repository").output(),
-    Field::attribute::<List<PythonRepository>>("python_repository").output(),
-    Field::attribute::<List<UpstreamCredentials>>("upstream_credentials").output(),
-    Field::attribute::<List<YumRepository>>("yum_repository").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(RemoteRepositoryConfig, RemoteRepositoryConfigHandle, []);

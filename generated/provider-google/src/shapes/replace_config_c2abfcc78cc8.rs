@@ -57,4 +57,5 @@ impl ReplaceConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<NewValue>("new_value").required()];
+
 impl_struct!(ReplaceConfig, ReplaceConfigHandle, [new_value]);

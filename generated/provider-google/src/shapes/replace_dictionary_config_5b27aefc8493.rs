@@ -57,4 +57,5 @@ impl ReplaceDictionaryConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<WordList>("word_list").required()];
+
 impl_struct!(ReplaceDictionaryConfig, ReplaceDictionaryConfigHandle, [word_list]);

@@ -48,4 +48,5 @@ impl ReplaceDictionaryConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<WordList>("word_list")];
+
 impl_struct!(ReplaceDictionaryConfig, ReplaceDictionaryConfigHandle, [word_list]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `replace_with_info_type_config`.
 #[non_exhaustive]
 pub struct ReplaceWithInfoTypeConfig {}
+
 /// The builder of `ReplaceWithInfoTypeConfig`.
 #[must_use]
 pub struct ReplaceWithInfoTypeConfigBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(ReplaceWithInfoTypeConfig, ReplaceWithInfoTypeConfigBuilder);
 pub struct ReplaceWithInfoTypeConfigHandle(Path<ReplaceWithInfoTypeConfig>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(ReplaceWithInfoTypeConfig, ReplaceWithInfoTypeConfigHandle, []);

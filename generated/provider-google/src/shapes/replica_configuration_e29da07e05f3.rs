@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `replica_configuration`.
 #[non_exhaustive]
 pub struct ReplicaConfiguration {}
+
 /// The accessors of a `Ref<ReplicaConfiguration>`.
 pub struct ReplicaConfigurationHandle(Path<ReplicaConfiguration>);
 
@@ -84,19 +85,6 @@ impl ReplicaConfigurationHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("ca_certificate").output(),
-    Field::attribute::<bool>("cascadable_replica").output(),
-    Field::attribute::<String>("client_certificate").output(),
-    Field::attribute::<String>("client_key").output(),
-    Field::attribute::<Number>("connect_retry_interval").output(),
-    Field::attribute::<String>("dump_file_path").output(),
-    Field::attribute::<bool>("failover_target").output(),
-    Field::attribute::<Number>("master_heartbeat_period").output(),
-    Field::attribute::<String>("password").output(),
-    Field::attribute::<String>("ssl_cipher").output(),
-    Field::attribute::<String>("username").output(),
-    Field::attribute::<bool>("verify_server_certificate").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ReplicaConfiguration, ReplicaConfigurationHandle, []);

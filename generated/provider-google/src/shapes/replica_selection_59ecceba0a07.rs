@@ -43,4 +43,5 @@ impl ReplicaSelectionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("location").required()];
+
 impl_struct!(ReplicaSelection, ReplicaSelectionHandle, [location]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `replica_selection`.
 #[non_exhaustive]
 pub struct ReplicaSelection {}
+
 /// The accessors of a `Ref<ReplicaSelection>`.
 pub struct ReplicaSelectionHandle(Path<ReplicaSelection>);
 
@@ -18,5 +19,6 @@ impl ReplicaSelectionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("location").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(ReplicaSelection, ReplicaSelectionHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::customer_managed_encryption_282fa51c6e97::{
 /// The content of `replicas`.
 #[non_exhaustive]
 pub struct Replicas {}
+
 /// The accessors of a `Ref<Replicas>`.
 pub struct ReplicasHandle(Path<Replicas>);
 
@@ -28,10 +29,6 @@ impl ReplicasHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<CustomerManagedEncryption>>("customer_managed_encryption")
-        .output(),
-    Field::attribute::<String>("location").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Replicas, ReplicasHandle, []);

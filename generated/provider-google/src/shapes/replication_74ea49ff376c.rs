@@ -10,6 +10,7 @@ pub use crate::shapes::user_managed_a69d5eceb698::{self as user_managed, UserMan
 /// The content of `replication`.
 #[non_exhaustive]
 pub struct Replication {}
+
 /// The accessors of a `Ref<Replication>`.
 pub struct ReplicationHandle(Path<Replication>);
 
@@ -27,9 +28,6 @@ impl ReplicationHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Auto>>("auto").output(),
-    Field::attribute::<List<UserManaged>>("user_managed").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Replication, ReplicationHandle, []);

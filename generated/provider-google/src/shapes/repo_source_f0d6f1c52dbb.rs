@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `repo_source`.
 #[non_exhaustive]
 pub struct RepoSource {}
+
 /// The accessors of a `Ref<RepoSource>`.
 pub struct RepoSourceHandle(Path<RepoSource>);
 
@@ -54,14 +55,6 @@ impl RepoSourceHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("branch_name").output(),
-    Field::attribute::<String>("commit_sha").output(),
-    Field::attribute::<String>("dir").output(),
-    Field::attribute::<bool>("invert_regex").output(),
-    Field::attribute::<String>("project_id").output(),
-    Field::attribute::<String>("repo_name").output(),
-    Field::attribute::<String>("tag_name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(RepoSource, RepoSourceHandle, []);

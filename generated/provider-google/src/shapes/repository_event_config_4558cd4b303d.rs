@@ -10,6 +10,7 @@ pub use crate::shapes::push_3628d03cd12d::{self as push, Push};
 /// The content of `repository_event_config`.
 #[non_exhaustive]
 pub struct RepositoryEventConfig {}
+
 /// The accessors of a `Ref<RepositoryEventConfig>`.
 pub struct RepositoryEventConfigHandle(Path<RepositoryEventConfig>);
 
@@ -33,10 +34,6 @@ impl RepositoryEventConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<PullRequest>>("pull_request").output(),
-    Field::attribute::<List<Push>>("push").output(),
-    Field::attribute::<String>("repository").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(RepositoryEventConfig, RepositoryEventConfigHandle, []);

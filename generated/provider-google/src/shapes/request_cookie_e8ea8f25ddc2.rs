@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `request_cookie`.
 #[non_exhaustive]
 pub struct RequestCookie {}
+
 /// The accessors of a `Ref<RequestCookie>`.
 pub struct RequestCookieHandle(Path<RequestCookie>);
 
@@ -24,9 +25,6 @@ impl RequestCookieHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("operator").output(),
-    Field::attribute::<String>("value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(RequestCookie, RequestCookieHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `request_header`.
 #[non_exhaustive]
 pub struct RequestHeader {}
+
 /// The accessors of a `Ref<RequestHeader>`.
 pub struct RequestHeaderHandle(Path<RequestHeader>);
 
@@ -24,9 +25,6 @@ impl RequestHeaderHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("operator").output(),
-    Field::attribute::<String>("value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(RequestHeader, RequestHeaderHandle, []);

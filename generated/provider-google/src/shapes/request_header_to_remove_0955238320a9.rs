@@ -43,4 +43,5 @@ impl RequestHeaderToRemoveHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("header_name").required()];
+
 impl_struct!(RequestHeaderToRemove, RequestHeaderToRemoveHandle, [header_name]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `request_headers_to_adds`.
 #[non_exhaustive]
 pub struct RequestHeadersToAdds {}
+
 /// The accessors of a `Ref<RequestHeadersToAdds>`.
 pub struct RequestHeadersToAddsHandle(Path<RequestHeadersToAdds>);
 
@@ -24,9 +25,6 @@ impl RequestHeadersToAddsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("header_name").output(),
-    Field::attribute::<String>("header_value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(RequestHeadersToAdds, RequestHeadersToAddsHandle, []);

@@ -36,4 +36,5 @@ impl RequestLoggingHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled")];
+
 impl_struct!(RequestLogging, RequestLoggingHandle, [enabled]);

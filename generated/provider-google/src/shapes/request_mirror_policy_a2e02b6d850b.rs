@@ -43,4 +43,5 @@ impl RequestMirrorPolicyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("backend_service").required()];
+
 impl_struct!(RequestMirrorPolicy, RequestMirrorPolicyHandle, [backend_service]);

@@ -42,4 +42,5 @@ impl RequestMirrorPolicyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("backend_service")];
+
 impl_struct!(RequestMirrorPolicy, RequestMirrorPolicyHandle, [backend_service]);

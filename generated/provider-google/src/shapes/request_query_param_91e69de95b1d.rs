@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `request_query_param`.
 #[non_exhaustive]
 pub struct RequestQueryParam {}
+
 /// The accessors of a `Ref<RequestQueryParam>`.
 pub struct RequestQueryParamHandle(Path<RequestQueryParam>);
 
@@ -24,9 +25,6 @@ impl RequestQueryParamHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("operator").output(),
-    Field::attribute::<String>("value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(RequestQueryParam, RequestQueryParamHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `request_uri`.
 #[non_exhaustive]
 pub struct RequestUri {}
+
 /// The accessors of a `Ref<RequestUri>`.
 pub struct RequestUriHandle(Path<RequestUri>);
 
@@ -24,9 +25,6 @@ impl RequestUriHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("operator").output(),
-    Field::attribute::<String>("value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(RequestUri, RequestUriHandle, []);

@@ -10,6 +10,7 @@ pub use crate::shapes::unstructured_4b268670f858::{self as unstructured, Unstruc
 /// The content of `requester_justification_config`.
 #[non_exhaustive]
 pub struct RequesterJustificationConfig {}
+
 /// The accessors of a `Ref<RequesterJustificationConfig>`.
 pub struct RequesterJustificationConfigHandle(Path<RequesterJustificationConfig>);
 
@@ -27,9 +28,6 @@ impl RequesterJustificationConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<NotMandatory>>("not_mandatory").output(),
-    Field::attribute::<List<Unstructured>>("unstructured").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(RequesterJustificationConfig, RequesterJustificationConfigHandle, []);

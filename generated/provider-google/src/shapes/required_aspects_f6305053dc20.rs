@@ -36,4 +36,5 @@ impl RequiredAspectsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("type")];
+
 impl_struct!(RequiredAspects, RequiredAspectsHandle, [r#type]);

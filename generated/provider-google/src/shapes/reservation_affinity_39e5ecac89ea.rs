@@ -11,6 +11,7 @@ pub use crate::shapes::specific_reservation_c6052a22c9dd::{
 /// The content of `reservation_affinity`.
 #[non_exhaustive]
 pub struct ReservationAffinity {}
+
 /// The accessors of a `Ref<ReservationAffinity>`.
 pub struct ReservationAffinityHandle(Path<ReservationAffinity>);
 
@@ -28,9 +29,6 @@ impl ReservationAffinityHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<SpecificReservation>>("specific_reservation").output(),
-    Field::attribute::<String>("type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ReservationAffinity, ReservationAffinityHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `reservation_affinity`.
 #[non_exhaustive]
 pub struct ReservationAffinity {}
+
 /// The accessors of a `Ref<ReservationAffinity>`.
 pub struct ReservationAffinityHandle(Path<ReservationAffinity>);
 
@@ -30,10 +31,6 @@ impl ReservationAffinityHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("consume_reservation_type").output(),
-    Field::attribute::<String>("key").output(),
-    Field::attribute::<Set<String>>("values").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ReservationAffinity, ReservationAffinityHandle, []);

@@ -36,4 +36,5 @@ impl ReservationConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("throughput_reservation")];
+
 impl_struct!(ReservationConfig, ReservationConfigHandle, [throughput_reservation]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `resource_limits`.
 #[non_exhaustive]
 pub struct ResourceLimits {}
+
 /// The accessors of a `Ref<ResourceLimits>`.
 pub struct ResourceLimitsHandle(Path<ResourceLimits>);
 
@@ -30,10 +31,6 @@ impl ResourceLimitsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("maximum").output(),
-    Field::attribute::<Number>("minimum").output(),
-    Field::attribute::<String>("resource_type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ResourceLimits, ResourceLimitsHandle, []);

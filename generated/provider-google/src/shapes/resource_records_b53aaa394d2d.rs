@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `resource_records`.
 #[non_exhaustive]
 pub struct ResourceRecords {}
+
 /// The accessors of a `Ref<ResourceRecords>`.
 pub struct ResourceRecordsHandle(Path<ResourceRecords>);
 
@@ -30,10 +31,6 @@ impl ResourceRecordsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("rrdata").output(),
-    Field::attribute::<String>("type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ResourceRecords, ResourceRecordsHandle, []);

@@ -47,4 +47,5 @@ impl ResourceSpecHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("location_type").required()];
+
 impl_struct!(ResourceSpec, ResourceSpecHandle, [location_type]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `resource_state`.
 #[non_exhaustive]
 pub struct ResourceState {}
+
 /// The accessors of a `Ref<ResourceState>`.
 pub struct ResourceStateHandle(Path<ResourceState>);
 
@@ -24,9 +25,6 @@ impl ResourceStateHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("has_resources").output(),
-    Field::attribute::<String>("state").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ResourceState, ResourceStateHandle, []);

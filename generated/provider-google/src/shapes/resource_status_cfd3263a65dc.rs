@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `resource_status`.
 #[non_exhaustive]
 pub struct ResourceStatus {}
+
 /// The accessors of a `Ref<ResourceStatus>`.
 pub struct ResourceStatusHandle(Path<ResourceStatus>);
 
@@ -30,10 +31,6 @@ impl ResourceStatusHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("message").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("update_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ResourceStatus, ResourceStatusHandle, []);

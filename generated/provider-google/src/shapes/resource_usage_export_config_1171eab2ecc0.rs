@@ -11,6 +11,7 @@ pub use crate::shapes::bigquery_destination_1756ff02f371::{
 /// The content of `resource_usage_export_config`.
 #[non_exhaustive]
 pub struct ResourceUsageExportConfig {}
+
 /// The accessors of a `Ref<ResourceUsageExportConfig>`.
 pub struct ResourceUsageExportConfigHandle(Path<ResourceUsageExportConfig>);
 
@@ -34,10 +35,6 @@ impl ResourceUsageExportConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<BigqueryDestination>>("bigquery_destination").output(),
-    Field::attribute::<bool>("enable_network_egress_metering").output(),
-    Field::attribute::<bool>("enable_resource_consumption_metering").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ResourceUsageExportConfig, ResourceUsageExportConfigHandle, []);

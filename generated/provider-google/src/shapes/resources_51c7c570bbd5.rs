@@ -42,4 +42,5 @@ impl ResourcesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Map<String>>("limits")];
+
 impl_struct!(Resources, ResourcesHandle, [limits]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `resources`.
 #[non_exhaustive]
 pub struct Resources {}
+
 /// The accessors of a `Ref<Resources>`.
 pub struct ResourcesHandle(Path<Resources>);
 
@@ -30,10 +31,6 @@ impl ResourcesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("cpu_idle").output(),
-    Field::attribute::<Map<String>>("limits").output(),
-    Field::attribute::<bool>("startup_cpu_boost").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Resources, ResourcesHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `resources`.
 #[non_exhaustive]
 pub struct Resources {}
+
 /// The accessors of a `Ref<Resources>`.
 pub struct ResourcesHandle(Path<Resources>);
 
@@ -18,5 +19,6 @@ impl ResourcesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<Map<String>>("limits").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Resources, ResourcesHandle, []);

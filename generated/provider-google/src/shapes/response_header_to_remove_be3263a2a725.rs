@@ -51,4 +51,5 @@ impl ResponseHeaderToRemoveHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("header_name").required()];
+
 impl_struct!(ResponseHeaderToRemove, ResponseHeaderToRemoveHandle, [header_name]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `restore_backup_context`.
 #[non_exhaustive]
 pub struct RestoreBackupContext {}
+
 /// The accessors of a `Ref<RestoreBackupContext>`.
 pub struct RestoreBackupContextHandle(Path<RestoreBackupContext>);
 
@@ -30,10 +31,6 @@ impl RestoreBackupContextHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("backup_run_id").output(),
-    Field::attribute::<String>("instance_id").output(),
-    Field::attribute::<String>("project").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(RestoreBackupContext, RestoreBackupContextHandle, []);

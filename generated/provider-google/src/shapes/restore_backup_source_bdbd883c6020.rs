@@ -43,4 +43,5 @@ impl RestoreBackupSourceHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("backup_name").required()];
+
 impl_struct!(RestoreBackupSource, RestoreBackupSourceHandle, [backup_name]);

@@ -40,4 +40,5 @@ impl RestorePolicyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("default").required()];
+
 impl_struct!(RestorePolicy, RestorePolicyHandle, [default]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `restore_policy`.
 #[non_exhaustive]
 pub struct RestorePolicy {}
+
 /// The accessors of a `Ref<RestorePolicy>`.
 pub struct RestorePolicyHandle(Path<RestorePolicy>);
 
@@ -18,5 +19,6 @@ impl RestorePolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("default").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(RestorePolicy, RestorePolicyHandle, []);

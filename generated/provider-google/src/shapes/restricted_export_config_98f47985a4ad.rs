@@ -57,7 +57,6 @@ impl RestrictedExportConfigHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<bool>("enabled"),
     Field::attribute::<bool>("restrict_query_result"),
-    Field::attribute::<bool>("restrict_direct_table_access").output(),
 ];
 
 impl_struct!(

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `result`.
 #[non_exhaustive]
 pub struct Result {}
+
 /// The accessors of a `Ref<Result>`.
 pub struct ResultHandle(Path<Result>);
 
@@ -42,12 +43,6 @@ impl ResultHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("category").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("details").output(),
-    Field::attribute::<String>("options").output(),
-    Field::attribute::<String>("reason").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Result, ResultHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `results`.
 #[non_exhaustive]
 pub struct Results {}
+
 /// The accessors of a `Ref<Results>`.
 pub struct ResultsHandle(Path<Results>);
 
@@ -108,23 +109,6 @@ impl ResultsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("asset_type").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<List<String>>("folders").output(),
-    Field::attribute::<List<String>>("kms_keys").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("location").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<String>>("network_tags").output(),
-    Field::attribute::<String>("organization").output(),
-    Field::attribute::<String>("parent_asset_type").output(),
-    Field::attribute::<String>("parent_full_resource_name").output(),
-    Field::attribute::<String>("project").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("update_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Results, ResultsHandle, []);

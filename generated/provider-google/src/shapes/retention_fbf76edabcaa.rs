@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `retention`.
 #[non_exhaustive]
 pub struct Retention {}
+
 /// The accessors of a `Ref<Retention>`.
 pub struct RetentionHandle(Path<Retention>);
 
@@ -24,9 +25,6 @@ impl RetentionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("mode").output(),
-    Field::attribute::<String>("retain_until_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Retention, RetentionHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `retention_policy`.
 #[non_exhaustive]
 pub struct RetentionPolicy {}
+
 /// The accessors of a `Ref<RetentionPolicy>`.
 pub struct RetentionPolicyHandle(Path<RetentionPolicy>);
 
@@ -24,9 +25,6 @@ impl RetentionPolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("is_locked").output(),
-    Field::attribute::<Number>("retention_period").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(RetentionPolicy, RetentionPolicyHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `retry_policy`.
 #[non_exhaustive]
 pub struct RetryPolicy {}
+
 /// The accessors of a `Ref<RetryPolicy>`.
 pub struct RetryPolicyHandle(Path<RetryPolicy>);
 
@@ -24,9 +25,6 @@ impl RetryPolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("maximum_backoff").output(),
-    Field::attribute::<String>("minimum_backoff").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(RetryPolicy, RetryPolicyHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `revocation_details`.
 #[non_exhaustive]
 pub struct RevocationDetails {}
+
 /// The accessors of a `Ref<RevocationDetails>`.
 pub struct RevocationDetailsHandle(Path<RevocationDetails>);
 
@@ -24,9 +25,6 @@ impl RevocationDetailsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("revocation_state").output(),
-    Field::attribute::<String>("revocation_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(RevocationDetails, RevocationDetailsHandle, []);

@@ -36,4 +36,5 @@ impl RoleHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("predefined_role")];
+
 impl_struct!(Role, RoleHandle, [predefined_role]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `role_bindings`.
 #[non_exhaustive]
 pub struct RoleBindings {}
+
 /// The accessors of a `Ref<RoleBindings>`.
 pub struct RoleBindingsHandle(Path<RoleBindings>);
 
@@ -24,9 +25,6 @@ impl RoleBindingsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("condition_expression").output(),
-    Field::attribute::<String>("role").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(RoleBindings, RoleBindingsHandle, []);

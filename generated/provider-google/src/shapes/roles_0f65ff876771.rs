@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `roles`.
 #[non_exhaustive]
 pub struct Roles {}
+
 /// The accessors of a `Ref<Roles>`.
 pub struct RolesHandle(Path<Roles>);
 
@@ -18,5 +19,6 @@ impl RolesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("role").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Roles, RolesHandle, []);

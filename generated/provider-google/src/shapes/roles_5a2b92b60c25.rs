@@ -9,6 +9,7 @@ pub use crate::shapes::expiry_detail_62a4736ee8c3::{self as expiry_detail, Expir
 /// The content of `roles`.
 #[non_exhaustive]
 pub struct Roles {}
+
 /// The accessors of a `Ref<Roles>`.
 pub struct RolesHandle(Path<Roles>);
 
@@ -26,9 +27,6 @@ impl RolesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<ExpiryDetail>>("expiry_detail").output(),
-    Field::attribute::<String>("name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Roles, RolesHandle, []);

@@ -38,4 +38,5 @@ impl RootVolumeHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("size_gib")];
+
 impl_struct!(RootVolume, RootVolumeHandle, [size_gib]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `rotation`.
 #[non_exhaustive]
 pub struct Rotation {}
+
 /// The accessors of a `Ref<Rotation>`.
 pub struct RotationHandle(Path<Rotation>);
 
@@ -24,9 +25,6 @@ impl RotationHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("next_rotation_time").output(),
-    Field::attribute::<String>("rotation_period").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Rotation, RotationHandle, []);

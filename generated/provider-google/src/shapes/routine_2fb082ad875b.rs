@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `routine`.
 #[non_exhaustive]
 pub struct Routine {}
+
 /// The accessors of a `Ref<Routine>`.
 pub struct RoutineHandle(Path<Routine>);
 
@@ -30,10 +31,6 @@ impl RoutineHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("dataset_id").output(),
-    Field::attribute::<String>("project_id").output(),
-    Field::attribute::<String>("routine_id").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Routine, RoutineHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `routing_vpcs`.
 #[non_exhaustive]
 pub struct RoutingVpcs {}
+
 /// The accessors of a `Ref<RoutingVpcs>`.
 pub struct RoutingVpcsHandle(Path<RoutingVpcs>);
 
@@ -18,5 +19,6 @@ impl RoutingVpcsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("uri").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(RoutingVpcs, RoutingVpcsHandle, []);

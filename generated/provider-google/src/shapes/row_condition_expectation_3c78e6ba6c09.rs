@@ -45,4 +45,5 @@ impl RowConditionExpectationHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("sql_expression").required()];
+
 impl_struct!(RowConditionExpectation, RowConditionExpectationHandle, [sql_expression]);

@@ -19,6 +19,7 @@ pub use crate::shapes::redirect_options_f8325420ad39::{
 /// The content of `rule`.
 #[non_exhaustive]
 pub struct Rule {}
+
 /// The accessors of a `Ref<Rule>`.
 pub struct RuleHandle(Path<Rule>);
 
@@ -78,17 +79,6 @@ impl RuleHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("action").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<List<HeaderAction>>("header_action").output(),
-    Field::attribute::<List<Match>>("match").output(),
-    Field::attribute::<List<PreconfiguredWafConfig>>("preconfigured_waf_config")
-        .output(),
-    Field::attribute::<bool>("preview").output(),
-    Field::attribute::<Number>("priority").output(),
-    Field::attribute::<List<RateLimitOptions>>("rate_limit_options").output(),
-    Field::attribute::<List<RedirectOptions>>("redirect_options").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Rule, RuleHandle, []);

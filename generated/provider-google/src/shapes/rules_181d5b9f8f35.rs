@@ -11,6 +11,7 @@ pub use crate::shapes::service_directory_registrations_42ebd1199bee::{
 /// The content of `rules`.
 #[non_exhaustive]
 pub struct Rules {}
+
 /// The accessors of a `Ref<Rules>`.
 pub struct RulesHandle(Path<Rules>);
 
@@ -228,45 +229,6 @@ impl RulesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("all_ports").output(),
-    Field::attribute::<bool>("allow_global_access").output(),
-    Field::attribute::<bool>("allow_psc_global_access").output(),
-    Field::attribute::<String>("backend_service").output(),
-    Field::attribute::<String>("base_forwarding_rule").output(),
-    Field::attribute::<String>("creation_timestamp").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<Number>("forwarding_rule_id").output(),
-    Field::attribute::<String>("ip_address").output(),
-    Field::attribute::<String>("ip_protocol").output(),
-    Field::attribute::<String>("ip_version").output(),
-    Field::attribute::<bool>("is_mirroring_collector").output(),
-    Field::attribute::<String>("label_fingerprint").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("load_balancing_scheme").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<String>("network_tier").output(),
-    Field::attribute::<bool>("no_automate_dns_zone").output(),
-    Field::attribute::<String>("port_range").output(),
-    Field::attribute::<Set<String>>("ports").output(),
-    Field::attribute::<String>("project").output(),
-    Field::attribute::<String>("psc_connection_id").output(),
-    Field::attribute::<String>("psc_connection_status").output(),
-    Field::attribute::<bool>("recreate_closed_psc").output(),
-    Field::attribute::<String>("region").output(),
-    Field::attribute::<String>("self_link").output(),
-    Field::attribute::<
-        List<ServiceDirectoryRegistrations>,
-    >("service_directory_registrations")
-        .output(),
-    Field::attribute::<String>("service_label").output(),
-    Field::attribute::<String>("service_name").output(),
-    Field::attribute::<List<String>>("source_ip_ranges").output(),
-    Field::attribute::<String>("subnetwork").output(),
-    Field::attribute::<String>("target").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Rules, RulesHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::action_19b1b7472d1c::{self as action, Action};
 /// The content of `rules`.
 #[non_exhaustive]
 pub struct Rules {}
+
 /// The accessors of a `Ref<Rules>`.
 pub struct RulesHandle(Path<Rules>);
 
@@ -38,11 +39,6 @@ impl RulesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Action>>("action").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("match").output(),
-    Field::attribute::<Number>("rule_number").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Rules, RulesHandle, []);

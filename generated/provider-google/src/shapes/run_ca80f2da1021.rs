@@ -40,4 +40,5 @@ impl RunHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("location").required()];
+
 impl_struct!(Run, RunHandle, [location]);

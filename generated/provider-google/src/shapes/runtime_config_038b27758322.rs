@@ -115,7 +115,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Map<String>>("properties"),
     Field::attribute::<String>("version"),
     Field::one_item_list::<AutotuningConfig>("autotuning_config"),
-    Field::attribute::<Map<String>>("effective_properties").output(),
 ];
 
 impl_struct!(

@@ -12,6 +12,7 @@ pub use crate::shapes::current_usage_45c8d85dfc9a::{self as current_usage, Curre
 /// The content of `runtime_info`.
 #[non_exhaustive]
 pub struct RuntimeInfo {}
+
 /// The accessors of a `Ref<RuntimeInfo>`.
 pub struct RuntimeInfoHandle(Path<RuntimeInfo>);
 
@@ -47,12 +48,6 @@ impl RuntimeInfoHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<ApproximateUsage>>("approximate_usage").output(),
-    Field::attribute::<List<CurrentUsage>>("current_usage").output(),
-    Field::attribute::<String>("diagnostic_output_uri").output(),
-    Field::attribute::<Map<String>>("endpoints").output(),
-    Field::attribute::<String>("output_uri").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(RuntimeInfo, RuntimeInfoHandle, []);

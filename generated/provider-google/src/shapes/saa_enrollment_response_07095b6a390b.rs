@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `saa_enrollment_response`.
 #[non_exhaustive]
 pub struct SaaEnrollmentResponse {}
+
 /// The accessors of a `Ref<SaaEnrollmentResponse>`.
 pub struct SaaEnrollmentResponseHandle(Path<SaaEnrollmentResponse>);
 
@@ -24,9 +25,6 @@ impl SaaEnrollmentResponseHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("setup_errors").output(),
-    Field::attribute::<String>("setup_status").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SaaEnrollmentResponse, SaaEnrollmentResponseHandle, []);

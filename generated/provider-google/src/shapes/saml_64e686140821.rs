@@ -73,4 +73,5 @@ impl SamlHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("idp_metadata_xml").required()];
+
 impl_struct!(Saml, SamlHandle, [idp_metadata_xml]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `sample_aes`.
 #[non_exhaustive]
 pub struct SampleAes {}
+
 /// The builder of `SampleAes`.
 #[must_use]
 pub struct SampleAesBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(SampleAes, SampleAesBuilder);
 pub struct SampleAesHandle(Path<SampleAes>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(SampleAes, SampleAesHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `sample_gcs_file_specs`.
 #[non_exhaustive]
 pub struct SampleGcsFileSpecs {}
+
 /// The accessors of a `Ref<SampleGcsFileSpecs>`.
 pub struct SampleGcsFileSpecsHandle(Path<SampleGcsFileSpecs>);
 
@@ -24,9 +25,6 @@ impl SampleGcsFileSpecsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("file_path").output(),
-    Field::attribute::<Number>("size_bytes").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SampleGcsFileSpecs, SampleGcsFileSpecsHandle, []);

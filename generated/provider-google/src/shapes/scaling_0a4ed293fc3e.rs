@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `scaling`.
 #[non_exhaustive]
 pub struct Scaling {}
+
 /// The accessors of a `Ref<Scaling>`.
 pub struct ScalingHandle(Path<Scaling>);
 
@@ -24,9 +25,6 @@ impl ScalingHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("max_instance_count").output(),
-    Field::attribute::<Number>("min_instance_count").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Scaling, ScalingHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `scaling`.
 #[non_exhaustive]
 pub struct Scaling {}
+
 /// The accessors of a `Ref<Scaling>`.
 pub struct ScalingHandle(Path<Scaling>);
 
@@ -18,5 +19,6 @@ impl ScalingHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<Number>("min_instance_count").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Scaling, ScalingHandle, []);

@@ -38,4 +38,5 @@ impl ScalingHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("min_instance_count")];
+
 impl_struct!(Scaling, ScalingHandle, [min_instance_count]);

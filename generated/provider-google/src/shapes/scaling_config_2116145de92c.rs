@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `scaling_config`.
 #[non_exhaustive]
 pub struct ScalingConfig {}
+
 /// The accessors of a `Ref<ScalingConfig>`.
 pub struct ScalingConfigHandle(Path<ScalingConfig>);
 
@@ -24,9 +25,6 @@ impl ScalingConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("instance_size").output(),
-    Field::attribute::<Number>("scaling_factor").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ScalingConfig, ScalingConfigHandle, []);

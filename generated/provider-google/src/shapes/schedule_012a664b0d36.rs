@@ -17,6 +17,7 @@ pub use crate::shapes::weekly_schedule_c7a3321f473b::{
 /// The content of `schedule`.
 #[non_exhaustive]
 pub struct Schedule {}
+
 /// The accessors of a `Ref<Schedule>`.
 pub struct ScheduleHandle(Path<Schedule>);
 
@@ -40,10 +41,6 @@ impl ScheduleHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<DailySchedule>>("daily_schedule").output(),
-    Field::attribute::<List<HourlySchedule>>("hourly_schedule").output(),
-    Field::attribute::<List<WeeklySchedule>>("weekly_schedule").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Schedule, ScheduleHandle, []);

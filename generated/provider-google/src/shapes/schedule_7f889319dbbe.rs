@@ -54,4 +54,5 @@ impl ScheduleHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("recurrence_period_duration")];
+
 impl_struct!(Schedule, ScheduleHandle, [recurrence_period_duration]);

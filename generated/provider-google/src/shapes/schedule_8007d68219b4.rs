@@ -40,4 +40,5 @@ impl ScheduleHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("cron").required()];
+
 impl_struct!(Schedule, ScheduleHandle, [cron]);

@@ -63,7 +63,6 @@ impl ScheduleInfoHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("schedule"),
     Field::attribute::<String>("time_zone"),
-    Field::attribute::<String>("next_job_time").output(),
 ];
 
 impl_struct!(ScheduleInfo, ScheduleInfoHandle, [schedule, time_zone]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `scheduled_backup`.
 #[non_exhaustive]
 pub struct ScheduledBackup {}
+
 /// The accessors of a `Ref<ScheduledBackup>`.
 pub struct ScheduledBackupHandle(Path<ScheduledBackup>);
 
@@ -36,11 +37,6 @@ impl ScheduledBackupHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("backup_location").output(),
-    Field::attribute::<String>("cron_schedule").output(),
-    Field::attribute::<bool>("enabled").output(),
-    Field::attribute::<String>("time_zone").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ScheduledBackup, ScheduledBackupHandle, []);

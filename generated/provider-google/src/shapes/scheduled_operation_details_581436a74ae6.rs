@@ -10,6 +10,7 @@ pub use crate::shapes::stop_time_b35f4507af90::{self as stop_time, StopTime};
 /// The content of `scheduled_operation_details`.
 #[non_exhaustive]
 pub struct ScheduledOperationDetails {}
+
 /// The accessors of a `Ref<ScheduledOperationDetails>`.
 pub struct ScheduledOperationDetailsHandle(Path<ScheduledOperationDetails>);
 
@@ -33,10 +34,6 @@ impl ScheduledOperationDetailsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("day_of_week").output(),
-    Field::attribute::<List<StartTime>>("start_time").output(),
-    Field::attribute::<List<StopTime>>("stop_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ScheduledOperationDetails, ScheduledOperationDetailsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `scheduled_snapshots_config`.
 #[non_exhaustive]
 pub struct ScheduledSnapshotsConfig {}
+
 /// The accessors of a `Ref<ScheduledSnapshotsConfig>`.
 pub struct ScheduledSnapshotsConfigHandle(Path<ScheduledSnapshotsConfig>);
 
@@ -36,11 +37,6 @@ impl ScheduledSnapshotsConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("enabled").output(),
-    Field::attribute::<String>("snapshot_creation_schedule").output(),
-    Field::attribute::<String>("snapshot_location").output(),
-    Field::attribute::<String>("time_zone").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ScheduledSnapshotsConfig, ScheduledSnapshotsConfigHandle, []);

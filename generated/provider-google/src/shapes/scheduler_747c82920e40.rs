@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `scheduler`.
 #[non_exhaustive]
 pub struct Scheduler {}
+
 /// The accessors of a `Ref<Scheduler>`.
 pub struct SchedulerHandle(Path<Scheduler>);
 
@@ -36,11 +37,6 @@ impl SchedulerHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("count").output(),
-    Field::attribute::<Number>("cpu").output(),
-    Field::attribute::<Number>("memory_gb").output(),
-    Field::attribute::<Number>("storage_gb").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Scheduler, SchedulerHandle, []);

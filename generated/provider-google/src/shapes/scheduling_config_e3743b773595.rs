@@ -43,4 +43,5 @@ impl SchedulingConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("preemptible").required()];
+
 impl_struct!(SchedulingConfig, SchedulingConfigHandle, [preemptible]);

@@ -20,6 +20,7 @@ pub use crate::shapes::on_instance_stop_action_00f20a4b7bc9::{
 /// The content of `scheduling`.
 #[non_exhaustive]
 pub struct Scheduling {}
+
 /// The accessors of a `Ref<Scheduling>`.
 pub struct SchedulingHandle(Path<Scheduling>);
 
@@ -85,18 +86,6 @@ impl SchedulingHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("automatic_restart").output(),
-    Field::attribute::<String>("instance_termination_action").output(),
-    Field::attribute::<List<LocalSsdRecoveryTimeout>>("local_ssd_recovery_timeout")
-        .output(),
-    Field::attribute::<List<MaxRunDuration>>("max_run_duration").output(),
-    Field::attribute::<Number>("min_node_cpus").output(),
-    Field::attribute::<Set<NodeAffinities>>("node_affinities").output(),
-    Field::attribute::<String>("on_host_maintenance").output(),
-    Field::attribute::<List<OnInstanceStopAction>>("on_instance_stop_action").output(),
-    Field::attribute::<bool>("preemptible").output(),
-    Field::attribute::<String>("provisioning_model").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Scheduling, SchedulingHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `schema_settings`.
 #[non_exhaustive]
 pub struct SchemaSettings {}
+
 /// The accessors of a `Ref<SchemaSettings>`.
 pub struct SchemaSettingsHandle(Path<SchemaSettings>);
 
@@ -24,9 +25,6 @@ impl SchemaSettingsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("encoding").output(),
-    Field::attribute::<String>("schema").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SchemaSettings, SchemaSettingsHandle, []);

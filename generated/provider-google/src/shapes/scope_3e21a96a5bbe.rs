@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `scope`.
 #[non_exhaustive]
 pub struct Scope {}
+
 /// The accessors of a `Ref<Scope>`.
 pub struct ScopeHandle(Path<Scope>);
 
@@ -18,5 +19,6 @@ impl ScopeHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("type").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Scope, ScopeHandle, []);

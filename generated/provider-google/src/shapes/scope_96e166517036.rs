@@ -46,4 +46,5 @@ impl ScopeHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("type").required()];
+
 impl_struct!(Scope, ScopeHandle, [r#type]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `scratch_disk`.
 #[non_exhaustive]
 pub struct ScratchDisk {}
+
 /// The accessors of a `Ref<ScratchDisk>`.
 pub struct ScratchDiskHandle(Path<ScratchDisk>);
 
@@ -30,10 +31,6 @@ impl ScratchDiskHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("device_name").output(),
-    Field::attribute::<String>("interface").output(),
-    Field::attribute::<Number>("size").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ScratchDisk, ScratchDiskHandle, []);

@@ -40,4 +40,5 @@ impl ScriptHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("script_path").required()];
+
 impl_struct!(Script, ScriptHandle, [script_path]);

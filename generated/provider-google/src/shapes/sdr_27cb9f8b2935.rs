@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `sdr`.
 #[non_exhaustive]
 pub struct Sdr {}
+
 /// The builder of `Sdr`.
 #[must_use]
 pub struct SdrBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(Sdr, SdrBuilder);
 pub struct SdrHandle(Path<Sdr>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(Sdr, SdrHandle, []);

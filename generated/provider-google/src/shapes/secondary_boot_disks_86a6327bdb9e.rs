@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `secondary_boot_disks`.
 #[non_exhaustive]
 pub struct SecondaryBootDisks {}
+
 /// The accessors of a `Ref<SecondaryBootDisks>`.
 pub struct SecondaryBootDisksHandle(Path<SecondaryBootDisks>);
 
@@ -24,9 +25,6 @@ impl SecondaryBootDisksHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("disk_image").output(),
-    Field::attribute::<String>("mode").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SecondaryBootDisks, SecondaryBootDisksHandle, []);

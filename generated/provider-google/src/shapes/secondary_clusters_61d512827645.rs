@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `secondary_clusters`.
 #[non_exhaustive]
 pub struct SecondaryClusters {}
+
 /// The accessors of a `Ref<SecondaryClusters>`.
 pub struct SecondaryClustersHandle(Path<SecondaryClusters>);
 
@@ -24,9 +25,6 @@ impl SecondaryClustersHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("cluster").output(),
-    Field::attribute::<String>("uid").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SecondaryClusters, SecondaryClustersHandle, []);

@@ -43,9 +43,6 @@ impl SecondaryClustersHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("cluster"),
-    Field::attribute::<String>("uid").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("cluster")];
 
 impl_struct!(SecondaryClusters, SecondaryClustersHandle, [cluster]);

@@ -45,9 +45,6 @@ impl SecondaryDiskHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("disk").required(),
-    Field::attribute::<String>("state").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("disk").required()];
 
 impl_struct!(SecondaryDisk, SecondaryDiskHandle, [disk]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `secondary_ip_range`.
 #[non_exhaustive]
 pub struct SecondaryIpRange {}
+
 /// The accessors of a `Ref<SecondaryIpRange>`.
 pub struct SecondaryIpRangeHandle(Path<SecondaryIpRange>);
 
@@ -24,9 +25,6 @@ impl SecondaryIpRangeHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("ip_cidr_range").output(),
-    Field::attribute::<String>("range_name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SecondaryIpRange, SecondaryIpRangeHandle, []);

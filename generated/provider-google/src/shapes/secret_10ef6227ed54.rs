@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `secret`.
 #[non_exhaustive]
 pub struct Secret {}
+
 /// The accessors of a `Ref<Secret>`.
 pub struct SecretHandle(Path<Secret>);
 
@@ -24,9 +25,6 @@ impl SecretHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("kms_key_name").output(),
-    Field::attribute::<Map<String>>("secret_env").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Secret, SecretHandle, []);

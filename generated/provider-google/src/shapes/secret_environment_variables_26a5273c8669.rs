@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `secret_environment_variables`.
 #[non_exhaustive]
 pub struct SecretEnvironmentVariables {}
+
 /// The accessors of a `Ref<SecretEnvironmentVariables>`.
 pub struct SecretEnvironmentVariablesHandle(Path<SecretEnvironmentVariables>);
 
@@ -36,11 +37,6 @@ impl SecretEnvironmentVariablesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("key").output(),
-    Field::attribute::<String>("project_id").output(),
-    Field::attribute::<String>("secret").output(),
-    Field::attribute::<String>("version").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SecretEnvironmentVariables, SecretEnvironmentVariablesHandle, []);

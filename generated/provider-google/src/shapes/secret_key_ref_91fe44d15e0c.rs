@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `secret_key_ref`.
 #[non_exhaustive]
 pub struct SecretKeyRef {}
+
 /// The accessors of a `Ref<SecretKeyRef>`.
 pub struct SecretKeyRefHandle(Path<SecretKeyRef>);
 
@@ -24,9 +25,6 @@ impl SecretKeyRefHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("key").output(),
-    Field::attribute::<String>("name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SecretKeyRef, SecretKeyRefHandle, []);

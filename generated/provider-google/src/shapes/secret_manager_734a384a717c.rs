@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `secret_manager`.
 #[non_exhaustive]
 pub struct SecretManager {}
+
 /// The accessors of a `Ref<SecretManager>`.
 pub struct SecretManagerHandle(Path<SecretManager>);
 
@@ -24,9 +25,6 @@ impl SecretManagerHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("env").output(),
-    Field::attribute::<String>("version_name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SecretManager, SecretManagerHandle, []);

@@ -43,4 +43,5 @@ impl SecretManagerConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(SecretManagerConfig, SecretManagerConfigHandle, [enabled]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `secret_manager_config`.
 #[non_exhaustive]
 pub struct SecretManagerConfig {}
+
 /// The accessors of a `Ref<SecretManagerConfig>`.
 pub struct SecretManagerConfigHandle(Path<SecretManagerConfig>);
 
@@ -18,5 +19,6 @@ impl SecretManagerConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(SecretManagerConfig, SecretManagerConfigHandle, []);

@@ -47,4 +47,5 @@ impl SecretManagerKeySourceHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("secret_version").required()];
+
 impl_struct!(SecretManagerKeySource, SecretManagerKeySourceHandle, [secret_version]);

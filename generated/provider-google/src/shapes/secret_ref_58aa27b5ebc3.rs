@@ -11,6 +11,7 @@ pub use crate::shapes::local_object_reference_9ea390ff94d9::{
 /// The content of `secret_ref`.
 #[non_exhaustive]
 pub struct SecretRef {}
+
 /// The accessors of a `Ref<SecretRef>`.
 pub struct SecretRefHandle(Path<SecretRef>);
 
@@ -28,9 +29,6 @@ impl SecretRefHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<LocalObjectReference>>("local_object_reference").output(),
-    Field::attribute::<bool>("optional").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SecretRef, SecretRefHandle, []);

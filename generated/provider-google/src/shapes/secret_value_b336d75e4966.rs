@@ -43,4 +43,5 @@ impl SecretValueHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("secret_version").required()];
+
 impl_struct!(SecretValue, SecretValueHandle, [secret_version]);

@@ -9,6 +9,7 @@ pub use crate::shapes::versions_1874ca6f35de::{self as versions, Versions};
 /// The content of `secret_volumes`.
 #[non_exhaustive]
 pub struct SecretVolumes {}
+
 /// The accessors of a `Ref<SecretVolumes>`.
 pub struct SecretVolumesHandle(Path<SecretVolumes>);
 
@@ -38,11 +39,6 @@ impl SecretVolumesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("mount_path").output(),
-    Field::attribute::<String>("project_id").output(),
-    Field::attribute::<String>("secret").output(),
-    Field::attribute::<List<Versions>>("versions").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SecretVolumes, SecretVolumesHandle, []);

@@ -13,6 +13,7 @@ pub use crate::shapes::topics_644eb7450546::{self as topics, Topics};
 /// The content of `secrets`.
 #[non_exhaustive]
 pub struct Secrets {}
+
 /// The accessors of a `Ref<Secrets>`.
 pub struct SecretsHandle(Path<Secrets>);
 
@@ -120,25 +121,6 @@ impl SecretsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Map<String>>("annotations").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<List<CustomerManagedEncryption>>("customer_managed_encryption")
-        .output(),
-    Field::attribute::<Map<String>>("effective_annotations").output(),
-    Field::attribute::<Map<String>>("effective_labels").output(),
-    Field::attribute::<String>("expire_time").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("location").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("project").output(),
-    Field::attribute::<List<Rotation>>("rotation").output(),
-    Field::attribute::<String>("secret_id").output(),
-    Field::attribute::<Map<String>>("terraform_labels").output(),
-    Field::attribute::<List<Topics>>("topics").output(),
-    Field::attribute::<String>("ttl").output(),
-    Field::attribute::<Map<String>>("version_aliases").output(),
-    Field::attribute::<String>("version_destroy_ttl").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Secrets, SecretsHandle, []);

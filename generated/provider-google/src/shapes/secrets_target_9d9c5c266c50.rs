@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `secrets_target`.
 #[non_exhaustive]
 pub struct SecretsTarget {}
+
 /// The builder of `SecretsTarget`.
 #[must_use]
 pub struct SecretsTargetBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(SecretsTarget, SecretsTargetBuilder);
 pub struct SecretsTargetHandle(Path<SecretsTarget>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(SecretsTarget, SecretsTargetHandle, []);

@@ -48,4 +48,5 @@ impl SecurityConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<KerberosConfig>("kerberos_config")];
+
 impl_struct!(SecurityConfig, SecurityConfigHandle, [kerberos_config]);

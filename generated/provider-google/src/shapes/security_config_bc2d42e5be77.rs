@@ -48,4 +48,5 @@ impl SecurityConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<Authorization>("authorization")];
+
 impl_struct!(SecurityConfig, SecurityConfigHandle, [authorization]);

@@ -99,7 +99,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("display_name"),
     Field::attribute::<String>("module_enablement_state"),
     Field::one_item_list::<Config>("config").required(),
-    Field::attribute::<String>("id").output(),
 ];
 
 impl_struct!(

@@ -47,4 +47,5 @@ impl SecurityPostureConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("vulnerability_mode").required()];
+
 impl_struct!(SecurityPostureConfig, SecurityPostureConfigHandle, [vulnerability_mode]);

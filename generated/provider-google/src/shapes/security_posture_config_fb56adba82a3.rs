@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `security_posture_config`.
 #[non_exhaustive]
 pub struct SecurityPostureConfig {}
+
 /// The accessors of a `Ref<SecurityPostureConfig>`.
 pub struct SecurityPostureConfigHandle(Path<SecurityPostureConfig>);
 
@@ -24,9 +25,6 @@ impl SecurityPostureConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("mode").output(),
-    Field::attribute::<String>("vulnerability_mode").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SecurityPostureConfig, SecurityPostureConfigHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::aws_v4_authentication_d5dd02ae50b1::{
 /// The content of `security_settings`.
 #[non_exhaustive]
 pub struct SecuritySettings {}
+
 /// The accessors of a `Ref<SecuritySettings>`.
 pub struct SecuritySettingsHandle(Path<SecuritySettings>);
 
@@ -34,10 +35,6 @@ impl SecuritySettingsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<AwsV4Authentication>>("aws_v4_authentication").output(),
-    Field::attribute::<String>("client_tls_policy").output(),
-    Field::attribute::<List<String>>("subject_alt_names").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SecuritySettings, SecuritySettingsHandle, []);

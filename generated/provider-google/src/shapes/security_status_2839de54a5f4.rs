@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `security_status`.
 #[non_exhaustive]
 pub struct SecurityStatus {}
+
 /// The accessors of a `Ref<SecurityStatus>`.
 pub struct SecurityStatusHandle(Path<SecurityStatus>);
 
@@ -30,10 +31,6 @@ impl SecurityStatusHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("message").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("update_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SecurityStatus, SecurityStatusHandle, []);

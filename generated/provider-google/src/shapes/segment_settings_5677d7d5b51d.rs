@@ -36,4 +36,5 @@ impl SegmentSettingsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("segment_duration")];
+
 impl_struct!(SegmentSettings, SegmentSettingsHandle, [segment_duration]);

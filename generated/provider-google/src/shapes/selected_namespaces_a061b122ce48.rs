@@ -43,4 +43,5 @@ impl SelectedNamespacesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("namespaces").required()];
+
 impl_struct!(SelectedNamespaces, SelectedNamespacesHandle, [namespaces]);

@@ -38,4 +38,5 @@ impl SelectedResourcesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("table")];
+
 impl_struct!(SelectedResources, SelectedResourcesHandle, [table]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `sensitive_labels`.
 #[non_exhaustive]
 pub struct SensitiveLabels {}
+
 /// The accessors of a `Ref<SensitiveLabels>`.
 pub struct SensitiveLabelsHandle(Path<SensitiveLabels>);
 
@@ -30,10 +31,6 @@ impl SensitiveLabelsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("auth_token").output(),
-    Field::attribute::<String>("password").output(),
-    Field::attribute::<String>("service_key").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SensitiveLabels, SensitiveLabelsHandle, []);

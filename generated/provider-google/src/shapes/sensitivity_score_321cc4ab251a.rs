@@ -43,4 +43,5 @@ impl SensitivityScoreHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("score").required()];
+
 impl_struct!(SensitivityScore, SensitivityScoreHandle, [score]);

@@ -48,4 +48,5 @@ impl SerialPipelineHandle {
 }
 
 static FIELDS: &[Field] = &[Field::block::<List<Stages>>("stages")];
+
 impl_struct!(SerialPipeline, SerialPipelineHandle, [stages]);

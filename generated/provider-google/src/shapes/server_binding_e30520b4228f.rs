@@ -65,4 +65,5 @@ impl ServerBindingHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("type").required()];
+
 impl_struct!(ServerBinding, ServerBindingHandle, [r#type]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `server_ca_cert`.
 #[non_exhaustive]
 pub struct ServerCaCert {}
+
 /// The accessors of a `Ref<ServerCaCert>`.
 pub struct ServerCaCertHandle(Path<ServerCaCert>);
 
@@ -42,12 +43,6 @@ impl ServerCaCertHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("cert").output(),
-    Field::attribute::<String>("common_name").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("expiration_time").output(),
-    Field::attribute::<String>("sha1_fingerprint").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ServerCaCert, ServerCaCertHandle, []);

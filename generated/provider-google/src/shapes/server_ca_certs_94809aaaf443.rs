@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `server_ca_certs`.
 #[non_exhaustive]
 pub struct ServerCaCerts {}
+
 /// The accessors of a `Ref<ServerCaCerts>`.
 pub struct ServerCaCertsHandle(Path<ServerCaCerts>);
 
@@ -42,12 +43,6 @@ impl ServerCaCertsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("cert").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("expire_time").output(),
-    Field::attribute::<String>("serial_number").output(),
-    Field::attribute::<String>("sha1_fingerprint").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ServerCaCerts, ServerCaCertsHandle, []);

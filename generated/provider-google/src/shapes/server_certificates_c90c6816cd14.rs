@@ -110,13 +110,6 @@ impl ServerCertificatesHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("raw_der").required(),
     Field::attribute::<List<String>>("subject_alternative_dns_names"),
-    Field::attribute::<String>("issuer").output(),
-    Field::attribute::<String>("not_after_time").output(),
-    Field::attribute::<String>("not_before_time").output(),
-    Field::attribute::<bool>("parsed").output(),
-    Field::attribute::<String>("serial_number").output(),
-    Field::attribute::<String>("sha256_fingerprint").output(),
-    Field::attribute::<String>("subject").output(),
 ];
 
 impl_struct!(

@@ -43,4 +43,5 @@ impl ServerKeyRestrictionsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("allowed_ips").required()];
+
 impl_struct!(ServerKeyRestrictions, ServerKeyRestrictionsHandle, [allowed_ips]);

@@ -43,4 +43,5 @@ impl ServiceAccountHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("email").required()];
+
 impl_struct!(ServiceAccount, ServiceAccountHandle, [email]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `service_account`.
 #[non_exhaustive]
 pub struct ServiceAccount {}
+
 /// The accessors of a `Ref<ServiceAccount>`.
 pub struct ServiceAccountHandle(Path<ServiceAccount>);
 
@@ -18,5 +19,6 @@ impl ServiceAccountHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("email").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(ServiceAccount, ServiceAccountHandle, []);

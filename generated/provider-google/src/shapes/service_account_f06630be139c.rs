@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `service_account`.
 #[non_exhaustive]
 pub struct ServiceAccount {}
+
 /// The accessors of a `Ref<ServiceAccount>`.
 pub struct ServiceAccountHandle(Path<ServiceAccount>);
 
@@ -24,9 +25,6 @@ impl ServiceAccountHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("email").output(),
-    Field::attribute::<Set<String>>("scopes").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ServiceAccount, ServiceAccountHandle, []);

@@ -42,9 +42,6 @@ impl ServiceAccountsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("email"),
-    Field::attribute::<List<String>>("scopes").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("email")];
 
 impl_struct!(ServiceAccounts, ServiceAccountsHandle, [email]);

@@ -36,4 +36,5 @@ impl ServiceAgentAuthenticationHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("type")];
+
 impl_struct!(ServiceAgentAuthentication, ServiceAgentAuthenticationHandle, [r#type]);

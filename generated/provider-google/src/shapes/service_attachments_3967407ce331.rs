@@ -62,7 +62,6 @@ impl ServiceAttachmentsHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("local_fqdn"),
     Field::attribute::<String>("target_service_attachment_uri"),
-    Field::attribute::<String>("connection_status").output(),
 ];
 
 impl_struct!(

@@ -14,6 +14,7 @@ pub use crate::shapes::secret_volumes_2a0b25c59945::{
 /// The content of `service_config`.
 #[non_exhaustive]
 pub struct ServiceConfig {}
+
 /// The accessors of a `Ref<ServiceConfig>`.
 pub struct ServiceConfigHandle(Path<ServiceConfig>);
 
@@ -123,25 +124,6 @@ impl ServiceConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("all_traffic_on_latest_revision").output(),
-    Field::attribute::<String>("available_cpu").output(),
-    Field::attribute::<String>("available_memory").output(),
-    Field::attribute::<Map<String>>("environment_variables").output(),
-    Field::attribute::<String>("gcf_uri").output(),
-    Field::attribute::<String>("ingress_settings").output(),
-    Field::attribute::<Number>("max_instance_count").output(),
-    Field::attribute::<Number>("max_instance_request_concurrency").output(),
-    Field::attribute::<Number>("min_instance_count").output(),
-    Field::attribute::<List<SecretEnvironmentVariables>>("secret_environment_variables")
-        .output(),
-    Field::attribute::<List<SecretVolumes>>("secret_volumes").output(),
-    Field::attribute::<String>("service").output(),
-    Field::attribute::<String>("service_account_email").output(),
-    Field::attribute::<Number>("timeout_seconds").output(),
-    Field::attribute::<String>("uri").output(),
-    Field::attribute::<String>("vpc_connector").output(),
-    Field::attribute::<String>("vpc_connector_egress_settings").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ServiceConfig, ServiceConfigHandle, []);

@@ -295,8 +295,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("vpc_connector_egress_settings"),
     Field::block::<List<SecretEnvironmentVariables>>("secret_environment_variables"),
     Field::block::<List<SecretVolumes>>("secret_volumes"),
-    Field::attribute::<String>("gcf_uri").output(),
-    Field::attribute::<String>("uri").output(),
 ];
 
 impl_struct!(

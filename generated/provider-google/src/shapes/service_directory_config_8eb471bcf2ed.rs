@@ -45,4 +45,5 @@ impl ServiceDirectoryConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("service").required()];
+
 impl_struct!(ServiceDirectoryConfig, ServiceDirectoryConfigHandle, [service]);

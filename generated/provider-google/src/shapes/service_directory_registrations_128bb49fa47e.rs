@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `service_directory_registrations`.
 #[non_exhaustive]
 pub struct ServiceDirectoryRegistrations {}
+
 /// The accessors of a `Ref<ServiceDirectoryRegistrations>`.
 pub struct ServiceDirectoryRegistrationsHandle(Path<ServiceDirectoryRegistrations>);
 
@@ -24,9 +25,6 @@ impl ServiceDirectoryRegistrationsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("namespace").output(),
-    Field::attribute::<String>("service_directory_region").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ServiceDirectoryRegistrations, ServiceDirectoryRegistrationsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `service_external_ips_config`.
 #[non_exhaustive]
 pub struct ServiceExternalIpsConfig {}
+
 /// The accessors of a `Ref<ServiceExternalIpsConfig>`.
 pub struct ServiceExternalIpsConfigHandle(Path<ServiceExternalIpsConfig>);
 
@@ -18,5 +19,6 @@ impl ServiceExternalIpsConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(ServiceExternalIpsConfig, ServiceExternalIpsConfigHandle, []);

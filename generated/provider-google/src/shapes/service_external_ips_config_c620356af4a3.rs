@@ -45,4 +45,5 @@ impl ServiceExternalIpsConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(ServiceExternalIpsConfig, ServiceExternalIpsConfigHandle, [enabled]);

@@ -236,9 +236,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("use_explicit_dry_run_spec"),
     Field::one_item_list::<Spec>("spec"),
     Field::one_item_list::<Status>("status"),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("etag").output(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(

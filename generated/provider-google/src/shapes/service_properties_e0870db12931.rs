@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `service_properties`.
 #[non_exhaustive]
 pub struct ServiceProperties {}
+
 /// The accessors of a `Ref<ServiceProperties>`.
 pub struct ServicePropertiesHandle(Path<ServiceProperties>);
 
@@ -30,10 +31,6 @@ impl ServicePropertiesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("gcp_project").output(),
-    Field::attribute::<String>("location").output(),
-    Field::attribute::<String>("zone").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ServiceProperties, ServicePropertiesHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `service_reference`.
 #[non_exhaustive]
 pub struct ServiceReference {}
+
 /// The accessors of a `Ref<ServiceReference>`.
 pub struct ServiceReferenceHandle(Path<ServiceReference>);
 
@@ -24,9 +25,6 @@ impl ServiceReferenceHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("path").output(),
-    Field::attribute::<String>("uri").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ServiceReference, ServiceReferenceHandle, []);

@@ -43,4 +43,5 @@ impl SetExpectationHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("values").required()];
+
 impl_struct!(SetExpectation, SetExpectationHandle, [values]);

@@ -295,7 +295,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Map<String>>("user_labels"),
     Field::attribute::<String>("zone"),
     Field::one_item_list::<IpConfig>("ip_config"),
-    Field::attribute::<bool>("root_password_set").output(),
 ];
 
 impl_struct!(

@@ -610,7 +610,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<MaintenanceWindow>("maintenance_window"),
     Field::one_item_list::<PasswordValidationPolicy>("password_validation_policy"),
     Field::one_item_list::<SqlServerAuditConfig>("sql_server_audit_config"),
-    Field::attribute::<Number>("version").output(),
 ];
 
 impl_struct!(

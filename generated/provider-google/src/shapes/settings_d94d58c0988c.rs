@@ -44,6 +44,7 @@ pub use crate::shapes::sql_server_audit_config_80e4fdfd90d4::{
 /// The content of `settings`.
 #[non_exhaustive]
 pub struct Settings {}
+
 /// The accessors of a `Ref<Settings>`.
 pub struct SettingsHandle(Path<Settings>);
 
@@ -223,38 +224,6 @@ impl SettingsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("activation_policy").output(),
-    Field::attribute::<List<ActiveDirectoryConfig>>("active_directory_config").output(),
-    Field::attribute::<List<AdvancedMachineFeatures>>("advanced_machine_features")
-        .output(),
-    Field::attribute::<String>("availability_type").output(),
-    Field::attribute::<List<BackupConfiguration>>("backup_configuration").output(),
-    Field::attribute::<String>("collation").output(),
-    Field::attribute::<String>("connector_enforcement").output(),
-    Field::attribute::<List<DataCacheConfig>>("data_cache_config").output(),
-    Field::attribute::<Set<DatabaseFlags>>("database_flags").output(),
-    Field::attribute::<bool>("deletion_protection_enabled").output(),
-    Field::attribute::<List<DenyMaintenancePeriod>>("deny_maintenance_period").output(),
-    Field::attribute::<bool>("disk_autoresize").output(),
-    Field::attribute::<Number>("disk_autoresize_limit").output(),
-    Field::attribute::<Number>("disk_size").output(),
-    Field::attribute::<String>("disk_type").output(),
-    Field::attribute::<String>("edition").output(),
-    Field::attribute::<bool>("enable_dataplex_integration").output(),
-    Field::attribute::<bool>("enable_google_ml_integration").output(),
-    Field::attribute::<List<InsightsConfig>>("insights_config").output(),
-    Field::attribute::<List<IpConfiguration>>("ip_configuration").output(),
-    Field::attribute::<List<LocationPreference>>("location_preference").output(),
-    Field::attribute::<List<MaintenanceWindow>>("maintenance_window").output(),
-    Field::attribute::<List<PasswordValidationPolicy>>("password_validation_policy")
-        .output(),
-    Field::attribute::<String>("pricing_plan").output(),
-    Field::attribute::<List<SqlServerAuditConfig>>("sql_server_audit_config").output(),
-    Field::attribute::<String>("tier").output(),
-    Field::attribute::<String>("time_zone").output(),
-    Field::attribute::<Map<String>>("user_labels").output(),
-    Field::attribute::<Number>("version").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Settings, SettingsHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::project_map_65e510436f60::{self as project_map, ProjectMa
 /// The content of `share_settings`.
 #[non_exhaustive]
 pub struct ShareSettings {}
+
 /// The accessors of a `Ref<ShareSettings>`.
 pub struct ShareSettingsHandle(Path<ShareSettings>);
 
@@ -26,9 +27,6 @@ impl ShareSettingsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Set<ProjectMap>>("project_map").output(),
-    Field::attribute::<String>("share_type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ShareSettings, ShareSettingsHandle, []);

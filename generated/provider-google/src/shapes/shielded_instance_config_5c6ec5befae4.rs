@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `shielded_instance_config`.
 #[non_exhaustive]
 pub struct ShieldedInstanceConfig {}
+
 /// The accessors of a `Ref<ShieldedInstanceConfig>`.
 pub struct ShieldedInstanceConfigHandle(Path<ShieldedInstanceConfig>);
 
@@ -24,9 +25,6 @@ impl ShieldedInstanceConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("enable_integrity_monitoring").output(),
-    Field::attribute::<bool>("enable_secure_boot").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ShieldedInstanceConfig, ShieldedInstanceConfigHandle, []);

@@ -114,7 +114,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Anonymous>("anonymous"),
     Field::one_item_list::<Email>("email"),
     Field::one_item_list::<PhoneNumber>("phone_number"),
-    Field::attribute::<List<HashConfig>>("hash_config").output(),
 ];
 
 impl_struct!(

@@ -45,4 +45,5 @@ impl SingleTargetDatasetHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("dataset_id").required()];
+
 impl_struct!(SingleTargetDataset, SingleTargetDatasetHandle, [dataset_id]);

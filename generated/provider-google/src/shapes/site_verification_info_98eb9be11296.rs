@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `site_verification_info`.
 #[non_exhaustive]
 pub struct SiteVerificationInfo {}
+
 /// The accessors of a `Ref<SiteVerificationInfo>`.
 pub struct SiteVerificationInfoHandle(Path<SiteVerificationInfo>);
 
@@ -24,9 +25,6 @@ impl SiteVerificationInfoHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("site_verification_state").output(),
-    Field::attribute::<String>("verify_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SiteVerificationInfo, SiteVerificationInfoHandle, []);

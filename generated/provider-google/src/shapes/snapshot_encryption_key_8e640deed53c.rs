@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `snapshot_encryption_key`.
 #[non_exhaustive]
 pub struct SnapshotEncryptionKey {}
+
 /// The accessors of a `Ref<SnapshotEncryptionKey>`.
 pub struct SnapshotEncryptionKeyHandle(Path<SnapshotEncryptionKey>);
 
@@ -36,11 +37,6 @@ impl SnapshotEncryptionKeyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("kms_key_self_link").output(),
-    Field::attribute::<String>("kms_key_service_account").output(),
-    Field::attribute::<String>("raw_key").output(),
-    Field::attribute::<String>("sha256").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SnapshotEncryptionKey, SnapshotEncryptionKeyHandle, []);

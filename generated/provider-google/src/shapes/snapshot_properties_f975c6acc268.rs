@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `snapshot_properties`.
 #[non_exhaustive]
 pub struct SnapshotProperties {}
+
 /// The accessors of a `Ref<SnapshotProperties>`.
 pub struct SnapshotPropertiesHandle(Path<SnapshotProperties>);
 
@@ -36,11 +37,6 @@ impl SnapshotPropertiesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("chain_name").output(),
-    Field::attribute::<bool>("guest_flush").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<Set<String>>("storage_locations").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SnapshotProperties, SnapshotPropertiesHandle, []);

@@ -15,6 +15,7 @@ pub use crate::shapes::snapshot_properties_f975c6acc268::{
 /// The content of `snapshot_schedule_policy`.
 #[non_exhaustive]
 pub struct SnapshotSchedulePolicy {}
+
 /// The accessors of a `Ref<SnapshotSchedulePolicy>`.
 pub struct SnapshotSchedulePolicyHandle(Path<SnapshotSchedulePolicy>);
 
@@ -38,10 +39,6 @@ impl SnapshotSchedulePolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<RetentionPolicy>>("retention_policy").output(),
-    Field::attribute::<List<Schedule>>("schedule").output(),
-    Field::attribute::<List<SnapshotProperties>>("snapshot_properties").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SnapshotSchedulePolicy, SnapshotSchedulePolicyHandle, []);

@@ -44,9 +44,6 @@ impl SoftDeletePolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("retention_duration_seconds"),
-    Field::attribute::<String>("effective_time").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<Number>("retention_duration_seconds")];
 
 impl_struct!(SoftDeletePolicy, SoftDeletePolicyHandle, [retention_duration_seconds]);

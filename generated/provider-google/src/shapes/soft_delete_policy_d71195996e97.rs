@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `soft_delete_policy`.
 #[non_exhaustive]
 pub struct SoftDeletePolicy {}
+
 /// The accessors of a `Ref<SoftDeletePolicy>`.
 pub struct SoftDeletePolicyHandle(Path<SoftDeletePolicy>);
 
@@ -24,9 +25,6 @@ impl SoftDeletePolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("effective_time").output(),
-    Field::attribute::<Number>("retention_duration_seconds").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SoftDeletePolicy, SoftDeletePolicyHandle, []);

@@ -78,7 +78,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("image_version"),
     Field::attribute::<Set<String>>("optional_components"),
     Field::attribute::<Map<String>>("override_properties"),
-    Field::attribute::<Map<String>>("properties").output(),
 ];
 
 impl_struct!(

@@ -177,7 +177,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("post_startup_script"),
     Field::attribute::<String>("post_startup_script_behavior"),
     Field::block::<List<Kernels>>("kernels"),
-    Field::attribute::<bool>("upgradeable").output(),
 ];
 
 impl_struct!(

@@ -11,6 +11,7 @@ pub use crate::shapes::cloud_data_lineage_integration_bf2121e96925::{
 /// The content of `software_config`.
 #[non_exhaustive]
 pub struct SoftwareConfig {}
+
 /// The accessors of a `Ref<SoftwareConfig>`.
 pub struct SoftwareConfigHandle(Path<SoftwareConfig>);
 
@@ -66,18 +67,6 @@ impl SoftwareConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Map<String>>("airflow_config_overrides").output(),
-    Field::attribute::<
-        List<CloudDataLineageIntegration>,
-    >("cloud_data_lineage_integration")
-        .output(),
-    Field::attribute::<Map<String>>("env_variables").output(),
-    Field::attribute::<String>("image_version").output(),
-    Field::attribute::<Map<String>>("pypi_packages").output(),
-    Field::attribute::<String>("python_version").output(),
-    Field::attribute::<Number>("scheduler_count").output(),
-    Field::attribute::<String>("web_server_plugins_mode").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SoftwareConfig, SoftwareConfigHandle, []);

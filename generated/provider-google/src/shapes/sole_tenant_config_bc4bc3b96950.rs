@@ -9,6 +9,7 @@ pub use crate::shapes::node_affinity_d3793610a303::{self as node_affinity, NodeA
 /// The content of `sole_tenant_config`.
 #[non_exhaustive]
 pub struct SoleTenantConfig {}
+
 /// The accessors of a `Ref<SoleTenantConfig>`.
 pub struct SoleTenantConfigHandle(Path<SoleTenantConfig>);
 
@@ -20,8 +21,6 @@ impl SoleTenantConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Set<NodeAffinity>>("node_affinity").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SoleTenantConfig, SoleTenantConfigHandle, []);

@@ -12,6 +12,7 @@ pub use crate::shapes::storage_source_e1bac6e0bc8f::{
 /// The content of `source`.
 #[non_exhaustive]
 pub struct Source {}
+
 /// The accessors of a `Ref<Source>`.
 pub struct SourceHandle(Path<Source>);
 
@@ -29,9 +30,6 @@ impl SourceHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<RepoSource>>("repo_source").output(),
-    Field::attribute::<List<StorageSource>>("storage_source").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Source, SourceHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `source_disk_encryption_key`.
 #[non_exhaustive]
 pub struct SourceDiskEncryptionKey {}
+
 /// The accessors of a `Ref<SourceDiskEncryptionKey>`.
 pub struct SourceDiskEncryptionKeyHandle(Path<SourceDiskEncryptionKey>);
 
@@ -24,9 +25,6 @@ impl SourceDiskEncryptionKeyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("kms_key_service_account").output(),
-    Field::attribute::<String>("raw_key").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SourceDiskEncryptionKey, SourceDiskEncryptionKeyHandle, []);

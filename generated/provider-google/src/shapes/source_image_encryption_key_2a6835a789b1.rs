@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `source_image_encryption_key`.
 #[non_exhaustive]
 pub struct SourceImageEncryptionKey {}
+
 /// The accessors of a `Ref<SourceImageEncryptionKey>`.
 pub struct SourceImageEncryptionKeyHandle(Path<SourceImageEncryptionKey>);
 
@@ -36,11 +37,6 @@ impl SourceImageEncryptionKeyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("kms_key_self_link").output(),
-    Field::attribute::<String>("kms_key_service_account").output(),
-    Field::attribute::<String>("raw_key").output(),
-    Field::attribute::<String>("sha256").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SourceImageEncryptionKey, SourceImageEncryptionKeyHandle, []);

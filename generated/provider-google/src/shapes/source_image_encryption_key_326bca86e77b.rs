@@ -84,7 +84,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("kms_key_self_link"),
     Field::attribute::<String>("kms_key_service_account"),
     Field::attribute::<String>("raw_key"),
-    Field::attribute::<String>("sha256").output(),
 ];
 
 impl_struct!(

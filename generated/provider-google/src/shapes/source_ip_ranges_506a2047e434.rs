@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `source_ip_ranges`.
 #[non_exhaustive]
 pub struct SourceIpRanges {}
+
 /// The accessors of a `Ref<SourceIpRanges>`.
 pub struct SourceIpRangesHandle(Path<SourceIpRanges>);
 
@@ -24,9 +25,6 @@ impl SourceIpRangesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("ip_address").output(),
-    Field::attribute::<String>("ip_address_range").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SourceIpRanges, SourceIpRangesHandle, []);

@@ -49,9 +49,6 @@ impl SourceRepositoryHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("url").required(),
-    Field::attribute::<String>("deployed_url").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("url").required()];
 
 impl_struct!(SourceRepository, SourceRepositoryHandle, [url]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `source_repository`.
 #[non_exhaustive]
 pub struct SourceRepository {}
+
 /// The accessors of a `Ref<SourceRepository>`.
 pub struct SourceRepositoryHandle(Path<SourceRepository>);
 
@@ -24,9 +25,6 @@ impl SourceRepositoryHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("deployed_url").output(),
-    Field::attribute::<String>("url").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SourceRepository, SourceRepositoryHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `source_snapshot_encryption_key`.
 #[non_exhaustive]
 pub struct SourceSnapshotEncryptionKey {}
+
 /// The accessors of a `Ref<SourceSnapshotEncryptionKey>`.
 pub struct SourceSnapshotEncryptionKeyHandle(Path<SourceSnapshotEncryptionKey>);
 
@@ -24,9 +25,6 @@ impl SourceSnapshotEncryptionKeyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("raw_key").output(),
-    Field::attribute::<String>("sha256").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SourceSnapshotEncryptionKey, SourceSnapshotEncryptionKeyHandle, []);

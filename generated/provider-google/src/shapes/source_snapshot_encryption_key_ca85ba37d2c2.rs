@@ -44,9 +44,6 @@ impl SourceSnapshotEncryptionKeyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("raw_key"),
-    Field::attribute::<String>("sha256").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("raw_key")];
 
 impl_struct!(SourceSnapshotEncryptionKey, SourceSnapshotEncryptionKeyHandle, [raw_key]);

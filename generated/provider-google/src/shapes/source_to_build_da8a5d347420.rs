@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `source_to_build`.
 #[non_exhaustive]
 pub struct SourceToBuild {}
+
 /// The accessors of a `Ref<SourceToBuild>`.
 pub struct SourceToBuildHandle(Path<SourceToBuild>);
 
@@ -48,13 +49,6 @@ impl SourceToBuildHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("bitbucket_server_config").output(),
-    Field::attribute::<String>("github_enterprise_config").output(),
-    Field::attribute::<String>("ref").output(),
-    Field::attribute::<String>("repo_type").output(),
-    Field::attribute::<String>("repository").output(),
-    Field::attribute::<String>("uri").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SourceToBuild, SourceToBuildHandle, []);

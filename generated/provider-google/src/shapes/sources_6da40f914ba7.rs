@@ -38,4 +38,5 @@ impl SourcesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("access_level")];
+
 impl_struct!(Sources, SourcesHandle, [access_level]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `sp_certificates`.
 #[non_exhaustive]
 pub struct SpCertificates {}
+
 /// The accessors of a `Ref<SpCertificates>`.
 pub struct SpCertificatesHandle(Path<SpCertificates>);
 
@@ -18,5 +19,6 @@ impl SpCertificatesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("x509_certificate").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(SpCertificates, SpCertificatesHandle, []);

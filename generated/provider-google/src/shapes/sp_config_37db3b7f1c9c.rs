@@ -61,7 +61,6 @@ impl SpConfigHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("callback_uri"),
     Field::attribute::<String>("sp_entity_id"),
-    Field::attribute::<List<SpCertificates>>("sp_certificates").output(),
 ];
 
 impl_struct!(SpConfig, SpConfigHandle, [callback_uri, sp_entity_id]);

@@ -75,7 +75,6 @@ impl SpConfigHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("callback_uri").required(),
     Field::attribute::<String>("sp_entity_id").required(),
-    Field::attribute::<List<SpCertificates>>("sp_certificates").output(),
 ];
 
 impl_struct!(SpConfig, SpConfigHandle, [callback_uri, sp_entity_id]);

@@ -86,7 +86,6 @@ impl SparkHandle {
 static FIELDS: &[Field] = &[
     Field::one_item_list::<MetastoreServiceConfig>("metastore_service_config"),
     Field::one_item_list::<SparkHistoryServerConfig>("spark_history_server_config"),
-    Field::attribute::<String>("service_account_id").output(),
 ];
 
 impl_struct!(

@@ -40,6 +40,7 @@ impl SparkHistoryServerConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("dataproc_cluster")];
+
 impl_struct!(
     SparkHistoryServerConfig, SparkHistoryServerConfigHandle, [dataproc_cluster]
 );

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `spark_service_instance_config`.
 #[non_exhaustive]
 pub struct SparkServiceInstanceConfig {}
+
 /// The builder of `SparkServiceInstanceConfig`.
 #[must_use]
 pub struct SparkServiceInstanceConfigBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(SparkServiceInstanceConfig, SparkServiceInstanceConfigBuilder);
 pub struct SparkServiceInstanceConfigHandle(Path<SparkServiceInstanceConfig>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(SparkServiceInstanceConfig, SparkServiceInstanceConfigHandle, []);

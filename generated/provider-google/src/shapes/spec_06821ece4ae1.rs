@@ -132,7 +132,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Number>("timeout_seconds"),
     Field::block::<List<Containers>>("containers"),
     Field::block::<List<Volumes>>("volumes"),
-    Field::attribute::<String>("serving_state").output(),
 ];
 
 impl_struct!(

@@ -10,6 +10,7 @@ pub use crate::shapes::volumes_aa10b73ad708::{self as volumes, Volumes};
 /// The content of `spec`.
 #[non_exhaustive]
 pub struct Spec {}
+
 /// The accessors of a `Ref<Spec>`.
 pub struct SpecHandle(Path<Spec>);
 
@@ -51,13 +52,6 @@ impl SpecHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("container_concurrency").output(),
-    Field::attribute::<List<Containers>>("containers").output(),
-    Field::attribute::<String>("service_account_name").output(),
-    Field::attribute::<String>("serving_state").output(),
-    Field::attribute::<Number>("timeout_seconds").output(),
-    Field::attribute::<List<Volumes>>("volumes").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Spec, SpecHandle, []);

@@ -46,4 +46,5 @@ impl SpecHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<CronSpec>("cron_spec")];
+
 impl_struct!(Spec, SpecHandle, [cron_spec]);

@@ -11,6 +11,7 @@ pub use crate::shapes::instance_properties_22755c9cfd10::{
 /// The content of `specific_reservation`.
 #[non_exhaustive]
 pub struct SpecificReservation {}
+
 /// The accessors of a `Ref<SpecificReservation>`.
 pub struct SpecificReservationHandle(Path<SpecificReservation>);
 
@@ -34,10 +35,6 @@ impl SpecificReservationHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("count").output(),
-    Field::attribute::<Number>("in_use_count").output(),
-    Field::attribute::<List<InstanceProperties>>("instance_properties").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SpecificReservation, SpecificReservationHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `specific_reservation`.
 #[non_exhaustive]
 pub struct SpecificReservation {}
+
 /// The accessors of a `Ref<SpecificReservation>`.
 pub struct SpecificReservationHandle(Path<SpecificReservation>);
 
@@ -24,9 +25,6 @@ impl SpecificReservationHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("key").output(),
-    Field::attribute::<List<String>>("values").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SpecificReservation, SpecificReservationHandle, []);

@@ -85,7 +85,6 @@ impl SpecificReservationHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<Number>("count").required(),
     Field::one_item_list::<InstanceProperties>("instance_properties").required(),
-    Field::attribute::<Number>("in_use_count").output(),
 ];
 
 impl_struct!(

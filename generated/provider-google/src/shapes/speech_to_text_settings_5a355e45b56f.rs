@@ -36,6 +36,7 @@ impl SpeechToTextSettingsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enable_speech_adaptation")];
+
 impl_struct!(
     SpeechToTextSettings, SpeechToTextSettingsHandle, [enable_speech_adaptation]
 );

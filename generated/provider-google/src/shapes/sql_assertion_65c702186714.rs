@@ -43,4 +43,5 @@ impl SqlAssertionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("sql_statement").required()];
+
 impl_struct!(SqlAssertion, SqlAssertionHandle, [sql_statement]);

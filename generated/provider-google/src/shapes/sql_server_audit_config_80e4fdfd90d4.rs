@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `sql_server_audit_config`.
 #[non_exhaustive]
 pub struct SqlServerAuditConfig {}
+
 /// The accessors of a `Ref<SqlServerAuditConfig>`.
 pub struct SqlServerAuditConfigHandle(Path<SqlServerAuditConfig>);
 
@@ -30,10 +31,6 @@ impl SqlServerAuditConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("bucket").output(),
-    Field::attribute::<String>("retention_interval").output(),
-    Field::attribute::<String>("upload_interval").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SqlServerAuditConfig, SqlServerAuditConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `sql_server_user_details`.
 #[non_exhaustive]
 pub struct SqlServerUserDetails {}
+
 /// The accessors of a `Ref<SqlServerUserDetails>`.
 pub struct SqlServerUserDetailsHandle(Path<SqlServerUserDetails>);
 
@@ -24,9 +25,6 @@ impl SqlServerUserDetailsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("disabled").output(),
-    Field::attribute::<List<String>>("server_roles").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SqlServerUserDetails, SqlServerUserDetailsHandle, []);

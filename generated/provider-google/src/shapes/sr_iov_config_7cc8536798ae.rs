@@ -36,4 +36,5 @@ impl SrIovConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled")];
+
 impl_struct!(SrIovConfig, SrIovConfigHandle, [enabled]);

@@ -45,4 +45,5 @@ impl SshClientCertHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("secret_version").required()];
+
 impl_struct!(SshClientCert, SshClientCertHandle, [secret_version]);

@@ -45,4 +45,5 @@ impl SshClientCertPassHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("secret_version").required()];
+
 impl_struct!(SshClientCertPass, SshClientCertPassHandle, [secret_version]);

@@ -45,4 +45,5 @@ impl SshConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("authorized_key").required()];
+
 impl_struct!(SshConfig, SshConfigHandle, [authorized_key]);

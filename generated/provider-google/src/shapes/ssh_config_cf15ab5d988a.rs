@@ -43,4 +43,5 @@ impl SshConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("ec2_key_pair").required()];
+
 impl_struct!(SshConfig, SshConfigHandle, [ec2_key_pair]);

@@ -95,7 +95,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("ca_certificate").required().sensitive(),
     Field::attribute::<String>("client_certificate").sensitive(),
     Field::attribute::<String>("client_key").sensitive(),
-    Field::attribute::<String>("type").output(),
 ];
 
 impl_struct!(Ssl, SslHandle, [ca_certificate, client_certificate, client_key]);

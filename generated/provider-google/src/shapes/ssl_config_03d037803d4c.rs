@@ -107,9 +107,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("ca_certificate").sensitive(),
     Field::attribute::<String>("client_certificate").sensitive(),
     Field::attribute::<String>("client_key").sensitive(),
-    Field::attribute::<bool>("ca_certificate_set").output(),
-    Field::attribute::<bool>("client_certificate_set").output(),
-    Field::attribute::<bool>("client_key_set").output(),
 ];
 
 impl_struct!(

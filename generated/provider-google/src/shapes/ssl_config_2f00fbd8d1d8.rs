@@ -36,4 +36,5 @@ impl SslConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("ssl_mode")];
+
 impl_struct!(SslConfig, SslConfigHandle, [ssl_mode]);

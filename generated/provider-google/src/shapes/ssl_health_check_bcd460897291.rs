@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `ssl_health_check`.
 #[non_exhaustive]
 pub struct SslHealthCheck {}
+
 /// The accessors of a `Ref<SslHealthCheck>`.
 pub struct SslHealthCheckHandle(Path<SslHealthCheck>);
 
@@ -48,13 +49,6 @@ impl SslHealthCheckHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("port").output(),
-    Field::attribute::<String>("port_name").output(),
-    Field::attribute::<String>("port_specification").output(),
-    Field::attribute::<String>("proxy_header").output(),
-    Field::attribute::<String>("request").output(),
-    Field::attribute::<String>("response").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SslHealthCheck, SslHealthCheckHandle, []);

@@ -96,7 +96,6 @@ impl SslSettingsHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("certificate_id"),
     Field::attribute::<String>("ssl_management_type").required(),
-    Field::attribute::<String>("pending_managed_certificate_id").output(),
 ];
 
 impl_struct!(SslSettings, SslSettingsHandle, [certificate_id, ssl_management_type]);

@@ -49,4 +49,5 @@ impl StackdriverLoggingConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("sampling_ratio").required()];
+
 impl_struct!(StackdriverLoggingConfig, StackdriverLoggingConfigHandle, [sampling_ratio]);

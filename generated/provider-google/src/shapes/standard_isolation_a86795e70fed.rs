@@ -43,4 +43,5 @@ impl StandardIsolationHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("priority").required()];
+
 impl_struct!(StandardIsolation, StandardIsolationHandle, [priority]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `standard_rollout_policy`.
 #[non_exhaustive]
 pub struct StandardRolloutPolicy {}
+
 /// The accessors of a `Ref<StandardRolloutPolicy>`.
 pub struct StandardRolloutPolicyHandle(Path<StandardRolloutPolicy>);
 
@@ -30,10 +31,6 @@ impl StandardRolloutPolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("batch_node_count").output(),
-    Field::attribute::<Number>("batch_percentage").output(),
-    Field::attribute::<String>("batch_soak_duration").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(StandardRolloutPolicy, StandardRolloutPolicyHandle, []);

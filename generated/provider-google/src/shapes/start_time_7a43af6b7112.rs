@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `start_time`.
 #[non_exhaustive]
 pub struct StartTime {}
+
 /// The accessors of a `Ref<StartTime>`.
 pub struct StartTimeHandle(Path<StartTime>);
 
@@ -36,11 +37,6 @@ impl StartTimeHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("hours").output(),
-    Field::attribute::<Number>("minutes").output(),
-    Field::attribute::<Number>("nanos").output(),
-    Field::attribute::<Number>("seconds").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(StartTime, StartTimeHandle, []);

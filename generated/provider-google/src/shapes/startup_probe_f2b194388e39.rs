@@ -11,6 +11,7 @@ pub use crate::shapes::tcp_socket_ab70bc058bb7::{self as tcp_socket, TcpSocket};
 /// The content of `startup_probe`.
 #[non_exhaustive]
 pub struct StartupProbe {}
+
 /// The accessors of a `Ref<StartupProbe>`.
 pub struct StartupProbeHandle(Path<StartupProbe>);
 
@@ -58,14 +59,6 @@ impl StartupProbeHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("failure_threshold").output(),
-    Field::attribute::<List<Grpc>>("grpc").output(),
-    Field::attribute::<List<HttpGet>>("http_get").output(),
-    Field::attribute::<Number>("initial_delay_seconds").output(),
-    Field::attribute::<Number>("period_seconds").output(),
-    Field::attribute::<List<TcpSocket>>("tcp_socket").output(),
-    Field::attribute::<Number>("timeout_seconds").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(StartupProbe, StartupProbeHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::state_c89339ff81cc::{self as state, State};
 /// The content of `state`.
 #[non_exhaustive]
 pub struct State_ {}
+
 /// The accessors of a `Ref<State>`.
 pub struct StateHandle(Path<State_>);
 
@@ -20,5 +21,6 @@ impl StateHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<State>>("state").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(State_, StateHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `state`.
 #[non_exhaustive]
 pub struct State {}
+
 /// The accessors of a `Ref<State>`.
 pub struct StateHandle(Path<State>);
 
@@ -30,10 +31,6 @@ impl StateHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("code").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("update_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(State, StateHandle, []);

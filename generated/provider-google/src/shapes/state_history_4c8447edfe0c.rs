@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `state_history`.
 #[non_exhaustive]
 pub struct StateHistory {}
+
 /// The accessors of a `Ref<StateHistory>`.
 pub struct StateHistoryHandle(Path<StateHistory>);
 
@@ -30,10 +31,6 @@ impl StateHistoryHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("state_message").output(),
-    Field::attribute::<String>("state_start_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(StateHistory, StateHistoryHandle, []);

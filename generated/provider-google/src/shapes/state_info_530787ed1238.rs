@@ -9,6 +9,7 @@ pub use crate::shapes::update_info_7202f97437d3::{self as update_info, UpdateInf
 /// The content of `state_info`.
 #[non_exhaustive]
 pub struct StateInfo {}
+
 /// The accessors of a `Ref<StateInfo>`.
 pub struct StateInfoHandle(Path<StateInfo>);
 
@@ -20,8 +21,6 @@ impl StateInfoHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<UpdateInfo>>("update_info").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(StateInfo, StateInfoHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::per_instance_configs_2ae7e49813a6::{
 /// The content of `stateful`.
 #[non_exhaustive]
 pub struct Stateful {}
+
 /// The accessors of a `Ref<Stateful>`.
 pub struct StatefulHandle(Path<Stateful>);
 
@@ -28,9 +29,6 @@ impl StatefulHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("has_stateful_config").output(),
-    Field::attribute::<List<PerInstanceConfigs>>("per_instance_configs").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Stateful, StatefulHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `stateful_disk`.
 #[non_exhaustive]
 pub struct StatefulDisk {}
+
 /// The accessors of a `Ref<StatefulDisk>`.
 pub struct StatefulDiskHandle(Path<StatefulDisk>);
 
@@ -24,9 +25,6 @@ impl StatefulDiskHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("delete_rule").output(),
-    Field::attribute::<String>("device_name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(StatefulDisk, StatefulDiskHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `stateful_external_ip`.
 #[non_exhaustive]
 pub struct StatefulExternalIp {}
+
 /// The accessors of a `Ref<StatefulExternalIp>`.
 pub struct StatefulExternalIpHandle(Path<StatefulExternalIp>);
 
@@ -24,9 +25,6 @@ impl StatefulExternalIpHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("delete_rule").output(),
-    Field::attribute::<String>("interface_name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(StatefulExternalIp, StatefulExternalIpHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `stateful_ha_config`.
 #[non_exhaustive]
 pub struct StatefulHaConfig {}
+
 /// The accessors of a `Ref<StatefulHaConfig>`.
 pub struct StatefulHaConfigHandle(Path<StatefulHaConfig>);
 
@@ -18,5 +19,6 @@ impl StatefulHaConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(StatefulHaConfig, StatefulHaConfigHandle, []);

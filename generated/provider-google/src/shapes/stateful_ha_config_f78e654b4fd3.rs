@@ -39,4 +39,5 @@ impl StatefulHaConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(StatefulHaConfig, StatefulHaConfigHandle, [enabled]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `stateful_internal_ip`.
 #[non_exhaustive]
 pub struct StatefulInternalIp {}
+
 /// The accessors of a `Ref<StatefulInternalIp>`.
 pub struct StatefulInternalIpHandle(Path<StatefulInternalIp>);
 
@@ -24,9 +25,6 @@ impl StatefulInternalIpHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("delete_rule").output(),
-    Field::attribute::<String>("interface_name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(StatefulInternalIp, StatefulInternalIpHandle, []);

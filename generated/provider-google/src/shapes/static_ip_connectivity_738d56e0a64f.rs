@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `static_ip_connectivity`.
 #[non_exhaustive]
 pub struct StaticIpConnectivity {}
+
 /// The builder of `StaticIpConnectivity`.
 #[must_use]
 pub struct StaticIpConnectivityBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(StaticIpConnectivity, StaticIpConnectivityBuilder);
 pub struct StaticIpConnectivityHandle(Path<StaticIpConnectivity>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(StaticIpConnectivity, StaticIpConnectivityHandle, []);

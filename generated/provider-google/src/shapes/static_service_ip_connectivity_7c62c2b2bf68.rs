@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `static_service_ip_connectivity`.
 #[non_exhaustive]
 pub struct StaticServiceIpConnectivity {}
+
 /// The builder of `StaticServiceIpConnectivity`.
 #[must_use]
 pub struct StaticServiceIpConnectivityBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(StaticServiceIpConnectivity, StaticServiceIpConnectivityBuilder);
 pub struct StaticServiceIpConnectivityHandle(Path<StaticServiceIpConnectivity>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(StaticServiceIpConnectivity, StaticServiceIpConnectivityHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `stats`.
 #[non_exhaustive]
 pub struct Stats {}
+
 /// The accessors of a `Ref<Stats>`.
 pub struct StatsHandle(Path<Stats>);
 
@@ -36,11 +37,6 @@ impl StatsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("data_items").output(),
-    Field::attribute::<Number>("data_size").output(),
-    Field::attribute::<Number>("filesets").output(),
-    Field::attribute::<Number>("tables").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Stats, StatsHandle, []);

@@ -10,6 +10,7 @@ pub use crate::shapes::traffic_5bdf45dd9e6e::{self as traffic, Traffic};
 /// The content of `status`.
 #[non_exhaustive]
 pub struct Status {}
+
 /// The accessors of a `Ref<Status>`.
 pub struct StatusHandle(Path<Status>);
 
@@ -51,13 +52,6 @@ impl StatusHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Conditions>>("conditions").output(),
-    Field::attribute::<String>("latest_created_revision_name").output(),
-    Field::attribute::<String>("latest_ready_revision_name").output(),
-    Field::attribute::<Number>("observed_generation").output(),
-    Field::attribute::<List<Traffic>>("traffic").output(),
-    Field::attribute::<String>("url").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Status, StatusHandle, []);

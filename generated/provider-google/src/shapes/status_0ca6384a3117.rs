@@ -9,6 +9,7 @@ pub use crate::shapes::result_050bd73ff17d::{self as result, Result};
 /// The content of `status`.
 #[non_exhaustive]
 pub struct Status {}
+
 /// The accessors of a `Ref<Status>`.
 pub struct StatusHandle(Path<Status>);
 
@@ -20,5 +21,6 @@ impl StatusHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<Result>>("result").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Status, StatusHandle, []);

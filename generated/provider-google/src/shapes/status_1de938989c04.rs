@@ -9,6 +9,7 @@ pub use crate::shapes::conditions_f893e4190cdd::{self as conditions, Conditions}
 /// The content of `status`.
 #[non_exhaustive]
 pub struct Status {}
+
 /// The accessors of a `Ref<Status>`.
 pub struct StatusHandle(Path<Status>);
 
@@ -26,9 +27,6 @@ impl StatusHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Conditions>>("conditions").output(),
-    Field::attribute::<String>("error_message").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Status, StatusHandle, []);

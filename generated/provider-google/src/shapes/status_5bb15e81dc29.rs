@@ -15,6 +15,7 @@ pub use crate::shapes::version_target_562d28191d52::{
 /// The content of `status`.
 #[non_exhaustive]
 pub struct Status {}
+
 /// The accessors of a `Ref<Status>`.
 pub struct StatusHandle(Path<Status>);
 
@@ -44,11 +45,6 @@ impl StatusHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<AllInstancesConfig>>("all_instances_config").output(),
-    Field::attribute::<bool>("is_stable").output(),
-    Field::attribute::<List<Stateful>>("stateful").output(),
-    Field::attribute::<List<VersionTarget>>("version_target").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Status, StatusHandle, []);

@@ -10,6 +10,7 @@ pub use crate::shapes::last_attempt_e9c1bd0b57f6::{self as last_attempt, LastAtt
 /// The content of `status`.
 #[non_exhaustive]
 pub struct Status {}
+
 /// The accessors of a `Ref<Status>`.
 pub struct StatusHandle(Path<Status>);
 
@@ -27,9 +28,6 @@ impl StatusHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Error>>("error").output(),
-    Field::attribute::<List<LastAttempt>>("last_attempt").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Status, StatusHandle, []);

@@ -12,6 +12,7 @@ pub use crate::shapes::resource_records_b53aaa394d2d::{
 /// The content of `status`.
 #[non_exhaustive]
 pub struct Status {}
+
 /// The accessors of a `Ref<Status>`.
 pub struct StatusHandle(Path<Status>);
 
@@ -41,11 +42,6 @@ impl StatusHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Conditions>>("conditions").output(),
-    Field::attribute::<String>("mapped_route_name").output(),
-    Field::attribute::<Number>("observed_generation").output(),
-    Field::attribute::<List<ResourceRecords>>("resource_records").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Status, StatusHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `status`.
 #[non_exhaustive]
 pub struct Status {}
+
 /// The accessors of a `Ref<Status>`.
 pub struct StatusHandle(Path<Status>);
 
@@ -36,11 +37,6 @@ impl StatusHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("details").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("state_start_time").output(),
-    Field::attribute::<String>("substate").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Status, StatusHandle, []);

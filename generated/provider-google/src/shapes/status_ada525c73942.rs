@@ -10,6 +10,7 @@ pub use crate::shapes::errors_6198142baa9a::{self as errors, Errors};
 /// The content of `status`.
 #[non_exhaustive]
 pub struct Status {}
+
 /// The accessors of a `Ref<Status>`.
 pub struct StatusHandle(Path<Status>);
 
@@ -33,10 +34,6 @@ impl StatusHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<ErrorResult>>("error_result").output(),
-    Field::attribute::<List<Errors>>("errors").output(),
-    Field::attribute::<String>("state").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Status, StatusHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::volumes_f5404fd02124::{self as volumes, Volumes};
 /// The content of `step`.
 #[non_exhaustive]
 pub struct Step {}
+
 /// The accessors of a `Ref<Step>`.
 pub struct StepHandle(Path<Step>);
 
@@ -98,21 +99,6 @@ impl StepHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Number>>("allow_exit_codes").output(),
-    Field::attribute::<bool>("allow_failure").output(),
-    Field::attribute::<List<String>>("args").output(),
-    Field::attribute::<String>("dir").output(),
-    Field::attribute::<String>("entrypoint").output(),
-    Field::attribute::<List<String>>("env").output(),
-    Field::attribute::<String>("id").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("script").output(),
-    Field::attribute::<List<String>>("secret_env").output(),
-    Field::attribute::<String>("timeout").output(),
-    Field::attribute::<String>("timing").output(),
-    Field::attribute::<List<Volumes>>("volumes").output(),
-    Field::attribute::<List<String>>("wait_for").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Step, StepHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::approvers_dace01d5aff0::{self as approvers, Approvers};
 /// The content of `steps`.
 #[non_exhaustive]
 pub struct Steps {}
+
 /// The accessors of a `Ref<Steps>`.
 pub struct StepsHandle(Path<Steps>);
 
@@ -32,10 +33,6 @@ impl StepsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("approvals_needed").output(),
-    Field::attribute::<Set<String>>("approver_email_recipients").output(),
-    Field::attribute::<List<Approvers>>("approvers").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Steps, StepsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `stop_time`.
 #[non_exhaustive]
 pub struct StopTime {}
+
 /// The accessors of a `Ref<StopTime>`.
 pub struct StopTimeHandle(Path<StopTime>);
 
@@ -36,11 +37,6 @@ impl StopTimeHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("hours").output(),
-    Field::attribute::<Number>("minutes").output(),
-    Field::attribute::<Number>("nanos").output(),
-    Field::attribute::<Number>("seconds").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(StopTime, StopTimeHandle, []);

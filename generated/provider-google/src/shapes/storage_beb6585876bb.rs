@@ -45,4 +45,5 @@ impl StorageHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("vsphere_csi_disabled").required()];
+
 impl_struct!(Storage, StorageHandle, [vsphere_csi_disabled]);

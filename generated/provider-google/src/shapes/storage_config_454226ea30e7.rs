@@ -43,4 +43,5 @@ impl StorageConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("bucket").required()];
+
 impl_struct!(StorageConfig, StorageConfigHandle, [bucket]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `storage_config`.
 #[non_exhaustive]
 pub struct StorageConfig {}
+
 /// The accessors of a `Ref<StorageConfig>`.
 pub struct StorageConfigHandle(Path<StorageConfig>);
 
@@ -18,5 +19,6 @@ impl StorageConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("bucket").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(StorageConfig, StorageConfigHandle, []);

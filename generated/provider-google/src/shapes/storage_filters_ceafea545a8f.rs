@@ -36,4 +36,5 @@ impl StorageFiltersHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("bucket")];
+
 impl_struct!(StorageFilters, StorageFiltersHandle, [bucket]);

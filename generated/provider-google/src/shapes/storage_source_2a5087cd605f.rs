@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `storage_source`.
 #[non_exhaustive]
 pub struct StorageSource {}
+
 /// The accessors of a `Ref<StorageSource>`.
 pub struct StorageSourceHandle(Path<StorageSource>);
 
@@ -30,10 +31,6 @@ impl StorageSourceHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("bucket").output(),
-    Field::attribute::<Number>("generation").output(),
-    Field::attribute::<String>("object").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(StorageSource, StorageSourceHandle, []);

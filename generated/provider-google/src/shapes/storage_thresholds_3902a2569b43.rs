@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `storage_thresholds`.
 #[non_exhaustive]
 pub struct StorageThresholds {}
+
 /// The accessors of a `Ref<StorageThresholds>`.
 pub struct StorageThresholdsHandle(Path<StorageThresholds>);
 
@@ -24,9 +25,6 @@ impl StorageThresholdsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("scale_in").output(),
-    Field::attribute::<Number>("scale_out").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(StorageThresholds, StorageThresholdsHandle, []);

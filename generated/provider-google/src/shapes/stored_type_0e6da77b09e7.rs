@@ -47,9 +47,6 @@ impl StoredTypeHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").required(),
-    Field::attribute::<String>("create_time").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
 
 impl_struct!(StoredType, StoredTypeHandle, [name]);

@@ -42,4 +42,5 @@ impl StoredTypeHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
+
 impl_struct!(StoredType, StoredTypeHandle, [name]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `stream_large_objects`.
 #[non_exhaustive]
 pub struct StreamLargeObjects {}
+
 /// The builder of `StreamLargeObjects`.
 #[must_use]
 pub struct StreamLargeObjectsBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(StreamLargeObjects, StreamLargeObjectsBuilder);
 pub struct StreamLargeObjectsHandle(Path<StreamLargeObjects>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(StreamLargeObjects, StreamLargeObjectsHandle, []);

@@ -93,4 +93,5 @@ impl StreamingConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("filter").required()];
+
 impl_struct!(StreamingConfig, StreamingConfigHandle, [filter]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `stretched_cluster_config`.
 #[non_exhaustive]
 pub struct StretchedClusterConfig {}
+
 /// The accessors of a `Ref<StretchedClusterConfig>`.
 pub struct StretchedClusterConfigHandle(Path<StretchedClusterConfig>);
 
@@ -24,9 +25,6 @@ impl StretchedClusterConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("preferred_location").output(),
-    Field::attribute::<String>("secondary_location").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(StretchedClusterConfig, StretchedClusterConfigHandle, []);

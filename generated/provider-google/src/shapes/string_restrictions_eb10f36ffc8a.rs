@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `string_restrictions`.
 #[non_exhaustive]
 pub struct StringRestrictions {}
+
 /// The accessors of a `Ref<StringRestrictions>`.
 pub struct StringRestrictionsHandle(Path<StringRestrictions>);
 
@@ -18,5 +19,6 @@ impl StringRestrictionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<String>>("allowed_values").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(StringRestrictions, StringRestrictionsHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::ttl_500237238301::{self as ttl, Ttl};
 /// The content of `strong_session_affinity_cookie`.
 #[non_exhaustive]
 pub struct StrongSessionAffinityCookie {}
+
 /// The accessors of a `Ref<StrongSessionAffinityCookie>`.
 pub struct StrongSessionAffinityCookieHandle(Path<StrongSessionAffinityCookie>);
 
@@ -32,10 +33,6 @@ impl StrongSessionAffinityCookieHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("path").output(),
-    Field::attribute::<List<Ttl>>("ttl").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(StrongSessionAffinityCookie, StrongSessionAffinityCookieHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `subject`.
 #[non_exhaustive]
 pub struct Subject {}
+
 /// The accessors of a `Ref<Subject>`.
 pub struct SubjectHandle(Path<Subject>);
 
@@ -60,15 +61,6 @@ impl SubjectHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("common_name").output(),
-    Field::attribute::<String>("country_code").output(),
-    Field::attribute::<String>("locality").output(),
-    Field::attribute::<String>("organization").output(),
-    Field::attribute::<String>("organizational_unit").output(),
-    Field::attribute::<String>("postal_code").output(),
-    Field::attribute::<String>("province").output(),
-    Field::attribute::<String>("street_address").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Subject, SubjectHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `subject_alt_name`.
 #[non_exhaustive]
 pub struct SubjectAltName {}
+
 /// The accessors of a `Ref<SubjectAltName>`.
 pub struct SubjectAltNameHandle(Path<SubjectAltName>);
 
@@ -36,11 +37,6 @@ impl SubjectAltNameHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("dns_names").output(),
-    Field::attribute::<List<String>>("email_addresses").output(),
-    Field::attribute::<List<String>>("ip_addresses").output(),
-    Field::attribute::<List<String>>("uris").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SubjectAltName, SubjectAltNameHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::custom_sans_71c52e8928de::{self as custom_sans, CustomSan
 /// The content of `subject_alt_name`.
 #[non_exhaustive]
 pub struct SubjectAltName {}
+
 /// The accessors of a `Ref<SubjectAltName>`.
 pub struct SubjectAltNameHandle(Path<SubjectAltName>);
 
@@ -44,12 +45,6 @@ impl SubjectAltNameHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<CustomSans>>("custom_sans").output(),
-    Field::attribute::<List<String>>("dns_names").output(),
-    Field::attribute::<List<String>>("email_addresses").output(),
-    Field::attribute::<List<String>>("ip_addresses").output(),
-    Field::attribute::<List<String>>("uris").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SubjectAltName, SubjectAltNameHandle, []);

@@ -36,6 +36,7 @@ impl SubjectAlternativeDnsNamesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("subject_alternative_name")];
+
 impl_struct!(
     SubjectAlternativeDnsNames, SubjectAlternativeDnsNamesHandle,
     [subject_alternative_name]

@@ -12,6 +12,7 @@ pub use crate::shapes::subject_alt_name_bcaf85fd0cea::{
 /// The content of `subject_config`.
 #[non_exhaustive]
 pub struct SubjectConfig {}
+
 /// The accessors of a `Ref<SubjectConfig>`.
 pub struct SubjectConfigHandle(Path<SubjectConfig>);
 
@@ -29,9 +30,6 @@ impl SubjectConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Subject>>("subject").output(),
-    Field::attribute::<List<SubjectAltName>>("subject_alt_name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SubjectConfig, SubjectConfigHandle, []);

@@ -12,6 +12,7 @@ pub use crate::shapes::subject_alt_name_be977179885c::{
 /// The content of `subject_description`.
 #[non_exhaustive]
 pub struct SubjectDescription {}
+
 /// The accessors of a `Ref<SubjectDescription>`.
 pub struct SubjectDescriptionHandle(Path<SubjectDescription>);
 
@@ -53,13 +54,6 @@ impl SubjectDescriptionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("hex_serial_number").output(),
-    Field::attribute::<String>("lifetime").output(),
-    Field::attribute::<String>("not_after_time").output(),
-    Field::attribute::<String>("not_before_time").output(),
-    Field::attribute::<List<Subject>>("subject").output(),
-    Field::attribute::<List<SubjectAltName>>("subject_alt_name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SubjectDescription, SubjectDescriptionHandle, []);

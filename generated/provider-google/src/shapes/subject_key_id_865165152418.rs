@@ -36,4 +36,5 @@ impl SubjectKeyIdHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("key_id")];
+
 impl_struct!(SubjectKeyId, SubjectKeyIdHandle, [key_id]);

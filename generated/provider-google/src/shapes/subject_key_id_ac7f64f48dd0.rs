@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `subject_key_id`.
 #[non_exhaustive]
 pub struct SubjectKeyId {}
+
 /// The accessors of a `Ref<SubjectKeyId>`.
 pub struct SubjectKeyIdHandle(Path<SubjectKeyId>);
 
@@ -18,5 +19,6 @@ impl SubjectKeyIdHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("key_id").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(SubjectKeyId, SubjectKeyIdHandle, []);

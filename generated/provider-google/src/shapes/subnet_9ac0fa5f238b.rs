@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `subnet`.
 #[non_exhaustive]
 pub struct Subnet {}
+
 /// The accessors of a `Ref<Subnet>`.
 pub struct SubnetHandle(Path<Subnet>);
 
@@ -24,9 +25,6 @@ impl SubnetHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("project_id").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Subnet, SubnetHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `subnetwork`.
 #[non_exhaustive]
 pub struct Subnetwork {}
+
 /// The accessors of a `Ref<Subnetwork>`.
 pub struct SubnetworkHandle(Path<Subnetwork>);
 
@@ -30,10 +31,6 @@ impl SubnetworkHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<Set<String>>("secondary_ip_range_names").output(),
-    Field::attribute::<Set<String>>("source_ip_ranges_to_nat").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Subnetwork, SubnetworkHandle, []);

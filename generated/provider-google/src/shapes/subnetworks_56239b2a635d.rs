@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `subnetworks`.
 #[non_exhaustive]
 pub struct Subnetworks {}
+
 /// The accessors of a `Ref<Subnetworks>`.
 pub struct SubnetworksHandle(Path<Subnetworks>);
 
@@ -54,14 +55,6 @@ impl SubnetworksHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("ip_cidr_range").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<String>("network_self_link").output(),
-    Field::attribute::<bool>("private_ip_google_access").output(),
-    Field::attribute::<String>("self_link").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Subnetworks, SubnetworksHandle, []);

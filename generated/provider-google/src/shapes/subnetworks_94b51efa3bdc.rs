@@ -40,4 +40,5 @@ impl SubnetworksHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("url").required()];
+
 impl_struct!(Subnetworks, SubnetworksHandle, [url]);

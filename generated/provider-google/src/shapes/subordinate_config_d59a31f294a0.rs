@@ -11,6 +11,7 @@ pub use crate::shapes::pem_issuer_chain_801b1f87b485::{
 /// The content of `subordinate_config`.
 #[non_exhaustive]
 pub struct SubordinateConfig {}
+
 /// The accessors of a `Ref<SubordinateConfig>`.
 pub struct SubordinateConfigHandle(Path<SubordinateConfig>);
 
@@ -28,9 +29,6 @@ impl SubordinateConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("certificate_authority").output(),
-    Field::attribute::<List<PemIssuerChain>>("pem_issuer_chain").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SubordinateConfig, SubordinateConfigHandle, []);

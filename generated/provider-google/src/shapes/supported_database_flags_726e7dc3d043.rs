@@ -14,6 +14,7 @@ pub use crate::shapes::string_restrictions_eb10f36ffc8a::{
 /// The content of `supported_database_flags`.
 #[non_exhaustive]
 pub struct SupportedDatabaseFlags {}
+
 /// The accessors of a `Ref<SupportedDatabaseFlags>`.
 pub struct SupportedDatabaseFlagsHandle(Path<SupportedDatabaseFlags>);
 
@@ -67,15 +68,6 @@ impl SupportedDatabaseFlagsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("accepts_multiple_values").output(),
-    Field::attribute::<String>("flag_name").output(),
-    Field::attribute::<List<IntegerRestrictions>>("integer_restrictions").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<bool>("requires_db_restart").output(),
-    Field::attribute::<List<StringRestrictions>>("string_restrictions").output(),
-    Field::attribute::<List<String>>("supported_db_versions").output(),
-    Field::attribute::<String>("value_type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SupportedDatabaseFlags, SupportedDatabaseFlagsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `surrogate_type`.
 #[non_exhaustive]
 pub struct SurrogateType {}
+
 /// The builder of `SurrogateType`.
 #[must_use]
 pub struct SurrogateTypeBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(SurrogateType, SurrogateTypeBuilder);
 pub struct SurrogateTypeHandle(Path<SurrogateType>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(SurrogateType, SurrogateTypeHandle, []);

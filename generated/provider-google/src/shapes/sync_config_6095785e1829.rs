@@ -40,4 +40,5 @@ impl SyncConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("cron")];
+
 impl_struct!(SyncConfig, SyncConfigHandle, [cron]);

@@ -50,4 +50,5 @@ impl SystemAddonsConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<Ingress>("ingress")];
+
 impl_struct!(SystemAddonsConfig, SystemAddonsConfigHandle, [ingress]);

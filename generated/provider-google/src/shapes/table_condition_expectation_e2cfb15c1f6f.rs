@@ -45,6 +45,7 @@ impl TableConditionExpectationHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("sql_expression").required()];
+
 impl_struct!(
     TableConditionExpectation, TableConditionExpectationHandle, [sql_expression]
 );

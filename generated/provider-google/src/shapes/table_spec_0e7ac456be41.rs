@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `table_spec`.
 #[non_exhaustive]
 pub struct TableSpec {}
+
 /// The accessors of a `Ref<TableSpec>`.
 pub struct TableSpecHandle(Path<TableSpec>);
 
@@ -18,5 +19,6 @@ impl TableSpecHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("grouped_entry").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(TableSpec, TableSpecHandle, []);

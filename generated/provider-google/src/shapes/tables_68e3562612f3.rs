@@ -48,4 +48,5 @@ impl TablesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<IncludeRegexes>("include_regexes")];
+
 impl_struct!(Tables, TablesHandle, [include_regexes]);

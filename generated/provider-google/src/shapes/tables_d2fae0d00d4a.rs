@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `tables`.
 #[non_exhaustive]
 pub struct Tables {}
+
 /// The accessors of a `Ref<Tables>`.
 pub struct TablesHandle(Path<Tables>);
 
@@ -24,9 +25,6 @@ impl TablesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("table_id").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Tables, TablesHandle, []);

@@ -38,4 +38,5 @@ impl TagHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("namespaced_value")];
+
 impl_struct!(Tag, TagHandle, [namespaced_value]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `taint`.
 #[non_exhaustive]
 pub struct Taint {}
+
 /// The accessors of a `Ref<Taint>`.
 pub struct TaintHandle(Path<Taint>);
 
@@ -30,10 +31,6 @@ impl TaintHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("effect").output(),
-    Field::attribute::<String>("key").output(),
-    Field::attribute::<String>("value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Taint, TaintHandle, []);

@@ -38,4 +38,5 @@ impl TargetHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("principal_set")];
+
 impl_struct!(Target, TargetHandle, [principal_set]);

@@ -47,4 +47,5 @@ impl TargetNetworkHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("network_url").required()];
+
 impl_struct!(TargetNetwork, TargetNetworkHandle, [network_url]);

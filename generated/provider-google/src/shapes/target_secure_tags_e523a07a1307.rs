@@ -42,9 +42,6 @@ impl TargetSecureTagsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name"),
-    Field::attribute::<String>("state").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("name")];
 
 impl_struct!(TargetSecureTags, TargetSecureTagsHandle, [name]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `target_size`.
 #[non_exhaustive]
 pub struct TargetSize {}
+
 /// The accessors of a `Ref<TargetSize>`.
 pub struct TargetSizeHandle(Path<TargetSize>);
 
@@ -24,9 +25,6 @@ impl TargetSizeHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("fixed").output(),
-    Field::attribute::<Number>("percent").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(TargetSize, TargetSizeHandle, []);

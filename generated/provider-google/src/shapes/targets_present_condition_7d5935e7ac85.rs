@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `targets_present_condition`.
 #[non_exhaustive]
 pub struct TargetsPresentCondition {}
+
 /// The accessors of a `Ref<TargetsPresentCondition>`.
 pub struct TargetsPresentConditionHandle(Path<TargetsPresentCondition>);
 
@@ -30,10 +31,6 @@ impl TargetsPresentConditionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("missing_targets").output(),
-    Field::attribute::<bool>("status").output(),
-    Field::attribute::<String>("update_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(TargetsPresentCondition, TargetsPresentConditionHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `targets_type_condition`.
 #[non_exhaustive]
 pub struct TargetsTypeCondition {}
+
 /// The accessors of a `Ref<TargetsTypeCondition>`.
 pub struct TargetsTypeConditionHandle(Path<TargetsTypeCondition>);
 
@@ -24,9 +25,6 @@ impl TargetsTypeConditionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("error_details").output(),
-    Field::attribute::<bool>("status").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(TargetsTypeCondition, TargetsTypeConditionHandle, []);

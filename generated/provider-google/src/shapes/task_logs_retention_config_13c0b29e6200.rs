@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `task_logs_retention_config`.
 #[non_exhaustive]
 pub struct TaskLogsRetentionConfig {}
+
 /// The accessors of a `Ref<TaskLogsRetentionConfig>`.
 pub struct TaskLogsRetentionConfigHandle(Path<TaskLogsRetentionConfig>);
 
@@ -18,5 +19,6 @@ impl TaskLogsRetentionConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("storage_mode").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(TaskLogsRetentionConfig, TaskLogsRetentionConfigHandle, []);

@@ -38,4 +38,5 @@ impl TaskLogsRetentionConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("storage_mode")];
+
 impl_struct!(TaskLogsRetentionConfig, TaskLogsRetentionConfigHandle, [storage_mode]);

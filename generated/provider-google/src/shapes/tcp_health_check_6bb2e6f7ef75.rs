@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `tcp_health_check`.
 #[non_exhaustive]
 pub struct TcpHealthCheck {}
+
 /// The accessors of a `Ref<TcpHealthCheck>`.
 pub struct TcpHealthCheckHandle(Path<TcpHealthCheck>);
 
@@ -48,13 +49,6 @@ impl TcpHealthCheckHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("port").output(),
-    Field::attribute::<String>("port_name").output(),
-    Field::attribute::<String>("port_specification").output(),
-    Field::attribute::<String>("proxy_header").output(),
-    Field::attribute::<String>("request").output(),
-    Field::attribute::<String>("response").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(TcpHealthCheck, TcpHealthCheckHandle, []);

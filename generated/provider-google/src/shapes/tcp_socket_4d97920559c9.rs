@@ -44,4 +44,5 @@ impl TcpSocketHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("port").required()];
+
 impl_struct!(TcpSocket, TcpSocketHandle, [port]);

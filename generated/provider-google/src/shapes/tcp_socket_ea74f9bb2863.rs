@@ -38,4 +38,5 @@ impl TcpSocketHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("port")];
+
 impl_struct!(TcpSocket, TcpSocketHandle, [port]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `telemetry`.
 #[non_exhaustive]
 pub struct Telemetry {}
+
 /// The accessors of a `Ref<Telemetry>`.
 pub struct TelemetryHandle(Path<Telemetry>);
 
@@ -18,5 +19,6 @@ impl TelemetryHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("resource_name").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Telemetry, TelemetryHandle, []);

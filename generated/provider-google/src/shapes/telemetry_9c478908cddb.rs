@@ -40,4 +40,5 @@ impl TelemetryHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("resource_name")];
+
 impl_struct!(Telemetry, TelemetryHandle, [resource_name]);

@@ -38,4 +38,5 @@ impl TelemetryConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("log_format")];
+
 impl_struct!(TelemetryConfig, TelemetryConfigHandle, [log_format]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `telemetry_config`.
 #[non_exhaustive]
 pub struct TelemetryConfig {}
+
 /// The accessors of a `Ref<TelemetryConfig>`.
 pub struct TelemetryConfigHandle(Path<TelemetryConfig>);
 
@@ -18,5 +19,6 @@ impl TelemetryConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("log_format").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(TelemetryConfig, TelemetryConfigHandle, []);

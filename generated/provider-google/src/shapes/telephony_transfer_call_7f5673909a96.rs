@@ -45,4 +45,5 @@ impl TelephonyTransferCallHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("phone_number").required()];
+
 impl_struct!(TelephonyTransferCall, TelephonyTransferCallHandle, [phone_number]);

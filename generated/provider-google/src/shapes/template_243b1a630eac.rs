@@ -12,6 +12,7 @@ pub use crate::shapes::vpc_access_5c356be226aa::{self as vpc_access, VpcAccess};
 /// The content of `template`.
 #[non_exhaustive]
 pub struct Template {}
+
 /// The accessors of a `Ref<Template>`.
 pub struct TemplateHandle(Path<Template>);
 
@@ -95,20 +96,6 @@ impl TemplateHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Map<String>>("annotations").output(),
-    Field::attribute::<List<Containers>>("containers").output(),
-    Field::attribute::<String>("encryption_key").output(),
-    Field::attribute::<String>("execution_environment").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<Number>("max_instance_request_concurrency").output(),
-    Field::attribute::<String>("revision").output(),
-    Field::attribute::<List<Scaling>>("scaling").output(),
-    Field::attribute::<String>("service_account").output(),
-    Field::attribute::<bool>("session_affinity").output(),
-    Field::attribute::<String>("timeout").output(),
-    Field::attribute::<List<Volumes>>("volumes").output(),
-    Field::attribute::<List<VpcAccess>>("vpc_access").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Template, TemplateHandle, []);

@@ -10,6 +10,7 @@ pub use crate::shapes::spec_b74aba3a8968::{self as spec, Spec};
 /// The content of `template`.
 #[non_exhaustive]
 pub struct Template {}
+
 /// The accessors of a `Ref<Template>`.
 pub struct TemplateHandle(Path<Template>);
 
@@ -27,9 +28,6 @@ impl TemplateHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Metadata>>("metadata").output(),
-    Field::attribute::<List<Spec>>("spec").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Template, TemplateHandle, []);

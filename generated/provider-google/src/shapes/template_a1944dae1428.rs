@@ -11,6 +11,7 @@ pub use crate::shapes::vpc_access_5c356be226aa::{self as vpc_access, VpcAccess};
 /// The content of `template`.
 #[non_exhaustive]
 pub struct Template {}
+
 /// The accessors of a `Ref<Template>`.
 pub struct TemplateHandle(Path<Template>);
 
@@ -64,15 +65,6 @@ impl TemplateHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Containers>>("containers").output(),
-    Field::attribute::<String>("encryption_key").output(),
-    Field::attribute::<String>("execution_environment").output(),
-    Field::attribute::<Number>("max_retries").output(),
-    Field::attribute::<String>("service_account").output(),
-    Field::attribute::<String>("timeout").output(),
-    Field::attribute::<List<Volumes>>("volumes").output(),
-    Field::attribute::<List<VpcAccess>>("vpc_access").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Template, TemplateHandle, []);

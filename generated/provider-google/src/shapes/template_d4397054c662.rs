@@ -9,6 +9,7 @@ pub use crate::shapes::template_a1944dae1428::{self as template, Template};
 /// The content of `template`.
 #[non_exhaustive]
 pub struct Template_ {}
+
 /// The accessors of a `Ref<Template>`.
 pub struct TemplateHandle(Path<Template_>);
 
@@ -44,12 +45,6 @@ impl TemplateHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Map<String>>("annotations").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<Number>("parallelism").output(),
-    Field::attribute::<Number>("task_count").output(),
-    Field::attribute::<List<Template>>("template").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Template_, TemplateHandle, []);

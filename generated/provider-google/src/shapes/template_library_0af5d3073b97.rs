@@ -38,4 +38,5 @@ impl TemplateLibraryHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("installation")];
+
 impl_struct!(TemplateLibrary, TemplateLibraryHandle, [installation]);

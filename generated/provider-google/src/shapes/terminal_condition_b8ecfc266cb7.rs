@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `terminal_condition`.
 #[non_exhaustive]
 pub struct TerminalCondition {}
+
 /// The accessors of a `Ref<TerminalCondition>`.
 pub struct TerminalConditionHandle(Path<TerminalCondition>);
 
@@ -60,15 +61,6 @@ impl TerminalConditionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("execution_reason").output(),
-    Field::attribute::<String>("last_transition_time").output(),
-    Field::attribute::<String>("message").output(),
-    Field::attribute::<String>("reason").output(),
-    Field::attribute::<String>("revision_reason").output(),
-    Field::attribute::<String>("severity").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(TerminalCondition, TerminalConditionHandle, []);

@@ -40,4 +40,5 @@ impl TextHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("text").required()];
+
 impl_struct!(Text, TextHandle, [text]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `text`.
 #[non_exhaustive]
 pub struct Text {}
+
 /// The accessors of a `Ref<Text>`.
 pub struct TextHandle(Path<Text>);
 
@@ -18,5 +19,6 @@ impl TextHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("text").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Text, TextHandle, []);

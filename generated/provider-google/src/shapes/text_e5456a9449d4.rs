@@ -42,9 +42,6 @@ impl TextHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("text"),
-    Field::attribute::<bool>("allow_playback_interruption").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<List<String>>("text")];
 
 impl_struct!(Text, TextHandle, [text]);

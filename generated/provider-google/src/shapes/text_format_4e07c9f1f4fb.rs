@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `text_format`.
 #[non_exhaustive]
 pub struct TextFormat {}
+
 /// The accessors of a `Ref<TextFormat>`.
 pub struct TextFormatHandle(Path<TextFormat>);
 
@@ -18,5 +19,6 @@ impl TextFormatHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("delimiter").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(TextFormat, TextFormatHandle, []);

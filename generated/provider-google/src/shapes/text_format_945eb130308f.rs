@@ -40,4 +40,5 @@ impl TextFormatHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("delimiter")];
+
 impl_struct!(TextFormat, TextFormatHandle, [delimiter]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `text_responses`.
 #[non_exhaustive]
 pub struct TextResponses {}
+
 /// The accessors of a `Ref<TextResponses>`.
 pub struct TextResponsesHandle(Path<TextResponses>);
 
@@ -18,5 +19,6 @@ impl TextResponsesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<String>>("text").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(TextResponses, TextResponsesHandle, []);

@@ -36,4 +36,5 @@ impl TextResponsesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("text")];
+
 impl_struct!(TextResponses, TextResponsesHandle, [text]);

@@ -46,6 +46,7 @@ impl TextToSpeechSettingsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("synthesize_speech_configs")];
+
 impl_struct!(
     TextToSpeechSettings, TextToSpeechSettingsHandle, [synthesize_speech_configs]
 );

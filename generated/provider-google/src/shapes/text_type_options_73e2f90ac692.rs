@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `text_type_options`.
 #[non_exhaustive]
 pub struct TextTypeOptions {}
+
 /// The builder of `TextTypeOptions`.
 #[must_use]
 pub struct TextTypeOptionsBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(TextTypeOptions, TextTypeOptionsBuilder);
 pub struct TextTypeOptionsHandle(Path<TextTypeOptions>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(TextTypeOptions, TextTypeOptionsHandle, []);

@@ -71,7 +71,6 @@ impl ThreatOverridesHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("action").required(),
     Field::attribute::<String>("threat_id").required(),
-    Field::attribute::<String>("type").output(),
 ];
 
 impl_struct!(ThreatOverrides, ThreatOverridesHandle, [action, threat_id]);

@@ -11,6 +11,7 @@ pub use crate::shapes::traffic_granularity_configs_4ea9daf6cd9d::{
 /// The content of `threshold_configs`.
 #[non_exhaustive]
 pub struct ThresholdConfigs {}
+
 /// The accessors of a `Ref<ThresholdConfigs>`.
 pub struct ThresholdConfigsHandle(Path<ThresholdConfigs>);
 
@@ -70,17 +71,6 @@ impl ThresholdConfigsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("auto_deploy_confidence_threshold").output(),
-    Field::attribute::<Number>("auto_deploy_expiration_sec").output(),
-    Field::attribute::<Number>("auto_deploy_impacted_baseline_threshold").output(),
-    Field::attribute::<Number>("auto_deploy_load_threshold").output(),
-    Field::attribute::<Number>("detection_absolute_qps").output(),
-    Field::attribute::<Number>("detection_load_threshold").output(),
-    Field::attribute::<Number>("detection_relative_to_baseline_qps").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<TrafficGranularityConfigs>>("traffic_granularity_configs")
-        .output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ThresholdConfigs, ThresholdConfigsHandle, []);

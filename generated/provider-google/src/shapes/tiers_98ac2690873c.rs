@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `tiers`.
 #[non_exhaustive]
 pub struct Tiers {}
+
 /// The accessors of a `Ref<Tiers>`.
 pub struct TiersHandle(Path<Tiers>);
 
@@ -36,11 +37,6 @@ impl TiersHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("disk_quota").output(),
-    Field::attribute::<Number>("ram").output(),
-    Field::attribute::<List<String>>("region").output(),
-    Field::attribute::<String>("tier").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Tiers, TiersHandle, []);

@@ -38,4 +38,5 @@ impl TimeBasedRetentionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("retention_period")];
+
 impl_struct!(TimeBasedRetention, TimeBasedRetentionHandle, [retention_period]);

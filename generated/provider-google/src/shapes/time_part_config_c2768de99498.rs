@@ -43,4 +43,5 @@ impl TimePartConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("part_to_extract").required()];
+
 impl_struct!(TimePartConfig, TimePartConfigHandle, [part_to_extract]);

@@ -36,4 +36,5 @@ impl TimePartConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("part_to_extract")];
+
 impl_struct!(TimePartConfig, TimePartConfigHandle, [part_to_extract]);

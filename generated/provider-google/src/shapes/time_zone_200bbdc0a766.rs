@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `time_zone`.
 #[non_exhaustive]
 pub struct TimeZone {}
+
 /// The accessors of a `Ref<TimeZone>`.
 pub struct TimeZoneHandle(Path<TimeZone>);
 
@@ -18,5 +19,6 @@ impl TimeZoneHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("id").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(TimeZone, TimeZoneHandle, []);

@@ -36,4 +36,5 @@ impl TimeZoneHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("id")];
+
 impl_struct!(TimeZone, TimeZoneHandle, [id]);

@@ -36,4 +36,5 @@ impl TimeoutsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("read")];
+
 impl_struct!(Timeouts, TimeoutsHandle, [read]);

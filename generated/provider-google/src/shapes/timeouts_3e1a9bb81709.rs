@@ -36,4 +36,5 @@ impl TimeoutsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("create")];
+
 impl_struct!(Timeouts, TimeoutsHandle, [create]);

@@ -62,4 +62,5 @@ impl TimestampFieldHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
+
 impl_struct!(TimestampField, TimestampFieldHandle, [name]);

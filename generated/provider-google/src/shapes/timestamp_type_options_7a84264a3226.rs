@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `timestamp_type_options`.
 #[non_exhaustive]
 pub struct TimestampTypeOptions {}
+
 /// The builder of `TimestampTypeOptions`.
 #[must_use]
 pub struct TimestampTypeOptionsBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(TimestampTypeOptions, TimestampTypeOptionsBuilder);
 pub struct TimestampTypeOptionsHandle(Path<TimestampTypeOptions>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(TimestampTypeOptions, TimestampTypeOptionsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `timing`.
 #[non_exhaustive]
 pub struct Timing {}
+
 /// The accessors of a `Ref<Timing>`.
 pub struct TimingHandle(Path<Timing>);
 
@@ -24,9 +25,6 @@ impl TimingHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("end_time").output(),
-    Field::attribute::<String>("start_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Timing, TimingHandle, []);

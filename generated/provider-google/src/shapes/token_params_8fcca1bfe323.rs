@@ -46,4 +46,5 @@ impl TokenParamsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::block::<List<Entries>>("entries")];
+
 impl_struct!(TokenParams, TokenParamsHandle, [entries]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `topics`.
 #[non_exhaustive]
 pub struct Topics {}
+
 /// The accessors of a `Ref<Topics>`.
 pub struct TopicsHandle(Path<Topics>);
 
@@ -18,5 +19,6 @@ impl TopicsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("name").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Topics, TopicsHandle, []);

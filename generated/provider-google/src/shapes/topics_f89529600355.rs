@@ -46,4 +46,5 @@ impl TopicsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
+
 impl_struct!(Topics, TopicsHandle, [name]);

@@ -38,4 +38,5 @@ impl TotpProviderConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("adjacent_intervals")];
+
 impl_struct!(TotpProviderConfig, TotpProviderConfigHandle, [adjacent_intervals]);

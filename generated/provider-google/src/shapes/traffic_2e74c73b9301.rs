@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `traffic`.
 #[non_exhaustive]
 pub struct Traffic {}
+
 /// The accessors of a `Ref<Traffic>`.
 pub struct TrafficHandle(Path<Traffic>);
 
@@ -36,11 +37,6 @@ impl TrafficHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("percent").output(),
-    Field::attribute::<String>("revision").output(),
-    Field::attribute::<String>("tag").output(),
-    Field::attribute::<String>("type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Traffic, TrafficHandle, []);

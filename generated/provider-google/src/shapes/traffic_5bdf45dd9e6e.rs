@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `traffic`.
 #[non_exhaustive]
 pub struct Traffic {}
+
 /// The accessors of a `Ref<Traffic>`.
 pub struct TrafficHandle(Path<Traffic>);
 
@@ -42,12 +43,6 @@ impl TrafficHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("latest_revision").output(),
-    Field::attribute::<Number>("percent").output(),
-    Field::attribute::<String>("revision_name").output(),
-    Field::attribute::<String>("tag").output(),
-    Field::attribute::<String>("url").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Traffic, TrafficHandle, []);

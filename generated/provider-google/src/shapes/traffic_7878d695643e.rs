@@ -97,7 +97,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Number>("percent").required(),
     Field::attribute::<String>("revision_name"),
     Field::attribute::<String>("tag"),
-    Field::attribute::<String>("url").output(),
 ];
 
 impl_struct!(Traffic, TrafficHandle, [latest_revision, percent, revision_name, tag]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `traffic_granularity_configs`.
 #[non_exhaustive]
 pub struct TrafficGranularityConfigs {}
+
 /// The accessors of a `Ref<TrafficGranularityConfigs>`.
 pub struct TrafficGranularityConfigsHandle(Path<TrafficGranularityConfigs>);
 
@@ -30,10 +31,6 @@ impl TrafficGranularityConfigsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("enable_each_unique_value").output(),
-    Field::attribute::<String>("type").output(),
-    Field::attribute::<String>("value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(TrafficGranularityConfigs, TrafficGranularityConfigsHandle, []);

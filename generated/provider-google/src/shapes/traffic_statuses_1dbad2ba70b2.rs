@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `traffic_statuses`.
 #[non_exhaustive]
 pub struct TrafficStatuses {}
+
 /// The accessors of a `Ref<TrafficStatuses>`.
 pub struct TrafficStatusesHandle(Path<TrafficStatuses>);
 
@@ -42,12 +43,6 @@ impl TrafficStatusesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("percent").output(),
-    Field::attribute::<String>("revision").output(),
-    Field::attribute::<String>("tag").output(),
-    Field::attribute::<String>("type").output(),
-    Field::attribute::<String>("uri").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(TrafficStatuses, TrafficStatusesHandle, []);

@@ -98,7 +98,6 @@ impl TrainingPhrasesHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<Number>("repeat_count"),
     Field::block::<List<Parts>>("parts").required().min_items(1),
-    Field::attribute::<String>("id").output(),
 ];
 
 impl_struct!(TrainingPhrases, TrainingPhrasesHandle, [repeat_count, parts]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `transaction_logs`.
 #[non_exhaustive]
 pub struct TransactionLogs {}
+
 /// The builder of `TransactionLogs`.
 #[must_use]
 pub struct TransactionLogsBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(TransactionLogs, TransactionLogsBuilder);
 pub struct TransactionLogsHandle(Path<TransactionLogs>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(TransactionLogs, TransactionLogsHandle, []);

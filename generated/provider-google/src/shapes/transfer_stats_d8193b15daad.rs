@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `transfer_stats`.
 #[non_exhaustive]
 pub struct TransferStats {}
+
 /// The accessors of a `Ref<TransferStats>`.
 pub struct TransferStatsHandle(Path<TransferStats>);
 
@@ -60,15 +61,6 @@ impl TransferStatsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("lag_duration").output(),
-    Field::attribute::<String>("last_transfer_bytes").output(),
-    Field::attribute::<String>("last_transfer_duration").output(),
-    Field::attribute::<String>("last_transfer_end_time").output(),
-    Field::attribute::<String>("last_transfer_error").output(),
-    Field::attribute::<String>("total_transfer_duration").output(),
-    Field::attribute::<String>("transfer_bytes").output(),
-    Field::attribute::<String>("update_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(TransferStats, TransferStatsHandle, []);

@@ -58,6 +58,7 @@ impl TransformationDetailsStorageConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<Table>("table").required()];
+
 impl_struct!(
     TransformationDetailsStorageConfig, TransformationDetailsStorageConfigHandle, [table]
 );

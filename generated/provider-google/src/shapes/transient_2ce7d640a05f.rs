@@ -46,4 +46,5 @@ impl TransientHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
+
 impl_struct!(Transient, TransientHandle, [name]);

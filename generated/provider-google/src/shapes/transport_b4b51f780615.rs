@@ -46,4 +46,5 @@ impl TransportHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<Pubsub>("pubsub")];
+
 impl_struct!(Transport, TransportHandle, [pubsub]);

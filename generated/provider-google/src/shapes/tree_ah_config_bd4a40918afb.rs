@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `tree_ah_config`.
 #[non_exhaustive]
 pub struct TreeAhConfig {}
+
 /// The accessors of a `Ref<TreeAhConfig>`.
 pub struct TreeAhConfigHandle(Path<TreeAhConfig>);
 
@@ -24,9 +25,6 @@ impl TreeAhConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("leaf_node_embedding_count").output(),
-    Field::attribute::<Number>("leaf_nodes_to_search_percent").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(TreeAhConfig, TreeAhConfigHandle, []);

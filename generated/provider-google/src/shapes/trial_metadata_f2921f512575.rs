@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `trial_metadata`.
 #[non_exhaustive]
 pub struct TrialMetadata {}
+
 /// The accessors of a `Ref<TrialMetadata>`.
 pub struct TrialMetadataHandle(Path<TrialMetadata>);
 
@@ -36,11 +37,6 @@ impl TrialMetadataHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("end_time").output(),
-    Field::attribute::<String>("grace_end_time").output(),
-    Field::attribute::<String>("start_time").output(),
-    Field::attribute::<String>("upgrade_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(TrialMetadata, TrialMetadataHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `trigger_template`.
 #[non_exhaustive]
 pub struct TriggerTemplate {}
+
 /// The accessors of a `Ref<TriggerTemplate>`.
 pub struct TriggerTemplateHandle(Path<TriggerTemplate>);
 
@@ -54,14 +55,6 @@ impl TriggerTemplateHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("branch_name").output(),
-    Field::attribute::<String>("commit_sha").output(),
-    Field::attribute::<String>("dir").output(),
-    Field::attribute::<bool>("invert_regex").output(),
-    Field::attribute::<String>("project_id").output(),
-    Field::attribute::<String>("repo_name").output(),
-    Field::attribute::<String>("tag_name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(TriggerTemplate, TriggerTemplateHandle, []);

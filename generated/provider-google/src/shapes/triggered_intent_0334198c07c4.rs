@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `triggered_intent`.
 #[non_exhaustive]
 pub struct TriggeredIntent {}
+
 /// The accessors of a `Ref<TriggeredIntent>`.
 pub struct TriggeredIntentHandle(Path<TriggeredIntent>);
 
@@ -24,9 +25,6 @@ impl TriggeredIntentHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("display_name").output(),
-    Field::attribute::<String>("name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(TriggeredIntent, TriggeredIntentHandle, []);

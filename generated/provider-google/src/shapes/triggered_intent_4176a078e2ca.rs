@@ -45,9 +45,6 @@ impl TriggeredIntentHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name"),
-    Field::attribute::<String>("display_name").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("name")];
 
 impl_struct!(TriggeredIntent, TriggeredIntentHandle, [name]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `triggerer`.
 #[non_exhaustive]
 pub struct Triggerer {}
+
 /// The accessors of a `Ref<Triggerer>`.
 pub struct TriggererHandle(Path<Triggerer>);
 
@@ -30,10 +31,6 @@ impl TriggererHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("count").output(),
-    Field::attribute::<Number>("cpu").output(),
-    Field::attribute::<Number>("memory_gb").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Triggerer, TriggererHandle, []);

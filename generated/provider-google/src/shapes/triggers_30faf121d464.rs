@@ -67,7 +67,6 @@ impl TriggersHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("event_type").required(),
     Field::attribute::<String>("function_uri").required(),
-    Field::attribute::<String>("update_time").output(),
 ];
 
 impl_struct!(Triggers, TriggersHandle, [event_type, function_uri]);

@@ -38,4 +38,5 @@ impl TrustAnchorsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("pem_certificate")];
+
 impl_struct!(TrustAnchors, TrustAnchorsHandle, [pem_certificate]);

@@ -42,4 +42,5 @@ impl TrustAnchorsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("pem_certificate").sensitive()];
+
 impl_struct!(TrustAnchors, TrustAnchorsHandle, [pem_certificate]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `ttl`.
 #[non_exhaustive]
 pub struct Ttl {}
+
 /// The accessors of a `Ref<Ttl>`.
 pub struct TtlHandle(Path<Ttl>);
 
@@ -24,9 +25,6 @@ impl TtlHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("nanos").output(),
-    Field::attribute::<Number>("seconds").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Ttl, TtlHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `ttl_config`.
 #[non_exhaustive]
 pub struct TtlConfig {}
+
 /// The builder of `TtlConfig`.
 #[must_use]
 pub struct TtlConfigBuilder(Draft);
@@ -23,5 +24,6 @@ impl TtlConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("state").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(TtlConfig, TtlConfigHandle, []);

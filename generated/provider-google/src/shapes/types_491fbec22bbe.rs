@@ -36,4 +36,5 @@ impl TypesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("types")];
+
 impl_struct!(Types, TypesHandle, [types]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `uniqueness_expectation`.
 #[non_exhaustive]
 pub struct UniquenessExpectation {}
+
 /// The builder of `UniquenessExpectation`.
 #[must_use]
 pub struct UniquenessExpectationBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(UniquenessExpectation, UniquenessExpectationBuilder);
 pub struct UniquenessExpectationHandle(Path<UniquenessExpectation>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(UniquenessExpectation, UniquenessExpectationHandle, []);

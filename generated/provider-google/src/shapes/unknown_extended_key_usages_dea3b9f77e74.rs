@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `unknown_extended_key_usages`.
 #[non_exhaustive]
 pub struct UnknownExtendedKeyUsages {}
+
 /// The accessors of a `Ref<UnknownExtendedKeyUsages>`.
 pub struct UnknownExtendedKeyUsagesHandle(Path<UnknownExtendedKeyUsages>);
 
@@ -18,5 +19,6 @@ impl UnknownExtendedKeyUsagesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<Number>>("object_id_path").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(UnknownExtendedKeyUsages, UnknownExtendedKeyUsagesHandle, []);

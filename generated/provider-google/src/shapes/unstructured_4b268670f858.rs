@@ -7,9 +7,11 @@ use ::ironform::generated::*;
 /// The content of `unstructured`.
 #[non_exhaustive]
 pub struct Unstructured {}
+
 /// The accessors of a `Ref<Unstructured>`.
 #[allow(dead_code)]
 pub struct UnstructuredHandle(Path<Unstructured>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(Unstructured, UnstructuredHandle, []);

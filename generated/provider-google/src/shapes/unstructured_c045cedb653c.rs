@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `unstructured`.
 #[non_exhaustive]
 pub struct Unstructured {}
+
 /// The builder of `Unstructured`.
 #[must_use]
 pub struct UnstructuredBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(Unstructured, UnstructuredBuilder);
 pub struct UnstructuredHandle(Path<Unstructured>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(Unstructured, UnstructuredHandle, []);

@@ -44,4 +44,5 @@ impl UnwrappedHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("key").required().sensitive()];
+
 impl_struct!(Unwrapped, UnwrappedHandle, [key]);

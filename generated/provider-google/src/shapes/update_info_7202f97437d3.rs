@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `update_info`.
 #[non_exhaustive]
 pub struct UpdateInfo {}
+
 /// The accessors of a `Ref<UpdateInfo>`.
 pub struct UpdateInfoHandle(Path<UpdateInfo>);
 
@@ -24,9 +25,6 @@ impl UpdateInfoHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("target_replica_count").output(),
-    Field::attribute::<Number>("target_shard_count").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(UpdateInfo, UpdateInfoHandle, []);

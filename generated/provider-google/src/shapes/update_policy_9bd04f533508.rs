@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `update_policy`.
 #[non_exhaustive]
 pub struct UpdatePolicy {}
+
 /// The accessors of a `Ref<UpdatePolicy>`.
 pub struct UpdatePolicyHandle(Path<UpdatePolicy>);
 
@@ -66,16 +67,6 @@ impl UpdatePolicyHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("instance_redistribution_type").output(),
-    Field::attribute::<Number>("max_surge_fixed").output(),
-    Field::attribute::<Number>("max_surge_percent").output(),
-    Field::attribute::<Number>("max_unavailable_fixed").output(),
-    Field::attribute::<Number>("max_unavailable_percent").output(),
-    Field::attribute::<String>("minimal_action").output(),
-    Field::attribute::<String>("most_disruptive_allowed_action").output(),
-    Field::attribute::<String>("replacement_method").output(),
-    Field::attribute::<String>("type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(UpdatePolicy, UpdatePolicyHandle, []);

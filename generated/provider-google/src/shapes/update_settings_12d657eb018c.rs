@@ -48,4 +48,5 @@ impl UpdateSettingsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<SurgeSettings>("surge_settings")];
+
 impl_struct!(UpdateSettings, UpdateSettingsHandle, [surge_settings]);

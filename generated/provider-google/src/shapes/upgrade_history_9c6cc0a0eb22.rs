@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `upgrade_history`.
 #[non_exhaustive]
 pub struct UpgradeHistory {}
+
 /// The accessors of a `Ref<UpgradeHistory>`.
 pub struct UpgradeHistoryHandle(Path<UpgradeHistory>);
 
@@ -66,16 +67,6 @@ impl UpgradeHistoryHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("action").output(),
-    Field::attribute::<String>("container_image").output(),
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("framework").output(),
-    Field::attribute::<String>("snapshot").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("target_version").output(),
-    Field::attribute::<String>("version").output(),
-    Field::attribute::<String>("vm_image").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(UpgradeHistory, UpgradeHistoryHandle, []);

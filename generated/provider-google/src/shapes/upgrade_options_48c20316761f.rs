@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `upgrade_options`.
 #[non_exhaustive]
 pub struct UpgradeOptions {}
+
 /// The accessors of a `Ref<UpgradeOptions>`.
 pub struct UpgradeOptionsHandle(Path<UpgradeOptions>);
 
@@ -24,9 +25,6 @@ impl UpgradeOptionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("auto_upgrade_start_time").output(),
-    Field::attribute::<String>("description").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(UpgradeOptions, UpgradeOptionsHandle, []);

@@ -36,4 +36,5 @@ impl UpgradePolicyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("policy")];
+
 impl_struct!(UpgradePolicy, UpgradePolicyHandle, [policy]);

@@ -36,4 +36,5 @@ impl UpgradePolicyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("control_plane_only")];
+
 impl_struct!(UpgradePolicy, UpgradePolicyHandle, [control_plane_only]);

@@ -11,6 +11,7 @@ pub use crate::shapes::blue_green_settings_999af96cba9e::{
 /// The content of `upgrade_settings`.
 #[non_exhaustive]
 pub struct UpgradeSettings {}
+
 /// The accessors of a `Ref<UpgradeSettings>`.
 pub struct UpgradeSettingsHandle(Path<UpgradeSettings>);
 
@@ -40,11 +41,6 @@ impl UpgradeSettingsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<BlueGreenSettings>>("blue_green_settings").output(),
-    Field::attribute::<Number>("max_surge").output(),
-    Field::attribute::<Number>("max_unavailable").output(),
-    Field::attribute::<String>("strategy").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(UpgradeSettings, UpgradeSettingsHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::username_password_credentials_d559488374eb::{
 /// The content of `upstream_credentials`.
 #[non_exhaustive]
 pub struct UpstreamCredentials {}
+
 /// The accessors of a `Ref<UpstreamCredentials>`.
 pub struct UpstreamCredentialsHandle(Path<UpstreamCredentials>);
 
@@ -24,11 +25,6 @@ impl UpstreamCredentialsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<
-        List<UsernamePasswordCredentials>,
-    >("username_password_credentials")
-        .output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(UpstreamCredentials, UpstreamCredentialsHandle, []);

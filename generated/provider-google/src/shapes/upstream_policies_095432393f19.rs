@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `upstream_policies`.
 #[non_exhaustive]
 pub struct UpstreamPolicies {}
+
 /// The accessors of a `Ref<UpstreamPolicies>`.
 pub struct UpstreamPoliciesHandle(Path<UpstreamPolicies>);
 
@@ -30,10 +31,6 @@ impl UpstreamPoliciesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("id").output(),
-    Field::attribute::<Number>("priority").output(),
-    Field::attribute::<String>("repository").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(UpstreamPolicies, UpstreamPoliciesHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `uptime_check_ips`.
 #[non_exhaustive]
 pub struct UptimeCheckIps {}
+
 /// The accessors of a `Ref<UptimeCheckIps>`.
 pub struct UptimeCheckIpsHandle(Path<UptimeCheckIps>);
 
@@ -30,10 +31,6 @@ impl UptimeCheckIpsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("ip_address").output(),
-    Field::attribute::<String>("location").output(),
-    Field::attribute::<String>("region").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(UptimeCheckIps, UptimeCheckIpsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `uris`.
 #[non_exhaustive]
 pub struct Uris {}
+
 /// The accessors of a `Ref<Uris>`.
 pub struct UrisHandle(Path<Uris>);
 
@@ -30,10 +31,6 @@ impl UrisHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("api").output(),
-    Field::attribute::<String>("git_https").output(),
-    Field::attribute::<String>("html").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Uris, UrisHandle, []);

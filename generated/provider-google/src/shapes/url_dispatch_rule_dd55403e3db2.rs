@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `url_dispatch_rule`.
 #[non_exhaustive]
 pub struct UrlDispatchRule {}
+
 /// The accessors of a `Ref<UrlDispatchRule>`.
 pub struct UrlDispatchRuleHandle(Path<UrlDispatchRule>);
 
@@ -30,10 +31,6 @@ impl UrlDispatchRuleHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("domain").output(),
-    Field::attribute::<String>("path").output(),
-    Field::attribute::<String>("service").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(UrlDispatchRule, UrlDispatchRuleHandle, []);

@@ -44,4 +44,5 @@ impl UrlRewriteHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("host_rewrite")];
+
 impl_struct!(UrlRewrite, UrlRewriteHandle, [host_rewrite]);

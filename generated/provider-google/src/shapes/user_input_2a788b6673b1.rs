@@ -9,6 +9,7 @@ pub use crate::shapes::input_2b898bbec381::{self as input, Input};
 /// The content of `user_input`.
 #[non_exhaustive]
 pub struct UserInput {}
+
 /// The accessors of a `Ref<UserInput>`.
 pub struct UserInputHandle(Path<UserInput>);
 
@@ -38,11 +39,6 @@ impl UserInputHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("enable_sentiment_analysis").output(),
-    Field::attribute::<String>("injected_parameters").output(),
-    Field::attribute::<List<Input>>("input").output(),
-    Field::attribute::<bool>("is_webhook_enabled").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(UserInput, UserInputHandle, []);

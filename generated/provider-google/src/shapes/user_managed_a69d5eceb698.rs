@@ -9,6 +9,7 @@ pub use crate::shapes::replicas_612f0ce3dfc3::{self as replicas, Replicas};
 /// The content of `user_managed`.
 #[non_exhaustive]
 pub struct UserManaged {}
+
 /// The accessors of a `Ref<UserManaged>`.
 pub struct UserManagedHandle(Path<UserManaged>);
 
@@ -20,5 +21,6 @@ impl UserManagedHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<Replicas>>("replicas").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(UserManaged, UserManagedHandle, []);

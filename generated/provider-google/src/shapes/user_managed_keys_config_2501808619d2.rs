@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `user_managed_keys_config`.
 #[non_exhaustive]
 pub struct UserManagedKeysConfig {}
+
 /// The accessors of a `Ref<UserManagedKeysConfig>`.
 pub struct UserManagedKeysConfigHandle(Path<UserManagedKeysConfig>);
 
@@ -60,15 +61,6 @@ impl UserManagedKeysConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("aggregation_ca").output(),
-    Field::attribute::<String>("cluster_ca").output(),
-    Field::attribute::<String>("control_plane_disk_encryption_key").output(),
-    Field::attribute::<String>("etcd_api_ca").output(),
-    Field::attribute::<String>("etcd_peer_ca").output(),
-    Field::attribute::<String>("gkeops_etcd_backup_encryption_key").output(),
-    Field::attribute::<Set<String>>("service_account_signing_keys").output(),
-    Field::attribute::<Set<String>>("service_account_verification_keys").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(UserManagedKeysConfig, UserManagedKeysConfigHandle, []);

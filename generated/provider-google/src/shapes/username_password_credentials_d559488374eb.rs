@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `username_password_credentials`.
 #[non_exhaustive]
 pub struct UsernamePasswordCredentials {}
+
 /// The accessors of a `Ref<UsernamePasswordCredentials>`.
 pub struct UsernamePasswordCredentialsHandle(Path<UsernamePasswordCredentials>);
 
@@ -24,9 +25,6 @@ impl UsernamePasswordCredentialsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("password_secret_version").output(),
-    Field::attribute::<String>("username").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(UsernamePasswordCredentials, UsernamePasswordCredentialsHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::status_0ca6384a3117::{self as status, Status};
 /// The content of `validation_check`.
 #[non_exhaustive]
 pub struct ValidationCheck {}
+
 /// The accessors of a `Ref<ValidationCheck>`.
 pub struct ValidationCheckHandle(Path<ValidationCheck>);
 
@@ -32,10 +33,6 @@ impl ValidationCheckHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("options").output(),
-    Field::attribute::<String>("scenario").output(),
-    Field::attribute::<List<Status>>("status").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ValidationCheck, ValidationCheckHandle, []);

@@ -61,4 +61,5 @@ impl ValidationSharedKeysHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("secret_version").required()];
+
 impl_struct!(ValidationSharedKeys, ValidationSharedKeysHandle, [secret_version]);

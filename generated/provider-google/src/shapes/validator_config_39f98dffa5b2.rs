@@ -38,4 +38,5 @@ impl ValidatorConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("mev_relay_urls")];
+
 impl_struct!(ValidatorConfig, ValidatorConfigHandle, [mev_relay_urls]);

@@ -46,4 +46,5 @@ impl ValueHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<LiteralValue>("literal_value")];
+
 impl_struct!(Value, ValueHandle, [literal_value]);

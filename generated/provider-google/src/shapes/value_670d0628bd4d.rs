@@ -45,9 +45,6 @@ impl ValueHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("plain_text").required(),
-    Field::attribute::<String>("thumbprint").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("plain_text").required()];
 
 impl_struct!(Value, ValueHandle, [plain_text]);

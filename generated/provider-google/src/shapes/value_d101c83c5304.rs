@@ -47,7 +47,6 @@ impl ValueHandle {
 
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("plain_text").required().sensitive(),
-    Field::attribute::<String>("thumbprint").output(),
 ];
 
 impl_struct!(Value, ValueHandle, [plain_text]);

@@ -11,6 +11,7 @@ pub use crate::shapes::secret_key_ref_91fe44d15e0c::{
 /// The content of `value_from`.
 #[non_exhaustive]
 pub struct ValueFrom {}
+
 /// The accessors of a `Ref<ValueFrom>`.
 pub struct ValueFromHandle(Path<ValueFrom>);
 
@@ -22,8 +23,6 @@ impl ValueFromHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<SecretKeyRef>>("secret_key_ref").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ValueFrom, ValueFromHandle, []);

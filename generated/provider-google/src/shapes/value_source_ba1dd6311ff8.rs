@@ -11,6 +11,7 @@ pub use crate::shapes::secret_key_ref_502b77620db1::{
 /// The content of `value_source`.
 #[non_exhaustive]
 pub struct ValueSource {}
+
 /// The accessors of a `Ref<ValueSource>`.
 pub struct ValueSourceHandle(Path<ValueSource>);
 
@@ -22,8 +23,6 @@ impl ValueSourceHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<SecretKeyRef>>("secret_key_ref").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ValueSource, ValueSourceHandle, []);

@@ -48,4 +48,5 @@ impl ValueSourceHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<SecretKeyRef>("secret_key_ref")];
+
 impl_struct!(ValueSource, ValueSourceHandle, [secret_key_ref]);

@@ -40,4 +40,5 @@ impl ValuesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("values").required()];
+
 impl_struct!(Values, ValuesHandle, [values]);

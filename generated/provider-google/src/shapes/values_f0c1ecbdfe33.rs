@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `values`.
 #[non_exhaustive]
 pub struct Values {}
+
 /// The accessors of a `Ref<Values>`.
 pub struct ValuesHandle(Path<Values>);
 
@@ -54,14 +55,6 @@ impl ValuesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("create_time").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("namespaced_name").output(),
-    Field::attribute::<String>("parent").output(),
-    Field::attribute::<String>("short_name").output(),
-    Field::attribute::<String>("update_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Values, ValuesHandle, []);

@@ -127,7 +127,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("folder"),
     Field::attribute::<String>("resource_pool"),
     Field::attribute::<String>("storage_policy_name"),
-    Field::attribute::<String>("address").output(),
 ];
 
 impl_struct!(

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `vcenter`.
 #[non_exhaustive]
 pub struct Vcenter {}
+
 /// The accessors of a `Ref<Vcenter>`.
 pub struct VcenterHandle(Path<Vcenter>);
 
@@ -36,11 +37,6 @@ impl VcenterHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("fqdn").output(),
-    Field::attribute::<String>("internal_ip").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<String>("version").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Vcenter, VcenterHandle, []);

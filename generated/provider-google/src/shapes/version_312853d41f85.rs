@@ -9,6 +9,7 @@ pub use crate::shapes::target_size_99e29cdf89fb::{self as target_size, TargetSiz
 /// The content of `version`.
 #[non_exhaustive]
 pub struct Version {}
+
 /// The accessors of a `Ref<Version>`.
 pub struct VersionHandle(Path<Version>);
 
@@ -32,10 +33,6 @@ impl VersionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("instance_template").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<TargetSize>>("target_size").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Version, VersionHandle, []);

@@ -45,4 +45,5 @@ impl VersionConfigsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("version").required()];
+
 impl_struct!(VersionConfigs, VersionConfigsHandle, [version]);

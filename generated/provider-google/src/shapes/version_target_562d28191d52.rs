@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `version_target`.
 #[non_exhaustive]
 pub struct VersionTarget {}
+
 /// The accessors of a `Ref<VersionTarget>`.
 pub struct VersionTargetHandle(Path<VersionTarget>);
 
@@ -18,5 +19,6 @@ impl VersionTargetHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("is_reached").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(VersionTarget, VersionTargetHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `version_template`.
 #[non_exhaustive]
 pub struct VersionTemplate {}
+
 /// The accessors of a `Ref<VersionTemplate>`.
 pub struct VersionTemplateHandle(Path<VersionTemplate>);
 
@@ -24,9 +25,6 @@ impl VersionTemplateHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("algorithm").output(),
-    Field::attribute::<String>("protection_level").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(VersionTemplate, VersionTemplateHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `versioning`.
 #[non_exhaustive]
 pub struct Versioning {}
+
 /// The accessors of a `Ref<Versioning>`.
 pub struct VersioningHandle(Path<Versioning>);
 
@@ -18,5 +19,6 @@ impl VersioningHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Versioning, VersioningHandle, []);

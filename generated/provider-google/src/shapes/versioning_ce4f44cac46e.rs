@@ -40,4 +40,5 @@ impl VersioningHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(Versioning, VersioningHandle, [enabled]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `versions`.
 #[non_exhaustive]
 pub struct Versions {}
+
 /// The accessors of a `Ref<Versions>`.
 pub struct VersionsHandle(Path<Versions>);
 
@@ -24,9 +25,6 @@ impl VersionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("path").output(),
-    Field::attribute::<String>("version").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Versions, VersionsHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::public_key_72039ccbc0ff::{self as public_key, PublicKey};
 /// The content of `versions`.
 #[non_exhaustive]
 pub struct Versions {}
+
 /// The accessors of a `Ref<Versions>`.
 pub struct VersionsHandle(Path<Versions>);
 
@@ -62,15 +63,6 @@ impl VersionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("algorithm").output(),
-    Field::attribute::<String>("crypto_key").output(),
-    Field::attribute::<String>("id").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("protection_level").output(),
-    Field::attribute::<List<PublicKey>>("public_key").output(),
-    Field::attribute::<String>("state").output(),
-    Field::attribute::<Number>("version").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Versions, VersionsHandle, []);

@@ -43,4 +43,5 @@ impl VerticalPodAutoscalingHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(VerticalPodAutoscaling, VerticalPodAutoscalingHandle, [enabled]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `vertical_pod_autoscaling`.
 #[non_exhaustive]
 pub struct VerticalPodAutoscaling {}
+
 /// The accessors of a `Ref<VerticalPodAutoscaling>`.
 pub struct VerticalPodAutoscalingHandle(Path<VerticalPodAutoscaling>);
 
@@ -18,5 +19,6 @@ impl VerticalPodAutoscalingHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(VerticalPodAutoscaling, VerticalPodAutoscalingHandle, []);

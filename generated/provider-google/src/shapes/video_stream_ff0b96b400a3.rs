@@ -46,4 +46,5 @@ impl VideoStreamHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<H264>("h264")];
+
 impl_struct!(VideoStream, VideoStreamHandle, [h264]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `view`.
 #[non_exhaustive]
 pub struct View {}
+
 /// The accessors of a `Ref<View>`.
 pub struct ViewHandle(Path<View>);
 
@@ -30,10 +31,6 @@ impl ViewHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("dataset_id").output(),
-    Field::attribute::<String>("project_id").output(),
-    Field::attribute::<String>("table_id").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(View, ViewHandle, []);

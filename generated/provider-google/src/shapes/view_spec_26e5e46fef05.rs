@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `view_spec`.
 #[non_exhaustive]
 pub struct ViewSpec {}
+
 /// The accessors of a `Ref<ViewSpec>`.
 pub struct ViewSpecHandle(Path<ViewSpec>);
 
@@ -18,5 +19,6 @@ impl ViewSpecHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("view_query").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(ViewSpec, ViewSpecHandle, []);

@@ -45,4 +45,5 @@ impl VipConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("control_plane_vip").required()];
+
 impl_struct!(VipConfig, VipConfigHandle, [control_plane_vip]);

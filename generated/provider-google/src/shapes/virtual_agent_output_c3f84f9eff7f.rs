@@ -17,6 +17,7 @@ pub use crate::shapes::triggered_intent_0334198c07c4::{
 /// The content of `virtual_agent_output`.
 #[non_exhaustive]
 pub struct VirtualAgentOutput {}
+
 /// The accessors of a `Ref<VirtualAgentOutput>`.
 pub struct VirtualAgentOutputHandle(Path<VirtualAgentOutput>);
 
@@ -58,13 +59,6 @@ impl VirtualAgentOutputHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<CurrentPage>>("current_page").output(),
-    Field::attribute::<List<Differences>>("differences").output(),
-    Field::attribute::<String>("session_parameters").output(),
-    Field::attribute::<List<Status>>("status").output(),
-    Field::attribute::<List<TextResponses>>("text_responses").output(),
-    Field::attribute::<List<TriggeredIntent>>("triggered_intent").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(VirtualAgentOutput, VirtualAgentOutputHandle, []);

@@ -45,4 +45,5 @@ impl VirtualMachineHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("tags").required()];
+
 impl_struct!(VirtualMachine, VirtualMachineHandle, [tags]);

@@ -64,8 +64,6 @@ impl VirtualMachineHandle {
 
 static FIELDS: &[Field] = &[
     Field::one_item_list::<VirtualMachineConfig>("virtual_machine_config"),
-    Field::attribute::<String>("instance_id").output(),
-    Field::attribute::<String>("instance_name").output(),
 ];
 
 impl_struct!(VirtualMachine, VirtualMachineHandle, [virtual_machine_config]);

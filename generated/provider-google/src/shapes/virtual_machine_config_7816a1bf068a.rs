@@ -382,8 +382,6 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<DataDisk>("data_disk").required(),
     Field::one_item_list::<EncryptionConfig>("encryption_config"),
     Field::one_item_list::<ShieldedInstanceConfig>("shielded_instance_config"),
-    Field::attribute::<Map<String>>("guest_attributes").output(),
-    Field::attribute::<String>("zone").output(),
 ];
 
 impl_struct!(

@@ -53,6 +53,7 @@ impl VirtualRepositoryConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::block::<List<UpstreamPolicies>>("upstream_policies")];
+
 impl_struct!(
     VirtualRepositoryConfig, VirtualRepositoryConfigHandle, [upstream_policies]
 );

@@ -11,6 +11,7 @@ pub use crate::shapes::upstream_policies_095432393f19::{
 /// The content of `virtual_repository_config`.
 #[non_exhaustive]
 pub struct VirtualRepositoryConfig {}
+
 /// The accessors of a `Ref<VirtualRepositoryConfig>`.
 pub struct VirtualRepositoryConfigHandle(Path<VirtualRepositoryConfig>);
 
@@ -22,8 +23,6 @@ impl VirtualRepositoryConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<UpstreamPolicies>>("upstream_policies").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(VirtualRepositoryConfig, VirtualRepositoryConfigHandle, []);

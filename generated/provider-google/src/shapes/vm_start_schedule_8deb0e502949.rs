@@ -43,4 +43,5 @@ impl VmStartScheduleHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("schedule").required()];
+
 impl_struct!(VmStartSchedule, VmStartScheduleHandle, [schedule]);

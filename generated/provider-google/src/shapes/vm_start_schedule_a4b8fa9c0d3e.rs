@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `vm_start_schedule`.
 #[non_exhaustive]
 pub struct VmStartSchedule {}
+
 /// The accessors of a `Ref<VmStartSchedule>`.
 pub struct VmStartScheduleHandle(Path<VmStartSchedule>);
 
@@ -18,5 +19,6 @@ impl VmStartScheduleHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("schedule").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(VmStartSchedule, VmStartScheduleHandle, []);

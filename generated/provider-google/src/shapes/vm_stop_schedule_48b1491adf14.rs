@@ -43,4 +43,5 @@ impl VmStopScheduleHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("schedule").required()];
+
 impl_struct!(VmStopSchedule, VmStopScheduleHandle, [schedule]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `vm_stop_schedule`.
 #[non_exhaustive]
 pub struct VmStopSchedule {}
+
 /// The accessors of a `Ref<VmStopSchedule>`.
 pub struct VmStopScheduleHandle(Path<VmStopSchedule>);
 
@@ -18,5 +19,6 @@ impl VmStopScheduleHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("schedule").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(VmStopSchedule, VmStopScheduleHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `volume_mounts`.
 #[non_exhaustive]
 pub struct VolumeMounts {}
+
 /// The accessors of a `Ref<VolumeMounts>`.
 pub struct VolumeMountsHandle(Path<VolumeMounts>);
 
@@ -24,9 +25,6 @@ impl VolumeMountsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("mount_path").output(),
-    Field::attribute::<String>("name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(VolumeMounts, VolumeMountsHandle, []);

@@ -15,6 +15,7 @@ pub use crate::shapes::secret_4b8fc56dae33::{self as secret, Secret};
 /// The content of `volumes`.
 #[non_exhaustive]
 pub struct Volumes {}
+
 /// The accessors of a `Ref<Volumes>`.
 pub struct VolumesHandle(Path<Volumes>);
 
@@ -56,13 +57,6 @@ impl VolumesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<CloudSqlInstance>>("cloud_sql_instance").output(),
-    Field::attribute::<List<EmptyDir>>("empty_dir").output(),
-    Field::attribute::<List<Gcs>>("gcs").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<Nfs>>("nfs").output(),
-    Field::attribute::<List<Secret>>("secret").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Volumes, VolumesHandle, []);

@@ -12,6 +12,7 @@ pub use crate::shapes::secret_cb50892aded9::{self as secret, Secret};
 /// The content of `volumes`.
 #[non_exhaustive]
 pub struct Volumes {}
+
 /// The accessors of a `Ref<Volumes>`.
 pub struct VolumesHandle(Path<Volumes>);
 
@@ -47,12 +48,6 @@ impl VolumesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Csi>>("csi").output(),
-    Field::attribute::<List<EmptyDir>>("empty_dir").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<Nfs>>("nfs").output(),
-    Field::attribute::<List<Secret>>("secret").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Volumes, VolumesHandle, []);

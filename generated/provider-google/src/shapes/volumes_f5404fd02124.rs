@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `volumes`.
 #[non_exhaustive]
 pub struct Volumes {}
+
 /// The accessors of a `Ref<Volumes>`.
 pub struct VolumesHandle(Path<Volumes>);
 
@@ -24,9 +25,6 @@ impl VolumesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("path").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Volumes, VolumesHandle, []);

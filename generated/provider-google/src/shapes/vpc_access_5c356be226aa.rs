@@ -11,6 +11,7 @@ pub use crate::shapes::network_interfaces_bb9ce40ad316::{
 /// The content of `vpc_access`.
 #[non_exhaustive]
 pub struct VpcAccess {}
+
 /// The accessors of a `Ref<VpcAccess>`.
 pub struct VpcAccessHandle(Path<VpcAccess>);
 
@@ -34,10 +35,6 @@ impl VpcAccessHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("connector").output(),
-    Field::attribute::<String>("egress").output(),
-    Field::attribute::<List<NetworkInterfaces>>("network_interfaces").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(VpcAccess, VpcAccessHandle, []);

@@ -43,4 +43,5 @@ impl VpcAccessConnectorHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
+
 impl_struct!(VpcAccessConnector, VpcAccessConnectorHandle, [name]);

@@ -48,4 +48,5 @@ impl VpcNetworkSourcesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<VpcSubnetwork>("vpc_subnetwork")];
+
 impl_struct!(VpcNetworkSources, VpcNetworkSourcesHandle, [vpc_subnetwork]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `vpc_networks`.
 #[non_exhaustive]
 pub struct VpcNetworks {}
+
 /// The accessors of a `Ref<VpcNetworks>`.
 pub struct VpcNetworksHandle(Path<VpcNetworks>);
 
@@ -24,9 +25,6 @@ impl VpcNetworksHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("network").output(),
-    Field::attribute::<String>("type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(VpcNetworks, VpcNetworksHandle, []);

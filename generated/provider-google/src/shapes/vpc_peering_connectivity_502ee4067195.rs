@@ -36,4 +36,5 @@ impl VpcPeeringConnectivityHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("vpc")];
+
 impl_struct!(VpcPeeringConnectivity, VpcPeeringConnectivityHandle, [vpc]);

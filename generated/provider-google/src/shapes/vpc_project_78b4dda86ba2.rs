@@ -38,4 +38,5 @@ impl VpcProjectHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("project_id")];
+
 impl_struct!(VpcProject, VpcProjectHandle, [project_id]);

@@ -69,7 +69,6 @@ impl VpnInterfacesHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<Number>("id"),
     Field::attribute::<String>("interconnect_attachment"),
-    Field::attribute::<String>("ip_address").output(),
 ];
 
 impl_struct!(VpnInterfaces, VpnInterfacesHandle, [id, interconnect_attachment]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `vpn_interfaces`.
 #[non_exhaustive]
 pub struct VpnInterfaces {}
+
 /// The accessors of a `Ref<VpnInterfaces>`.
 pub struct VpnInterfacesHandle(Path<VpnInterfaces>);
 
@@ -30,10 +31,6 @@ impl VpnInterfacesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("id").output(),
-    Field::attribute::<String>("interconnect_attachment").output(),
-    Field::attribute::<String>("ip_address").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(VpnInterfaces, VpnInterfacesHandle, []);

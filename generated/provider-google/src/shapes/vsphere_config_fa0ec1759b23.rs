@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `vsphere_config`.
 #[non_exhaustive]
 pub struct VsphereConfig {}
+
 /// The accessors of a `Ref<VsphereConfig>`.
 pub struct VsphereConfigHandle(Path<VsphereConfig>);
 
@@ -24,9 +25,6 @@ impl VsphereConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("datastore").output(),
-    Field::attribute::<String>("storage_policy_name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(VsphereConfig, VsphereConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `warnings`.
 #[non_exhaustive]
 pub struct Warnings {}
+
 /// The accessors of a `Ref<Warnings>`.
 pub struct WarningsHandle(Path<Warnings>);
 
@@ -30,10 +31,6 @@ impl WarningsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("code").output(),
-    Field::attribute::<Map<String>>("data").output(),
-    Field::attribute::<String>("warning_message").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Warnings, WarningsHandle, []);

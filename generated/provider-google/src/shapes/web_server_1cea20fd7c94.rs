@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `web_server`.
 #[non_exhaustive]
 pub struct WebServer {}
+
 /// The accessors of a `Ref<WebServer>`.
 pub struct WebServerHandle(Path<WebServer>);
 
@@ -30,10 +31,6 @@ impl WebServerHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("cpu").output(),
-    Field::attribute::<Number>("memory_gb").output(),
-    Field::attribute::<Number>("storage_gb").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(WebServer, WebServerHandle, []);

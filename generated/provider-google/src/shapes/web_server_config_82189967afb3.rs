@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `web_server_config`.
 #[non_exhaustive]
 pub struct WebServerConfig {}
+
 /// The accessors of a `Ref<WebServerConfig>`.
 pub struct WebServerConfigHandle(Path<WebServerConfig>);
 
@@ -18,5 +19,6 @@ impl WebServerConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("machine_type").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(WebServerConfig, WebServerConfigHandle, []);

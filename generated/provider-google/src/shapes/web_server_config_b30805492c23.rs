@@ -49,4 +49,5 @@ impl WebServerConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("machine_type").required()];
+
 impl_struct!(WebServerConfig, WebServerConfigHandle, [machine_type]);

@@ -11,6 +11,7 @@ pub use crate::shapes::allowed_ip_range_a1ec3ae53747::{
 /// The content of `web_server_network_access_control`.
 #[non_exhaustive]
 pub struct WebServerNetworkAccessControl {}
+
 /// The accessors of a `Ref<WebServerNetworkAccessControl>`.
 pub struct WebServerNetworkAccessControlHandle(Path<WebServerNetworkAccessControl>);
 
@@ -22,8 +23,6 @@ impl WebServerNetworkAccessControlHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Set<AllowedIpRange>>("allowed_ip_range").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(WebServerNetworkAccessControl, WebServerNetworkAccessControlHandle, []);

@@ -51,6 +51,7 @@ impl WebServerNetworkAccessControlHandle {
 }
 
 static FIELDS: &[Field] = &[Field::block::<Set<AllowedIpRange>>("allowed_ip_range")];
+
 impl_struct!(
     WebServerNetworkAccessControl, WebServerNetworkAccessControlHandle,
     [allowed_ip_range]

@@ -49,9 +49,6 @@ impl WebhookConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("secret").required(),
-    Field::attribute::<String>("state").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("secret").required()];
 
 impl_struct!(WebhookConfig, WebhookConfigHandle, [secret]);

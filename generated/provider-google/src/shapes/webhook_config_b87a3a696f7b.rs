@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `webhook_config`.
 #[non_exhaustive]
 pub struct WebhookConfig {}
+
 /// The accessors of a `Ref<WebhookConfig>`.
 pub struct WebhookConfigHandle(Path<WebhookConfig>);
 
@@ -24,9 +25,6 @@ impl WebhookConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("secret").output(),
-    Field::attribute::<String>("state").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(WebhookConfig, WebhookConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `website`.
 #[non_exhaustive]
 pub struct Website {}
+
 /// The accessors of a `Ref<Website>`.
 pub struct WebsiteHandle(Path<Website>);
 
@@ -24,9 +25,6 @@ impl WebsiteHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("main_page_suffix").output(),
-    Field::attribute::<String>("not_found_page").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Website, WebsiteHandle, []);

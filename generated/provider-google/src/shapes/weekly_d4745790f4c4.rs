@@ -40,4 +40,5 @@ impl WeeklyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("day_of_week").required()];
+
 impl_struct!(Weekly, WeeklyHandle, [day_of_week]);

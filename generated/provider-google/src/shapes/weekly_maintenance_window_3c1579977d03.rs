@@ -104,7 +104,6 @@ impl WeeklyMaintenanceWindowHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("day").required(),
     Field::one_item_list::<StartTime>("start_time").required(),
-    Field::attribute::<String>("duration").output(),
 ];
 
 impl_struct!(WeeklyMaintenanceWindow, WeeklyMaintenanceWindowHandle, [day, start_time]);

@@ -9,6 +9,7 @@ pub use crate::shapes::start_time_7a43af6b7112::{self as start_time, StartTime};
 /// The content of `weekly_maintenance_window`.
 #[non_exhaustive]
 pub struct WeeklyMaintenanceWindow {}
+
 /// The accessors of a `Ref<WeeklyMaintenanceWindow>`.
 pub struct WeeklyMaintenanceWindowHandle(Path<WeeklyMaintenanceWindow>);
 
@@ -32,10 +33,6 @@ impl WeeklyMaintenanceWindowHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("day").output(),
-    Field::attribute::<String>("duration").output(),
-    Field::attribute::<List<StartTime>>("start_time").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(WeeklyMaintenanceWindow, WeeklyMaintenanceWindowHandle, []);

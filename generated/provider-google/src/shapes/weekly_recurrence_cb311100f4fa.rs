@@ -36,4 +36,5 @@ impl WeeklyRecurrenceHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("day")];
+
 impl_struct!(WeeklyRecurrence, WeeklyRecurrenceHandle, [day]);

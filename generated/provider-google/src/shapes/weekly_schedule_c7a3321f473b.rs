@@ -9,6 +9,7 @@ pub use crate::shapes::day_of_weeks_4c8443f616f0::{self as day_of_weeks, DayOfWe
 /// The content of `weekly_schedule`.
 #[non_exhaustive]
 pub struct WeeklySchedule {}
+
 /// The accessors of a `Ref<WeeklySchedule>`.
 pub struct WeeklyScheduleHandle(Path<WeeklySchedule>);
 
@@ -20,8 +21,6 @@ impl WeeklyScheduleHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Set<DayOfWeeks>>("day_of_weeks").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(WeeklySchedule, WeeklyScheduleHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `widevine`.
 #[non_exhaustive]
 pub struct Widevine {}
+
 /// The builder of `Widevine`.
 #[must_use]
 pub struct WidevineBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(Widevine, WidevineBuilder);
 pub struct WidevineHandle(Path<Widevine>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(Widevine, WidevineHandle, []);

@@ -45,4 +45,5 @@ impl WordListHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("words").required()];
+
 impl_struct!(WordList, WordListHandle, [words]);

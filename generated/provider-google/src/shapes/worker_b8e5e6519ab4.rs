@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `worker`.
 #[non_exhaustive]
 pub struct Worker {}
+
 /// The accessors of a `Ref<Worker>`.
 pub struct WorkerHandle(Path<Worker>);
 
@@ -42,12 +43,6 @@ impl WorkerHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("cpu").output(),
-    Field::attribute::<Number>("max_count").output(),
-    Field::attribute::<Number>("memory_gb").output(),
-    Field::attribute::<Number>("min_count").output(),
-    Field::attribute::<Number>("storage_gb").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Worker, WorkerHandle, []);

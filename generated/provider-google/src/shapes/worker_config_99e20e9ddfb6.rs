@@ -195,9 +195,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("preemptibility"),
     Field::block::<List<Accelerators>>("accelerators"),
     Field::one_item_list::<DiskConfig>("disk_config"),
-    Field::attribute::<List<String>>("instance_names").output(),
-    Field::attribute::<bool>("is_preemptible").output(),
-    Field::attribute::<List<ManagedGroupConfig>>("managed_group_config").output(),
 ];
 
 impl_struct!(

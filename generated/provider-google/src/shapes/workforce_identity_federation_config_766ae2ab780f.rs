@@ -48,6 +48,7 @@ impl WorkforceIdentityFederationConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("enabled").required()];
+
 impl_struct!(
     WorkforceIdentityFederationConfig, WorkforceIdentityFederationConfigHandle, [enabled]
 );

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `workload_identity_config`.
 #[non_exhaustive]
 pub struct WorkloadIdentityConfig {}
+
 /// The accessors of a `Ref<WorkloadIdentityConfig>`.
 pub struct WorkloadIdentityConfigHandle(Path<WorkloadIdentityConfig>);
 
@@ -18,5 +19,6 @@ impl WorkloadIdentityConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("workload_pool").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(WorkloadIdentityConfig, WorkloadIdentityConfigHandle, []);

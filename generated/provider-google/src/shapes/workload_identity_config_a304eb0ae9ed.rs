@@ -36,4 +36,5 @@ impl WorkloadIdentityConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("workload_pool")];
+
 impl_struct!(WorkloadIdentityConfig, WorkloadIdentityConfigHandle, [workload_pool]);

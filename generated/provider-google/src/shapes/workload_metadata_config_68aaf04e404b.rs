@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `workload_metadata_config`.
 #[non_exhaustive]
 pub struct WorkloadMetadataConfig {}
+
 /// The accessors of a `Ref<WorkloadMetadataConfig>`.
 pub struct WorkloadMetadataConfigHandle(Path<WorkloadMetadataConfig>);
 
@@ -18,5 +19,6 @@ impl WorkloadMetadataConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("mode").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(WorkloadMetadataConfig, WorkloadMetadataConfigHandle, []);

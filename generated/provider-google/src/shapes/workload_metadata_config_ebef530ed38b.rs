@@ -43,4 +43,5 @@ impl WorkloadMetadataConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("mode").required()];
+
 impl_struct!(WorkloadMetadataConfig, WorkloadMetadataConfigHandle, [mode]);

@@ -42,4 +42,5 @@ impl WorkloadOptionsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("kaj_enrollment_type")];
+
 impl_struct!(WorkloadOptions, WorkloadOptionsHandle, [kaj_enrollment_type]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `workload_properties`.
 #[non_exhaustive]
 pub struct WorkloadProperties {}
+
 /// The accessors of a `Ref<WorkloadProperties>`.
 pub struct WorkloadPropertiesHandle(Path<WorkloadProperties>);
 
@@ -30,10 +31,6 @@ impl WorkloadPropertiesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("gcp_project").output(),
-    Field::attribute::<String>("location").output(),
-    Field::attribute::<String>("zone").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(WorkloadProperties, WorkloadPropertiesHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `workload_reference`.
 #[non_exhaustive]
 pub struct WorkloadReference {}
+
 /// The accessors of a `Ref<WorkloadReference>`.
 pub struct WorkloadReferenceHandle(Path<WorkloadReference>);
 
@@ -18,5 +19,6 @@ impl WorkloadReferenceHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("uri").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(WorkloadReference, WorkloadReferenceHandle, []);

@@ -13,6 +13,7 @@ pub use crate::shapes::worker_b8e5e6519ab4::{self as worker, Worker};
 /// The content of `workloads_config`.
 #[non_exhaustive]
 pub struct WorkloadsConfig {}
+
 /// The accessors of a `Ref<WorkloadsConfig>`.
 pub struct WorkloadsConfigHandle(Path<WorkloadsConfig>);
 
@@ -48,12 +49,6 @@ impl WorkloadsConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<DagProcessor>>("dag_processor").output(),
-    Field::attribute::<List<Scheduler>>("scheduler").output(),
-    Field::attribute::<List<Triggerer>>("triggerer").output(),
-    Field::attribute::<List<WebServer>>("web_server").output(),
-    Field::attribute::<List<Worker>>("worker").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(WorkloadsConfig, WorkloadsConfigHandle, []);

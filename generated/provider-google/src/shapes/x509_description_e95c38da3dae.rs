@@ -17,6 +17,7 @@ pub use crate::shapes::policy_ids_78bb5d075728::{self as policy_ids, PolicyIds};
 /// The content of `x509_description`.
 #[non_exhaustive]
 pub struct X509Description {}
+
 /// The accessors of a `Ref<X509Description>`.
 pub struct X509DescriptionHandle(Path<X509Description>);
 
@@ -58,13 +59,6 @@ impl X509DescriptionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<AdditionalExtensions>>("additional_extensions").output(),
-    Field::attribute::<List<String>>("aia_ocsp_servers").output(),
-    Field::attribute::<List<CaOptions>>("ca_options").output(),
-    Field::attribute::<List<KeyUsage>>("key_usage").output(),
-    Field::attribute::<List<NameConstraints>>("name_constraints").output(),
-    Field::attribute::<List<PolicyIds>>("policy_ids").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(X509Description, X509DescriptionHandle, []);

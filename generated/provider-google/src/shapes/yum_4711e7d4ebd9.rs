@@ -40,4 +40,5 @@ impl YumHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
+
 impl_struct!(Yum, YumHandle, [name]);

@@ -11,6 +11,7 @@ pub use crate::shapes::public_repository_b1c9a00b7b82::{
 /// The content of `yum_repository`.
 #[non_exhaustive]
 pub struct YumRepository {}
+
 /// The accessors of a `Ref<YumRepository>`.
 pub struct YumRepositoryHandle(Path<YumRepository>);
 
@@ -22,8 +23,6 @@ impl YumRepositoryHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<PublicRepository>>("public_repository").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(YumRepository, YumRepositoryHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::digests_d45b30cb009c::{self as digests, Digests};
 /// The content of `zone_signing_keys`.
 #[non_exhaustive]
 pub struct ZoneSigningKeys {}
+
 /// The accessors of a `Ref<ZoneSigningKeys>`.
 pub struct ZoneSigningKeysHandle(Path<ZoneSigningKeys>);
 
@@ -68,16 +69,6 @@ impl ZoneSigningKeysHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("algorithm").output(),
-    Field::attribute::<String>("creation_time").output(),
-    Field::attribute::<String>("description").output(),
-    Field::attribute::<List<Digests>>("digests").output(),
-    Field::attribute::<String>("id").output(),
-    Field::attribute::<bool>("is_active").output(),
-    Field::attribute::<Number>("key_length").output(),
-    Field::attribute::<Number>("key_tag").output(),
-    Field::attribute::<String>("public_key").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ZoneSigningKeys, ZoneSigningKeysHandle, []);

@@ -40,4 +40,5 @@ impl ZypperHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
+
 impl_struct!(Zypper, ZypperHandle, [name]);

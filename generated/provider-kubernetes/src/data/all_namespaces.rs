@@ -47,10 +47,7 @@ impl AllNamespacesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("id"),
-    Field::attribute::<List<String>>("namespaces").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("id")];
 
 impl_struct!(AllNamespaces, AllNamespacesHandle, [id]);
 terraform_resource!(AllNamespaces, Data, "kubernetes_all_namespaces", crate::Provider);

@@ -101,8 +101,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<bool>("immutable"),
     Field::one_item_list::<Metadata>("metadata").required(),
-    Field::attribute::<Map<String>>("binary_data").output(),
-    Field::attribute::<Map<String>>("data").output(),
 ];
 
 impl_struct!(ConfigMapV1, ConfigMapV1Handle, [id, immutable, metadata]);

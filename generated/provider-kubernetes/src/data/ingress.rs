@@ -84,8 +84,6 @@ impl IngressHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::one_item_list::<Metadata>("metadata").required(),
-    Field::attribute::<List<Spec>>("spec").output(),
-    Field::attribute::<List<Status>>("status").output(),
 ];
 
 impl_struct!(Ingress, IngressHandle, [id, metadata]);

@@ -87,8 +87,6 @@ impl IngressV1Handle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::one_item_list::<Metadata>("metadata").required(),
-    Field::attribute::<List<Spec>>("spec").output(),
-    Field::attribute::<List<Status>>("status").output(),
 ];
 
 impl_struct!(IngressV1, IngressV1Handle, [id, metadata]);

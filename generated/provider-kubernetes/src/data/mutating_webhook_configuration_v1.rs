@@ -83,7 +83,6 @@ impl MutatingWebhookConfigurationV1Handle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::one_item_list::<Metadata>("metadata").required(),
-    Field::attribute::<List<Webhook>>("webhook").output(),
 ];
 
 impl_struct!(

@@ -79,7 +79,6 @@ impl NamespaceHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::one_item_list::<Metadata>("metadata").required(),
-    Field::attribute::<List<Spec>>("spec").output(),
 ];
 
 impl_struct!(Namespace, NamespaceHandle, [id, metadata]);

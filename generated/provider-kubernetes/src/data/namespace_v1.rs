@@ -79,7 +79,6 @@ impl NamespaceV1Handle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::one_item_list::<Metadata>("metadata").required(),
-    Field::attribute::<List<Spec>>("spec").output(),
 ];
 
 impl_struct!(NamespaceV1, NamespaceV1Handle, [id, metadata]);

@@ -73,7 +73,6 @@ impl NodesHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::one_item_list::<Metadata>("metadata"),
-    Field::attribute::<List<NodesBlock>>("nodes").output(),
 ];
 
 impl_struct!(Nodes, NodesHandle, [id, metadata]);

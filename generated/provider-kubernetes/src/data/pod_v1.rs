@@ -82,8 +82,6 @@ impl PodV1Handle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::one_item_list::<Metadata>("metadata").required(),
-    Field::attribute::<List<Spec>>("spec").output(),
-    Field::attribute::<String>("status").output(),
 ];
 
 impl_struct!(PodV1, PodV1Handle, [id, metadata]);

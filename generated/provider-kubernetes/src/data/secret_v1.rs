@@ -111,8 +111,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::one_item_list::<Metadata>("metadata").required(),
     Field::attribute::<Map<String>>("data").output().sensitive(),
-    Field::attribute::<bool>("immutable").output(),
-    Field::attribute::<String>("type").output(),
 ];
 
 impl_struct!(SecretV1, SecretV1Handle, [binary_data, id, metadata]);

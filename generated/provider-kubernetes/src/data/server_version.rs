@@ -99,19 +99,7 @@ impl ServerVersionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("id"),
-    Field::attribute::<String>("build_date").output(),
-    Field::attribute::<String>("compiler").output(),
-    Field::attribute::<String>("git_commit").output(),
-    Field::attribute::<String>("git_tree_state").output(),
-    Field::attribute::<String>("git_version").output(),
-    Field::attribute::<String>("go_version").output(),
-    Field::attribute::<String>("major").output(),
-    Field::attribute::<String>("minor").output(),
-    Field::attribute::<String>("platform").output(),
-    Field::attribute::<String>("version").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("id")];
 
 impl_struct!(ServerVersion, ServerVersionHandle, [id]);
 terraform_resource!(ServerVersion, Data, "kubernetes_server_version", crate::Provider);

@@ -83,8 +83,6 @@ impl ServiceHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::one_item_list::<Metadata>("metadata").required(),
-    Field::attribute::<List<Spec>>("spec").output(),
-    Field::attribute::<List<Status>>("status").output(),
 ];
 
 impl_struct!(Service, ServiceHandle, [id, metadata]);

@@ -101,10 +101,6 @@ impl ServiceAccountV1Handle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::one_item_list::<Metadata>("metadata").required(),
-    Field::attribute::<bool>("automount_service_account_token").output(),
-    Field::attribute::<String>("default_secret_name").output(),
-    Field::attribute::<List<ImagePullSecret>>("image_pull_secret").output(),
-    Field::attribute::<List<Secret>>("secret").output(),
 ];
 
 impl_struct!(ServiceAccountV1, ServiceAccountV1Handle, [id, metadata]);

@@ -86,8 +86,6 @@ impl ServiceV1Handle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::one_item_list::<Metadata>("metadata").required(),
-    Field::attribute::<List<Spec>>("spec").output(),
-    Field::attribute::<List<Status>>("status").output(),
 ];
 
 impl_struct!(ServiceV1, ServiceV1Handle, [id, metadata]);

@@ -177,7 +177,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("volume_binding_mode"),
     Field::one_item_list::<AllowedTopologies>("allowed_topologies"),
     Field::one_item_list::<Metadata>("metadata").required(),
-    Field::attribute::<String>("storage_provisioner").output(),
 ];
 
 impl_struct!(

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `addresses`.
 #[non_exhaustive]
 pub struct Addresses {}
+
 /// The accessors of a `Ref<Addresses>`.
 pub struct AddressesHandle(Path<Addresses>);
 
@@ -24,9 +25,6 @@ impl AddressesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("address").output(),
-    Field::attribute::<String>("type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Addresses, AddressesHandle, []);

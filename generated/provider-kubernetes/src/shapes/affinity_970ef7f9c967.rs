@@ -13,6 +13,7 @@ pub use crate::shapes::pod_anti_affinity_da4d82c321e7::{
 /// The content of `affinity`.
 #[non_exhaustive]
 pub struct Affinity {}
+
 /// The accessors of a `Ref<Affinity>`.
 pub struct AffinityHandle(Path<Affinity>);
 
@@ -36,10 +37,6 @@ impl AffinityHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<NodeAffinity>>("node_affinity").output(),
-    Field::attribute::<List<PodAffinity>>("pod_affinity").output(),
-    Field::attribute::<List<PodAntiAffinity>>("pod_anti_affinity").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Affinity, AffinityHandle, []);

@@ -43,4 +43,5 @@ impl AllowedFlexVolumesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("driver").required()];
+
 impl_struct!(AllowedFlexVolumes, AllowedFlexVolumesHandle, [driver]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `aws_elastic_block_store`.
 #[non_exhaustive]
 pub struct AwsElasticBlockStore {}
+
 /// The accessors of a `Ref<AwsElasticBlockStore>`.
 pub struct AwsElasticBlockStoreHandle(Path<AwsElasticBlockStore>);
 
@@ -36,11 +37,6 @@ impl AwsElasticBlockStoreHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("fs_type").output(),
-    Field::attribute::<Number>("partition").output(),
-    Field::attribute::<bool>("read_only").output(),
-    Field::attribute::<String>("volume_id").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AwsElasticBlockStore, AwsElasticBlockStoreHandle, []);

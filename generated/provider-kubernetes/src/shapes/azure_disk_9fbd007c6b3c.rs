@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `azure_disk`.
 #[non_exhaustive]
 pub struct AzureDisk {}
+
 /// The accessors of a `Ref<AzureDisk>`.
 pub struct AzureDiskHandle(Path<AzureDisk>);
 
@@ -48,13 +49,6 @@ impl AzureDiskHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("caching_mode").output(),
-    Field::attribute::<String>("data_disk_uri").output(),
-    Field::attribute::<String>("disk_name").output(),
-    Field::attribute::<String>("fs_type").output(),
-    Field::attribute::<String>("kind").output(),
-    Field::attribute::<bool>("read_only").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AzureDisk, AzureDiskHandle, []);

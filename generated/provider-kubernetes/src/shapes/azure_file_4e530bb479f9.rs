@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `azure_file`.
 #[non_exhaustive]
 pub struct AzureFile {}
+
 /// The accessors of a `Ref<AzureFile>`.
 pub struct AzureFileHandle(Path<AzureFile>);
 
@@ -36,11 +37,6 @@ impl AzureFileHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("read_only").output(),
-    Field::attribute::<String>("secret_name").output(),
-    Field::attribute::<String>("secret_namespace").output(),
-    Field::attribute::<String>("share_name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(AzureFile, AzureFileHandle, []);

@@ -10,6 +10,7 @@ pub use crate::shapes::service_7a43027d9baa::{self as service, Service};
 /// The content of `backend`.
 #[non_exhaustive]
 pub struct Backend {}
+
 /// The accessors of a `Ref<Backend>`.
 pub struct BackendHandle(Path<Backend>);
 
@@ -27,9 +28,6 @@ impl BackendHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Resource>>("resource").output(),
-    Field::attribute::<List<Service>>("service").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Backend, BackendHandle, []);

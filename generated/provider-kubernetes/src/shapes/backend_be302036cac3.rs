@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `backend`.
 #[non_exhaustive]
 pub struct Backend {}
+
 /// The accessors of a `Ref<Backend>`.
 pub struct BackendHandle(Path<Backend>);
 
@@ -24,9 +25,6 @@ impl BackendHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("service_name").output(),
-    Field::attribute::<String>("service_port").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Backend, BackendHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `capabilities`.
 #[non_exhaustive]
 pub struct Capabilities {}
+
 /// The accessors of a `Ref<Capabilities>`.
 pub struct CapabilitiesHandle(Path<Capabilities>);
 
@@ -24,9 +25,6 @@ impl CapabilitiesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("add").output(),
-    Field::attribute::<List<String>>("drop").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Capabilities, CapabilitiesHandle, []);

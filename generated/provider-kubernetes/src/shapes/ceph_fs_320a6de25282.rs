@@ -9,6 +9,7 @@ pub use crate::shapes::secret_ref_65b2dfa3faf6::{self as secret_ref, SecretRef};
 /// The content of `ceph_fs`.
 #[non_exhaustive]
 pub struct CephFs {}
+
 /// The accessors of a `Ref<CephFs>`.
 pub struct CephFsHandle(Path<CephFs>);
 
@@ -50,13 +51,6 @@ impl CephFsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Set<String>>("monitors").output(),
-    Field::attribute::<String>("path").output(),
-    Field::attribute::<bool>("read_only").output(),
-    Field::attribute::<String>("secret_file").output(),
-    Field::attribute::<List<SecretRef>>("secret_ref").output(),
-    Field::attribute::<String>("user").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(CephFs, CephFsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `cinder`.
 #[non_exhaustive]
 pub struct Cinder {}
+
 /// The accessors of a `Ref<Cinder>`.
 pub struct CinderHandle(Path<Cinder>);
 
@@ -30,10 +31,6 @@ impl CinderHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("fs_type").output(),
-    Field::attribute::<bool>("read_only").output(),
-    Field::attribute::<String>("volume_id").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Cinder, CinderHandle, []);

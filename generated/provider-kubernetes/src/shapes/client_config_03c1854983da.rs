@@ -9,6 +9,7 @@ pub use crate::shapes::service_648006ca5a79::{self as service, Service};
 /// The content of `client_config`.
 #[non_exhaustive]
 pub struct ClientConfig {}
+
 /// The accessors of a `Ref<ClientConfig>`.
 pub struct ClientConfigHandle(Path<ClientConfig>);
 
@@ -32,10 +33,6 @@ impl ClientConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("ca_bundle").output(),
-    Field::attribute::<List<Service>>("service").output(),
-    Field::attribute::<String>("url").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ClientConfig, ClientConfigHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `client_ip`.
 #[non_exhaustive]
 pub struct ClientIp {}
+
 /// The accessors of a `Ref<ClientIp>`.
 pub struct ClientIpHandle(Path<ClientIp>);
 
@@ -18,5 +19,6 @@ impl ClientIpHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<Number>("timeout_seconds").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(ClientIp, ClientIpHandle, []);

@@ -38,4 +38,5 @@ impl ClientIpHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("timeout_seconds")];
+
 impl_struct!(ClientIp, ClientIpHandle, [timeout_seconds]);

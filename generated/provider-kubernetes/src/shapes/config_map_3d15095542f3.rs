@@ -9,6 +9,7 @@ pub use crate::shapes::items_ef0a74aa1b29::{self as items, Items};
 /// The content of `config_map`.
 #[non_exhaustive]
 pub struct ConfigMap {}
+
 /// The accessors of a `Ref<ConfigMap>`.
 pub struct ConfigMapHandle(Path<ConfigMap>);
 
@@ -38,11 +39,6 @@ impl ConfigMapHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("default_mode").output(),
-    Field::attribute::<List<Items>>("items").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<bool>("optional").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ConfigMap, ConfigMapHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `config_map_key_ref`.
 #[non_exhaustive]
 pub struct ConfigMapKeyRef {}
+
 /// The accessors of a `Ref<ConfigMapKeyRef>`.
 pub struct ConfigMapKeyRefHandle(Path<ConfigMapKeyRef>);
 
@@ -30,10 +31,6 @@ impl ConfigMapKeyRefHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("key").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<bool>("optional").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ConfigMapKeyRef, ConfigMapKeyRefHandle, []);

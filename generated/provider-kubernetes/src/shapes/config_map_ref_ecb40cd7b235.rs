@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `config_map_ref`.
 #[non_exhaustive]
 pub struct ConfigMapRef {}
+
 /// The accessors of a `Ref<ConfigMapRef>`.
 pub struct ConfigMapRefHandle(Path<ConfigMapRef>);
 
@@ -24,9 +25,6 @@ impl ConfigMapRefHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<bool>("optional").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ConfigMapRef, ConfigMapRefHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::node_publish_secret_ref_809f752038a9::{
 /// The content of `csi`.
 #[non_exhaustive]
 pub struct Csi {}
+
 /// The accessors of a `Ref<Csi>`.
 pub struct CsiHandle(Path<Csi>);
 
@@ -46,12 +47,6 @@ impl CsiHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("driver").output(),
-    Field::attribute::<String>("fs_type").output(),
-    Field::attribute::<List<NodePublishSecretRef>>("node_publish_secret_ref").output(),
-    Field::attribute::<bool>("read_only").output(),
-    Field::attribute::<Map<String>>("volume_attributes").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Csi, CsiHandle, []);

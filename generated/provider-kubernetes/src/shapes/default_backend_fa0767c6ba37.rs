@@ -10,6 +10,7 @@ pub use crate::shapes::service_7a43027d9baa::{self as service, Service};
 /// The content of `default_backend`.
 #[non_exhaustive]
 pub struct DefaultBackend {}
+
 /// The accessors of a `Ref<DefaultBackend>`.
 pub struct DefaultBackendHandle(Path<DefaultBackend>);
 
@@ -27,9 +28,6 @@ impl DefaultBackendHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Resource>>("resource").output(),
-    Field::attribute::<List<Service>>("service").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DefaultBackend, DefaultBackendHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::option_1263c34e6c95::{self as option, Option};
 /// The content of `dns_config`.
 #[non_exhaustive]
 pub struct DnsConfig {}
+
 /// The accessors of a `Ref<DnsConfig>`.
 pub struct DnsConfigHandle(Path<DnsConfig>);
 
@@ -32,10 +33,6 @@ impl DnsConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("nameservers").output(),
-    Field::attribute::<List<Option>>("option").output(),
-    Field::attribute::<List<String>>("searches").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DnsConfig, DnsConfigHandle, []);

@@ -48,4 +48,5 @@ impl DownwardApiHandle {
 }
 
 static FIELDS: &[Field] = &[Field::block::<List<Items>>("items")];
+
 impl_struct!(DownwardApi, DownwardApiHandle, [items]);

@@ -9,6 +9,7 @@ pub use crate::shapes::items_bd77cca5f06c::{self as items, Items};
 /// The content of `downward_api`.
 #[non_exhaustive]
 pub struct DownwardApi {}
+
 /// The accessors of a `Ref<DownwardApi>`.
 pub struct DownwardApiHandle(Path<DownwardApi>);
 
@@ -26,9 +27,6 @@ impl DownwardApiHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("default_mode").output(),
-    Field::attribute::<List<Items>>("items").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(DownwardApi, DownwardApiHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::items_bd77cca5f06c::{self as items, Items};
 /// The content of `downward_api`.
 #[non_exhaustive]
 pub struct DownwardApi {}
+
 /// The accessors of a `Ref<DownwardApi>`.
 pub struct DownwardApiHandle(Path<DownwardApi>);
 
@@ -20,5 +21,6 @@ impl DownwardApiHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<Items>>("items").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(DownwardApi, DownwardApiHandle, []);

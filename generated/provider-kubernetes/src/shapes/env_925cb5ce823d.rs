@@ -9,6 +9,7 @@ pub use crate::shapes::value_from_8515150edf7c::{self as value_from, ValueFrom};
 /// The content of `env`.
 #[non_exhaustive]
 pub struct Env {}
+
 /// The accessors of a `Ref<Env>`.
 pub struct EnvHandle(Path<Env>);
 
@@ -32,10 +33,6 @@ impl EnvHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("value").output(),
-    Field::attribute::<List<ValueFrom>>("value_from").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Env, EnvHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::volume_claim_template_c88da29a0ca0::{
 /// The content of `ephemeral`.
 #[non_exhaustive]
 pub struct Ephemeral {}
+
 /// The accessors of a `Ref<Ephemeral>`.
 pub struct EphemeralHandle(Path<Ephemeral>);
 
@@ -22,8 +23,6 @@ impl EphemeralHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<VolumeClaimTemplate>>("volume_claim_template").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Ephemeral, EphemeralHandle, []);

@@ -44,4 +44,5 @@ impl ExecHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<List<String>>("command")];
+
 impl_struct!(Exec, ExecHandle, [command]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `exec`.
 #[non_exhaustive]
 pub struct Exec {}
+
 /// The accessors of a `Ref<Exec>`.
 pub struct ExecHandle(Path<Exec>);
 
@@ -18,5 +19,6 @@ impl ExecHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<String>>("command").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Exec, ExecHandle, []);

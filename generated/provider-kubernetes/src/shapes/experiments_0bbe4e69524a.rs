@@ -39,4 +39,5 @@ impl ExperimentsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<bool>("manifest_resource")];
+
 impl_struct!(Experiments, ExperimentsHandle, [manifest_resource]);

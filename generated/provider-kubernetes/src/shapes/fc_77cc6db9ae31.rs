@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `fc`.
 #[non_exhaustive]
 pub struct Fc {}
+
 /// The accessors of a `Ref<Fc>`.
 pub struct FcHandle(Path<Fc>);
 
@@ -36,11 +37,6 @@ impl FcHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("fs_type").output(),
-    Field::attribute::<Number>("lun").output(),
-    Field::attribute::<bool>("read_only").output(),
-    Field::attribute::<Set<String>>("target_ww_ns").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Fc, FcHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `field_ref`.
 #[non_exhaustive]
 pub struct FieldRef {}
+
 /// The accessors of a `Ref<FieldRef>`.
 pub struct FieldRefHandle(Path<FieldRef>);
 
@@ -24,9 +25,6 @@ impl FieldRefHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("api_version").output(),
-    Field::attribute::<String>("field_path").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(FieldRef, FieldRefHandle, []);

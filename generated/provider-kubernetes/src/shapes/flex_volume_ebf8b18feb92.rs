@@ -9,6 +9,7 @@ pub use crate::shapes::secret_ref_65b2dfa3faf6::{self as secret_ref, SecretRef};
 /// The content of `flex_volume`.
 #[non_exhaustive]
 pub struct FlexVolume {}
+
 /// The accessors of a `Ref<FlexVolume>`.
 pub struct FlexVolumeHandle(Path<FlexVolume>);
 
@@ -44,12 +45,6 @@ impl FlexVolumeHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("driver").output(),
-    Field::attribute::<String>("fs_type").output(),
-    Field::attribute::<Map<String>>("options").output(),
-    Field::attribute::<bool>("read_only").output(),
-    Field::attribute::<List<SecretRef>>("secret_ref").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(FlexVolume, FlexVolumeHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `flocker`.
 #[non_exhaustive]
 pub struct Flocker {}
+
 /// The accessors of a `Ref<Flocker>`.
 pub struct FlockerHandle(Path<Flocker>);
 
@@ -24,9 +25,6 @@ impl FlockerHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("dataset_name").output(),
-    Field::attribute::<String>("dataset_uuid").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Flocker, FlockerHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `gce_persistent_disk`.
 #[non_exhaustive]
 pub struct GcePersistentDisk {}
+
 /// The accessors of a `Ref<GcePersistentDisk>`.
 pub struct GcePersistentDiskHandle(Path<GcePersistentDisk>);
 
@@ -36,11 +37,6 @@ impl GcePersistentDiskHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("fs_type").output(),
-    Field::attribute::<Number>("partition").output(),
-    Field::attribute::<String>("pd_name").output(),
-    Field::attribute::<bool>("read_only").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(GcePersistentDisk, GcePersistentDiskHandle, []);

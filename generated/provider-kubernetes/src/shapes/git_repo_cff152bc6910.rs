@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `git_repo`.
 #[non_exhaustive]
 pub struct GitRepo {}
+
 /// The accessors of a `Ref<GitRepo>`.
 pub struct GitRepoHandle(Path<GitRepo>);
 
@@ -30,10 +31,6 @@ impl GitRepoHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("directory").output(),
-    Field::attribute::<String>("repository").output(),
-    Field::attribute::<String>("revision").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(GitRepo, GitRepoHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `glusterfs`.
 #[non_exhaustive]
 pub struct Glusterfs {}
+
 /// The accessors of a `Ref<Glusterfs>`.
 pub struct GlusterfsHandle(Path<Glusterfs>);
 
@@ -30,10 +31,6 @@ impl GlusterfsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("endpoints_name").output(),
-    Field::attribute::<String>("path").output(),
-    Field::attribute::<bool>("read_only").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Glusterfs, GlusterfsHandle, []);

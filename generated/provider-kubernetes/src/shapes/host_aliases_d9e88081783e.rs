@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `host_aliases`.
 #[non_exhaustive]
 pub struct HostAliases {}
+
 /// The accessors of a `Ref<HostAliases>`.
 pub struct HostAliasesHandle(Path<HostAliases>);
 
@@ -24,9 +25,6 @@ impl HostAliasesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("hostnames").output(),
-    Field::attribute::<String>("ip").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(HostAliases, HostAliasesHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `host_path`.
 #[non_exhaustive]
 pub struct HostPath {}
+
 /// The accessors of a `Ref<HostPath>`.
 pub struct HostPathHandle(Path<HostPath>);
 
@@ -24,9 +25,6 @@ impl HostPathHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("path").output(),
-    Field::attribute::<String>("type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(HostPath, HostPathHandle, []);

@@ -46,4 +46,5 @@ impl HttpHandle {
 }
 
 static FIELDS: &[Field] = &[Field::block::<List<Path>>("path").required().min_items(1)];
+
 impl_struct!(Http, HttpHandle, [path]);

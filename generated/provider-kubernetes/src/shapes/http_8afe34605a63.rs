@@ -9,6 +9,7 @@ pub use crate::shapes::path_936b4f3024d1::{self as path, Path};
 /// The content of `http`.
 #[non_exhaustive]
 pub struct Http {}
+
 /// The accessors of a `Ref<Http>`.
 pub struct HttpHandle(::ironform::generated::Path<Http>);
 
@@ -20,5 +21,6 @@ impl HttpHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<Path>>("path").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Http, HttpHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::http_header_134019d437df::{self as http_header, HttpHeade
 /// The content of `http_get`.
 #[non_exhaustive]
 pub struct HttpGet {}
+
 /// The accessors of a `Ref<HttpGet>`.
 pub struct HttpGetHandle(Path<HttpGet>);
 
@@ -44,12 +45,6 @@ impl HttpGetHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("host").output(),
-    Field::attribute::<List<HttpHeader>>("http_header").output(),
-    Field::attribute::<String>("path").output(),
-    Field::attribute::<String>("port").output(),
-    Field::attribute::<String>("scheme").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(HttpGet, HttpGetHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `http_header`.
 #[non_exhaustive]
 pub struct HttpHeader {}
+
 /// The accessors of a `Ref<HttpHeader>`.
 pub struct HttpHeaderHandle(Path<HttpHeader>);
 
@@ -24,9 +25,6 @@ impl HttpHeaderHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(HttpHeader, HttpHeaderHandle, []);

@@ -36,4 +36,5 @@ impl ImagePullSecretHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name")];
+
 impl_struct!(ImagePullSecret, ImagePullSecretHandle, [name]);

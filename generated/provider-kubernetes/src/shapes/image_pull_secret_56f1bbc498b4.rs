@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `image_pull_secret`.
 #[non_exhaustive]
 pub struct ImagePullSecret {}
+
 /// The accessors of a `Ref<ImagePullSecret>`.
 pub struct ImagePullSecretHandle(Path<ImagePullSecret>);
 
@@ -18,5 +19,6 @@ impl ImagePullSecretHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("name").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(ImagePullSecret, ImagePullSecretHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `image_pull_secrets`.
 #[non_exhaustive]
 pub struct ImagePullSecrets {}
+
 /// The accessors of a `Ref<ImagePullSecrets>`.
 pub struct ImagePullSecretsHandle(Path<ImagePullSecrets>);
 
@@ -18,5 +19,6 @@ impl ImagePullSecretsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("name").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(ImagePullSecrets, ImagePullSecretsHandle, []);

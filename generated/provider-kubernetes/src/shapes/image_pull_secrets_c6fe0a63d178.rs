@@ -43,4 +43,5 @@ impl ImagePullSecretsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
+
 impl_struct!(ImagePullSecrets, ImagePullSecretsHandle, [name]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `ingress`.
 #[non_exhaustive]
 pub struct Ingress {}
+
 /// The accessors of a `Ref<Ingress>`.
 pub struct IngressHandle(Path<Ingress>);
 
@@ -24,9 +25,6 @@ impl IngressHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("hostname").output(),
-    Field::attribute::<String>("ip").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Ingress, IngressHandle, []);

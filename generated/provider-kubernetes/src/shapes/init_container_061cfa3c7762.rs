@@ -25,6 +25,7 @@ pub use crate::shapes::volume_mount_ba86f88ff495::{self as volume_mount, VolumeM
 /// The content of `init_container`.
 #[non_exhaustive]
 pub struct InitContainer {}
+
 /// The accessors of a `Ref<InitContainer>`.
 pub struct InitContainerHandle(Path<InitContainer>);
 
@@ -162,29 +163,6 @@ impl InitContainerHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("args").output(),
-    Field::attribute::<List<String>>("command").output(),
-    Field::attribute::<List<Env>>("env").output(),
-    Field::attribute::<List<EnvFrom>>("env_from").output(),
-    Field::attribute::<String>("image").output(),
-    Field::attribute::<String>("image_pull_policy").output(),
-    Field::attribute::<List<Lifecycle>>("lifecycle").output(),
-    Field::attribute::<List<LivenessProbe>>("liveness_probe").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<Port>>("port").output(),
-    Field::attribute::<List<ReadinessProbe>>("readiness_probe").output(),
-    Field::attribute::<List<Resources>>("resources").output(),
-    Field::attribute::<List<SecurityContext>>("security_context").output(),
-    Field::attribute::<List<StartupProbe>>("startup_probe").output(),
-    Field::attribute::<bool>("stdin").output(),
-    Field::attribute::<bool>("stdin_once").output(),
-    Field::attribute::<String>("termination_message_path").output(),
-    Field::attribute::<String>("termination_message_policy").output(),
-    Field::attribute::<bool>("tty").output(),
-    Field::attribute::<List<VolumeDevice>>("volume_device").output(),
-    Field::attribute::<List<VolumeMount>>("volume_mount").output(),
-    Field::attribute::<String>("working_dir").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(InitContainer, InitContainerHandle, []);

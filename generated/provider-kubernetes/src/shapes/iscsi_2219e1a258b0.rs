@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `iscsi`.
 #[non_exhaustive]
 pub struct Iscsi {}
+
 /// The accessors of a `Ref<Iscsi>`.
 pub struct IscsiHandle(Path<Iscsi>);
 
@@ -48,13 +49,6 @@ impl IscsiHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("fs_type").output(),
-    Field::attribute::<String>("iqn").output(),
-    Field::attribute::<String>("iscsi_interface").output(),
-    Field::attribute::<Number>("lun").output(),
-    Field::attribute::<bool>("read_only").output(),
-    Field::attribute::<String>("target_portal").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Iscsi, IscsiHandle, []);

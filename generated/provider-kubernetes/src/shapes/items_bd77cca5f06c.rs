@@ -12,6 +12,7 @@ pub use crate::shapes::resource_field_ref_9ba5718bb99b::{
 /// The content of `items`.
 #[non_exhaustive]
 pub struct Items {}
+
 /// The accessors of a `Ref<Items>`.
 pub struct ItemsHandle(Path<Items>);
 
@@ -41,11 +42,6 @@ impl ItemsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<FieldRef>>("field_ref").output(),
-    Field::attribute::<String>("mode").output(),
-    Field::attribute::<String>("path").output(),
-    Field::attribute::<List<ResourceFieldRef>>("resource_field_ref").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Items, ItemsHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::match_expressions_c172f539320e::{
 /// The content of `label_selector`.
 #[non_exhaustive]
 pub struct LabelSelector {}
+
 /// The accessors of a `Ref<LabelSelector>`.
 pub struct LabelSelectorHandle(Path<LabelSelector>);
 
@@ -28,9 +29,6 @@ impl LabelSelectorHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<MatchExpressions>>("match_expressions").output(),
-    Field::attribute::<Map<String>>("match_labels").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(LabelSelector, LabelSelectorHandle, []);

@@ -10,6 +10,7 @@ pub use crate::shapes::pre_stop_23f42ddff977::{self as pre_stop, PreStop};
 /// The content of `lifecycle`.
 #[non_exhaustive]
 pub struct Lifecycle {}
+
 /// The accessors of a `Ref<Lifecycle>`.
 pub struct LifecycleHandle(Path<Lifecycle>);
 
@@ -27,9 +28,6 @@ impl LifecycleHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<PostStart>>("post_start").output(),
-    Field::attribute::<List<PreStop>>("pre_stop").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Lifecycle, LifecycleHandle, []);

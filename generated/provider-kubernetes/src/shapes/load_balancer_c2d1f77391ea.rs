@@ -9,6 +9,7 @@ pub use crate::shapes::ingress_9b980380a1d4::{self as ingress, Ingress};
 /// The content of `load_balancer`.
 #[non_exhaustive]
 pub struct LoadBalancer {}
+
 /// The accessors of a `Ref<LoadBalancer>`.
 pub struct LoadBalancerHandle(Path<LoadBalancer>);
 
@@ -20,5 +21,6 @@ impl LoadBalancerHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<Ingress>>("ingress").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(LoadBalancer, LoadBalancerHandle, []);

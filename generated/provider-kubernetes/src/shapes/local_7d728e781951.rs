@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `local`.
 #[non_exhaustive]
 pub struct Local {}
+
 /// The accessors of a `Ref<Local>`.
 pub struct LocalHandle(Path<Local>);
 
@@ -18,5 +19,6 @@ impl LocalHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("path").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Local, LocalHandle, []);

@@ -36,4 +36,5 @@ impl LocalHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("path")];
+
 impl_struct!(Local, LocalHandle, [path]);

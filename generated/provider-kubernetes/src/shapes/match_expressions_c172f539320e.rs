@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `match_expressions`.
 #[non_exhaustive]
 pub struct MatchExpressions {}
+
 /// The accessors of a `Ref<MatchExpressions>`.
 pub struct MatchExpressionsHandle(Path<MatchExpressions>);
 
@@ -30,10 +31,6 @@ impl MatchExpressionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("key").output(),
-    Field::attribute::<String>("operator").output(),
-    Field::attribute::<Set<String>>("values").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MatchExpressions, MatchExpressionsHandle, []);

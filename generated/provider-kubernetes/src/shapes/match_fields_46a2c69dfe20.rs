@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `match_fields`.
 #[non_exhaustive]
 pub struct MatchFields {}
+
 /// The accessors of a `Ref<MatchFields>`.
 pub struct MatchFieldsHandle(Path<MatchFields>);
 
@@ -30,10 +31,6 @@ impl MatchFieldsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("key").output(),
-    Field::attribute::<String>("operator").output(),
-    Field::attribute::<Set<String>>("values").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(MatchFields, MatchFieldsHandle, []);

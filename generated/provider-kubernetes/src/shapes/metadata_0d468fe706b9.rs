@@ -43,4 +43,5 @@ impl MetadataHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Map<String>>("labels").required()];
+
 impl_struct!(Metadata, MetadataHandle, [labels]);

@@ -104,9 +104,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("generate_name"),
     Field::attribute::<Map<String>>("labels"),
     Field::attribute::<String>("name"),
-    Field::attribute::<Number>("generation").output(),
-    Field::attribute::<String>("resource_version").output(),
-    Field::attribute::<String>("uid").output(),
 ];
 
 impl_struct!(Metadata, MetadataHandle, [annotations, generate_name, labels, name]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `metadata`.
 #[non_exhaustive]
 pub struct Metadata {}
+
 /// The accessors of a `Ref<Metadata>`.
 pub struct MetadataHandle(Path<Metadata>);
 
@@ -48,13 +49,6 @@ impl MetadataHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Map<String>>("annotations").output(),
-    Field::attribute::<Number>("generation").output(),
-    Field::attribute::<Map<String>>("labels").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("resource_version").output(),
-    Field::attribute::<String>("uid").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Metadata, MetadataHandle, []);

@@ -102,9 +102,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Map<String>>("labels"),
     Field::attribute::<String>("name"),
     Field::attribute::<String>("namespace"),
-    Field::attribute::<Number>("generation").output(),
-    Field::attribute::<String>("resource_version").output(),
-    Field::attribute::<String>("uid").output(),
 ];
 
 impl_struct!(Metadata, MetadataHandle, [annotations, labels, name, namespace]);

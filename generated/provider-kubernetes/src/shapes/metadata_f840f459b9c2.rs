@@ -88,9 +88,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Map<String>>("annotations"),
     Field::attribute::<Map<String>>("labels"),
     Field::attribute::<String>("name"),
-    Field::attribute::<Number>("generation").output(),
-    Field::attribute::<String>("resource_version").output(),
-    Field::attribute::<String>("uid").output(),
 ];
 
 impl_struct!(Metadata, MetadataHandle, [annotations, labels, name]);

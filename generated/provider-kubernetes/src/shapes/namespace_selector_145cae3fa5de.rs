@@ -11,6 +11,7 @@ pub use crate::shapes::match_expressions_c172f539320e::{
 /// The content of `namespace_selector`.
 #[non_exhaustive]
 pub struct NamespaceSelector {}
+
 /// The accessors of a `Ref<NamespaceSelector>`.
 pub struct NamespaceSelectorHandle(Path<NamespaceSelector>);
 
@@ -28,9 +29,6 @@ impl NamespaceSelectorHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<MatchExpressions>>("match_expressions").output(),
-    Field::attribute::<Map<String>>("match_labels").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NamespaceSelector, NamespaceSelectorHandle, []);

@@ -16,6 +16,7 @@ pub use crate::shapes::required_during_scheduling_ignored_during_execution_a63df
 /// The content of `node_affinity`.
 #[non_exhaustive]
 pub struct NodeAffinity {}
+
 /// The accessors of a `Ref<NodeAffinity>`.
 pub struct NodeAffinityHandle(Path<NodeAffinity>);
 
@@ -37,15 +38,6 @@ impl NodeAffinityHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<
-        List<PreferredDuringSchedulingIgnoredDuringExecution>,
-    >("preferred_during_scheduling_ignored_during_execution")
-        .output(),
-    Field::attribute::<
-        List<RequiredDuringSchedulingIgnoredDuringExecution>,
-    >("required_during_scheduling_ignored_during_execution")
-        .output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NodeAffinity, NodeAffinityHandle, []);

@@ -46,4 +46,5 @@ impl NodeAffinityHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<Required>("required")];
+
 impl_struct!(NodeAffinity, NodeAffinityHandle, [required]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `node_info`.
 #[non_exhaustive]
 pub struct NodeInfo {}
+
 /// The accessors of a `Ref<NodeInfo>`.
 pub struct NodeInfoHandle(Path<NodeInfo>);
 
@@ -72,17 +73,6 @@ impl NodeInfoHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("architecture").output(),
-    Field::attribute::<String>("boot_id").output(),
-    Field::attribute::<String>("container_runtime_version").output(),
-    Field::attribute::<String>("kernel_version").output(),
-    Field::attribute::<String>("kube_proxy_version").output(),
-    Field::attribute::<String>("kubelet_version").output(),
-    Field::attribute::<String>("machine_id").output(),
-    Field::attribute::<String>("operating_system").output(),
-    Field::attribute::<String>("os_image").output(),
-    Field::attribute::<String>("system_uuid").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NodeInfo, NodeInfoHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `node_publish_secret_ref`.
 #[non_exhaustive]
 pub struct NodePublishSecretRef {}
+
 /// The accessors of a `Ref<NodePublishSecretRef>`.
 pub struct NodePublishSecretRefHandle(Path<NodePublishSecretRef>);
 
@@ -18,5 +19,6 @@ impl NodePublishSecretRefHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("name").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(NodePublishSecretRef, NodePublishSecretRefHandle, []);

@@ -36,4 +36,5 @@ impl NodePublishSecretRefHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name")];
+
 impl_struct!(NodePublishSecretRef, NodePublishSecretRefHandle, [name]);

@@ -12,6 +12,7 @@ pub use crate::shapes::match_fields_46a2c69dfe20::{self as match_fields, MatchFi
 /// The content of `node_selector_term`.
 #[non_exhaustive]
 pub struct NodeSelectorTerm {}
+
 /// The accessors of a `Ref<NodeSelectorTerm>`.
 pub struct NodeSelectorTermHandle(Path<NodeSelectorTerm>);
 
@@ -29,9 +30,6 @@ impl NodeSelectorTermHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<MatchExpressions>>("match_expressions").output(),
-    Field::attribute::<List<MatchFields>>("match_fields").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NodeSelectorTerm, NodeSelectorTermHandle, []);

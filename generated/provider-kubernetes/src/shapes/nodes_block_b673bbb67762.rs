@@ -11,6 +11,7 @@ pub use crate::shapes::status_379fb03a64f6::{self as status, Status};
 /// The content of `nodes_block`.
 #[non_exhaustive]
 pub struct NodesBlock {}
+
 /// The accessors of a `Ref<NodesBlock>`.
 pub struct NodesBlockHandle(Path<NodesBlock>);
 
@@ -34,10 +35,6 @@ impl NodesBlockHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Metadata>>("metadata").output(),
-    Field::attribute::<List<Spec>>("spec").output(),
-    Field::attribute::<List<Status>>("status").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(NodesBlock, NodesBlockHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::match_expressions_c172f539320e::{
 /// The content of `object_selector`.
 #[non_exhaustive]
 pub struct ObjectSelector {}
+
 /// The accessors of a `Ref<ObjectSelector>`.
 pub struct ObjectSelectorHandle(Path<ObjectSelector>);
 
@@ -28,9 +29,6 @@ impl ObjectSelectorHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<MatchExpressions>>("match_expressions").output(),
-    Field::attribute::<Map<String>>("match_labels").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ObjectSelector, ObjectSelectorHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `option`.
 #[non_exhaustive]
 pub struct Option {}
+
 /// The accessors of a `Ref<Option>`.
 pub struct OptionHandle(Path<Option>);
 
@@ -24,9 +25,6 @@ impl OptionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Option, OptionHandle, []);

@@ -42,4 +42,5 @@ impl OsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
+
 impl_struct!(Os, OsHandle, [name]);

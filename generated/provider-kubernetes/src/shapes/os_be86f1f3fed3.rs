@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `os`.
 #[non_exhaustive]
 pub struct Os {}
+
 /// The accessors of a `Ref<Os>`.
 pub struct OsHandle(Path<Os>);
 
@@ -18,5 +19,6 @@ impl OsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("name").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Os, OsHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::backend_be302036cac3::{self as backend, Backend};
 /// The content of `path`.
 #[non_exhaustive]
 pub struct Path {}
+
 /// The accessors of a `Ref<Path>`.
 pub struct PathHandle(::ironform::generated::Path<Path>);
 
@@ -26,9 +27,6 @@ impl PathHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Backend>>("backend").output(),
-    Field::attribute::<String>("path").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Path, PathHandle, []);

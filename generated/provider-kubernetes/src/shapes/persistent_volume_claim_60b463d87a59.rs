@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `persistent_volume_claim`.
 #[non_exhaustive]
 pub struct PersistentVolumeClaim {}
+
 /// The accessors of a `Ref<PersistentVolumeClaim>`.
 pub struct PersistentVolumeClaimHandle(Path<PersistentVolumeClaim>);
 
@@ -24,9 +25,6 @@ impl PersistentVolumeClaimHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("claim_name").output(),
-    Field::attribute::<bool>("read_only").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PersistentVolumeClaim, PersistentVolumeClaimHandle, []);

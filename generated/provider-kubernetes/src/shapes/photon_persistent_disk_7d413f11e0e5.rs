@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `photon_persistent_disk`.
 #[non_exhaustive]
 pub struct PhotonPersistentDisk {}
+
 /// The accessors of a `Ref<PhotonPersistentDisk>`.
 pub struct PhotonPersistentDiskHandle(Path<PhotonPersistentDisk>);
 
@@ -24,9 +25,6 @@ impl PhotonPersistentDiskHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("fs_type").output(),
-    Field::attribute::<String>("pd_id").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PhotonPersistentDisk, PhotonPersistentDiskHandle, []);

@@ -16,6 +16,7 @@ pub use crate::shapes::required_during_scheduling_ignored_during_execution_5cf64
 /// The content of `pod_affinity`.
 #[non_exhaustive]
 pub struct PodAffinity {}
+
 /// The accessors of a `Ref<PodAffinity>`.
 pub struct PodAffinityHandle(Path<PodAffinity>);
 
@@ -37,15 +38,6 @@ impl PodAffinityHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<
-        List<PreferredDuringSchedulingIgnoredDuringExecution>,
-    >("preferred_during_scheduling_ignored_during_execution")
-        .output(),
-    Field::attribute::<
-        List<RequiredDuringSchedulingIgnoredDuringExecution>,
-    >("required_during_scheduling_ignored_during_execution")
-        .output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PodAffinity, PodAffinityHandle, []);

@@ -14,6 +14,7 @@ pub use crate::shapes::namespace_selector_145cae3fa5de::{
 /// The content of `pod_affinity_term`.
 #[non_exhaustive]
 pub struct PodAffinityTerm {}
+
 /// The accessors of a `Ref<PodAffinityTerm>`.
 pub struct PodAffinityTermHandle(Path<PodAffinityTerm>);
 
@@ -43,11 +44,6 @@ impl PodAffinityTermHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<LabelSelector>>("label_selector").output(),
-    Field::attribute::<List<NamespaceSelector>>("namespace_selector").output(),
-    Field::attribute::<Set<String>>("namespaces").output(),
-    Field::attribute::<String>("topology_key").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PodAffinityTerm, PodAffinityTermHandle, []);

@@ -16,6 +16,7 @@ pub use crate::shapes::required_during_scheduling_ignored_during_execution_5cf64
 /// The content of `pod_anti_affinity`.
 #[non_exhaustive]
 pub struct PodAntiAffinity {}
+
 /// The accessors of a `Ref<PodAntiAffinity>`.
 pub struct PodAntiAffinityHandle(Path<PodAntiAffinity>);
 
@@ -37,15 +38,6 @@ impl PodAntiAffinityHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<
-        List<PreferredDuringSchedulingIgnoredDuringExecution>,
-    >("preferred_during_scheduling_ignored_during_execution")
-        .output(),
-    Field::attribute::<
-        List<RequiredDuringSchedulingIgnoredDuringExecution>,
-    >("required_during_scheduling_ignored_during_execution")
-        .output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PodAntiAffinity, PodAntiAffinityHandle, []);

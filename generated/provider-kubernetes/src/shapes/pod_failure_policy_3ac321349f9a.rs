@@ -53,4 +53,5 @@ impl PodFailurePolicyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::block::<List<Rule>>("rule").required().min_items(1)];
+
 impl_struct!(PodFailurePolicy, PodFailurePolicyHandle, [rule]);

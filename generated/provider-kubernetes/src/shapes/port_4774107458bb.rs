@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `port`.
 #[non_exhaustive]
 pub struct Port {}
+
 /// The accessors of a `Ref<Port>`.
 pub struct PortHandle(Path<Port>);
 
@@ -24,9 +25,6 @@ impl PortHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<Number>("number").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Port, PortHandle, []);

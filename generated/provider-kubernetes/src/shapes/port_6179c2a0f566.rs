@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `port`.
 #[non_exhaustive]
 pub struct Port {}
+
 /// The accessors of a `Ref<Port>`.
 pub struct PortHandle(Path<Port>);
 
@@ -42,12 +43,6 @@ impl PortHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("container_port").output(),
-    Field::attribute::<String>("host_ip").output(),
-    Field::attribute::<Number>("host_port").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("protocol").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Port, PortHandle, []);

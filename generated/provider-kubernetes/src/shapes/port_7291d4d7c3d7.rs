@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `port`.
 #[non_exhaustive]
 pub struct Port {}
+
 /// The accessors of a `Ref<Port>`.
 pub struct PortHandle(Path<Port>);
 
@@ -48,13 +49,6 @@ impl PortHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("app_protocol").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<Number>("node_port").output(),
-    Field::attribute::<Number>("port").output(),
-    Field::attribute::<String>("protocol").output(),
-    Field::attribute::<String>("target_port").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Port, PortHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::tcp_socket_eeaa39e0b01b::{self as tcp_socket, TcpSocket};
 /// The content of `post_start`.
 #[non_exhaustive]
 pub struct PostStart {}
+
 /// The accessors of a `Ref<PostStart>`.
 pub struct PostStartHandle(Path<PostStart>);
 
@@ -34,10 +35,6 @@ impl PostStartHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Exec>>("exec").output(),
-    Field::attribute::<List<HttpGet>>("http_get").output(),
-    Field::attribute::<List<TcpSocket>>("tcp_socket").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PostStart, PostStartHandle, []);

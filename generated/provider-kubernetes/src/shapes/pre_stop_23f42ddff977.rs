@@ -11,6 +11,7 @@ pub use crate::shapes::tcp_socket_eeaa39e0b01b::{self as tcp_socket, TcpSocket};
 /// The content of `pre_stop`.
 #[non_exhaustive]
 pub struct PreStop {}
+
 /// The accessors of a `Ref<PreStop>`.
 pub struct PreStopHandle(Path<PreStop>);
 
@@ -34,10 +35,6 @@ impl PreStopHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Exec>>("exec").output(),
-    Field::attribute::<List<HttpGet>>("http_get").output(),
-    Field::attribute::<List<TcpSocket>>("tcp_socket").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(PreStop, PreStopHandle, []);

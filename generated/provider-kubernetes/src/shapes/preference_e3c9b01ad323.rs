@@ -12,6 +12,7 @@ pub use crate::shapes::match_fields_46a2c69dfe20::{self as match_fields, MatchFi
 /// The content of `preference`.
 #[non_exhaustive]
 pub struct Preference {}
+
 /// The accessors of a `Ref<Preference>`.
 pub struct PreferenceHandle(Path<Preference>);
 
@@ -29,9 +30,6 @@ impl PreferenceHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<MatchExpressions>>("match_expressions").output(),
-    Field::attribute::<List<MatchFields>>("match_fields").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Preference, PreferenceHandle, []);

@@ -11,6 +11,7 @@ pub use crate::shapes::pod_affinity_term_37ccc60c3393::{
 /// The content of `preferred_during_scheduling_ignored_during_execution`.
 #[non_exhaustive]
 pub struct PreferredDuringSchedulingIgnoredDuringExecution {}
+
 /// The accessors of a `Ref<PreferredDuringSchedulingIgnoredDuringExecution>`.
 pub struct PreferredDuringSchedulingIgnoredDuringExecutionHandle(
     Path<PreferredDuringSchedulingIgnoredDuringExecution>,
@@ -30,10 +31,7 @@ impl PreferredDuringSchedulingIgnoredDuringExecutionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<PodAffinityTerm>>("pod_affinity_term").output(),
-    Field::attribute::<Number>("weight").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(
     PreferredDuringSchedulingIgnoredDuringExecution,

@@ -9,6 +9,7 @@ pub use crate::shapes::preference_e3c9b01ad323::{self as preference, Preference}
 /// The content of `preferred_during_scheduling_ignored_during_execution`.
 #[non_exhaustive]
 pub struct PreferredDuringSchedulingIgnoredDuringExecution {}
+
 /// The accessors of a `Ref<PreferredDuringSchedulingIgnoredDuringExecution>`.
 pub struct PreferredDuringSchedulingIgnoredDuringExecutionHandle(
     Path<PreferredDuringSchedulingIgnoredDuringExecution>,
@@ -28,10 +29,7 @@ impl PreferredDuringSchedulingIgnoredDuringExecutionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Preference>>("preference").output(),
-    Field::attribute::<Number>("weight").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(
     PreferredDuringSchedulingIgnoredDuringExecution,

@@ -9,6 +9,7 @@ pub use crate::shapes::sources_a89ae53ed40c::{self as sources, Sources};
 /// The content of `projected`.
 #[non_exhaustive]
 pub struct Projected {}
+
 /// The accessors of a `Ref<Projected>`.
 pub struct ProjectedHandle(Path<Projected>);
 
@@ -26,9 +27,6 @@ impl ProjectedHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("default_mode").output(),
-    Field::attribute::<List<Sources>>("sources").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Projected, ProjectedHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `quobyte`.
 #[non_exhaustive]
 pub struct Quobyte {}
+
 /// The accessors of a `Ref<Quobyte>`.
 pub struct QuobyteHandle(Path<Quobyte>);
 
@@ -42,12 +43,6 @@ impl QuobyteHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("group").output(),
-    Field::attribute::<bool>("read_only").output(),
-    Field::attribute::<String>("registry").output(),
-    Field::attribute::<String>("user").output(),
-    Field::attribute::<String>("volume").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Quobyte, QuobyteHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::secret_ref_65b2dfa3faf6::{self as secret_ref, SecretRef};
 /// The content of `rbd`.
 #[non_exhaustive]
 pub struct Rbd {}
+
 /// The accessors of a `Ref<Rbd>`.
 pub struct RbdHandle(Path<Rbd>);
 
@@ -62,15 +63,6 @@ impl RbdHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Set<String>>("ceph_monitors").output(),
-    Field::attribute::<String>("fs_type").output(),
-    Field::attribute::<String>("keyring").output(),
-    Field::attribute::<String>("rados_user").output(),
-    Field::attribute::<String>("rbd_image").output(),
-    Field::attribute::<String>("rbd_pool").output(),
-    Field::attribute::<bool>("read_only").output(),
-    Field::attribute::<List<SecretRef>>("secret_ref").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Rbd, RbdHandle, []);

@@ -43,4 +43,5 @@ impl ReadinessGateHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("condition_type").required()];
+
 impl_struct!(ReadinessGate, ReadinessGateHandle, [condition_type]);

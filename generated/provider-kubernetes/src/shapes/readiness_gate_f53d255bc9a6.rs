@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `readiness_gate`.
 #[non_exhaustive]
 pub struct ReadinessGate {}
+
 /// The accessors of a `Ref<ReadinessGate>`.
 pub struct ReadinessGateHandle(Path<ReadinessGate>);
 
@@ -18,5 +19,6 @@ impl ReadinessGateHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("condition_type").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(ReadinessGate, ReadinessGateHandle, []);

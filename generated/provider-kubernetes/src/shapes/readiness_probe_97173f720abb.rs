@@ -12,6 +12,7 @@ pub use crate::shapes::tcp_socket_eeaa39e0b01b::{self as tcp_socket, TcpSocket};
 /// The content of `readiness_probe`.
 #[non_exhaustive]
 pub struct ReadinessProbe {}
+
 /// The accessors of a `Ref<ReadinessProbe>`.
 pub struct ReadinessProbeHandle(Path<ReadinessProbe>);
 
@@ -71,16 +72,6 @@ impl ReadinessProbeHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Exec>>("exec").output(),
-    Field::attribute::<Number>("failure_threshold").output(),
-    Field::attribute::<List<Grpc>>("grpc").output(),
-    Field::attribute::<List<HttpGet>>("http_get").output(),
-    Field::attribute::<Number>("initial_delay_seconds").output(),
-    Field::attribute::<Number>("period_seconds").output(),
-    Field::attribute::<Number>("success_threshold").output(),
-    Field::attribute::<List<TcpSocket>>("tcp_socket").output(),
-    Field::attribute::<Number>("timeout_seconds").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ReadinessProbe, ReadinessProbeHandle, []);

@@ -14,6 +14,7 @@ pub use crate::shapes::namespace_selector_145cae3fa5de::{
 /// The content of `required_during_scheduling_ignored_during_execution`.
 #[non_exhaustive]
 pub struct RequiredDuringSchedulingIgnoredDuringExecution {}
+
 /// The accessors of a `Ref<RequiredDuringSchedulingIgnoredDuringExecution>`.
 pub struct RequiredDuringSchedulingIgnoredDuringExecutionHandle(
     Path<RequiredDuringSchedulingIgnoredDuringExecution>,
@@ -45,12 +46,7 @@ impl RequiredDuringSchedulingIgnoredDuringExecutionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<LabelSelector>>("label_selector").output(),
-    Field::attribute::<List<NamespaceSelector>>("namespace_selector").output(),
-    Field::attribute::<Set<String>>("namespaces").output(),
-    Field::attribute::<String>("topology_key").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(
     RequiredDuringSchedulingIgnoredDuringExecution,

@@ -11,6 +11,7 @@ pub use crate::shapes::node_selector_term_93d03551d653::{
 /// The content of `required_during_scheduling_ignored_during_execution`.
 #[non_exhaustive]
 pub struct RequiredDuringSchedulingIgnoredDuringExecution {}
+
 /// The accessors of a `Ref<RequiredDuringSchedulingIgnoredDuringExecution>`.
 pub struct RequiredDuringSchedulingIgnoredDuringExecutionHandle(
     Path<RequiredDuringSchedulingIgnoredDuringExecution>,
@@ -24,9 +25,7 @@ impl RequiredDuringSchedulingIgnoredDuringExecutionHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<NodeSelectorTerm>>("node_selector_term").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(
     RequiredDuringSchedulingIgnoredDuringExecution,

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `resource`.
 #[non_exhaustive]
 pub struct Resource {}
+
 /// The accessors of a `Ref<Resource>`.
 pub struct ResourceHandle(Path<Resource>);
 
@@ -30,10 +31,6 @@ impl ResourceHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("api_group").output(),
-    Field::attribute::<String>("kind").output(),
-    Field::attribute::<String>("name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Resource, ResourceHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `resource_field_ref`.
 #[non_exhaustive]
 pub struct ResourceFieldRef {}
+
 /// The accessors of a `Ref<ResourceFieldRef>`.
 pub struct ResourceFieldRefHandle(Path<ResourceFieldRef>);
 
@@ -30,10 +31,6 @@ impl ResourceFieldRefHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("container_name").output(),
-    Field::attribute::<String>("divisor").output(),
-    Field::attribute::<String>("resource").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ResourceFieldRef, ResourceFieldRefHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `resources`.
 #[non_exhaustive]
 pub struct Resources {}
+
 /// The accessors of a `Ref<Resources>`.
 pub struct ResourcesHandle(Path<Resources>);
 
@@ -24,9 +25,6 @@ impl ResourcesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Map<String>>("limits").output(),
-    Field::attribute::<Map<String>>("requests").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Resources, ResourcesHandle, []);

@@ -36,4 +36,5 @@ impl RollingUpdateHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("partition")];
+
 impl_struct!(RollingUpdate, RollingUpdateHandle, [partition]);

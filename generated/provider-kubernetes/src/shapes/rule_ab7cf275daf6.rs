@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `rule`.
 #[non_exhaustive]
 pub struct Rule {}
+
 /// The accessors of a `Ref<Rule>`.
 pub struct RuleHandle(Path<Rule>);
 
@@ -42,12 +43,6 @@ impl RuleHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("api_groups").output(),
-    Field::attribute::<List<String>>("api_versions").output(),
-    Field::attribute::<List<String>>("operations").output(),
-    Field::attribute::<List<String>>("resources").output(),
-    Field::attribute::<String>("scope").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Rule, RuleHandle, []);

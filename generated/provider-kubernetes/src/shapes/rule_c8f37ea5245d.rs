@@ -9,6 +9,7 @@ pub use crate::shapes::http_8afe34605a63::{self as http, Http};
 /// The content of `rule`.
 #[non_exhaustive]
 pub struct Rule {}
+
 /// The accessors of a `Ref<Rule>`.
 pub struct RuleHandle(Path<Rule>);
 
@@ -26,9 +27,6 @@ impl RuleHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("host").output(),
-    Field::attribute::<List<Http>>("http").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Rule, RuleHandle, []);

@@ -51,4 +51,5 @@ impl ScopeSelectorHandle {
 }
 
 static FIELDS: &[Field] = &[Field::block::<List<MatchExpression>>("match_expression")];
+
 impl_struct!(ScopeSelector, ScopeSelectorHandle, [match_expression]);

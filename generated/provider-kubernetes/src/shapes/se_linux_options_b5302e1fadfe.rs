@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `se_linux_options`.
 #[non_exhaustive]
 pub struct SeLinuxOptions {}
+
 /// The accessors of a `Ref<SeLinuxOptions>`.
 pub struct SeLinuxOptionsHandle(Path<SeLinuxOptions>);
 
@@ -36,11 +37,6 @@ impl SeLinuxOptionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("level").output(),
-    Field::attribute::<String>("role").output(),
-    Field::attribute::<String>("type").output(),
-    Field::attribute::<String>("user").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SeLinuxOptions, SeLinuxOptionsHandle, []);

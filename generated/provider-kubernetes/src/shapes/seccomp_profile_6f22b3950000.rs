@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `seccomp_profile`.
 #[non_exhaustive]
 pub struct SeccompProfile {}
+
 /// The accessors of a `Ref<SeccompProfile>`.
 pub struct SeccompProfileHandle(Path<SeccompProfile>);
 
@@ -24,9 +25,6 @@ impl SeccompProfileHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("localhost_profile").output(),
-    Field::attribute::<String>("type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SeccompProfile, SeccompProfileHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `secret`.
 #[non_exhaustive]
 pub struct Secret {}
+
 /// The accessors of a `Ref<Secret>`.
 pub struct SecretHandle(Path<Secret>);
 
@@ -18,5 +19,6 @@ impl SecretHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("name").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Secret, SecretHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::items_ef0a74aa1b29::{self as items, Items};
 /// The content of `secret`.
 #[non_exhaustive]
 pub struct Secret {}
+
 /// The accessors of a `Ref<Secret>`.
 pub struct SecretHandle(Path<Secret>);
 
@@ -32,10 +33,6 @@ impl SecretHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Items>>("items").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<bool>("optional").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Secret, SecretHandle, []);

@@ -36,4 +36,5 @@ impl SecretHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name")];
+
 impl_struct!(Secret, SecretHandle, [name]);

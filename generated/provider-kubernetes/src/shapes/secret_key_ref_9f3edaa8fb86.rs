@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `secret_key_ref`.
 #[non_exhaustive]
 pub struct SecretKeyRef {}
+
 /// The accessors of a `Ref<SecretKeyRef>`.
 pub struct SecretKeyRefHandle(Path<SecretKeyRef>);
 
@@ -30,10 +31,6 @@ impl SecretKeyRefHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("key").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<bool>("optional").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SecretKeyRef, SecretKeyRefHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `secret_ref`.
 #[non_exhaustive]
 pub struct SecretRef {}
+
 /// The accessors of a `Ref<SecretRef>`.
 pub struct SecretRefHandle(Path<SecretRef>);
 
@@ -24,9 +25,6 @@ impl SecretRefHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<bool>("optional").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SecretRef, SecretRefHandle, []);

@@ -15,6 +15,7 @@ pub use crate::shapes::seccomp_profile_6f22b3950000::{
 /// The content of `security_context`.
 #[non_exhaustive]
 pub struct SecurityContext {}
+
 /// The accessors of a `Ref<SecurityContext>`.
 pub struct SecurityContextHandle(Path<SecurityContext>);
 
@@ -74,16 +75,6 @@ impl SecurityContextHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("allow_privilege_escalation").output(),
-    Field::attribute::<List<Capabilities>>("capabilities").output(),
-    Field::attribute::<bool>("privileged").output(),
-    Field::attribute::<bool>("read_only_root_filesystem").output(),
-    Field::attribute::<String>("run_as_group").output(),
-    Field::attribute::<bool>("run_as_non_root").output(),
-    Field::attribute::<String>("run_as_user").output(),
-    Field::attribute::<List<SeLinuxOptions>>("se_linux_options").output(),
-    Field::attribute::<List<SeccompProfile>>("seccomp_profile").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SecurityContext, SecurityContextHandle, []);

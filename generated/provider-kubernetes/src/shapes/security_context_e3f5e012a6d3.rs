@@ -18,6 +18,7 @@ pub use crate::shapes::windows_options_730533c68e59::{
 /// The content of `security_context`.
 #[non_exhaustive]
 pub struct SecurityContext {}
+
 /// The accessors of a `Ref<SecurityContext>`.
 pub struct SecurityContextHandle(Path<SecurityContext>);
 
@@ -83,17 +84,6 @@ impl SecurityContextHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("fs_group").output(),
-    Field::attribute::<String>("fs_group_change_policy").output(),
-    Field::attribute::<String>("run_as_group").output(),
-    Field::attribute::<bool>("run_as_non_root").output(),
-    Field::attribute::<String>("run_as_user").output(),
-    Field::attribute::<List<SeLinuxOptions>>("se_linux_options").output(),
-    Field::attribute::<List<SeccompProfile>>("seccomp_profile").output(),
-    Field::attribute::<Set<Number>>("supplemental_groups").output(),
-    Field::attribute::<List<Sysctl>>("sysctl").output(),
-    Field::attribute::<List<WindowsOptions>>("windows_options").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(SecurityContext, SecurityContextHandle, []);

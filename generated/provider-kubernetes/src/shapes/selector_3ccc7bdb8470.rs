@@ -11,6 +11,7 @@ pub use crate::shapes::match_expressions_c172f539320e::{
 /// The content of `selector`.
 #[non_exhaustive]
 pub struct Selector {}
+
 /// The accessors of a `Ref<Selector>`.
 pub struct SelectorHandle(Path<Selector>);
 
@@ -28,9 +29,6 @@ impl SelectorHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<MatchExpressions>>("match_expressions").output(),
-    Field::attribute::<Map<String>>("match_labels").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Selector, SelectorHandle, []);

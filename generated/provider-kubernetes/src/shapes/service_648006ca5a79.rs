@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `service`.
 #[non_exhaustive]
 pub struct Service {}
+
 /// The accessors of a `Ref<Service>`.
 pub struct ServiceHandle(Path<Service>);
 
@@ -36,11 +37,6 @@ impl ServiceHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("namespace").output(),
-    Field::attribute::<String>("path").output(),
-    Field::attribute::<Number>("port").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Service, ServiceHandle, []);

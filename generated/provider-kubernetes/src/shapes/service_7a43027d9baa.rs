@@ -9,6 +9,7 @@ pub use crate::shapes::port_4774107458bb::{self as port, Port};
 /// The content of `service`.
 #[non_exhaustive]
 pub struct Service {}
+
 /// The accessors of a `Ref<Service>`.
 pub struct ServiceHandle(Path<Service>);
 
@@ -26,9 +27,6 @@ impl ServiceHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<Port>>("port").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Service, ServiceHandle, []);

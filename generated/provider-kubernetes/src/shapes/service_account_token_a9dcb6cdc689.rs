@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `service_account_token`.
 #[non_exhaustive]
 pub struct ServiceAccountToken {}
+
 /// The accessors of a `Ref<ServiceAccountToken>`.
 pub struct ServiceAccountTokenHandle(Path<ServiceAccountToken>);
 
@@ -30,10 +31,6 @@ impl ServiceAccountTokenHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("audience").output(),
-    Field::attribute::<Number>("expiration_seconds").output(),
-    Field::attribute::<String>("path").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ServiceAccountToken, ServiceAccountTokenHandle, []);

@@ -9,6 +9,7 @@ pub use crate::shapes::client_ip_5e64accc77b1::{self as client_ip, ClientIp};
 /// The content of `session_affinity_config`.
 #[non_exhaustive]
 pub struct SessionAffinityConfig {}
+
 /// The accessors of a `Ref<SessionAffinityConfig>`.
 pub struct SessionAffinityConfigHandle(Path<SessionAffinityConfig>);
 
@@ -20,5 +21,6 @@ impl SessionAffinityConfigHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<ClientIp>>("client_ip").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(SessionAffinityConfig, SessionAffinityConfigHandle, []);

@@ -46,4 +46,5 @@ impl SessionAffinityConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::one_item_list::<ClientIp>("client_ip")];
+
 impl_struct!(SessionAffinityConfig, SessionAffinityConfigHandle, [client_ip]);

@@ -14,6 +14,7 @@ pub use crate::shapes::service_account_token_a9dcb6cdc689::{
 /// The content of `sources`.
 #[non_exhaustive]
 pub struct Sources {}
+
 /// The accessors of a `Ref<Sources>`.
 pub struct SourcesHandle(Path<Sources>);
 
@@ -43,11 +44,6 @@ impl SourcesHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<ConfigMap>>("config_map").output(),
-    Field::attribute::<List<DownwardApi>>("downward_api").output(),
-    Field::attribute::<List<Secret>>("secret").output(),
-    Field::attribute::<List<ServiceAccountToken>>("service_account_token").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Sources, SourcesHandle, []);

@@ -30,6 +30,7 @@ pub use crate::shapes::volume_5007beb9fd66::{self as volume, Volume};
 /// The content of `spec`.
 #[non_exhaustive]
 pub struct Spec {}
+
 /// The accessors of a `Ref<Spec>`.
 pub struct SpecHandle(Path<Spec>);
 
@@ -215,38 +216,6 @@ impl SpecHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Number>("active_deadline_seconds").output(),
-    Field::attribute::<List<Affinity>>("affinity").output(),
-    Field::attribute::<bool>("automount_service_account_token").output(),
-    Field::attribute::<List<Container>>("container").output(),
-    Field::attribute::<List<DnsConfig>>("dns_config").output(),
-    Field::attribute::<String>("dns_policy").output(),
-    Field::attribute::<bool>("enable_service_links").output(),
-    Field::attribute::<List<HostAliases>>("host_aliases").output(),
-    Field::attribute::<bool>("host_ipc").output(),
-    Field::attribute::<bool>("host_network").output(),
-    Field::attribute::<bool>("host_pid").output(),
-    Field::attribute::<String>("hostname").output(),
-    Field::attribute::<List<ImagePullSecrets>>("image_pull_secrets").output(),
-    Field::attribute::<List<InitContainer>>("init_container").output(),
-    Field::attribute::<String>("node_name").output(),
-    Field::attribute::<Map<String>>("node_selector").output(),
-    Field::attribute::<List<Os>>("os").output(),
-    Field::attribute::<String>("priority_class_name").output(),
-    Field::attribute::<List<ReadinessGate>>("readiness_gate").output(),
-    Field::attribute::<String>("restart_policy").output(),
-    Field::attribute::<String>("runtime_class_name").output(),
-    Field::attribute::<String>("scheduler_name").output(),
-    Field::attribute::<List<SecurityContext>>("security_context").output(),
-    Field::attribute::<String>("service_account_name").output(),
-    Field::attribute::<bool>("share_process_namespace").output(),
-    Field::attribute::<String>("subdomain").output(),
-    Field::attribute::<Number>("termination_grace_period_seconds").output(),
-    Field::attribute::<List<Toleration>>("toleration").output(),
-    Field::attribute::<List<TopologySpreadConstraint>>("topology_spread_constraint")
-        .output(),
-    Field::attribute::<List<Volume>>("volume").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Spec, SpecHandle, []);

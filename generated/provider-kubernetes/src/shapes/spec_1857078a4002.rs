@@ -10,6 +10,7 @@ pub use crate::shapes::selector_3ccc7bdb8470::{self as selector, Selector};
 /// The content of `spec`.
 #[non_exhaustive]
 pub struct Spec {}
+
 /// The accessors of a `Ref<Spec>`.
 pub struct SpecHandle(Path<Spec>);
 
@@ -51,13 +52,6 @@ impl SpecHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<Set<String>>("access_modes").output(),
-    Field::attribute::<List<Resources>>("resources").output(),
-    Field::attribute::<List<Selector>>("selector").output(),
-    Field::attribute::<String>("storage_class_name").output(),
-    Field::attribute::<String>("volume_mode").output(),
-    Field::attribute::<String>("volume_name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Spec, SpecHandle, []);

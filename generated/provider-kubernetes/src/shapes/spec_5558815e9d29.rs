@@ -102,8 +102,6 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("volume_mode"),
     Field::attribute::<String>("volume_name"),
     Field::block::<List<Selector>>("selector"),
-    Field::attribute::<Set<String>>("access_modes").output(),
-    Field::attribute::<List<Resources>>("resources").output(),
 ];
 
 impl_struct!(Spec, SpecHandle, [storage_class_name, volume_mode, volume_name, selector]);

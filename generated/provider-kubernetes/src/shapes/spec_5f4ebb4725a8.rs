@@ -12,6 +12,7 @@ pub use crate::shapes::session_affinity_config_389e5fc0b5bb::{
 /// The content of `spec`.
 #[non_exhaustive]
 pub struct Spec {}
+
 /// The accessors of a `Ref<Spec>`.
 pub struct SpecHandle(Path<Spec>);
 
@@ -131,26 +132,6 @@ impl SpecHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<bool>("allocate_load_balancer_node_ports").output(),
-    Field::attribute::<String>("cluster_ip").output(),
-    Field::attribute::<List<String>>("cluster_ips").output(),
-    Field::attribute::<Set<String>>("external_ips").output(),
-    Field::attribute::<String>("external_name").output(),
-    Field::attribute::<String>("external_traffic_policy").output(),
-    Field::attribute::<Number>("health_check_node_port").output(),
-    Field::attribute::<String>("internal_traffic_policy").output(),
-    Field::attribute::<List<String>>("ip_families").output(),
-    Field::attribute::<String>("ip_family_policy").output(),
-    Field::attribute::<String>("load_balancer_class").output(),
-    Field::attribute::<String>("load_balancer_ip").output(),
-    Field::attribute::<Set<String>>("load_balancer_source_ranges").output(),
-    Field::attribute::<List<Port>>("port").output(),
-    Field::attribute::<bool>("publish_not_ready_addresses").output(),
-    Field::attribute::<Map<String>>("selector").output(),
-    Field::attribute::<String>("session_affinity").output(),
-    Field::attribute::<List<SessionAffinityConfig>>("session_affinity_config").output(),
-    Field::attribute::<String>("type").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Spec, SpecHandle, []);

@@ -46,4 +46,5 @@ impl SpecHandle {
 }
 
 static FIELDS: &[Field] = &[Field::block::<List<Limit>>("limit")];
+
 impl_struct!(Spec, SpecHandle, [limit]);

@@ -13,6 +13,7 @@ pub use crate::shapes::tls_947c9204eb84::{self as tls, Tls};
 /// The content of `spec`.
 #[non_exhaustive]
 pub struct Spec {}
+
 /// The accessors of a `Ref<Spec>`.
 pub struct SpecHandle(Path<Spec>);
 
@@ -42,11 +43,6 @@ impl SpecHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<DefaultBackend>>("default_backend").output(),
-    Field::attribute::<String>("ingress_class_name").output(),
-    Field::attribute::<List<Rule>>("rule").output(),
-    Field::attribute::<List<Tls>>("tls").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Spec, SpecHandle, []);

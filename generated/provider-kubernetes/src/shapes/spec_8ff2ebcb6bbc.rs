@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `spec`.
 #[non_exhaustive]
 pub struct Spec {}
+
 /// The accessors of a `Ref<Spec>`.
 pub struct SpecHandle(Path<Spec>);
 
@@ -18,5 +19,6 @@ impl SpecHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<List<String>>("finalizers").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Spec, SpecHandle, []);

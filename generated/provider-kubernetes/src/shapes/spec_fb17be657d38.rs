@@ -9,6 +9,7 @@ pub use crate::shapes::taints_a48d2596bc68::{self as taints, Taints};
 /// The content of `spec`.
 #[non_exhaustive]
 pub struct Spec {}
+
 /// The accessors of a `Ref<Spec>`.
 pub struct SpecHandle(Path<Spec>);
 
@@ -44,12 +45,6 @@ impl SpecHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("pod_cidr").output(),
-    Field::attribute::<List<String>>("pod_cidrs").output(),
-    Field::attribute::<String>("provider_id").output(),
-    Field::attribute::<List<Taints>>("taints").output(),
-    Field::attribute::<bool>("unschedulable").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Spec, SpecHandle, []);

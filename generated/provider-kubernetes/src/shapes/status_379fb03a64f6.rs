@@ -11,6 +11,7 @@ pub use crate::shapes::node_info_19fc75e175f8::{self as node_info, NodeInfo};
 /// The content of `status`.
 #[non_exhaustive]
 pub struct Status {}
+
 /// The accessors of a `Ref<Status>`.
 pub struct StatusHandle(Path<Status>);
 
@@ -46,12 +47,6 @@ impl StatusHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Addresses>>("addresses").output(),
-    Field::attribute::<Map<String>>("allocatable").output(),
-    Field::attribute::<Map<String>>("capacity").output(),
-    Field::attribute::<List<Conditions>>("conditions").output(),
-    Field::attribute::<List<NodeInfo>>("node_info").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Status, StatusHandle, []);

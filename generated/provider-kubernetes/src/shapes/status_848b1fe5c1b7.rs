@@ -9,6 +9,7 @@ pub use crate::shapes::load_balancer_c2d1f77391ea::{self as load_balancer, LoadB
 /// The content of `status`.
 #[non_exhaustive]
 pub struct Status {}
+
 /// The accessors of a `Ref<Status>`.
 pub struct StatusHandle(Path<Status>);
 
@@ -20,8 +21,6 @@ impl StatusHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<LoadBalancer>>("load_balancer").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Status, StatusHandle, []);

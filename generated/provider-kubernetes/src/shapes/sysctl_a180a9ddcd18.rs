@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `sysctl`.
 #[non_exhaustive]
 pub struct Sysctl {}
+
 /// The accessors of a `Ref<Sysctl>`.
 pub struct SysctlHandle(Path<Sysctl>);
 
@@ -24,9 +25,6 @@ impl SysctlHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<String>("value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Sysctl, SysctlHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `taints`.
 #[non_exhaustive]
 pub struct Taints {}
+
 /// The accessors of a `Ref<Taints>`.
 pub struct TaintsHandle(Path<Taints>);
 
@@ -30,10 +31,6 @@ impl TaintsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("effect").output(),
-    Field::attribute::<String>("key").output(),
-    Field::attribute::<String>("value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Taints, TaintsHandle, []);

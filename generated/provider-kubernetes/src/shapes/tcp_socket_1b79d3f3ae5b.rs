@@ -42,4 +42,5 @@ impl TcpSocketHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("port").required()];
+
 impl_struct!(TcpSocket, TcpSocketHandle, [port]);

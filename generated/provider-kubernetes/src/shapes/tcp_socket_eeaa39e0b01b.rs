@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `tcp_socket`.
 #[non_exhaustive]
 pub struct TcpSocket {}
+
 /// The accessors of a `Ref<TcpSocket>`.
 pub struct TcpSocketHandle(Path<TcpSocket>);
 
@@ -18,5 +19,6 @@ impl TcpSocketHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("port").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(TcpSocket, TcpSocketHandle, []);

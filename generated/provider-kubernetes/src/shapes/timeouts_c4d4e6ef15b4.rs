@@ -36,4 +36,5 @@ impl TimeoutsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("delete")];
+
 impl_struct!(Timeouts, TimeoutsHandle, [delete]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `tls`.
 #[non_exhaustive]
 pub struct Tls {}
+
 /// The accessors of a `Ref<Tls>`.
 pub struct TlsHandle(Path<Tls>);
 
@@ -24,9 +25,6 @@ impl TlsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("hosts").output(),
-    Field::attribute::<String>("secret_name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Tls, TlsHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `toleration`.
 #[non_exhaustive]
 pub struct Toleration {}
+
 /// The accessors of a `Ref<Toleration>`.
 pub struct TolerationHandle(Path<Toleration>);
 
@@ -42,12 +43,6 @@ impl TolerationHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("effect").output(),
-    Field::attribute::<String>("key").output(),
-    Field::attribute::<String>("operator").output(),
-    Field::attribute::<String>("toleration_seconds").output(),
-    Field::attribute::<String>("value").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Toleration, TolerationHandle, []);

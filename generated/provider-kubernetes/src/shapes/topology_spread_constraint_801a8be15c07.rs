@@ -11,6 +11,7 @@ pub use crate::shapes::label_selector_f831bf62c648::{
 /// The content of `topology_spread_constraint`.
 #[non_exhaustive]
 pub struct TopologySpreadConstraint {}
+
 /// The accessors of a `Ref<TopologySpreadConstraint>`.
 pub struct TopologySpreadConstraintHandle(Path<TopologySpreadConstraint>);
 
@@ -64,15 +65,6 @@ impl TopologySpreadConstraintHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<LabelSelector>>("label_selector").output(),
-    Field::attribute::<Set<String>>("match_label_keys").output(),
-    Field::attribute::<Number>("max_skew").output(),
-    Field::attribute::<Number>("min_domains").output(),
-    Field::attribute::<String>("node_affinity_policy").output(),
-    Field::attribute::<String>("node_taints_policy").output(),
-    Field::attribute::<String>("topology_key").output(),
-    Field::attribute::<String>("when_unsatisfiable").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(TopologySpreadConstraint, TopologySpreadConstraintHandle, []);

@@ -18,6 +18,7 @@ pub use crate::shapes::secret_key_ref_9f3edaa8fb86::{
 /// The content of `value_from`.
 #[non_exhaustive]
 pub struct ValueFrom {}
+
 /// The accessors of a `Ref<ValueFrom>`.
 pub struct ValueFromHandle(Path<ValueFrom>);
 
@@ -47,11 +48,6 @@ impl ValueFromHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<ConfigMapKeyRef>>("config_map_key_ref").output(),
-    Field::attribute::<List<FieldRef>>("field_ref").output(),
-    Field::attribute::<List<ResourceFieldRef>>("resource_field_ref").output(),
-    Field::attribute::<List<SecretKeyRef>>("secret_key_ref").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(ValueFrom, ValueFromHandle, []);

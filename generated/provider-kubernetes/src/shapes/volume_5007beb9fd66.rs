@@ -45,6 +45,7 @@ pub use crate::shapes::vsphere_volume_fd175a0b1499::{
 /// The content of `volume`.
 #[non_exhaustive]
 pub struct Volume {}
+
 /// The accessors of a `Ref<Volume>`.
 pub struct VolumeHandle(Path<Volume>);
 
@@ -218,35 +219,6 @@ impl VolumeHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<AwsElasticBlockStore>>("aws_elastic_block_store").output(),
-    Field::attribute::<List<AzureDisk>>("azure_disk").output(),
-    Field::attribute::<List<AzureFile>>("azure_file").output(),
-    Field::attribute::<List<CephFs>>("ceph_fs").output(),
-    Field::attribute::<List<Cinder>>("cinder").output(),
-    Field::attribute::<List<ConfigMap>>("config_map").output(),
-    Field::attribute::<List<Csi>>("csi").output(),
-    Field::attribute::<List<DownwardApi>>("downward_api").output(),
-    Field::attribute::<List<EmptyDir>>("empty_dir").output(),
-    Field::attribute::<List<Ephemeral>>("ephemeral").output(),
-    Field::attribute::<List<Fc>>("fc").output(),
-    Field::attribute::<List<FlexVolume>>("flex_volume").output(),
-    Field::attribute::<List<Flocker>>("flocker").output(),
-    Field::attribute::<List<GcePersistentDisk>>("gce_persistent_disk").output(),
-    Field::attribute::<List<GitRepo>>("git_repo").output(),
-    Field::attribute::<List<Glusterfs>>("glusterfs").output(),
-    Field::attribute::<List<HostPath>>("host_path").output(),
-    Field::attribute::<List<Iscsi>>("iscsi").output(),
-    Field::attribute::<List<Local>>("local").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<Nfs>>("nfs").output(),
-    Field::attribute::<List<PersistentVolumeClaim>>("persistent_volume_claim").output(),
-    Field::attribute::<List<PhotonPersistentDisk>>("photon_persistent_disk").output(),
-    Field::attribute::<List<Projected>>("projected").output(),
-    Field::attribute::<List<Quobyte>>("quobyte").output(),
-    Field::attribute::<List<Rbd>>("rbd").output(),
-    Field::attribute::<List<Secret>>("secret").output(),
-    Field::attribute::<List<VsphereVolume>>("vsphere_volume").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Volume, VolumeHandle, []);

@@ -10,6 +10,7 @@ pub use crate::shapes::spec_1857078a4002::{self as spec, Spec};
 /// The content of `volume_claim_template`.
 #[non_exhaustive]
 pub struct VolumeClaimTemplate {}
+
 /// The accessors of a `Ref<VolumeClaimTemplate>`.
 pub struct VolumeClaimTemplateHandle(Path<VolumeClaimTemplate>);
 
@@ -27,9 +28,6 @@ impl VolumeClaimTemplateHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<Metadata>>("metadata").output(),
-    Field::attribute::<List<Spec>>("spec").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(VolumeClaimTemplate, VolumeClaimTemplateHandle, []);

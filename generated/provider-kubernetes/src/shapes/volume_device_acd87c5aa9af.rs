@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `volume_device`.
 #[non_exhaustive]
 pub struct VolumeDevice {}
+
 /// The accessors of a `Ref<VolumeDevice>`.
 pub struct VolumeDeviceHandle(Path<VolumeDevice>);
 
@@ -24,9 +25,6 @@ impl VolumeDeviceHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("device_path").output(),
-    Field::attribute::<String>("name").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(VolumeDevice, VolumeDeviceHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `volume_mount`.
 #[non_exhaustive]
 pub struct VolumeMount {}
+
 /// The accessors of a `Ref<VolumeMount>`.
 pub struct VolumeMountHandle(Path<VolumeMount>);
 
@@ -42,12 +43,6 @@ impl VolumeMountHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("mount_path").output(),
-    Field::attribute::<String>("mount_propagation").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<bool>("read_only").output(),
-    Field::attribute::<String>("sub_path").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(VolumeMount, VolumeMountHandle, []);

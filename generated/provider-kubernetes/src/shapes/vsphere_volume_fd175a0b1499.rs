@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `vsphere_volume`.
 #[non_exhaustive]
 pub struct VsphereVolume {}
+
 /// The accessors of a `Ref<VsphereVolume>`.
 pub struct VsphereVolumeHandle(Path<VsphereVolume>);
 
@@ -24,9 +25,6 @@ impl VsphereVolumeHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("fs_type").output(),
-    Field::attribute::<String>("volume_path").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(VsphereVolume, VsphereVolumeHandle, []);

@@ -36,4 +36,5 @@ impl WaitForHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Map<String>>("fields")];
+
 impl_struct!(WaitFor, WaitForHandle, [fields]);

@@ -16,6 +16,7 @@ pub use crate::shapes::rule_ab7cf275daf6::{self as rule, Rule};
 /// The content of `webhook`.
 #[non_exhaustive]
 pub struct Webhook {}
+
 /// The accessors of a `Ref<Webhook>`.
 pub struct WebhookHandle(Path<Webhook>);
 
@@ -87,18 +88,6 @@ impl WebhookHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<List<String>>("admission_review_versions").output(),
-    Field::attribute::<List<ClientConfig>>("client_config").output(),
-    Field::attribute::<String>("failure_policy").output(),
-    Field::attribute::<String>("match_policy").output(),
-    Field::attribute::<String>("name").output(),
-    Field::attribute::<List<NamespaceSelector>>("namespace_selector").output(),
-    Field::attribute::<List<ObjectSelector>>("object_selector").output(),
-    Field::attribute::<String>("reinvocation_policy").output(),
-    Field::attribute::<List<Rule>>("rule").output(),
-    Field::attribute::<String>("side_effects").output(),
-    Field::attribute::<Number>("timeout_seconds").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(Webhook, WebhookHandle, []);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `windows_options`.
 #[non_exhaustive]
 pub struct WindowsOptions {}
+
 /// The accessors of a `Ref<WindowsOptions>`.
 pub struct WindowsOptionsHandle(Path<WindowsOptions>);
 
@@ -36,11 +37,6 @@ impl WindowsOptionsHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("gmsa_credential_spec").output(),
-    Field::attribute::<String>("gmsa_credential_spec_name").output(),
-    Field::attribute::<bool>("host_process").output(),
-    Field::attribute::<String>("run_as_username").output(),
-];
+static FIELDS: &[Field] = &[];
 
 impl_struct!(WindowsOptions, WindowsOptionsHandle, []);

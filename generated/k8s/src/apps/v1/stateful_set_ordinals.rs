@@ -50,5 +50,6 @@ impl StatefulSetOrdinalsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<i32>("start"), Field::unknown()];
+
 impl_struct!(StatefulSetOrdinals, StatefulSetOrdinalsHandle, [start, unknown_fields]);
 impl_serde!(StatefulSetOrdinals);

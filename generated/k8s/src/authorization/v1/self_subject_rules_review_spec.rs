@@ -37,6 +37,7 @@ impl SelfSubjectRulesReviewSpecHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("namespace"), Field::unknown()];
+
 impl_struct!(
     SelfSubjectRulesReviewSpec, SelfSubjectRulesReviewSpecHandle, [namespace,
     unknown_fields]

@@ -37,5 +37,6 @@ impl ScaleSpecHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<i32>("replicas"), Field::unknown()];
+
 impl_struct!(ScaleSpec, ScaleSpecHandle, [replicas, unknown_fields]);
 impl_serde!(ScaleSpec);

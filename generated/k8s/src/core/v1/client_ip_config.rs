@@ -39,5 +39,6 @@ impl ClientIpConfigHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<i32>("timeoutSeconds"), Field::unknown()];
+
 impl_struct!(ClientIpConfig, ClientIpConfigHandle, [timeout_seconds, unknown_fields]);
 impl_serde!(ClientIpConfig);

@@ -37,6 +37,7 @@ impl ContainerStateRunningHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<Time>("startedAt"), Field::unknown()];
+
 impl_struct!(
     ContainerStateRunning, ContainerStateRunningHandle, [started_at, unknown_fields]
 );

@@ -41,5 +41,6 @@ impl DaemonEndpointHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<i32>("Port").required(), Field::unknown()];
+
 impl_struct!(DaemonEndpoint, DaemonEndpointHandle, [port, unknown_fields]);
 impl_serde!(DaemonEndpoint);

@@ -42,5 +42,6 @@ impl LocalObjectReferenceHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("name"), Field::unknown()];
+
 impl_struct!(LocalObjectReference, LocalObjectReferenceHandle, [name, unknown_fields]);
 impl_serde!(LocalObjectReference);

@@ -37,5 +37,6 @@ impl NodeSwapStatusHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<i64>("capacity"), Field::unknown()];
+
 impl_struct!(NodeSwapStatus, NodeSwapStatusHandle, [capacity, unknown_fields]);
 impl_serde!(NodeSwapStatus);

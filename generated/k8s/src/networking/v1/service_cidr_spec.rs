@@ -42,5 +42,6 @@ impl ServiceCidrSpecHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<List<String>>("cidrs"), Field::unknown()];
+
 impl_struct!(ServiceCidrSpec, ServiceCidrSpecHandle, [cidrs, unknown_fields]);
 impl_serde!(ServiceCidrSpec);

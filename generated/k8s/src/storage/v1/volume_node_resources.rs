@@ -45,5 +45,6 @@ impl VolumeNodeResourcesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<i32>("count"), Field::unknown()];
+
 impl_struct!(VolumeNodeResources, VolumeNodeResourcesHandle, [count, unknown_fields]);
 impl_serde!(VolumeNodeResources);

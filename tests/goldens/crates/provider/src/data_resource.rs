@@ -36,5 +36,6 @@ impl DataHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("core")];
+
 impl_struct!(Data, DataHandle, [core]);
 terraform_resource!(Data, Managed, "demo_data", crate::Provider);

@@ -370,8 +370,6 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Ordered>>("ordered").max_items(2),
     Field::block::<Timeouts>("timeouts"),
     Field::block::<Set<Unordered>>("unordered"),
-    Field::attribute::<String>("id").output(),
-    Field::attribute::<List<Status>>("status").output(),
 ];
 
 impl_struct!(

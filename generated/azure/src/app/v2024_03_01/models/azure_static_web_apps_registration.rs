@@ -37,6 +37,7 @@ impl AzureStaticWebAppsRegistrationHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("clientId"), Field::unknown()];
+
 impl_struct!(
     AzureStaticWebAppsRegistration, AzureStaticWebAppsRegistrationHandle, [client_id,
     unknown_fields]

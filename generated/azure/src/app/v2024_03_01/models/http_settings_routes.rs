@@ -37,5 +37,6 @@ impl HttpSettingsRoutesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("apiPrefix"), Field::unknown()];
+
 impl_struct!(HttpSettingsRoutes, HttpSettingsRoutesHandle, [api_prefix, unknown_fields]);
 impl_serde!(HttpSettingsRoutes);

@@ -37,6 +37,7 @@ impl IngressStickySessionsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<Affinity>("affinity"), Field::unknown()];
+
 impl_struct!(
     IngressStickySessions, IngressStickySessionsHandle, [affinity, unknown_fields]
 );

@@ -37,5 +37,6 @@ impl LoginScopesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<List<String>>("scopes"), Field::unknown()];
+
 impl_struct!(LoginScopes, LoginScopesHandle, [scopes, unknown_fields]);
 impl_serde!(LoginScopes);

@@ -50,6 +50,7 @@ impl ManagedEnvironmentPropertiesPeerAuthenticationHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<super::Mtls>("mtls"), Field::unknown()];
+
 impl_struct!(
     ManagedEnvironmentPropertiesPeerAuthentication,
     ManagedEnvironmentPropertiesPeerAuthenticationHandle, [mtls, unknown_fields]

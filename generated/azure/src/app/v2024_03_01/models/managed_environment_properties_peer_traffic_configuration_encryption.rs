@@ -42,6 +42,7 @@ impl ManagedEnvironmentPropertiesPeerTrafficConfigurationEncryptionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<bool>("enabled"), Field::unknown()];
+
 impl_struct!(
     ManagedEnvironmentPropertiesPeerTrafficConfigurationEncryption,
     ManagedEnvironmentPropertiesPeerTrafficConfigurationEncryptionHandle, [enabled,

@@ -37,5 +37,6 @@ impl MtlsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<bool>("enabled"), Field::unknown()];
+
 impl_struct!(Mtls, MtlsHandle, [enabled, unknown_fields]);
 impl_serde!(Mtls);

@@ -37,6 +37,7 @@ impl PropertyUpdatesInProgressHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("targetTier"), Field::unknown()];
+
 impl_struct!(
     PropertyUpdatesInProgress, PropertyUpdatesInProgressHandle, [target_tier,
     unknown_fields]

@@ -37,5 +37,6 @@ impl SourceVaultHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("id"), Field::unknown()];
+
 impl_struct!(SourceVault, SourceVaultHandle, [id, unknown_fields]);
 impl_serde!(SourceVault);

@@ -37,5 +37,6 @@ impl ApiEntityReferenceHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("id"), Field::unknown()];
+
 impl_struct!(ApiEntityReference, ApiEntityReferenceHandle, [id, unknown_fields]);
 impl_serde!(ApiEntityReference);

@@ -55,5 +55,6 @@ impl BillingProfileHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<Number>("maxPrice"), Field::unknown()];
+
 impl_struct!(BillingProfile, BillingProfileHandle, [max_price, unknown_fields]);
 impl_serde!(BillingProfile);

@@ -37,6 +37,7 @@ impl DiskEncryptionSetParametersHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("id"), Field::unknown()];
+
 impl_struct!(
     DiskEncryptionSetParameters, DiskEncryptionSetParametersHandle, [id, unknown_fields]
 );

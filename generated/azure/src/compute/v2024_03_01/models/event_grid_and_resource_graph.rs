@@ -39,6 +39,7 @@ impl EventGridAndResourceGraphHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<bool>("enable"), Field::unknown()];
+
 impl_struct!(
     EventGridAndResourceGraph, EventGridAndResourceGraphHandle, [enable, unknown_fields]
 );

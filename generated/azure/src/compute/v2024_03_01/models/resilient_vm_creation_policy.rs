@@ -39,6 +39,7 @@ impl ResilientVmCreationPolicyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<bool>("enabled"), Field::unknown()];
+
 impl_struct!(
     ResilientVmCreationPolicy, ResilientVmCreationPolicyHandle, [enabled, unknown_fields]
 );

@@ -39,6 +39,7 @@ impl ResilientVmDeletionPolicyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<bool>("enabled"), Field::unknown()];
+
 impl_struct!(
     ResilientVmDeletionPolicy, ResilientVmDeletionPolicyHandle, [enabled, unknown_fields]
 );

@@ -37,6 +37,7 @@ impl ServiceArtifactReferenceHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("id"), Field::unknown()];
+
 impl_struct!(
     ServiceArtifactReference, ServiceArtifactReferenceHandle, [id, unknown_fields]
 );

@@ -43,6 +43,7 @@ impl SshPublicKeyResourcePropertiesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("publicKey"), Field::unknown()];
+
 impl_struct!(
     SshPublicKeyResourceProperties, SshPublicKeyResourcePropertiesHandle, [public_key,
     unknown_fields]

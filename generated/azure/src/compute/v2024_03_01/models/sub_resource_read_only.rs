@@ -27,5 +27,6 @@ impl SubResourceReadOnlyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::unknown(), Field::attribute::<String>("id").output()];
+
 impl_struct!(SubResourceReadOnly, SubResourceReadOnlyHandle, [unknown_fields]);
 impl_serde!(SubResourceReadOnly);

@@ -37,5 +37,6 @@ impl VirtualHardDiskHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("uri"), Field::unknown()];
+
 impl_struct!(VirtualHardDisk, VirtualHardDiskHandle, [uri, unknown_fields]);
 impl_serde!(VirtualHardDisk);

@@ -37,6 +37,7 @@ impl ExportPolicyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<Status>("status"), Field::unknown()];
+
 impl_struct!(ExportPolicy, ExportPolicyHandle, [status, unknown_fields]);
 impl_serde!(ExportPolicy);
 

@@ -37,5 +37,6 @@ impl PrivateEndpointHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("id"), Field::unknown()];
+
 impl_struct!(PrivateEndpoint, PrivateEndpointHandle, [id, unknown_fields]);
 impl_serde!(PrivateEndpoint);

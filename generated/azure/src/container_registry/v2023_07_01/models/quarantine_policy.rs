@@ -37,6 +37,7 @@ impl QuarantinePolicyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<Status>("status"), Field::unknown()];
+
 impl_struct!(QuarantinePolicy, QuarantinePolicyHandle, [status, unknown_fields]);
 impl_serde!(QuarantinePolicy);
 

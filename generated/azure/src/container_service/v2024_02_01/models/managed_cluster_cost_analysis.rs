@@ -43,6 +43,7 @@ impl ManagedClusterCostAnalysisHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<bool>("enabled"), Field::unknown()];
+
 impl_struct!(
     ManagedClusterCostAnalysis, ManagedClusterCostAnalysisHandle, [enabled,
     unknown_fields]

@@ -43,6 +43,7 @@ impl ManagedClusterManagedOutboundIpProfileHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<i64>("count"), Field::unknown()];
+
 impl_struct!(
     ManagedClusterManagedOutboundIpProfile, ManagedClusterManagedOutboundIpProfileHandle,
     [count, unknown_fields]

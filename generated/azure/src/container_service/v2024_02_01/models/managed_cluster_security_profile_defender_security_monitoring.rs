@@ -42,6 +42,7 @@ impl ManagedClusterSecurityProfileDefenderSecurityMonitoringHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<bool>("enabled"), Field::unknown()];
+
 impl_struct!(
     ManagedClusterSecurityProfileDefenderSecurityMonitoring,
     ManagedClusterSecurityProfileDefenderSecurityMonitoringHandle, [enabled,

@@ -42,6 +42,7 @@ impl ManagedClusterSecurityProfileWorkloadIdentityHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<bool>("enabled"), Field::unknown()];
+
 impl_struct!(
     ManagedClusterSecurityProfileWorkloadIdentity,
     ManagedClusterSecurityProfileWorkloadIdentityHandle, [enabled, unknown_fields]

@@ -42,6 +42,7 @@ impl ManagedClusterStorageProfileBlobCsiDriverHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<bool>("enabled"), Field::unknown()];
+
 impl_struct!(
     ManagedClusterStorageProfileBlobCsiDriver,
     ManagedClusterStorageProfileBlobCsiDriverHandle, [enabled, unknown_fields]

@@ -42,6 +42,7 @@ impl ManagedClusterStorageProfileDiskCsiDriverHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<bool>("enabled"), Field::unknown()];
+
 impl_struct!(
     ManagedClusterStorageProfileDiskCsiDriver,
     ManagedClusterStorageProfileDiskCsiDriverHandle, [enabled, unknown_fields]

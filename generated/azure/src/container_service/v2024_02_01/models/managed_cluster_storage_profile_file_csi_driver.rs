@@ -42,6 +42,7 @@ impl ManagedClusterStorageProfileFileCsiDriverHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<bool>("enabled"), Field::unknown()];
+
 impl_struct!(
     ManagedClusterStorageProfileFileCsiDriver,
     ManagedClusterStorageProfileFileCsiDriverHandle, [enabled, unknown_fields]

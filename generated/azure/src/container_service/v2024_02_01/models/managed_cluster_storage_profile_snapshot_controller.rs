@@ -42,6 +42,7 @@ impl ManagedClusterStorageProfileSnapshotControllerHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<bool>("enabled"), Field::unknown()];
+
 impl_struct!(
     ManagedClusterStorageProfileSnapshotController,
     ManagedClusterStorageProfileSnapshotControllerHandle, [enabled, unknown_fields]

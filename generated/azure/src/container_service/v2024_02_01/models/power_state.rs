@@ -37,6 +37,7 @@ impl PowerStateHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<Code>("code"), Field::unknown()];
+
 impl_struct!(PowerState, PowerStateHandle, [code, unknown_fields]);
 impl_serde!(PowerState);
 

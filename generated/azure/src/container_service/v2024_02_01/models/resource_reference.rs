@@ -37,5 +37,6 @@ impl ResourceReferenceHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("id"), Field::unknown()];
+
 impl_struct!(ResourceReference, ResourceReferenceHandle, [id, unknown_fields]);
 impl_serde!(ResourceReference);

@@ -37,5 +37,6 @@ impl StorageHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<i64>("storageSizeGB"), Field::unknown()];
+
 impl_struct!(Storage, StorageHandle, [storage_size_gb, unknown_fields]);
 impl_serde!(Storage);

@@ -37,6 +37,7 @@ impl ActionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<Type>("type"), Field::unknown()];
+
 impl_struct!(Action, ActionHandle, [r#type, unknown_fields]);
 impl_serde!(Action);
 

@@ -37,6 +37,7 @@ impl ManagedHsmActionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<Type>("type"), Field::unknown()];
+
 impl_struct!(ManagedHsmAction, ManagedHsmActionHandle, [r#type, unknown_fields]);
 impl_serde!(ManagedHsmAction);
 

@@ -27,5 +27,6 @@ impl MhsmPrivateEndpointHandle {
 }
 
 static FIELDS: &[Field] = &[Field::unknown(), Field::attribute::<String>("id").output()];
+
 impl_struct!(MhsmPrivateEndpoint, MhsmPrivateEndpointHandle, [unknown_fields]);
 impl_serde!(MhsmPrivateEndpoint);

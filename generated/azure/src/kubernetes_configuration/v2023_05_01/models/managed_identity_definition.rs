@@ -37,6 +37,7 @@ impl ManagedIdentityDefinitionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("clientId"), Field::unknown()];
+
 impl_struct!(
     ManagedIdentityDefinition, ManagedIdentityDefinitionHandle, [client_id,
     unknown_fields]

@@ -37,5 +37,6 @@ impl ARecordHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("ipv4Address"), Field::unknown()];
+
 impl_struct!(ARecord, ARecordHandle, [ipv4_address, unknown_fields]);
 impl_serde!(ARecord);

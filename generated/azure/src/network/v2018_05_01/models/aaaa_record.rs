@@ -37,5 +37,6 @@ impl AaaaRecordHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("ipv6Address"), Field::unknown()];
+
 impl_struct!(AaaaRecord, AaaaRecordHandle, [ipv6_address, unknown_fields]);
 impl_serde!(AaaaRecord);

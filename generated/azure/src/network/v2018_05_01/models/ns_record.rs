@@ -37,5 +37,6 @@ impl NsRecordHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("nsdname"), Field::unknown()];
+
 impl_struct!(NsRecord, NsRecordHandle, [nsdname, unknown_fields]);
 impl_serde!(NsRecord);

@@ -37,5 +37,6 @@ impl PtrRecordHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("ptrdname"), Field::unknown()];
+
 impl_struct!(PtrRecord, PtrRecordHandle, [ptrdname, unknown_fields]);
 impl_serde!(PtrRecord);

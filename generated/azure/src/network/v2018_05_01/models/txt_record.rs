@@ -37,5 +37,6 @@ impl TxtRecordHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<List<String>>("value"), Field::unknown()];
+
 impl_struct!(TxtRecord, TxtRecordHandle, [value, unknown_fields]);
 impl_serde!(TxtRecord);

@@ -37,5 +37,6 @@ impl CnameRecordHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("cname"), Field::unknown()];
+
 impl_struct!(CnameRecord, CnameRecordHandle, [cname, unknown_fields]);
 impl_serde!(CnameRecord);

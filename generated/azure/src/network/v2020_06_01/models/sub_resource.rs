@@ -37,5 +37,6 @@ impl SubResourceHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("id"), Field::unknown()];
+
 impl_struct!(SubResource, SubResourceHandle, [id, unknown_fields]);
 impl_serde!(SubResource);

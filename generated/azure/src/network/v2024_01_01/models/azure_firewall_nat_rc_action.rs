@@ -37,6 +37,7 @@ impl AzureFirewallNatRcActionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<Type>("type"), Field::unknown()];
+
 impl_struct!(
     AzureFirewallNatRcAction, AzureFirewallNatRcActionHandle, [r#type, unknown_fields]
 );

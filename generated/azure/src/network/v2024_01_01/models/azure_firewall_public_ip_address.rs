@@ -37,6 +37,7 @@ impl AzureFirewallPublicIpAddressHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("address"), Field::unknown()];
+
 impl_struct!(
     AzureFirewallPublicIpAddress, AzureFirewallPublicIpAddressHandle, [address,
     unknown_fields]

@@ -37,6 +37,7 @@ impl AzureFirewallRcActionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<Type>("type"), Field::unknown()];
+
 impl_struct!(
     AzureFirewallRcAction, AzureFirewallRcActionHandle, [r#type, unknown_fields]
 );

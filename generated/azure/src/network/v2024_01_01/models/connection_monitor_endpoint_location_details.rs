@@ -42,6 +42,7 @@ impl ConnectionMonitorEndpointLocationDetailsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("region"), Field::unknown()];
+
 impl_struct!(
     ConnectionMonitorEndpointLocationDetails,
     ConnectionMonitorEndpointLocationDetailsHandle, [region, unknown_fields]

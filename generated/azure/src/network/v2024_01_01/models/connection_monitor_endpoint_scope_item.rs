@@ -43,6 +43,7 @@ impl ConnectionMonitorEndpointScopeItemHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("address"), Field::unknown()];
+
 impl_struct!(
     ConnectionMonitorEndpointScopeItem, ConnectionMonitorEndpointScopeItemHandle,
     [address, unknown_fields]

@@ -37,5 +37,6 @@ impl ContainerHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("id"), Field::unknown()];
+
 impl_struct!(Container, ContainerHandle, [id, unknown_fields]);
 impl_serde!(Container);

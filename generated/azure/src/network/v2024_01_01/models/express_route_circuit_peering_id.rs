@@ -37,6 +37,7 @@ impl ExpressRouteCircuitPeeringIdHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("id"), Field::unknown()];
+
 impl_struct!(
     ExpressRouteCircuitPeeringId, ExpressRouteCircuitPeeringIdHandle, [id,
     unknown_fields]

@@ -37,6 +37,7 @@ impl ExpressRouteCircuitReferenceHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("id"), Field::unknown()];
+
 impl_struct!(
     ExpressRouteCircuitReference, ExpressRouteCircuitReferenceHandle, [id,
     unknown_fields]

@@ -27,5 +27,6 @@ impl ExpressRouteConnectionIdHandle {
 }
 
 static FIELDS: &[Field] = &[Field::unknown(), Field::attribute::<String>("id").output()];
+
 impl_struct!(ExpressRouteConnectionId, ExpressRouteConnectionIdHandle, [unknown_fields]);
 impl_serde!(ExpressRouteConnectionId);

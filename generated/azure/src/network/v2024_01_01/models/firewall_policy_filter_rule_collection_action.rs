@@ -42,6 +42,7 @@ impl FirewallPolicyFilterRuleCollectionActionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<Type>("type"), Field::unknown()];
+
 impl_struct!(
     FirewallPolicyFilterRuleCollectionAction,
     FirewallPolicyFilterRuleCollectionActionHandle, [r#type, unknown_fields]

@@ -41,6 +41,7 @@ impl FirewallPolicyNatRuleCollectionActionHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<Type>("type"), Field::unknown()];
+
 impl_struct!(
     FirewallPolicyNatRuleCollectionAction, FirewallPolicyNatRuleCollectionActionHandle,
     [r#type, unknown_fields]

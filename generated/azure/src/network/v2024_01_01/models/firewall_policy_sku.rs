@@ -37,6 +37,7 @@ impl FirewallPolicySkuHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<Tier>("tier"), Field::unknown()];
+
 impl_struct!(FirewallPolicySku, FirewallPolicySkuHandle, [tier, unknown_fields]);
 impl_serde!(FirewallPolicySku);
 

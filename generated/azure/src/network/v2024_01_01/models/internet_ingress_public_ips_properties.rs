@@ -41,6 +41,7 @@ impl InternetIngressPublicIpsPropertiesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("id"), Field::unknown()];
+
 impl_struct!(
     InternetIngressPublicIpsProperties, InternetIngressPublicIpsPropertiesHandle, [id,
     unknown_fields]

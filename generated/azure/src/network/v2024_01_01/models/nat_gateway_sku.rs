@@ -37,6 +37,7 @@ impl NatGatewaySkuHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<Name>("name"), Field::unknown()];
+
 impl_struct!(NatGatewaySku, NatGatewaySkuHandle, [name, unknown_fields]);
 impl_serde!(NatGatewaySku);
 

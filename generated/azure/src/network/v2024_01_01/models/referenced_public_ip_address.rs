@@ -37,6 +37,7 @@ impl ReferencedPublicIpAddressHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("id"), Field::unknown()];
+
 impl_struct!(
     ReferencedPublicIpAddress, ReferencedPublicIpAddressHandle, [id, unknown_fields]
 );

@@ -37,6 +37,7 @@ impl SkuHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<Name>("name"), Field::unknown()];
+
 impl_struct!(Sku, SkuHandle, [name, unknown_fields]);
 impl_serde!(Sku);
 

@@ -37,6 +37,7 @@ impl SwapResourcePropertiesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<SlotType>("slotType"), Field::unknown()];
+
 impl_struct!(
     SwapResourceProperties, SwapResourcePropertiesHandle, [slot_type, unknown_fields]
 );

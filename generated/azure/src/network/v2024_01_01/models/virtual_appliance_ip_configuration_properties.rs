@@ -42,6 +42,7 @@ impl VirtualApplianceIpConfigurationPropertiesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<bool>("primary"), Field::unknown()];
+
 impl_struct!(
     VirtualApplianceIpConfigurationProperties,
     VirtualApplianceIpConfigurationPropertiesHandle, [primary, unknown_fields]

@@ -41,5 +41,6 @@ impl VirtualHubIdHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("id"), Field::unknown()];
+
 impl_struct!(VirtualHubId, VirtualHubIdHandle, [id, unknown_fields]);
 impl_serde!(VirtualHubId);

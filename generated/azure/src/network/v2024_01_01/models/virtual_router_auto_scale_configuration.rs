@@ -41,6 +41,7 @@ impl VirtualRouterAutoScaleConfigurationHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<i64>("minCapacity"), Field::unknown()];
+
 impl_struct!(
     VirtualRouterAutoScaleConfiguration, VirtualRouterAutoScaleConfigurationHandle,
     [min_capacity, unknown_fields]

@@ -47,5 +47,6 @@ impl DebugSettingHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("detailLevel"), Field::unknown()];
+
 impl_struct!(DebugSetting, DebugSettingHandle, [detail_level, unknown_fields]);
 impl_serde!(DebugSetting);

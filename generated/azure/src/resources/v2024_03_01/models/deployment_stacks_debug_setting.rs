@@ -47,6 +47,7 @@ impl DeploymentStacksDebugSettingHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("detailLevel"), Field::unknown()];
+
 impl_struct!(
     DeploymentStacksDebugSetting, DeploymentStacksDebugSettingHandle, [detail_level,
     unknown_fields]

@@ -39,6 +39,7 @@ impl ExpressionEvaluationOptionsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<Scope>("scope"), Field::unknown()];
+
 impl_struct!(
     ExpressionEvaluationOptions, ExpressionEvaluationOptionsHandle, [scope,
     unknown_fields]

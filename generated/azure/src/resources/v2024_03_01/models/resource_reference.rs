@@ -27,5 +27,6 @@ impl ResourceReferenceHandle {
 }
 
 static FIELDS: &[Field] = &[Field::unknown(), Field::attribute::<String>("id").output()];
+
 impl_struct!(ResourceReference, ResourceReferenceHandle, [unknown_fields]);
 impl_serde!(ResourceReference);

@@ -37,5 +37,6 @@ impl TagsHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<Map<String>>("tags"), Field::unknown()];
+
 impl_struct!(Tags, TagsHandle, [tags, unknown_fields]);
 impl_serde!(Tags);

@@ -39,6 +39,7 @@ impl BlobInventoryCreationTimeHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<i64>("lastNDays"), Field::unknown()];
+
 impl_struct!(
     BlobInventoryCreationTime, BlobInventoryCreationTimeHandle, [last_n_days,
     unknown_fields]

@@ -37,5 +37,6 @@ impl MultichannelHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<bool>("enabled"), Field::unknown()];
+
 impl_struct!(Multichannel, MultichannelHandle, [enabled, unknown_fields]);
 impl_serde!(Multichannel);

@@ -42,6 +42,7 @@ impl NspAccessRulePropertiesSubscriptionsItemHandle {
 }
 
 static FIELDS: &[Field] = &[Field::property::<String>("id"), Field::unknown()];
+
 impl_struct!(
     NspAccessRulePropertiesSubscriptionsItem,
     NspAccessRulePropertiesSubscriptionsItemHandle, [id, unknown_fields]

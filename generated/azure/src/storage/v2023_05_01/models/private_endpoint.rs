@@ -27,5 +27,6 @@ impl PrivateEndpointHandle {
 }
 
 static FIELDS: &[Field] = &[Field::unknown(), Field::attribute::<String>("id").output()];
+
 impl_struct!(PrivateEndpoint, PrivateEndpointHandle, [unknown_fields]);
 impl_serde!(PrivateEndpoint);

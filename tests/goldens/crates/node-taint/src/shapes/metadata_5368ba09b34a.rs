@@ -40,4 +40,5 @@ impl MetadataHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
+
 impl_struct!(Metadata, MetadataHandle, [name]);

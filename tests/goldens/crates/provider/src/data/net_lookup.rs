@@ -41,10 +41,7 @@ impl NetLookupHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("name").required(),
-    Field::attribute::<Set<String>>("zones").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("name").required()];
 
 impl_struct!(NetLookup, NetLookupHandle, [name]);
 terraform_resource!(NetLookup, Data, "demo_net_lookup", crate::Provider);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The ephemeral resource [`demo_token`](https://registry.terraform.io/providers/example/demo/1.0.0/docs/ephemeral-resources/token).
 #[non_exhaustive]
 pub struct Token {}
+
 /// The builder of `Token`.
 #[must_use]
 pub struct TokenBuilder(Draft);
@@ -24,5 +25,6 @@ impl TokenHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("secret").output().sensitive()];
+
 impl_struct!(Token, TokenHandle, []);
 terraform_resource!(Token, Ephemeral, "demo_token", crate::Provider);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `clone`.
 #[non_exhaustive]
 pub struct Clone {}
+
 /// The builder of `Clone`.
 #[must_use]
 pub struct CloneBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(Clone, CloneBuilder);
 pub struct CloneHandle(Path<Clone>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(Clone, CloneHandle, []);

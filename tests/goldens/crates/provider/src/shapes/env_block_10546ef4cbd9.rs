@@ -36,4 +36,5 @@ impl EnvBlockHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("key").required()];
+
 impl_struct!(EnvBlock, EnvBlockHandle, [key]);

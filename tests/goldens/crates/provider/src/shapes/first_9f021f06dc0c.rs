@@ -36,4 +36,5 @@ impl FirstHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("key").required()];
+
 impl_struct!(First, FirstHandle, [key]);

@@ -36,4 +36,5 @@ impl GroupedHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("key").required()];
+
 impl_struct!(Grouped, GroupedHandle, [key]);

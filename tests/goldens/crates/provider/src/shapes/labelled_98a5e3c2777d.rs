@@ -36,4 +36,5 @@ impl LabelledHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("key").required()];
+
 impl_struct!(Labelled, LabelledHandle, [key]);

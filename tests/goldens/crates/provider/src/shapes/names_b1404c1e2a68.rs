@@ -46,4 +46,5 @@ impl NamesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::block::<Names>("names")];
+
 impl_struct!(Names_, NamesHandle, [names]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `names`.
 #[non_exhaustive]
 pub struct Names {}
+
 /// The builder of `Names`.
 #[must_use]
 pub struct NamesBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(Names, NamesBuilder);
 pub struct NamesHandle(Path<Names>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(Names, NamesHandle, []);

@@ -36,4 +36,5 @@ impl OnlyHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("key").required()];
+
 impl_struct!(Only, OnlyHandle, [key]);

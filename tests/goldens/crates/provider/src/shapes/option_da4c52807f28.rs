@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `option`.
 #[non_exhaustive]
 pub struct Option {}
+
 /// The builder of `Option`.
 #[must_use]
 pub struct OptionBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(Option, OptionBuilder);
 pub struct OptionHandle(Path<Option>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(Option, OptionHandle, []);

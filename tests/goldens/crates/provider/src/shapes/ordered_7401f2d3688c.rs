@@ -36,4 +36,5 @@ impl OrderedHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("key").required()];
+
 impl_struct!(Ordered, OrderedHandle, [key]);

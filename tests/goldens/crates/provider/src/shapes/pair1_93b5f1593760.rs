@@ -36,4 +36,5 @@ impl Pair1Handle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("port")];
+
 impl_struct!(Pair1, Pair1Handle, [port]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `parse`.
 #[non_exhaustive]
 pub struct Parse {}
+
 /// The builder of `Parse`.
 #[must_use]
 pub struct ParseBuilder(Draft);
@@ -23,5 +24,6 @@ impl ParseHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("zone").output()];
+static FIELDS: &[Field] = &[];
+
 impl_struct!(Parse, ParseHandle, []);

@@ -41,9 +41,6 @@ impl PeersHandle {
     }
 }
 
-static FIELDS: &[Field] = &[
-    Field::attribute::<String>("host").required(),
-    Field::attribute::<String>("seen").output(),
-];
+static FIELDS: &[Field] = &[Field::attribute::<String>("host").required()];
 
 impl_struct!(Peers, PeersHandle, [host]);

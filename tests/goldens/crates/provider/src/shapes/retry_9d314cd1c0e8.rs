@@ -36,4 +36,5 @@ impl RetryHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<Number>("attempts")];
+
 impl_struct!(Retry, RetryHandle, [attempts]);

@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `starts`.
 #[non_exhaustive]
 pub struct Starts {}
+
 /// The builder of `Starts`.
 #[must_use]
 pub struct StartsBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(Starts, StartsBuilder);
 pub struct StartsHandle(Path<Starts>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(Starts, StartsHandle, []);

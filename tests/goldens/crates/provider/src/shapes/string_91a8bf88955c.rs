@@ -7,6 +7,7 @@ use ::ironform::generated::*;
 /// The content of `string`.
 #[non_exhaustive]
 pub struct String {}
+
 /// The builder of `String`.
 #[must_use]
 pub struct StringBuilder(Draft);
@@ -17,4 +18,5 @@ impl_builder!(String, StringBuilder);
 pub struct StringHandle(Path<String>);
 
 static FIELDS: &[Field] = &[];
+
 impl_struct!(String, StringHandle, []);

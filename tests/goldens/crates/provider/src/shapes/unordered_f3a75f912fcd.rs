@@ -36,4 +36,5 @@ impl UnorderedHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("key").required()];
+
 impl_struct!(Unordered, UnorderedHandle, [key]);

@@ -36,4 +36,5 @@ impl ValueHandle {
 }
 
 static FIELDS: &[Field] = &[Field::attribute::<String>("missing").required()];
+
 impl_struct!(Value, ValueHandle, [missing]);

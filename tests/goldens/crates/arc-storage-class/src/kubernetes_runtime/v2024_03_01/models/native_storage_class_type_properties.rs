@@ -30,6 +30,7 @@ impl NativeStorageClassTypePropertiesHandle {
 }
 
 static FIELDS: &[Field] = &[Field::constant("type", "Native"), Field::unknown()];
+
 impl_struct!(
     NativeStorageClassTypeProperties, NativeStorageClassTypePropertiesHandle, [r#type,
     unknown_fields]
