@@ -147,7 +147,7 @@ fn setters_of<'m>(
         Type::List(item) => (&**item, quote!(push), "Appends an item to"),
         Type::Set(item) => (&**item, quote!(add), "Adds an item to"),
         Type::Map(item) => (&**item, quote!(insert), "Sets a key of"),
-        single => (single, quote!(nest), "Sets"),
+        single => (single, quote!(set), "Sets"),
     };
     if matches!(item, Type::ObjectMeta)
         || matches!(scope.composite(item), Some(Composite::Object(_)))
@@ -168,7 +168,7 @@ fn setters_of<'m>(
         setters.extend(quote! {
             #docs
             pub fn #name<#built: #into<#item>>(self, #key_parameter build: impl #closure(#start<#item>) -> #built) -> #returns {
-                #constructor(self.0.#method(#wire, #key build))
+                #constructor(self.0.#method(#wire, #key build(#item::builder())))
             }
         });
     }

@@ -98,7 +98,7 @@ impl<R1, R2, R3> AccessContextManagerAccessLevelBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Basic>) -> V,
     ) -> Self {
-        Self(self.0.nest("basic", build))
+        Self(self.0.set("basic", build(Basic::builder())))
     }
 
     /// Custom access level conditions are set using the Cloud Common Expression Language to
@@ -113,7 +113,7 @@ impl<R1, R2, R3> AccessContextManagerAccessLevelBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Custom>) -> V,
     ) -> Self {
-        Self(self.0.nest("custom", build))
+        Self(self.0.set("custom", build(Custom::builder())))
     }
 
     /// `timeouts`.
@@ -126,7 +126,7 @@ impl<R1, R2, R3> AccessContextManagerAccessLevelBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

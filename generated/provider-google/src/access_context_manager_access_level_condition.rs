@@ -147,7 +147,7 @@ impl<R1> AccessContextManagerAccessLevelConditionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DevicePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("device_policy", build))
+        Self(self.0.set("device_policy", build(DevicePolicy::builder())))
     }
 
     /// `timeouts`.
@@ -160,7 +160,7 @@ impl<R1> AccessContextManagerAccessLevelConditionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// The request must originate from one of the provided VPC networks in Google Cloud. Cannot
@@ -177,7 +177,7 @@ impl<R1> AccessContextManagerAccessLevelConditionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<VpcNetworkSources>) -> V,
     ) -> Self {
-        Self(self.0.push("vpc_network_sources", build))
+        Self(self.0.push("vpc_network_sources", build(VpcNetworkSources::builder())))
     }
 }
 

@@ -56,7 +56,7 @@ impl<R1> AccessContextManagerAccessLevelsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AccessLevels>) -> V,
     ) -> Self {
-        Self(self.0.add("access_levels", build))
+        Self(self.0.add("access_levels", build(AccessLevels::builder())))
     }
 
     /// `timeouts`.
@@ -69,7 +69,7 @@ impl<R1> AccessContextManagerAccessLevelsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -166,7 +166,7 @@ impl<R1, R2, R3> AccessContextManagerServicePerimeterBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(Spec::builder())))
     }
 
     /// ServicePerimeter configuration. Specifies sets of resources,
@@ -181,7 +181,7 @@ impl<R1, R2, R3> AccessContextManagerServicePerimeterBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Status>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(Status::builder())))
     }
 
     /// `timeouts`.
@@ -194,7 +194,7 @@ impl<R1, R2, R3> AccessContextManagerServicePerimeterBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

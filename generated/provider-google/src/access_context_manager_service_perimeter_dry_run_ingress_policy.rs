@@ -62,7 +62,7 @@ impl<R1> AccessContextManagerServicePerimeterDryRunIngressPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<IngressFrom>) -> V,
     ) -> Self {
-        Self(self.0.nest("ingress_from", build))
+        Self(self.0.set("ingress_from", build(IngressFrom::builder())))
     }
 
     /// Defines the conditions on the 'ApiOperation' and request destination that cause
@@ -76,7 +76,7 @@ impl<R1> AccessContextManagerServicePerimeterDryRunIngressPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<IngressTo>) -> V,
     ) -> Self {
-        Self(self.0.nest("ingress_to", build))
+        Self(self.0.set("ingress_to", build(IngressTo::builder())))
     }
 
     /// `timeouts`.
@@ -89,7 +89,7 @@ impl<R1> AccessContextManagerServicePerimeterDryRunIngressPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

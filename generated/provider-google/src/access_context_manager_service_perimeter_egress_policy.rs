@@ -58,7 +58,7 @@ impl<R1> AccessContextManagerServicePerimeterEgressPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<EgressFrom>) -> V,
     ) -> Self {
-        Self(self.0.nest("egress_from", build))
+        Self(self.0.set("egress_from", build(EgressFrom::builder())))
     }
 
     /// Defines the conditions on the 'ApiOperation' and destination resources that
@@ -72,7 +72,7 @@ impl<R1> AccessContextManagerServicePerimeterEgressPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<EgressTo>) -> V,
     ) -> Self {
-        Self(self.0.nest("egress_to", build))
+        Self(self.0.set("egress_to", build(EgressTo::builder())))
     }
 
     /// `timeouts`.
@@ -85,7 +85,7 @@ impl<R1> AccessContextManagerServicePerimeterEgressPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -61,7 +61,7 @@ impl<R1> AccessContextManagerServicePerimetersBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ServicePerimeters>) -> V,
     ) -> Self {
-        Self(self.0.push("service_perimeters", build))
+        Self(self.0.push("service_perimeters", build(ServicePerimeters::builder())))
     }
 
     /// `timeouts`.
@@ -74,7 +74,7 @@ impl<R1> AccessContextManagerServicePerimetersBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -158,7 +158,7 @@ impl<R1, R2, R3> AlloydbBackupBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<EncryptionConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption_config", build))
+        Self(self.0.set("encryption_config", build(EncryptionConfig::builder())))
     }
 
     /// `timeouts`.
@@ -171,7 +171,7 @@ impl<R1, R2, R3> AlloydbBackupBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

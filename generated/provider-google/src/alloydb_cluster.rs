@@ -235,7 +235,11 @@ impl<R1, R2> AlloydbClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AutomatedBackupPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("automated_backup_policy", build))
+        Self(
+            self
+                .0
+                .set("automated_backup_policy", build(AutomatedBackupPolicy::builder())),
+        )
     }
 
     /// The continuous backup config for this cluster.
@@ -254,7 +258,14 @@ impl<R1, R2> AlloydbClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ContinuousBackupConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("continuous_backup_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "continuous_backup_config",
+                    build(ContinuousBackupConfig::builder()),
+                ),
+        )
     }
 
     /// EncryptionConfig describes the encryption config of a cluster or a backup that is encrypted
@@ -268,7 +279,7 @@ impl<R1, R2> AlloydbClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<EncryptionConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption_config", build))
+        Self(self.0.set("encryption_config", build(EncryptionConfig::builder())))
     }
 
     /// Initial user to setup during cluster creation.
@@ -281,7 +292,7 @@ impl<R1, R2> AlloydbClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<InitialUser>) -> V,
     ) -> Self {
-        Self(self.0.nest("initial_user", build))
+        Self(self.0.set("initial_user", build(InitialUser::builder())))
     }
 
     /// MaintenanceUpdatePolicy defines the policy for system updates.
@@ -297,7 +308,14 @@ impl<R1, R2> AlloydbClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<MaintenanceUpdatePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("maintenance_update_policy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "maintenance_update_policy",
+                    build(MaintenanceUpdatePolicy::builder()),
+                ),
+        )
     }
 
     /// Metadata related to network configuration.
@@ -310,7 +328,7 @@ impl<R1, R2> AlloydbClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NetworkConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("network_config", build))
+        Self(self.0.set("network_config", build(NetworkConfig::builder())))
     }
 
     /// Configuration for Private Service Connect (PSC) for the cluster.
@@ -323,7 +341,7 @@ impl<R1, R2> AlloydbClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PscConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("psc_config", build))
+        Self(self.0.set("psc_config", build(PscConfig::builder())))
     }
 
     /// The source when restoring from a backup. Conflicts with 'restore_continuous_backup_source',
@@ -340,7 +358,7 @@ impl<R1, R2> AlloydbClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<RestoreBackupSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("restore_backup_source", build))
+        Self(self.0.set("restore_backup_source", build(RestoreBackupSource::builder())))
     }
 
     /// The source when restoring via point in time recovery (PITR). Conflicts with 'restore_backup_source',
@@ -356,7 +374,14 @@ impl<R1, R2> AlloydbClusterBuilder<R1, R2> {
     pub fn restore_continuous_backup_source_with<
         V: IntoValue<RestoreContinuousBackupSource>,
     >(self, build: impl FnOnce(Builder<RestoreContinuousBackupSource>) -> V) -> Self {
-        Self(self.0.nest("restore_continuous_backup_source", build))
+        Self(
+            self
+                .0
+                .set(
+                    "restore_continuous_backup_source",
+                    build(RestoreContinuousBackupSource::builder()),
+                ),
+        )
     }
 
     /// Configuration of the secondary cluster for Cross Region Replication. This should be set if
@@ -370,7 +395,7 @@ impl<R1, R2> AlloydbClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SecondaryConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("secondary_config", build))
+        Self(self.0.set("secondary_config", build(SecondaryConfig::builder())))
     }
 
     /// `timeouts`.
@@ -383,7 +408,7 @@ impl<R1, R2> AlloydbClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -227,7 +227,14 @@ impl<R1, R2, R3> AlloydbInstanceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ClientConnectionConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("client_connection_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "client_connection_config",
+                    build(ClientConnectionConfig::builder()),
+                ),
+        )
     }
 
     /// Configurations for the machines that host the underlying database engine.
@@ -240,7 +247,7 @@ impl<R1, R2, R3> AlloydbInstanceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<MachineConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("machine_config", build))
+        Self(self.0.set("machine_config", build(MachineConfig::builder())))
     }
 
     /// Instance level network configuration.
@@ -253,7 +260,7 @@ impl<R1, R2, R3> AlloydbInstanceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<NetworkConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("network_config", build))
+        Self(self.0.set("network_config", build(NetworkConfig::builder())))
     }
 
     /// Configuration for Private Service Connect (PSC) for the instance.
@@ -269,7 +276,7 @@ impl<R1, R2, R3> AlloydbInstanceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<PscInstanceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("psc_instance_config", build))
+        Self(self.0.set("psc_instance_config", build(PscInstanceConfig::builder())))
     }
 
     /// Configuration for query insights.
@@ -285,7 +292,7 @@ impl<R1, R2, R3> AlloydbInstanceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<QueryInsightsConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("query_insights_config", build))
+        Self(self.0.set("query_insights_config", build(QueryInsightsConfig::builder())))
     }
 
     /// Read pool specific config. If the instance type is READ_POOL, this configuration must be
@@ -299,7 +306,7 @@ impl<R1, R2, R3> AlloydbInstanceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ReadPoolConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("read_pool_config", build))
+        Self(self.0.set("read_pool_config", build(ReadPoolConfig::builder())))
     }
 
     /// `timeouts`.
@@ -312,7 +319,7 @@ impl<R1, R2, R3> AlloydbInstanceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

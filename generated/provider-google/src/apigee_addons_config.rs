@@ -52,7 +52,7 @@ impl<R1> ApigeeAddonsConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AddonsConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("addons_config", build))
+        Self(self.0.set("addons_config", build(AddonsConfig::builder())))
     }
 
     /// `timeouts`.
@@ -65,7 +65,7 @@ impl<R1> ApigeeAddonsConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -98,7 +98,7 @@ impl<R1, R2> ApigeeAppGroupBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Attributes>) -> V,
     ) -> Self {
-        Self(self.0.push("attributes", build))
+        Self(self.0.push("attributes", build(Attributes::builder())))
     }
 
     /// `timeouts`.
@@ -111,7 +111,7 @@ impl<R1, R2> ApigeeAppGroupBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

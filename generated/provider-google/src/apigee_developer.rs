@@ -112,7 +112,7 @@ impl<R1, R2, R3, R4, R5> ApigeeDeveloperBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Attributes>) -> V,
     ) -> Self {
-        Self(self.0.push("attributes", build))
+        Self(self.0.push("attributes", build(Attributes::builder())))
     }
 
     /// `timeouts`.
@@ -125,7 +125,7 @@ impl<R1, R2, R3, R4, R5> ApigeeDeveloperBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -134,7 +134,7 @@ impl<R1, R2> ApigeeEnvironmentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NodeConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_config", build))
+        Self(self.0.set("node_config", build(NodeConfig::builder())))
     }
 
     /// `timeouts`.
@@ -147,7 +147,7 @@ impl<R1, R2> ApigeeEnvironmentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

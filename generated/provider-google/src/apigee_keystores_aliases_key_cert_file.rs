@@ -132,7 +132,7 @@ impl<R1, R2, R3, R4, R5> ApigeeKeystoresAliasesKeyCertFileBuilder<R1, R2, R3, R4
         self,
         build: impl FnOnce(Builder<CertsInfo>) -> V,
     ) -> Self {
-        Self(self.0.nest("certs_info", build))
+        Self(self.0.set("certs_info", build(CertsInfo::builder())))
     }
 
     /// `timeouts`.
@@ -145,7 +145,7 @@ impl<R1, R2, R3, R4, R5> ApigeeKeystoresAliasesKeyCertFileBuilder<R1, R2, R3, R4
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -152,7 +152,9 @@ impl<
         self,
         build: impl FnOnce(Builder<Subject>) -> V,
     ) -> ApigeeKeystoresAliasesSelfSignedCertBuilder<R1, R2, R3, R4, R5, Provided> {
-        ApigeeKeystoresAliasesSelfSignedCertBuilder(self.0.nest("subject", build))
+        ApigeeKeystoresAliasesSelfSignedCertBuilder(
+            self.0.set("subject", build(Subject::builder())),
+        )
     }
 
     /// List of alternative host names. Maximum length is 255 characters for each value.
@@ -168,7 +170,14 @@ impl<
         self,
         build: impl FnOnce(Builder<SubjectAlternativeDnsNames>) -> V,
     ) -> Self {
-        Self(self.0.nest("subject_alternative_dns_names", build))
+        Self(
+            self
+                .0
+                .set(
+                    "subject_alternative_dns_names",
+                    build(SubjectAlternativeDnsNames::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -181,7 +190,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

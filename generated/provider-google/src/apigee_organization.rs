@@ -197,7 +197,7 @@ impl<R1> ApigeeOrganizationBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Properties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(self.0.set("properties", build(Properties::builder())))
     }
 
     /// `timeouts`.
@@ -210,7 +210,7 @@ impl<R1> ApigeeOrganizationBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

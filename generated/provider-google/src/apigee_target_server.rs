@@ -129,7 +129,7 @@ impl<R1, R2, R3, R4> ApigeeTargetServerBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<SSlInfo>) -> V,
     ) -> Self {
-        Self(self.0.nest("s_sl_info", build))
+        Self(self.0.set("s_sl_info", build(SSlInfo::builder())))
     }
 
     /// `timeouts`.
@@ -142,7 +142,7 @@ impl<R1, R2, R3, R4> ApigeeTargetServerBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

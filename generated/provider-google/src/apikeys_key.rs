@@ -67,7 +67,7 @@ impl<R1> ApikeysKeyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Restrictions>) -> V,
     ) -> Self {
-        Self(self.0.nest("restrictions", build))
+        Self(self.0.set("restrictions", build(Restrictions::builder())))
     }
 
     /// `timeouts`.
@@ -80,7 +80,7 @@ impl<R1> ApikeysKeyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -88,7 +88,7 @@ impl<R1> AppEngineApplicationBuilder<R1> {
         self,
         build: impl FnOnce(Builder<FeatureSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("feature_settings", build))
+        Self(self.0.set("feature_settings", build(FeatureSettings::builder())))
     }
 
     /// Settings for enabling Cloud Identity Aware Proxy
@@ -101,7 +101,7 @@ impl<R1> AppEngineApplicationBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Iap>) -> V,
     ) -> Self {
-        Self(self.0.nest("iap", build))
+        Self(self.0.set("iap", build(Iap::builder())))
     }
 
     /// `timeouts`.
@@ -114,7 +114,7 @@ impl<R1> AppEngineApplicationBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

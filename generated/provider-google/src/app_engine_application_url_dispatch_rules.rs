@@ -54,7 +54,9 @@ impl<R1> AppEngineApplicationUrlDispatchRulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DispatchRules>) -> V,
     ) -> AppEngineApplicationUrlDispatchRulesBuilder<Provided> {
-        AppEngineApplicationUrlDispatchRulesBuilder(self.0.push("dispatch_rules", build))
+        AppEngineApplicationUrlDispatchRulesBuilder(
+            self.0.push("dispatch_rules", build(DispatchRules::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -67,7 +69,7 @@ impl<R1> AppEngineApplicationUrlDispatchRulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -71,7 +71,7 @@ impl<R1> AppEngineDomainMappingBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SslSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("ssl_settings", build))
+        Self(self.0.set("ssl_settings", build(SslSettings::builder())))
     }
 
     /// `timeouts`.
@@ -84,7 +84,7 @@ impl<R1> AppEngineDomainMappingBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

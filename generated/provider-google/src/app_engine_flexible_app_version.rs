@@ -258,7 +258,7 @@ impl<R1, R2, R3, R4> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ApiConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("api_config", build))
+        Self(self.0.set("api_config", build(ApiConfig::builder())))
     }
 
     /// Automatic scaling is based on request rate, response latencies, and other application
@@ -272,7 +272,7 @@ impl<R1, R2, R3, R4> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<AutomaticScaling>) -> V,
     ) -> Self {
-        Self(self.0.nest("automatic_scaling", build))
+        Self(self.0.set("automatic_scaling", build(AutomaticScaling::builder())))
     }
 
     /// Code and application artifacts that make up this version.
@@ -285,7 +285,7 @@ impl<R1, R2, R3, R4> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Deployment>) -> V,
     ) -> Self {
-        Self(self.0.nest("deployment", build))
+        Self(self.0.set("deployment", build(Deployment::builder())))
     }
 
     /// Code and application artifacts that make up this version.
@@ -301,7 +301,7 @@ impl<R1, R2, R3, R4> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<EndpointsApiService>) -> V,
     ) -> Self {
-        Self(self.0.nest("endpoints_api_service", build))
+        Self(self.0.set("endpoints_api_service", build(EndpointsApiService::builder())))
     }
 
     /// The entrypoint for the application.
@@ -314,7 +314,7 @@ impl<R1, R2, R3, R4> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Entrypoint>) -> V,
     ) -> Self {
-        Self(self.0.nest("entrypoint", build))
+        Self(self.0.set("entrypoint", build(Entrypoint::builder())))
     }
 
     /// Runtime settings for App Engine flexible environment.
@@ -330,7 +330,14 @@ impl<R1, R2, R3, R4> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<FlexibleRuntimeSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("flexible_runtime_settings", build))
+        Self(
+            self
+                .0
+                .set(
+                    "flexible_runtime_settings",
+                    build(FlexibleRuntimeSettings::builder()),
+                ),
+        )
     }
 
     /// An ordered list of URL-matching patterns that should be applied to incoming requests.
@@ -344,7 +351,7 @@ impl<R1, R2, R3, R4> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Handlers>) -> V,
     ) -> Self {
-        Self(self.0.push("handlers", build))
+        Self(self.0.push("handlers", build(Handlers::builder())))
     }
 
     /// Health checking configuration for VM instances. Unhealthy instances are killed and replaced
@@ -363,7 +370,9 @@ impl<R1, R2, R3, R4> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<LivenessCheck>) -> V,
     ) -> AppEngineFlexibleAppVersionBuilder<R1, R2, Provided, R4> {
-        AppEngineFlexibleAppVersionBuilder(self.0.nest("liveness_check", build))
+        AppEngineFlexibleAppVersionBuilder(
+            self.0.set("liveness_check", build(LivenessCheck::builder())),
+        )
     }
 
     /// A service with manual scaling runs continuously, allowing you to perform complex
@@ -377,7 +386,7 @@ impl<R1, R2, R3, R4> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ManualScaling>) -> V,
     ) -> Self {
-        Self(self.0.nest("manual_scaling", build))
+        Self(self.0.set("manual_scaling", build(ManualScaling::builder())))
     }
 
     /// Extra network settings
@@ -390,7 +399,7 @@ impl<R1, R2, R3, R4> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Network>) -> V,
     ) -> Self {
-        Self(self.0.nest("network", build))
+        Self(self.0.set("network", build(Network::builder())))
     }
 
     /// Configures readiness health checking for instances. Unhealthy instances are not put into the
@@ -409,7 +418,9 @@ impl<R1, R2, R3, R4> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ReadinessCheck>) -> V,
     ) -> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, Provided> {
-        AppEngineFlexibleAppVersionBuilder(self.0.nest("readiness_check", build))
+        AppEngineFlexibleAppVersionBuilder(
+            self.0.set("readiness_check", build(ReadinessCheck::builder())),
+        )
     }
 
     /// Machine resources for a version.
@@ -422,7 +433,7 @@ impl<R1, R2, R3, R4> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Resources>) -> V,
     ) -> Self {
-        Self(self.0.nest("resources", build))
+        Self(self.0.set("resources", build(Resources::builder())))
     }
 
     /// `timeouts`.
@@ -435,7 +446,7 @@ impl<R1, R2, R3, R4> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Enables VPC connectivity for standard apps.
@@ -451,7 +462,7 @@ impl<R1, R2, R3, R4> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<VpcAccessConnector>) -> V,
     ) -> Self {
-        Self(self.0.nest("vpc_access_connector", build))
+        Self(self.0.set("vpc_access_connector", build(VpcAccessConnector::builder())))
     }
 }
 

@@ -68,7 +68,9 @@ impl<R1, R2> AppEngineServiceNetworkSettingsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NetworkSettings>) -> V,
     ) -> AppEngineServiceNetworkSettingsBuilder<R1, Provided> {
-        AppEngineServiceNetworkSettingsBuilder(self.0.nest("network_settings", build))
+        AppEngineServiceNetworkSettingsBuilder(
+            self.0.set("network_settings", build(NetworkSettings::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -81,7 +83,7 @@ impl<R1, R2> AppEngineServiceNetworkSettingsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

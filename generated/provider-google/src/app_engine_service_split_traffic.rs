@@ -75,7 +75,7 @@ impl<R1, R2> AppEngineServiceSplitTrafficBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Split>) -> V,
     ) -> AppEngineServiceSplitTrafficBuilder<R1, Provided> {
-        AppEngineServiceSplitTrafficBuilder(self.0.nest("split", build))
+        AppEngineServiceSplitTrafficBuilder(self.0.set("split", build(Split::builder())))
     }
 
     /// `timeouts`.
@@ -88,7 +88,7 @@ impl<R1, R2> AppEngineServiceSplitTrafficBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -200,7 +200,7 @@ impl<R1, R2, R3, R4> AppEngineStandardAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<AutomaticScaling>) -> V,
     ) -> Self {
-        Self(self.0.nest("automatic_scaling", build))
+        Self(self.0.set("automatic_scaling", build(AutomaticScaling::builder())))
     }
 
     /// Basic scaling creates instances when your application receives requests. Each instance will
@@ -215,7 +215,7 @@ impl<R1, R2, R3, R4> AppEngineStandardAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<BasicScaling>) -> V,
     ) -> Self {
-        Self(self.0.nest("basic_scaling", build))
+        Self(self.0.set("basic_scaling", build(BasicScaling::builder())))
     }
 
     /// Code and application artifacts that make up this version.
@@ -233,7 +233,9 @@ impl<R1, R2, R3, R4> AppEngineStandardAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Deployment>) -> V,
     ) -> AppEngineStandardAppVersionBuilder<R1, R2, Provided, R4> {
-        AppEngineStandardAppVersionBuilder(self.0.nest("deployment", build))
+        AppEngineStandardAppVersionBuilder(
+            self.0.set("deployment", build(Deployment::builder())),
+        )
     }
 
     /// The entrypoint for the application.
@@ -251,7 +253,9 @@ impl<R1, R2, R3, R4> AppEngineStandardAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Entrypoint>) -> V,
     ) -> AppEngineStandardAppVersionBuilder<R1, R2, R3, Provided> {
-        AppEngineStandardAppVersionBuilder(self.0.nest("entrypoint", build))
+        AppEngineStandardAppVersionBuilder(
+            self.0.set("entrypoint", build(Entrypoint::builder())),
+        )
     }
 
     /// An ordered list of URL-matching patterns that should be applied to incoming requests.
@@ -265,7 +269,7 @@ impl<R1, R2, R3, R4> AppEngineStandardAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Handlers>) -> V,
     ) -> Self {
-        Self(self.0.push("handlers", build))
+        Self(self.0.push("handlers", build(Handlers::builder())))
     }
 
     /// Configuration for third-party Python runtime libraries that are required by the application.
@@ -278,7 +282,7 @@ impl<R1, R2, R3, R4> AppEngineStandardAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Libraries>) -> V,
     ) -> Self {
-        Self(self.0.push("libraries", build))
+        Self(self.0.push("libraries", build(Libraries::builder())))
     }
 
     /// A service with manual scaling runs continuously, allowing you to perform complex
@@ -292,7 +296,7 @@ impl<R1, R2, R3, R4> AppEngineStandardAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ManualScaling>) -> V,
     ) -> Self {
-        Self(self.0.nest("manual_scaling", build))
+        Self(self.0.set("manual_scaling", build(ManualScaling::builder())))
     }
 
     /// `timeouts`.
@@ -305,7 +309,7 @@ impl<R1, R2, R3, R4> AppEngineStandardAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Enables VPC connectivity for standard apps.
@@ -321,7 +325,7 @@ impl<R1, R2, R3, R4> AppEngineStandardAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<VpcAccessConnector>) -> V,
     ) -> Self {
-        Self(self.0.nest("vpc_access_connector", build))
+        Self(self.0.set("vpc_access_connector", build(VpcAccessConnector::builder())))
     }
 }
 

@@ -92,7 +92,7 @@ impl<R1, R2, R3> ApphubApplicationBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Attributes>) -> V,
     ) -> Self {
-        Self(self.0.nest("attributes", build))
+        Self(self.0.set("attributes", build(Attributes::builder())))
     }
 
     /// Scope of an application.
@@ -110,7 +110,7 @@ impl<R1, R2, R3> ApphubApplicationBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Scope>) -> V,
     ) -> ApphubApplicationBuilder<R1, R2, Provided> {
-        ApphubApplicationBuilder(self.0.nest("scope", build))
+        ApphubApplicationBuilder(self.0.set("scope", build(Scope::builder())))
     }
 
     /// `timeouts`.
@@ -123,7 +123,7 @@ impl<R1, R2, R3> ApphubApplicationBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

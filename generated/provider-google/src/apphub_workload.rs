@@ -125,7 +125,7 @@ impl<R1, R2, R3, R4> ApphubWorkloadBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Attributes>) -> V,
     ) -> Self {
-        Self(self.0.nest("attributes", build))
+        Self(self.0.set("attributes", build(Attributes::builder())))
     }
 
     /// `timeouts`.
@@ -138,7 +138,7 @@ impl<R1, R2, R3, R4> ApphubWorkloadBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

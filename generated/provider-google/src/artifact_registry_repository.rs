@@ -181,7 +181,7 @@ impl<R1, R2> ArtifactRegistryRepositoryBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CleanupPolicies>) -> V,
     ) -> Self {
-        Self(self.0.add("cleanup_policies", build))
+        Self(self.0.add("cleanup_policies", build(CleanupPolicies::builder())))
     }
 
     /// Docker repository config contains repository level configuration for the repositories of
@@ -195,7 +195,7 @@ impl<R1, R2> ArtifactRegistryRepositoryBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<DockerConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("docker_config", build))
+        Self(self.0.set("docker_config", build(DockerConfig::builder())))
     }
 
     /// MavenRepositoryConfig is maven related repository details.
@@ -210,7 +210,7 @@ impl<R1, R2> ArtifactRegistryRepositoryBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<MavenConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("maven_config", build))
+        Self(self.0.set("maven_config", build(MavenConfig::builder())))
     }
 
     /// Configuration specific for a Remote Repository.
@@ -226,7 +226,14 @@ impl<R1, R2> ArtifactRegistryRepositoryBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<RemoteRepositoryConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("remote_repository_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "remote_repository_config",
+                    build(RemoteRepositoryConfig::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -239,7 +246,7 @@ impl<R1, R2> ArtifactRegistryRepositoryBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Configuration specific for a Virtual Repository.
@@ -255,7 +262,14 @@ impl<R1, R2> ArtifactRegistryRepositoryBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<VirtualRepositoryConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtual_repository_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "virtual_repository_config",
+                    build(VirtualRepositoryConfig::builder()),
+                ),
+        )
     }
 }
 

@@ -243,7 +243,7 @@ impl<R1, R2, R3, R4> AssuredWorkloadsWorkloadBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<KmsSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("kms_settings", build))
+        Self(self.0.set("kms_settings", build(KmsSettings::builder())))
     }
 
     /// Optional. Permissions granted to the AW Partner SA account for the customer workload
@@ -259,7 +259,7 @@ impl<R1, R2, R3, R4> AssuredWorkloadsWorkloadBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<PartnerPermissions>) -> V,
     ) -> Self {
-        Self(self.0.nest("partner_permissions", build))
+        Self(self.0.set("partner_permissions", build(PartnerPermissions::builder())))
     }
 
     /// Input only. Resource properties that are used to customize workload resources. These
@@ -277,7 +277,7 @@ impl<R1, R2, R3, R4> AssuredWorkloadsWorkloadBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ResourceSettings>) -> V,
     ) -> Self {
-        Self(self.0.push("resource_settings", build))
+        Self(self.0.push("resource_settings", build(ResourceSettings::builder())))
     }
 
     /// `timeouts`.
@@ -290,7 +290,7 @@ impl<R1, R2, R3, R4> AssuredWorkloadsWorkloadBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Optional. Used to specify certain options for a workload during workload creation -
@@ -304,7 +304,7 @@ impl<R1, R2, R3, R4> AssuredWorkloadsWorkloadBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<WorkloadOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("workload_options", build))
+        Self(self.0.set("workload_options", build(WorkloadOptions::builder())))
     }
 }
 

@@ -118,7 +118,9 @@ impl<R1, R2> BeyondcorpAppConnectionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ApplicationEndpoint>) -> V,
     ) -> BeyondcorpAppConnectionBuilder<R1, Provided> {
-        BeyondcorpAppConnectionBuilder(self.0.nest("application_endpoint", build))
+        BeyondcorpAppConnectionBuilder(
+            self.0.set("application_endpoint", build(ApplicationEndpoint::builder())),
+        )
     }
 
     /// Gateway used by the AppConnection.
@@ -131,7 +133,7 @@ impl<R1, R2> BeyondcorpAppConnectionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Gateway>) -> V,
     ) -> Self {
-        Self(self.0.nest("gateway", build))
+        Self(self.0.set("gateway", build(Gateway::builder())))
     }
 
     /// `timeouts`.
@@ -144,7 +146,7 @@ impl<R1, R2> BeyondcorpAppConnectionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

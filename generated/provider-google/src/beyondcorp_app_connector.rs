@@ -97,7 +97,9 @@ impl<R1, R2> BeyondcorpAppConnectorBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PrincipalInfo>) -> V,
     ) -> BeyondcorpAppConnectorBuilder<R1, Provided> {
-        BeyondcorpAppConnectorBuilder(self.0.nest("principal_info", build))
+        BeyondcorpAppConnectorBuilder(
+            self.0.set("principal_info", build(PrincipalInfo::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -110,7 +112,7 @@ impl<R1, R2> BeyondcorpAppConnectorBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

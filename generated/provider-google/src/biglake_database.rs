@@ -87,7 +87,7 @@ impl<R1, R2, R3, R4> BiglakeDatabaseBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<HiveOptions>) -> V,
     ) -> BiglakeDatabaseBuilder<R1, R2, R3, Provided> {
-        BiglakeDatabaseBuilder(self.0.nest("hive_options", build))
+        BiglakeDatabaseBuilder(self.0.set("hive_options", build(HiveOptions::builder())))
     }
 
     /// `timeouts`.
@@ -100,7 +100,7 @@ impl<R1, R2, R3, R4> BiglakeDatabaseBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

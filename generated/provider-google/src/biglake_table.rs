@@ -65,7 +65,7 @@ impl<R1> BiglakeTableBuilder<R1> {
         self,
         build: impl FnOnce(Builder<HiveOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("hive_options", build))
+        Self(self.0.set("hive_options", build(HiveOptions::builder())))
     }
 
     /// `timeouts`.
@@ -78,7 +78,7 @@ impl<R1> BiglakeTableBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

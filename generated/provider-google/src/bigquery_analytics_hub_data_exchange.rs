@@ -128,7 +128,14 @@ impl<R1, R2, R3> BigqueryAnalyticsHubDataExchangeBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<SharingEnvironmentConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("sharing_environment_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "sharing_environment_config",
+                    build(SharingEnvironmentConfig::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -141,7 +148,7 @@ impl<R1, R2, R3> BigqueryAnalyticsHubDataExchangeBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -180,7 +180,9 @@ impl<R1, R2, R3, R4, R5> BigqueryAnalyticsHubListingBuilder<R1, R2, R3, R4, R5> 
         self,
         build: impl FnOnce(Builder<BigqueryDataset>) -> V,
     ) -> BigqueryAnalyticsHubListingBuilder<R1, R2, R3, R4, Provided> {
-        BigqueryAnalyticsHubListingBuilder(self.0.nest("bigquery_dataset", build))
+        BigqueryAnalyticsHubListingBuilder(
+            self.0.set("bigquery_dataset", build(BigqueryDataset::builder())),
+        )
     }
 
     /// Details of the data provider who owns the source data.
@@ -193,7 +195,7 @@ impl<R1, R2, R3, R4, R5> BigqueryAnalyticsHubListingBuilder<R1, R2, R3, R4, R5> 
         self,
         build: impl FnOnce(Builder<DataProvider>) -> V,
     ) -> Self {
-        Self(self.0.nest("data_provider", build))
+        Self(self.0.set("data_provider", build(DataProvider::builder())))
     }
 
     /// Details of the publisher who owns the listing and who can share the source data.
@@ -206,7 +208,7 @@ impl<R1, R2, R3, R4, R5> BigqueryAnalyticsHubListingBuilder<R1, R2, R3, R4, R5> 
         self,
         build: impl FnOnce(Builder<Publisher>) -> V,
     ) -> Self {
-        Self(self.0.nest("publisher", build))
+        Self(self.0.set("publisher", build(Publisher::builder())))
     }
 
     /// If set, restricted export configuration will be propagated and enforced on the linked
@@ -223,7 +225,14 @@ impl<R1, R2, R3, R4, R5> BigqueryAnalyticsHubListingBuilder<R1, R2, R3, R4, R5> 
         self,
         build: impl FnOnce(Builder<RestrictedExportConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("restricted_export_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "restricted_export_config",
+                    build(RestrictedExportConfig::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -236,7 +245,7 @@ impl<R1, R2, R3, R4, R5> BigqueryAnalyticsHubListingBuilder<R1, R2, R3, R4, R5> 
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

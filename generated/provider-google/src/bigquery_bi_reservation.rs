@@ -71,7 +71,7 @@ impl<R1> BigqueryBiReservationBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PreferredTables>) -> V,
     ) -> Self {
-        Self(self.0.push("preferred_tables", build))
+        Self(self.0.push("preferred_tables", build(PreferredTables::builder())))
     }
 
     /// `timeouts`.
@@ -84,7 +84,7 @@ impl<R1> BigqueryBiReservationBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

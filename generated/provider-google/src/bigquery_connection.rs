@@ -118,7 +118,7 @@ impl BigqueryConnectionBuilder {
         self,
         build: impl FnOnce(Builder<Aws>) -> V,
     ) -> Self {
-        Self(self.0.nest("aws", build))
+        Self(self.0.set("aws", build(Aws::builder())))
     }
 
     /// Container for connection properties specific to Azure.
@@ -131,7 +131,7 @@ impl BigqueryConnectionBuilder {
         self,
         build: impl FnOnce(Builder<Azure>) -> V,
     ) -> Self {
-        Self(self.0.nest("azure", build))
+        Self(self.0.set("azure", build(Azure::builder())))
     }
 
     /// Container for connection properties for delegation of access to GCP resources.
@@ -144,7 +144,7 @@ impl BigqueryConnectionBuilder {
         self,
         build: impl FnOnce(Builder<CloudResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloud_resource", build))
+        Self(self.0.set("cloud_resource", build(CloudResource::builder())))
     }
 
     /// Connection properties specific to Cloud Spanner
@@ -157,7 +157,7 @@ impl BigqueryConnectionBuilder {
         self,
         build: impl FnOnce(Builder<CloudSpanner>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloud_spanner", build))
+        Self(self.0.set("cloud_spanner", build(CloudSpanner::builder())))
     }
 
     /// Connection properties specific to the Cloud SQL.
@@ -170,7 +170,7 @@ impl BigqueryConnectionBuilder {
         self,
         build: impl FnOnce(Builder<CloudSql>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloud_sql", build))
+        Self(self.0.set("cloud_sql", build(CloudSql::builder())))
     }
 
     /// Container for connection properties to execute stored procedures for Apache Spark.
@@ -184,7 +184,7 @@ impl BigqueryConnectionBuilder {
         self,
         build: impl FnOnce(Builder<Spark>) -> V,
     ) -> Self {
-        Self(self.0.nest("spark", build))
+        Self(self.0.set("spark", build(Spark::builder())))
     }
 
     /// `timeouts`.
@@ -197,7 +197,7 @@ impl BigqueryConnectionBuilder {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

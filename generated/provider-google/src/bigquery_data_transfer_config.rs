@@ -212,7 +212,7 @@ impl<R1, R2, R3> BigqueryDataTransferConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<EmailPreferences>) -> V,
     ) -> Self {
-        Self(self.0.nest("email_preferences", build))
+        Self(self.0.set("email_preferences", build(EmailPreferences::builder())))
     }
 
     /// Represents the encryption configuration for a transfer.
@@ -228,7 +228,14 @@ impl<R1, R2, R3> BigqueryDataTransferConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<EncryptionConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption_configuration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "encryption_configuration",
+                    build(EncryptionConfiguration::builder()),
+                ),
+        )
     }
 
     /// Options customizing the data transfer schedule.
@@ -241,7 +248,7 @@ impl<R1, R2, R3> BigqueryDataTransferConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ScheduleOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("schedule_options", build))
+        Self(self.0.set("schedule_options", build(ScheduleOptions::builder())))
     }
 
     /// Different parameters are configured primarily using the the 'params' field on this
@@ -263,7 +270,7 @@ impl<R1, R2, R3> BigqueryDataTransferConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<SensitiveParams>) -> V,
     ) -> Self {
-        Self(self.0.nest("sensitive_params", build))
+        Self(self.0.set("sensitive_params", build(SensitiveParams::builder())))
     }
 
     /// `timeouts`.
@@ -276,7 +283,7 @@ impl<R1, R2, R3> BigqueryDataTransferConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

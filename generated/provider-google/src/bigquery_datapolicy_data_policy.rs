@@ -110,7 +110,7 @@ impl<R1, R2, R3, R4> BigqueryDatapolicyDataPolicyBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<DataMaskingPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("data_masking_policy", build))
+        Self(self.0.set("data_masking_policy", build(DataMaskingPolicy::builder())))
     }
 
     /// `timeouts`.
@@ -123,7 +123,7 @@ impl<R1, R2, R3, R4> BigqueryDatapolicyDataPolicyBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

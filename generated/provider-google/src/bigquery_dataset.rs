@@ -276,7 +276,7 @@ impl<R1> BigqueryDatasetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Access>) -> V,
     ) -> Self {
-        Self(self.0.add("access", build))
+        Self(self.0.add("access", build(Access::builder())))
     }
 
     /// The default encryption key for all tables in the dataset. Once this property is set,
@@ -293,7 +293,14 @@ impl<R1> BigqueryDatasetBuilder<R1> {
     pub fn default_encryption_configuration_with<
         V: IntoValue<DefaultEncryptionConfiguration>,
     >(self, build: impl FnOnce(Builder<DefaultEncryptionConfiguration>) -> V) -> Self {
-        Self(self.0.nest("default_encryption_configuration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "default_encryption_configuration",
+                    build(DefaultEncryptionConfiguration::builder()),
+                ),
+        )
     }
 
     /// Information about the external metadata storage where the dataset is defined.
@@ -309,7 +316,14 @@ impl<R1> BigqueryDatasetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ExternalDatasetReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("external_dataset_reference", build))
+        Self(
+            self
+                .0
+                .set(
+                    "external_dataset_reference",
+                    build(ExternalDatasetReference::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -322,7 +336,7 @@ impl<R1> BigqueryDatasetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

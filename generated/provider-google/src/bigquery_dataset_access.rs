@@ -145,7 +145,7 @@ impl<R1> BigqueryDatasetAccessBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Dataset>) -> V,
     ) -> Self {
-        Self(self.0.nest("dataset", build))
+        Self(self.0.set("dataset", build(Dataset::builder())))
     }
 
     /// A routine from a different dataset to grant access to. Queries
@@ -162,7 +162,7 @@ impl<R1> BigqueryDatasetAccessBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Routine>) -> V,
     ) -> Self {
-        Self(self.0.nest("routine", build))
+        Self(self.0.set("routine", build(Routine::builder())))
     }
 
     /// `timeouts`.
@@ -175,7 +175,7 @@ impl<R1> BigqueryDatasetAccessBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// A view from a different dataset to grant access to. Queries
@@ -192,7 +192,7 @@ impl<R1> BigqueryDatasetAccessBuilder<R1> {
         self,
         build: impl FnOnce(Builder<View>) -> V,
     ) -> Self {
-        Self(self.0.nest("view", build))
+        Self(self.0.set("view", build(View::builder())))
     }
 }
 

@@ -99,7 +99,7 @@ impl<R1> BigqueryJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Copy>) -> V,
     ) -> Self {
-        Self(self.0.nest("copy", build))
+        Self(self.0.set("copy", build(Copy::builder())))
     }
 
     /// Configures an extract job.
@@ -112,7 +112,7 @@ impl<R1> BigqueryJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Extract>) -> V,
     ) -> Self {
-        Self(self.0.nest("extract", build))
+        Self(self.0.set("extract", build(Extract::builder())))
     }
 
     /// Configures a load job.
@@ -125,7 +125,7 @@ impl<R1> BigqueryJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Load>) -> V,
     ) -> Self {
-        Self(self.0.nest("load", build))
+        Self(self.0.set("load", build(Load::builder())))
     }
 
     /// Configures a query job.
@@ -138,7 +138,7 @@ impl<R1> BigqueryJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Query>) -> V,
     ) -> Self {
-        Self(self.0.nest("query", build))
+        Self(self.0.set("query", build(Query::builder())))
     }
 
     /// `timeouts`.
@@ -151,7 +151,7 @@ impl<R1> BigqueryJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -121,7 +121,7 @@ impl<R1, R2> BigqueryReservationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Autoscale>) -> V,
     ) -> Self {
-        Self(self.0.nest("autoscale", build))
+        Self(self.0.set("autoscale", build(Autoscale::builder())))
     }
 
     /// `timeouts`.
@@ -134,7 +134,7 @@ impl<R1, R2> BigqueryReservationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -197,7 +197,7 @@ impl<R1, R2, R3, R4> BigqueryRoutineBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Arguments>) -> V,
     ) -> Self {
-        Self(self.0.push("arguments", build))
+        Self(self.0.push("arguments", build(Arguments::builder())))
     }
 
     /// Remote function specific options.
@@ -213,7 +213,11 @@ impl<R1, R2, R3, R4> BigqueryRoutineBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<RemoteFunctionOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("remote_function_options", build))
+        Self(
+            self
+                .0
+                .set("remote_function_options", build(RemoteFunctionOptions::builder())),
+        )
     }
 
     /// Optional. If language is one of "PYTHON", "JAVA", "SCALA", this field stores the options for
@@ -227,7 +231,7 @@ impl<R1, R2, R3, R4> BigqueryRoutineBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<SparkOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("spark_options", build))
+        Self(self.0.set("spark_options", build(SparkOptions::builder())))
     }
 
     /// `timeouts`.
@@ -240,7 +244,7 @@ impl<R1, R2, R3, R4> BigqueryRoutineBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

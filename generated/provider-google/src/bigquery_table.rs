@@ -215,7 +215,7 @@ impl<R1, R2> BigqueryTableBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<BiglakeConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("biglake_configuration", build))
+        Self(self.0.set("biglake_configuration", build(BiglakeConfiguration::builder())))
     }
 
     /// Specifies how the table should be encrypted. If left blank, the table will be encrypted with
@@ -232,7 +232,14 @@ impl<R1, R2> BigqueryTableBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<EncryptionConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption_configuration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "encryption_configuration",
+                    build(EncryptionConfiguration::builder()),
+                ),
+        )
     }
 
     /// Describes the data format, location, and other properties of a table stored outside of
@@ -250,7 +257,14 @@ impl<R1, R2> BigqueryTableBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ExternalDataConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("external_data_configuration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "external_data_configuration",
+                    build(ExternalDataConfiguration::builder()),
+                ),
+        )
     }
 
     /// If specified, configures this table as a materialized view.
@@ -263,7 +277,7 @@ impl<R1, R2> BigqueryTableBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<MaterializedView>) -> V,
     ) -> Self {
-        Self(self.0.nest("materialized_view", build))
+        Self(self.0.set("materialized_view", build(MaterializedView::builder())))
     }
 
     /// If specified, configures range-based partitioning for this table.
@@ -279,7 +293,7 @@ impl<R1, R2> BigqueryTableBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<RangePartitioning>) -> V,
     ) -> Self {
-        Self(self.0.nest("range_partitioning", build))
+        Self(self.0.set("range_partitioning", build(RangePartitioning::builder())))
     }
 
     /// Defines the primary key and foreign keys.
@@ -292,7 +306,7 @@ impl<R1, R2> BigqueryTableBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<TableConstraints>) -> V,
     ) -> Self {
-        Self(self.0.nest("table_constraints", build))
+        Self(self.0.set("table_constraints", build(TableConstraints::builder())))
     }
 
     /// Replication info of a table created using "AS REPLICA" DDL like: "CREATE MATERIALIZED VIEW
@@ -309,7 +323,9 @@ impl<R1, R2> BigqueryTableBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<TableReplicationInfo>) -> V,
     ) -> Self {
-        Self(self.0.nest("table_replication_info", build))
+        Self(
+            self.0.set("table_replication_info", build(TableReplicationInfo::builder())),
+        )
     }
 
     /// If specified, configures time-based partitioning for this table.
@@ -322,7 +338,7 @@ impl<R1, R2> BigqueryTableBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<TimePartitioning>) -> V,
     ) -> Self {
-        Self(self.0.nest("time_partitioning", build))
+        Self(self.0.set("time_partitioning", build(TimePartitioning::builder())))
     }
 
     /// If specified, configures this table as a view.
@@ -335,7 +351,7 @@ impl<R1, R2> BigqueryTableBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<View>) -> V,
     ) -> Self {
-        Self(self.0.nest("view", build))
+        Self(self.0.set("view", build(View::builder())))
     }
 }
 

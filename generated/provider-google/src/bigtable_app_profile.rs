@@ -141,7 +141,14 @@ impl<R1> BigtableAppProfileBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DataBoostIsolationReadOnly>) -> V,
     ) -> Self {
-        Self(self.0.nest("data_boost_isolation_read_only", build))
+        Self(
+            self
+                .0
+                .set(
+                    "data_boost_isolation_read_only",
+                    build(DataBoostIsolationReadOnly::builder()),
+                ),
+        )
     }
 
     /// Use a single-cluster routing policy.
@@ -157,7 +164,9 @@ impl<R1> BigtableAppProfileBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SingleClusterRouting>) -> V,
     ) -> Self {
-        Self(self.0.nest("single_cluster_routing", build))
+        Self(
+            self.0.set("single_cluster_routing", build(SingleClusterRouting::builder())),
+        )
     }
 
     /// The standard options used for isolating this app profile's traffic from other use cases.
@@ -173,7 +182,7 @@ impl<R1> BigtableAppProfileBuilder<R1> {
         self,
         build: impl FnOnce(Builder<StandardIsolation>) -> V,
     ) -> Self {
-        Self(self.0.nest("standard_isolation", build))
+        Self(self.0.set("standard_isolation", build(StandardIsolation::builder())))
     }
 
     /// `timeouts`.
@@ -186,7 +195,7 @@ impl<R1> BigtableAppProfileBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

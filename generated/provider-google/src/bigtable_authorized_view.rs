@@ -108,7 +108,7 @@ impl<R1, R2, R3> BigtableAuthorizedViewBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<SubsetView>) -> V,
     ) -> Self {
-        Self(self.0.nest("subset_view", build))
+        Self(self.0.set("subset_view", build(SubsetView::builder())))
     }
 
     /// `timeouts`.
@@ -121,7 +121,7 @@ impl<R1, R2, R3> BigtableAuthorizedViewBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

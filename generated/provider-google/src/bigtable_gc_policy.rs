@@ -140,7 +140,7 @@ impl<R1, R2, R3> BigtableGcPolicyBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<MaxAge>) -> V,
     ) -> Self {
-        Self(self.0.nest("max_age", build))
+        Self(self.0.set("max_age", build(MaxAge::builder())))
     }
 
     /// NOTE: 'gc_rules' is more flexible, and should be preferred over this field for new
@@ -155,7 +155,7 @@ impl<R1, R2, R3> BigtableGcPolicyBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<MaxVersion>) -> V,
     ) -> Self {
-        Self(self.0.push("max_version", build))
+        Self(self.0.push("max_version", build(MaxVersion::builder())))
     }
 
     /// `timeouts`.
@@ -168,7 +168,7 @@ impl<R1, R2, R3> BigtableGcPolicyBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

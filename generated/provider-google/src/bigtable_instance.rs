@@ -114,7 +114,7 @@ impl<R1> BigtableInstanceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Cluster>) -> V,
     ) -> Self {
-        Self(self.0.push("cluster", build))
+        Self(self.0.push("cluster", build(Cluster::builder())))
     }
 
     /// `timeouts`.
@@ -127,7 +127,7 @@ impl<R1> BigtableInstanceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

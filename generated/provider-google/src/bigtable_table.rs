@@ -121,7 +121,11 @@ impl<R1, R2> BigtableTableBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AutomatedBackupPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("automated_backup_policy", build))
+        Self(
+            self
+                .0
+                .set("automated_backup_policy", build(AutomatedBackupPolicy::builder())),
+        )
     }
 
     /// A group of columns within a table which share a common configuration. This can be specified
@@ -135,7 +139,7 @@ impl<R1, R2> BigtableTableBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ColumnFamily>) -> V,
     ) -> Self {
-        Self(self.0.add("column_family", build))
+        Self(self.0.add("column_family", build(ColumnFamily::builder())))
     }
 
     /// `timeouts`.
@@ -148,7 +152,7 @@ impl<R1, R2> BigtableTableBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -90,7 +90,7 @@ impl<R1, R2> BillingBudgetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AllUpdatesRule>) -> V,
     ) -> Self {
-        Self(self.0.nest("all_updates_rule", build))
+        Self(self.0.set("all_updates_rule", build(AllUpdatesRule::builder())))
     }
 
     /// The budgeted amount for each usage period.
@@ -108,7 +108,7 @@ impl<R1, R2> BillingBudgetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Amount>) -> V,
     ) -> BillingBudgetBuilder<R1, Provided> {
-        BillingBudgetBuilder(self.0.nest("amount", build))
+        BillingBudgetBuilder(self.0.set("amount", build(Amount::builder())))
     }
 
     /// Filters that define which resources are used to compute the actual
@@ -122,7 +122,7 @@ impl<R1, R2> BillingBudgetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<BudgetFilter>) -> V,
     ) -> Self {
-        Self(self.0.nest("budget_filter", build))
+        Self(self.0.set("budget_filter", build(BudgetFilter::builder())))
     }
 
     /// Rules that trigger alerts (notifications of thresholds being
@@ -140,7 +140,7 @@ impl<R1, R2> BillingBudgetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ThresholdRules>) -> V,
     ) -> Self {
-        Self(self.0.push("threshold_rules", build))
+        Self(self.0.push("threshold_rules", build(ThresholdRules::builder())))
     }
 
     /// `timeouts`.
@@ -153,7 +153,7 @@ impl<R1, R2> BillingBudgetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

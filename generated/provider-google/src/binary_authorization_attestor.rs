@@ -80,7 +80,12 @@ impl<R1, R2> BinaryAuthorizationAttestorBuilder<R1, R2> {
         build: impl FnOnce(Builder<AttestationAuthorityNote>) -> V,
     ) -> BinaryAuthorizationAttestorBuilder<R1, Provided> {
         BinaryAuthorizationAttestorBuilder(
-            self.0.nest("attestation_authority_note", build),
+            self
+                .0
+                .set(
+                    "attestation_authority_note",
+                    build(AttestationAuthorityNote::builder()),
+                ),
         )
     }
 
@@ -94,7 +99,7 @@ impl<R1, R2> BinaryAuthorizationAttestorBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -96,7 +96,14 @@ impl<R1> BinaryAuthorizationPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AdmissionWhitelistPatterns>) -> V,
     ) -> Self {
-        Self(self.0.push("admission_whitelist_patterns", build))
+        Self(
+            self
+                .0
+                .push(
+                    "admission_whitelist_patterns",
+                    build(AdmissionWhitelistPatterns::builder()),
+                ),
+        )
     }
 
     /// Per-cluster admission rules. An admission rule specifies either that
@@ -120,7 +127,11 @@ impl<R1> BinaryAuthorizationPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ClusterAdmissionRules>) -> V,
     ) -> Self {
-        Self(self.0.add("cluster_admission_rules", build))
+        Self(
+            self
+                .0
+                .add("cluster_admission_rules", build(ClusterAdmissionRules::builder())),
+        )
     }
 
     /// Default admission rule for a cluster without a per-cluster admission
@@ -139,7 +150,9 @@ impl<R1> BinaryAuthorizationPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DefaultAdmissionRule>) -> V,
     ) -> BinaryAuthorizationPolicyBuilder<Provided> {
-        BinaryAuthorizationPolicyBuilder(self.0.nest("default_admission_rule", build))
+        BinaryAuthorizationPolicyBuilder(
+            self.0.set("default_admission_rule", build(DefaultAdmissionRule::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -152,7 +165,7 @@ impl<R1> BinaryAuthorizationPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

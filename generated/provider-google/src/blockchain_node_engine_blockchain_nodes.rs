@@ -102,7 +102,7 @@ impl<R1, R2> BlockchainNodeEngineBlockchainNodesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<EthereumDetails>) -> V,
     ) -> Self {
-        Self(self.0.nest("ethereum_details", build))
+        Self(self.0.set("ethereum_details", build(EthereumDetails::builder())))
     }
 
     /// `timeouts`.
@@ -115,7 +115,7 @@ impl<R1, R2> BlockchainNodeEngineBlockchainNodesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -132,7 +132,7 @@ impl<R1> CertificateManagerCertificateBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Managed>) -> V,
     ) -> Self {
-        Self(self.0.nest("managed", build))
+        Self(self.0.set("managed", build(Managed::builder())))
     }
 
     /// Certificate data for a SelfManaged Certificate.
@@ -147,7 +147,7 @@ impl<R1> CertificateManagerCertificateBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SelfManaged>) -> V,
     ) -> Self {
-        Self(self.0.nest("self_managed", build))
+        Self(self.0.set("self_managed", build(SelfManaged::builder())))
     }
 
     /// `timeouts`.
@@ -160,7 +160,7 @@ impl<R1> CertificateManagerCertificateBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -174,7 +174,12 @@ impl<
         build: impl FnOnce(Builder<CertificateAuthorityConfig>) -> V,
     ) -> CertificateManagerCertificateIssuanceConfigBuilder<R1, R2, R3, R4, Provided> {
         CertificateManagerCertificateIssuanceConfigBuilder(
-            self.0.nest("certificate_authority_config", build),
+            self
+                .0
+                .set(
+                    "certificate_authority_config",
+                    build(CertificateAuthorityConfig::builder()),
+                ),
         )
     }
 
@@ -188,7 +193,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

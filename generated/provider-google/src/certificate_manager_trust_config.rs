@@ -111,7 +111,14 @@ impl<R1, R2> CertificateManagerTrustConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AllowlistedCertificates>) -> V,
     ) -> Self {
-        Self(self.0.push("allowlisted_certificates", build))
+        Self(
+            self
+                .0
+                .push(
+                    "allowlisted_certificates",
+                    build(AllowlistedCertificates::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -124,7 +131,7 @@ impl<R1, R2> CertificateManagerTrustConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Set of trust stores to perform validation against.
@@ -139,7 +146,7 @@ impl<R1, R2> CertificateManagerTrustConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<TrustStores>) -> V,
     ) -> Self {
-        Self(self.0.push("trust_stores", build))
+        Self(self.0.push("trust_stores", build(TrustStores::builder())))
     }
 }
 

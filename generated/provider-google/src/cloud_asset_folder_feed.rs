@@ -152,7 +152,7 @@ impl<R1, R2, R3, R4> CloudAssetFolderFeedBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Condition>) -> V,
     ) -> Self {
-        Self(self.0.nest("condition", build))
+        Self(self.0.set("condition", build(Condition::builder())))
     }
 
     /// Output configuration for asset feed destination.
@@ -170,7 +170,9 @@ impl<R1, R2, R3, R4> CloudAssetFolderFeedBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<FeedOutputConfig>) -> V,
     ) -> CloudAssetFolderFeedBuilder<R1, R2, R3, Provided> {
-        CloudAssetFolderFeedBuilder(self.0.nest("feed_output_config", build))
+        CloudAssetFolderFeedBuilder(
+            self.0.set("feed_output_config", build(FeedOutputConfig::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -183,7 +185,7 @@ impl<R1, R2, R3, R4> CloudAssetFolderFeedBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

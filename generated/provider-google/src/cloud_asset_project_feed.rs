@@ -140,7 +140,7 @@ impl<R1, R2> CloudAssetProjectFeedBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Condition>) -> V,
     ) -> Self {
-        Self(self.0.nest("condition", build))
+        Self(self.0.set("condition", build(Condition::builder())))
     }
 
     /// Output configuration for asset feed destination.
@@ -158,7 +158,9 @@ impl<R1, R2> CloudAssetProjectFeedBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<FeedOutputConfig>) -> V,
     ) -> CloudAssetProjectFeedBuilder<R1, Provided> {
-        CloudAssetProjectFeedBuilder(self.0.nest("feed_output_config", build))
+        CloudAssetProjectFeedBuilder(
+            self.0.set("feed_output_config", build(FeedOutputConfig::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -171,7 +173,7 @@ impl<R1, R2> CloudAssetProjectFeedBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

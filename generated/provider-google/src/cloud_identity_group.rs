@@ -143,7 +143,7 @@ impl<R1, R2, R3> CloudIdentityGroupBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<GroupKey>) -> V,
     ) -> CloudIdentityGroupBuilder<R1, R2, Provided> {
-        CloudIdentityGroupBuilder(self.0.nest("group_key", build))
+        CloudIdentityGroupBuilder(self.0.set("group_key", build(GroupKey::builder())))
     }
 
     /// `timeouts`.
@@ -156,7 +156,7 @@ impl<R1, R2, R3> CloudIdentityGroupBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

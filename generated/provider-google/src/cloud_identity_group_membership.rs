@@ -63,7 +63,7 @@ impl<R1, R2> CloudIdentityGroupMembershipBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PreferredMemberKey>) -> V,
     ) -> Self {
-        Self(self.0.nest("preferred_member_key", build))
+        Self(self.0.set("preferred_member_key", build(PreferredMemberKey::builder())))
     }
 
     /// The MembershipRoles that apply to the Membership.
@@ -82,7 +82,7 @@ impl<R1, R2> CloudIdentityGroupMembershipBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Roles>) -> V,
     ) -> CloudIdentityGroupMembershipBuilder<R1, Provided> {
-        CloudIdentityGroupMembershipBuilder(self.0.add("roles", build))
+        CloudIdentityGroupMembershipBuilder(self.0.add("roles", build(Roles::builder())))
     }
 
     /// `timeouts`.
@@ -95,7 +95,7 @@ impl<R1, R2> CloudIdentityGroupMembershipBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

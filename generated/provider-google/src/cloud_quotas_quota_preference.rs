@@ -137,7 +137,9 @@ impl<R1> CloudQuotasQuotaPreferenceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<QuotaConfig>) -> V,
     ) -> CloudQuotasQuotaPreferenceBuilder<Provided> {
-        CloudQuotasQuotaPreferenceBuilder(self.0.nest("quota_config", build))
+        CloudQuotasQuotaPreferenceBuilder(
+            self.0.set("quota_config", build(QuotaConfig::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -150,7 +152,7 @@ impl<R1> CloudQuotasQuotaPreferenceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

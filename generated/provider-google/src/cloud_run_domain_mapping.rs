@@ -79,7 +79,7 @@ impl<R1, R2, R3> CloudRunDomainMappingBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// The spec for this DomainMapping.
@@ -97,7 +97,7 @@ impl<R1, R2, R3> CloudRunDomainMappingBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> CloudRunDomainMappingBuilder<R1, R2, Provided> {
-        CloudRunDomainMappingBuilder(self.0.nest("spec", build))
+        CloudRunDomainMappingBuilder(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -110,7 +110,7 @@ impl<R1, R2, R3> CloudRunDomainMappingBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

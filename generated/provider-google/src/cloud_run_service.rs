@@ -113,7 +113,7 @@ impl<R1, R2> CloudRunServiceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// template holds the latest specification for the Revision to
@@ -135,7 +135,7 @@ impl<R1, R2> CloudRunServiceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Template>) -> V,
     ) -> Self {
-        Self(self.0.nest("template", build))
+        Self(self.0.set("template", build(Template::builder())))
     }
 
     /// `timeouts`.
@@ -148,7 +148,7 @@ impl<R1, R2> CloudRunServiceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Traffic specifies how to distribute traffic over a collection of Knative Revisions
@@ -162,7 +162,7 @@ impl<R1, R2> CloudRunServiceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Traffic>) -> V,
     ) -> Self {
-        Self(self.0.push("traffic", build))
+        Self(self.0.push("traffic", build(Traffic::builder())))
     }
 }
 

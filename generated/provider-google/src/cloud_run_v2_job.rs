@@ -206,7 +206,7 @@ impl<R1, R2, R3> CloudRunV2JobBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<BinaryAuthorization>) -> V,
     ) -> Self {
-        Self(self.0.nest("binary_authorization", build))
+        Self(self.0.set("binary_authorization", build(BinaryAuthorization::builder())))
     }
 
     /// The template used to create executions for this Job.
@@ -224,7 +224,7 @@ impl<R1, R2, R3> CloudRunV2JobBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Template>) -> V,
     ) -> CloudRunV2JobBuilder<R1, R2, Provided> {
-        CloudRunV2JobBuilder(self.0.nest("template", build))
+        CloudRunV2JobBuilder(self.0.set("template", build(Template::builder())))
     }
 
     /// `timeouts`.
@@ -237,7 +237,7 @@ impl<R1, R2, R3> CloudRunV2JobBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

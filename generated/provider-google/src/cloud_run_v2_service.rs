@@ -251,7 +251,7 @@ impl<R1, R2, R3> CloudRunV2ServiceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<BinaryAuthorization>) -> V,
     ) -> Self {
-        Self(self.0.nest("binary_authorization", build))
+        Self(self.0.set("binary_authorization", build(BinaryAuthorization::builder())))
     }
 
     /// Scaling settings that apply to the whole service
@@ -264,7 +264,7 @@ impl<R1, R2, R3> CloudRunV2ServiceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Scaling>) -> V,
     ) -> Self {
-        Self(self.0.nest("scaling", build))
+        Self(self.0.set("scaling", build(Scaling::builder())))
     }
 
     /// The template used to create revisions for this Service.
@@ -282,7 +282,7 @@ impl<R1, R2, R3> CloudRunV2ServiceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Template>) -> V,
     ) -> CloudRunV2ServiceBuilder<R1, R2, Provided> {
-        CloudRunV2ServiceBuilder(self.0.nest("template", build))
+        CloudRunV2ServiceBuilder(self.0.set("template", build(Template::builder())))
     }
 
     /// `timeouts`.
@@ -295,7 +295,7 @@ impl<R1, R2, R3> CloudRunV2ServiceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Specifies how to distribute traffic over a collection of Revisions belonging to the Service.
@@ -309,7 +309,7 @@ impl<R1, R2, R3> CloudRunV2ServiceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Traffic>) -> V,
     ) -> Self {
-        Self(self.0.push("traffic", build))
+        Self(self.0.push("traffic", build(Traffic::builder())))
     }
 }
 

@@ -151,7 +151,7 @@ impl<R1> CloudSchedulerJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AppEngineHttpTarget>) -> V,
     ) -> Self {
-        Self(self.0.nest("app_engine_http_target", build))
+        Self(self.0.set("app_engine_http_target", build(AppEngineHttpTarget::builder())))
     }
 
     /// HTTP target.
@@ -166,7 +166,7 @@ impl<R1> CloudSchedulerJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<HttpTarget>) -> V,
     ) -> Self {
-        Self(self.0.nest("http_target", build))
+        Self(self.0.set("http_target", build(HttpTarget::builder())))
     }
 
     /// Pub/Sub target
@@ -181,7 +181,7 @@ impl<R1> CloudSchedulerJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PubsubTarget>) -> V,
     ) -> Self {
-        Self(self.0.nest("pubsub_target", build))
+        Self(self.0.set("pubsub_target", build(PubsubTarget::builder())))
     }
 
     /// By default, if a job does not complete successfully,
@@ -196,7 +196,7 @@ impl<R1> CloudSchedulerJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RetryConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("retry_config", build))
+        Self(self.0.set("retry_config", build(RetryConfig::builder())))
     }
 
     /// `timeouts`.
@@ -209,7 +209,7 @@ impl<R1> CloudSchedulerJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -95,7 +95,14 @@ impl<R1> CloudTasksQueueBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AppEngineRoutingOverride>) -> V,
     ) -> Self {
-        Self(self.0.nest("app_engine_routing_override", build))
+        Self(
+            self
+                .0
+                .set(
+                    "app_engine_routing_override",
+                    build(AppEngineRoutingOverride::builder()),
+                ),
+        )
     }
 
     /// Modifies HTTP target for HTTP tasks.
@@ -108,7 +115,7 @@ impl<R1> CloudTasksQueueBuilder<R1> {
         self,
         build: impl FnOnce(Builder<HttpTarget>) -> V,
     ) -> Self {
-        Self(self.0.nest("http_target", build))
+        Self(self.0.set("http_target", build(HttpTarget::builder())))
     }
 
     /// Rate limits for task dispatches.
@@ -129,7 +136,7 @@ impl<R1> CloudTasksQueueBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RateLimits>) -> V,
     ) -> Self {
-        Self(self.0.nest("rate_limits", build))
+        Self(self.0.set("rate_limits", build(RateLimits::builder())))
     }
 
     /// Settings that determine the retry behavior.
@@ -142,7 +149,7 @@ impl<R1> CloudTasksQueueBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RetryConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("retry_config", build))
+        Self(self.0.set("retry_config", build(RetryConfig::builder())))
     }
 
     /// Configuration options for writing logs to Stackdriver Logging.
@@ -158,7 +165,14 @@ impl<R1> CloudTasksQueueBuilder<R1> {
         self,
         build: impl FnOnce(Builder<StackdriverLoggingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("stackdriver_logging_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "stackdriver_logging_config",
+                    build(StackdriverLoggingConfig::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -171,7 +185,7 @@ impl<R1> CloudTasksQueueBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

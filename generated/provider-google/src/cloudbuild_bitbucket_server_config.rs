@@ -174,7 +174,9 @@ impl<
         self,
         build: impl FnOnce(Builder<ConnectedRepositories>) -> V,
     ) -> Self {
-        Self(self.0.add("connected_repositories", build))
+        Self(
+            self.0.add("connected_repositories", build(ConnectedRepositories::builder())),
+        )
     }
 
     /// Secret Manager secrets needed by the config.
@@ -192,7 +194,9 @@ impl<
         self,
         build: impl FnOnce(Builder<Secrets>) -> V,
     ) -> CloudbuildBitbucketServerConfigBuilder<R1, R2, R3, R4, R5, Provided> {
-        CloudbuildBitbucketServerConfigBuilder(self.0.nest("secrets", build))
+        CloudbuildBitbucketServerConfigBuilder(
+            self.0.set("secrets", build(Secrets::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -205,7 +209,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -260,7 +260,7 @@ impl CloudbuildTriggerBuilder {
         self,
         build: impl FnOnce(Builder<ApprovalConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("approval_config", build))
+        Self(self.0.set("approval_config", build(ApprovalConfig::builder())))
     }
 
     /// BitbucketServerTriggerConfig describes the configuration of a trigger that creates a build
@@ -276,7 +276,14 @@ impl CloudbuildTriggerBuilder {
     pub fn bitbucket_server_trigger_config_with<
         V: IntoValue<BitbucketServerTriggerConfig>,
     >(self, build: impl FnOnce(Builder<BitbucketServerTriggerConfig>) -> V) -> Self {
-        Self(self.0.nest("bitbucket_server_trigger_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "bitbucket_server_trigger_config",
+                    build(BitbucketServerTriggerConfig::builder()),
+                ),
+        )
     }
 
     /// Contents of the build template. Either a filename or build template must be provided.
@@ -289,7 +296,7 @@ impl CloudbuildTriggerBuilder {
         self,
         build: impl FnOnce(Builder<Build>) -> V,
     ) -> Self {
-        Self(self.0.nest("build", build))
+        Self(self.0.set("build", build(Build::builder())))
     }
 
     /// The file source describing the local or remote Build template.
@@ -302,7 +309,7 @@ impl CloudbuildTriggerBuilder {
         self,
         build: impl FnOnce(Builder<GitFileSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("git_file_source", build))
+        Self(self.0.set("git_file_source", build(GitFileSource::builder())))
     }
 
     /// Describes the configuration of a trigger that creates a build whenever a GitHub event is
@@ -318,7 +325,7 @@ impl CloudbuildTriggerBuilder {
         self,
         build: impl FnOnce(Builder<Github>) -> V,
     ) -> Self {
-        Self(self.0.nest("github", build))
+        Self(self.0.set("github", build(Github::builder())))
     }
 
     /// PubsubConfig describes the configuration of a trigger that creates
@@ -335,7 +342,7 @@ impl CloudbuildTriggerBuilder {
         self,
         build: impl FnOnce(Builder<PubsubConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("pubsub_config", build))
+        Self(self.0.set("pubsub_config", build(PubsubConfig::builder())))
     }
 
     /// The configuration of a trigger that creates a build whenever an event from Repo API is
@@ -352,7 +359,11 @@ impl CloudbuildTriggerBuilder {
         self,
         build: impl FnOnce(Builder<RepositoryEventConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("repository_event_config", build))
+        Self(
+            self
+                .0
+                .set("repository_event_config", build(RepositoryEventConfig::builder())),
+        )
     }
 
     /// The repo and ref of the repository from which to build.
@@ -371,7 +382,7 @@ impl CloudbuildTriggerBuilder {
         self,
         build: impl FnOnce(Builder<SourceToBuild>) -> V,
     ) -> Self {
-        Self(self.0.nest("source_to_build", build))
+        Self(self.0.set("source_to_build", build(SourceToBuild::builder())))
     }
 
     /// `timeouts`.
@@ -384,7 +395,7 @@ impl CloudbuildTriggerBuilder {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Template describing the types of source changes to trigger a build.
@@ -404,7 +415,7 @@ impl CloudbuildTriggerBuilder {
         self,
         build: impl FnOnce(Builder<TriggerTemplate>) -> V,
     ) -> Self {
-        Self(self.0.nest("trigger_template", build))
+        Self(self.0.set("trigger_template", build(TriggerTemplate::builder())))
     }
 
     /// WebhookConfig describes the configuration of a trigger that creates
@@ -421,7 +432,7 @@ impl CloudbuildTriggerBuilder {
         self,
         build: impl FnOnce(Builder<WebhookConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("webhook_config", build))
+        Self(self.0.set("webhook_config", build(WebhookConfig::builder())))
     }
 }
 

@@ -111,7 +111,7 @@ impl<R1, R2> CloudbuildWorkerPoolBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NetworkConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("network_config", build))
+        Self(self.0.set("network_config", build(NetworkConfig::builder())))
     }
 
     /// Private Service Connect configuration for the pool.
@@ -127,7 +127,11 @@ impl<R1, R2> CloudbuildWorkerPoolBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PrivateServiceConnect>) -> V,
     ) -> Self {
-        Self(self.0.nest("private_service_connect", build))
+        Self(
+            self
+                .0
+                .set("private_service_connect", build(PrivateServiceConnect::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -140,7 +144,7 @@ impl<R1, R2> CloudbuildWorkerPoolBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Configuration to be used for a creating workers in the `WorkerPool`.
@@ -153,7 +157,7 @@ impl<R1, R2> CloudbuildWorkerPoolBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<WorkerConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("worker_config", build))
+        Self(self.0.set("worker_config", build(WorkerConfig::builder())))
     }
 }
 

@@ -123,7 +123,9 @@ impl<R1, R2> Cloudbuildv2ConnectionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<BitbucketCloudConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("bitbucket_cloud_config", build))
+        Self(
+            self.0.set("bitbucket_cloud_config", build(BitbucketCloudConfig::builder())),
+        )
     }
 
     /// Configuration for connections to Bitbucket Data Center.
@@ -139,7 +141,14 @@ impl<R1, R2> Cloudbuildv2ConnectionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<BitbucketDataCenterConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("bitbucket_data_center_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "bitbucket_data_center_config",
+                    build(BitbucketDataCenterConfig::builder()),
+                ),
+        )
     }
 
     /// Configuration for connections to github.com.
@@ -152,7 +161,7 @@ impl<R1, R2> Cloudbuildv2ConnectionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<GithubConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("github_config", build))
+        Self(self.0.set("github_config", build(GithubConfig::builder())))
     }
 
     /// Configuration for connections to an instance of GitHub Enterprise.
@@ -168,7 +177,14 @@ impl<R1, R2> Cloudbuildv2ConnectionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<GithubEnterpriseConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("github_enterprise_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "github_enterprise_config",
+                    build(GithubEnterpriseConfig::builder()),
+                ),
+        )
     }
 
     /// Configuration for connections to gitlab.com or an instance of GitLab Enterprise.
@@ -181,7 +197,7 @@ impl<R1, R2> Cloudbuildv2ConnectionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<GitlabConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("gitlab_config", build))
+        Self(self.0.set("gitlab_config", build(GitlabConfig::builder())))
     }
 
     /// `timeouts`.
@@ -194,7 +210,7 @@ impl<R1, R2> Cloudbuildv2ConnectionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -79,7 +79,7 @@ impl<R1, R2, R3> Cloudbuildv2ConnectionIamMemberBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Condition>) -> V,
     ) -> Self {
-        Self(self.0.nest("condition", build))
+        Self(self.0.set("condition", build(Condition::builder())))
     }
 }
 

@@ -193,7 +193,7 @@ impl<R1, R2, R3, R4, R5, R6> ClouddeployAutomationBuilder<R1, R2, R3, R4, R5, R6
         self,
         build: impl FnOnce(Builder<Rules>) -> V,
     ) -> ClouddeployAutomationBuilder<R1, R2, R3, R4, Provided, R6> {
-        ClouddeployAutomationBuilder(self.0.push("rules", build))
+        ClouddeployAutomationBuilder(self.0.push("rules", build(Rules::builder())))
     }
 
     /// Required. Selected resources to which the automation will be applied.
@@ -211,7 +211,7 @@ impl<R1, R2, R3, R4, R5, R6> ClouddeployAutomationBuilder<R1, R2, R3, R4, R5, R6
         self,
         build: impl FnOnce(Builder<Selector>) -> V,
     ) -> ClouddeployAutomationBuilder<R1, R2, R3, R4, R5, Provided> {
-        ClouddeployAutomationBuilder(self.0.nest("selector", build))
+        ClouddeployAutomationBuilder(self.0.set("selector", build(Selector::builder())))
     }
 
     /// `timeouts`.
@@ -224,7 +224,7 @@ impl<R1, R2, R3, R4, R5, R6> ClouddeployAutomationBuilder<R1, R2, R3, R4, R5, R6
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -128,7 +128,7 @@ impl<R1, R2> ClouddeployCustomTargetTypeBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CustomActions>) -> V,
     ) -> Self {
-        Self(self.0.nest("custom_actions", build))
+        Self(self.0.set("custom_actions", build(CustomActions::builder())))
     }
 
     /// `timeouts`.
@@ -141,7 +141,7 @@ impl<R1, R2> ClouddeployCustomTargetTypeBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

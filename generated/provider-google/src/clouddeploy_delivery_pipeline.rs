@@ -138,7 +138,7 @@ impl<R1, R2> ClouddeployDeliveryPipelineBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SerialPipeline>) -> V,
     ) -> Self {
-        Self(self.0.nest("serial_pipeline", build))
+        Self(self.0.set("serial_pipeline", build(SerialPipeline::builder())))
     }
 
     /// `timeouts`.
@@ -151,7 +151,7 @@ impl<R1, R2> ClouddeployDeliveryPipelineBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -172,7 +172,7 @@ impl<R1, R2> ClouddeployTargetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AnthosCluster>) -> V,
     ) -> Self {
-        Self(self.0.nest("anthos_cluster", build))
+        Self(self.0.set("anthos_cluster", build(AnthosCluster::builder())))
     }
 
     /// Optional. Map of entity IDs to their associated entities. Associated entities allows
@@ -193,7 +193,7 @@ impl<R1, R2> ClouddeployTargetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AssociatedEntities>) -> V,
     ) -> Self {
-        Self(self.0.add("associated_entities", build))
+        Self(self.0.add("associated_entities", build(AssociatedEntities::builder())))
     }
 
     /// Optional. Information specifying a Custom Target.
@@ -206,7 +206,7 @@ impl<R1, R2> ClouddeployTargetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CustomTarget>) -> V,
     ) -> Self {
-        Self(self.0.nest("custom_target", build))
+        Self(self.0.set("custom_target", build(CustomTarget::builder())))
     }
 
     /// Configurations for all execution that relates to this `Target`. Each `ExecutionEnvironmentUsage`
@@ -225,7 +225,7 @@ impl<R1, R2> ClouddeployTargetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ExecutionConfigs>) -> V,
     ) -> Self {
-        Self(self.0.push("execution_configs", build))
+        Self(self.0.push("execution_configs", build(ExecutionConfigs::builder())))
     }
 
     /// Information specifying a GKE Cluster.
@@ -238,7 +238,7 @@ impl<R1, R2> ClouddeployTargetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Gke>) -> V,
     ) -> Self {
-        Self(self.0.nest("gke", build))
+        Self(self.0.set("gke", build(Gke::builder())))
     }
 
     /// Information specifying a multiTarget.
@@ -251,7 +251,7 @@ impl<R1, R2> ClouddeployTargetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<MultiTarget>) -> V,
     ) -> Self {
-        Self(self.0.nest("multi_target", build))
+        Self(self.0.set("multi_target", build(MultiTarget::builder())))
     }
 
     /// Information specifying a Cloud Run deployment target.
@@ -264,7 +264,7 @@ impl<R1, R2> ClouddeployTargetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Run>) -> V,
     ) -> Self {
-        Self(self.0.nest("run", build))
+        Self(self.0.set("run", build(Run::builder())))
     }
 
     /// `timeouts`.
@@ -277,7 +277,7 @@ impl<R1, R2> ClouddeployTargetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -128,7 +128,9 @@ impl<R1, R2, R3, R4> ClouddomainsRegistrationBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ContactSettings>) -> V,
     ) -> ClouddomainsRegistrationBuilder<R1, R2, Provided, R4> {
-        ClouddomainsRegistrationBuilder(self.0.nest("contact_settings", build))
+        ClouddomainsRegistrationBuilder(
+            self.0.set("contact_settings", build(ContactSettings::builder())),
+        )
     }
 
     /// Settings controlling the DNS configuration of the Registration.
@@ -141,7 +143,7 @@ impl<R1, R2, R3, R4> ClouddomainsRegistrationBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<DnsSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("dns_settings", build))
+        Self(self.0.set("dns_settings", build(DnsSettings::builder())))
     }
 
     /// Settings for management of the Registration, including renewal, billing, and transfer
@@ -157,7 +159,7 @@ impl<R1, R2, R3, R4> ClouddomainsRegistrationBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ManagementSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("management_settings", build))
+        Self(self.0.set("management_settings", build(ManagementSettings::builder())))
     }
 
     /// `timeouts`.
@@ -170,7 +172,7 @@ impl<R1, R2, R3, R4> ClouddomainsRegistrationBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Required. Yearly price to register or renew the domain. The value that should be put here
@@ -190,7 +192,9 @@ impl<R1, R2, R3, R4> ClouddomainsRegistrationBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<YearlyPrice>) -> V,
     ) -> ClouddomainsRegistrationBuilder<R1, R2, R3, Provided> {
-        ClouddomainsRegistrationBuilder(self.0.nest("yearly_price", build))
+        ClouddomainsRegistrationBuilder(
+            self.0.set("yearly_price", build(YearlyPrice::builder())),
+        )
     }
 }
 

@@ -121,7 +121,7 @@ impl<R1, R2> Cloudfunctions2FunctionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<BuildConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("build_config", build))
+        Self(self.0.set("build_config", build(BuildConfig::builder())))
     }
 
     /// An Eventarc trigger managed by Google Cloud Functions that fires events in
@@ -135,7 +135,7 @@ impl<R1, R2> Cloudfunctions2FunctionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<EventTrigger>) -> V,
     ) -> Self {
-        Self(self.0.nest("event_trigger", build))
+        Self(self.0.set("event_trigger", build(EventTrigger::builder())))
     }
 
     /// Describes the Service being deployed.
@@ -148,7 +148,7 @@ impl<R1, R2> Cloudfunctions2FunctionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ServiceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("service_config", build))
+        Self(self.0.set("service_config", build(ServiceConfig::builder())))
     }
 
     /// `timeouts`.
@@ -161,7 +161,7 @@ impl<R1, R2> Cloudfunctions2FunctionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -307,7 +307,7 @@ impl<R1, R2> CloudfunctionsFunctionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<EventTrigger>) -> V,
     ) -> Self {
-        Self(self.0.nest("event_trigger", build))
+        Self(self.0.set("event_trigger", build(EventTrigger::builder())))
     }
 
     /// Secret environment variables configuration
@@ -323,7 +323,14 @@ impl<R1, R2> CloudfunctionsFunctionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SecretEnvironmentVariables>) -> V,
     ) -> Self {
-        Self(self.0.push("secret_environment_variables", build))
+        Self(
+            self
+                .0
+                .push(
+                    "secret_environment_variables",
+                    build(SecretEnvironmentVariables::builder()),
+                ),
+        )
     }
 
     /// Secret volumes configuration.
@@ -336,7 +343,7 @@ impl<R1, R2> CloudfunctionsFunctionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SecretVolumes>) -> V,
     ) -> Self {
-        Self(self.0.push("secret_volumes", build))
+        Self(self.0.push("secret_volumes", build(SecretVolumes::builder())))
     }
 
     /// Represents parameters related to source repository where a function is hosted. Cannot be set
@@ -350,7 +357,7 @@ impl<R1, R2> CloudfunctionsFunctionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SourceRepository>) -> V,
     ) -> Self {
-        Self(self.0.nest("source_repository", build))
+        Self(self.0.set("source_repository", build(SourceRepository::builder())))
     }
 
     /// `timeouts`.
@@ -363,7 +370,7 @@ impl<R1, R2> CloudfunctionsFunctionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -100,7 +100,7 @@ impl<R1> ComposerEnvironmentBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Config>) -> V,
     ) -> Self {
-        Self(self.0.nest("config", build))
+        Self(self.0.set("config", build(Config::builder())))
     }
 
     /// Configuration options for storage used by Composer environment.
@@ -113,7 +113,7 @@ impl<R1> ComposerEnvironmentBuilder<R1> {
         self,
         build: impl FnOnce(Builder<StorageConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("storage_config", build))
+        Self(self.0.set("storage_config", build(StorageConfig::builder())))
     }
 
     /// `timeouts`.
@@ -126,7 +126,7 @@ impl<R1> ComposerEnvironmentBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -127,7 +127,7 @@ impl<R1, R2> ComputeBackendBucketBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CdnPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("cdn_policy", build))
+        Self(self.0.set("cdn_policy", build(CdnPolicy::builder())))
     }
 
     /// `timeouts`.
@@ -140,7 +140,7 @@ impl<R1, R2> ComputeBackendBucketBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

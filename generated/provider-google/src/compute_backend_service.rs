@@ -441,7 +441,7 @@ impl<R1> ComputeBackendServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Backend>) -> V,
     ) -> Self {
-        Self(self.0.add("backend", build))
+        Self(self.0.add("backend", build(Backend::builder())))
     }
 
     /// Cloud CDN configuration for this BackendService.
@@ -454,7 +454,7 @@ impl<R1> ComputeBackendServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CdnPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("cdn_policy", build))
+        Self(self.0.set("cdn_policy", build(CdnPolicy::builder())))
     }
 
     /// Settings controlling the volume of connections to a backend service. This field
@@ -468,7 +468,7 @@ impl<R1> ComputeBackendServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CircuitBreakers>) -> V,
     ) -> Self {
-        Self(self.0.nest("circuit_breakers", build))
+        Self(self.0.set("circuit_breakers", build(CircuitBreakers::builder())))
     }
 
     /// Consistent Hash-based load balancing can be used to provide soft session
@@ -488,7 +488,7 @@ impl<R1> ComputeBackendServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ConsistentHash>) -> V,
     ) -> Self {
-        Self(self.0.nest("consistent_hash", build))
+        Self(self.0.set("consistent_hash", build(ConsistentHash::builder())))
     }
 
     /// Settings for enabling Cloud Identity Aware Proxy
@@ -501,7 +501,7 @@ impl<R1> ComputeBackendServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Iap>) -> V,
     ) -> Self {
-        Self(self.0.nest("iap", build))
+        Self(self.0.set("iap", build(Iap::builder())))
     }
 
     /// A list of locality load balancing policies to be used in order of
@@ -523,7 +523,7 @@ impl<R1> ComputeBackendServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<LocalityLbPolicies>) -> V,
     ) -> Self {
-        Self(self.0.push("locality_lb_policies", build))
+        Self(self.0.push("locality_lb_policies", build(LocalityLbPolicies::builder())))
     }
 
     /// This field denotes the logging options for the load balancer traffic served by this backend
@@ -538,7 +538,7 @@ impl<R1> ComputeBackendServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<LogConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("log_config", build))
+        Self(self.0.set("log_config", build(LogConfig::builder())))
     }
 
     /// Settings controlling eviction of unhealthy hosts from the load balancing pool.
@@ -553,7 +553,7 @@ impl<R1> ComputeBackendServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<OutlierDetection>) -> V,
     ) -> Self {
-        Self(self.0.nest("outlier_detection", build))
+        Self(self.0.set("outlier_detection", build(OutlierDetection::builder())))
     }
 
     /// The security settings that apply to this backend service. This field is applicable to either
@@ -569,7 +569,7 @@ impl<R1> ComputeBackendServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SecuritySettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("security_settings", build))
+        Self(self.0.set("security_settings", build(SecuritySettings::builder())))
     }
 
     /// Describes the HTTP cookie used for stateful session affinity. This field is applicable and
@@ -585,7 +585,14 @@ impl<R1> ComputeBackendServiceBuilder<R1> {
     pub fn strong_session_affinity_cookie_with<
         V: IntoValue<StrongSessionAffinityCookie>,
     >(self, build: impl FnOnce(Builder<StrongSessionAffinityCookie>) -> V) -> Self {
-        Self(self.0.nest("strong_session_affinity_cookie", build))
+        Self(
+            self
+                .0
+                .set(
+                    "strong_session_affinity_cookie",
+                    build(StrongSessionAffinityCookie::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -598,7 +605,7 @@ impl<R1> ComputeBackendServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

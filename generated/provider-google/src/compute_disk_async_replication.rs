@@ -61,7 +61,9 @@ impl<R1, R2> ComputeDiskAsyncReplicationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SecondaryDisk>) -> V,
     ) -> ComputeDiskAsyncReplicationBuilder<R1, Provided> {
-        ComputeDiskAsyncReplicationBuilder(self.0.nest("secondary_disk", build))
+        ComputeDiskAsyncReplicationBuilder(
+            self.0.set("secondary_disk", build(SecondaryDisk::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -74,7 +76,7 @@ impl<R1, R2> ComputeDiskAsyncReplicationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

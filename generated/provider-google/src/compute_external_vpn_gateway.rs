@@ -100,7 +100,7 @@ impl<R1> ComputeExternalVpnGatewayBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Interface>) -> V,
     ) -> Self {
-        Self(self.0.push("interface", build))
+        Self(self.0.push("interface", build(Interface::builder())))
     }
 
     /// `timeouts`.
@@ -113,7 +113,7 @@ impl<R1> ComputeExternalVpnGatewayBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -276,7 +276,7 @@ impl<R1, R2> ComputeFirewallBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Allow>) -> V,
     ) -> Self {
-        Self(self.0.add("allow", build))
+        Self(self.0.add("allow", build(Allow::builder())))
     }
 
     /// The list of DENY rules specified by this firewall. Each rule specifies
@@ -290,7 +290,7 @@ impl<R1, R2> ComputeFirewallBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Deny>) -> V,
     ) -> Self {
-        Self(self.0.add("deny", build))
+        Self(self.0.add("deny", build(Deny::builder())))
     }
 
     /// This field denotes the logging options for a particular firewall rule.
@@ -304,7 +304,7 @@ impl<R1, R2> ComputeFirewallBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<LogConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("log_config", build))
+        Self(self.0.set("log_config", build(LogConfig::builder())))
     }
 
     /// `timeouts`.
@@ -317,7 +317,7 @@ impl<R1, R2> ComputeFirewallBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -193,7 +193,7 @@ impl<R1, R2, R3, R4, R5> ComputeFirewallPolicyRuleBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Match>) -> V,
     ) -> ComputeFirewallPolicyRuleBuilder<R1, R2, R3, R4, Provided> {
-        ComputeFirewallPolicyRuleBuilder(self.0.nest("match", build))
+        ComputeFirewallPolicyRuleBuilder(self.0.set("match", build(Match::builder())))
     }
 
     /// `timeouts`.
@@ -206,7 +206,7 @@ impl<R1, R2, R3, R4, R5> ComputeFirewallPolicyRuleBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -647,7 +647,14 @@ impl<R1> ComputeForwardingRuleBuilder<R1> {
     pub fn service_directory_registrations_with<
         V: IntoValue<ServiceDirectoryRegistrations>,
     >(self, build: impl FnOnce(Builder<ServiceDirectoryRegistrations>) -> V) -> Self {
-        Self(self.0.nest("service_directory_registrations", build))
+        Self(
+            self
+                .0
+                .set(
+                    "service_directory_registrations",
+                    build(ServiceDirectoryRegistrations::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -660,7 +667,7 @@ impl<R1> ComputeForwardingRuleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -444,7 +444,7 @@ impl<R1, R2> ComputeGlobalForwardingRuleBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<MetadataFilters>) -> V,
     ) -> Self {
-        Self(self.0.push("metadata_filters", build))
+        Self(self.0.push("metadata_filters", build(MetadataFilters::builder())))
     }
 
     /// Service Directory resources to register this forwarding rule with.
@@ -461,7 +461,14 @@ impl<R1, R2> ComputeGlobalForwardingRuleBuilder<R1, R2> {
     pub fn service_directory_registrations_with<
         V: IntoValue<ServiceDirectoryRegistrations>,
     >(self, build: impl FnOnce(Builder<ServiceDirectoryRegistrations>) -> V) -> Self {
-        Self(self.0.nest("service_directory_registrations", build))
+        Self(
+            self
+                .0
+                .set(
+                    "service_directory_registrations",
+                    build(ServiceDirectoryRegistrations::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -474,7 +481,7 @@ impl<R1, R2> ComputeGlobalForwardingRuleBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -119,7 +119,7 @@ impl<R1, R2> ComputeHaVpnGatewayBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// A list of interfaces on this VPN gateway.
@@ -132,7 +132,7 @@ impl<R1, R2> ComputeHaVpnGatewayBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<VpnInterfaces>) -> V,
     ) -> Self {
-        Self(self.0.push("vpn_interfaces", build))
+        Self(self.0.push("vpn_interfaces", build(VpnInterfaces::builder())))
     }
 }
 

@@ -187,7 +187,7 @@ impl<R1> ComputeHealthCheckBuilder<R1> {
         self,
         build: impl FnOnce(Builder<GrpcHealthCheck>) -> V,
     ) -> Self {
-        Self(self.0.nest("grpc_health_check", build))
+        Self(self.0.set("grpc_health_check", build(GrpcHealthCheck::builder())))
     }
 
     /// A nested object resource.
@@ -200,7 +200,7 @@ impl<R1> ComputeHealthCheckBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Http2HealthCheck>) -> V,
     ) -> Self {
-        Self(self.0.nest("http2_health_check", build))
+        Self(self.0.set("http2_health_check", build(Http2HealthCheck::builder())))
     }
 
     /// A nested object resource.
@@ -213,7 +213,7 @@ impl<R1> ComputeHealthCheckBuilder<R1> {
         self,
         build: impl FnOnce(Builder<HttpHealthCheck>) -> V,
     ) -> Self {
-        Self(self.0.nest("http_health_check", build))
+        Self(self.0.set("http_health_check", build(HttpHealthCheck::builder())))
     }
 
     /// A nested object resource.
@@ -226,7 +226,7 @@ impl<R1> ComputeHealthCheckBuilder<R1> {
         self,
         build: impl FnOnce(Builder<HttpsHealthCheck>) -> V,
     ) -> Self {
-        Self(self.0.nest("https_health_check", build))
+        Self(self.0.set("https_health_check", build(HttpsHealthCheck::builder())))
     }
 
     /// Configure logging on this health check.
@@ -239,7 +239,7 @@ impl<R1> ComputeHealthCheckBuilder<R1> {
         self,
         build: impl FnOnce(Builder<LogConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("log_config", build))
+        Self(self.0.set("log_config", build(LogConfig::builder())))
     }
 
     /// A nested object resource.
@@ -252,7 +252,7 @@ impl<R1> ComputeHealthCheckBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SslHealthCheck>) -> V,
     ) -> Self {
-        Self(self.0.nest("ssl_health_check", build))
+        Self(self.0.set("ssl_health_check", build(SslHealthCheck::builder())))
     }
 
     /// A nested object resource.
@@ -265,7 +265,7 @@ impl<R1> ComputeHealthCheckBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TcpHealthCheck>) -> V,
     ) -> Self {
-        Self(self.0.nest("tcp_health_check", build))
+        Self(self.0.set("tcp_health_check", build(TcpHealthCheck::builder())))
     }
 
     /// `timeouts`.
@@ -278,7 +278,7 @@ impl<R1> ComputeHealthCheckBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

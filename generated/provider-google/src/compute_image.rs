@@ -208,7 +208,7 @@ impl<R1> ComputeImageBuilder<R1> {
         self,
         build: impl FnOnce(Builder<GuestOsFeatures>) -> V,
     ) -> Self {
-        Self(self.0.add("guest_os_features", build))
+        Self(self.0.add("guest_os_features", build(GuestOsFeatures::builder())))
     }
 
     /// Encrypts the image using a customer-supplied encryption key.
@@ -228,7 +228,7 @@ impl<R1> ComputeImageBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ImageEncryptionKey>) -> V,
     ) -> Self {
-        Self(self.0.nest("image_encryption_key", build))
+        Self(self.0.set("image_encryption_key", build(ImageEncryptionKey::builder())))
     }
 
     /// The parameters of the raw disk image.
@@ -241,7 +241,7 @@ impl<R1> ComputeImageBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RawDisk>) -> V,
     ) -> Self {
-        Self(self.0.nest("raw_disk", build))
+        Self(self.0.set("raw_disk", build(RawDisk::builder())))
     }
 
     /// `timeouts`.
@@ -254,7 +254,7 @@ impl<R1> ComputeImageBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

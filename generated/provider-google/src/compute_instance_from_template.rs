@@ -271,7 +271,14 @@ impl<R1, R2> ComputeInstanceFromTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AdvancedMachineFeatures>) -> V,
     ) -> Self {
-        Self(self.0.nest("advanced_machine_features", build))
+        Self(
+            self
+                .0
+                .set(
+                    "advanced_machine_features",
+                    build(AdvancedMachineFeatures::builder()),
+                ),
+        )
     }
 
     /// List of disks attached to the instance
@@ -284,7 +291,7 @@ impl<R1, R2> ComputeInstanceFromTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AttachedDisk>) -> V,
     ) -> Self {
-        Self(self.0.push("attached_disk", build))
+        Self(self.0.push("attached_disk", build(AttachedDisk::builder())))
     }
 
     /// The boot disk for the instance.
@@ -297,7 +304,7 @@ impl<R1, R2> ComputeInstanceFromTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<BootDisk>) -> V,
     ) -> Self {
-        Self(self.0.nest("boot_disk", build))
+        Self(self.0.set("boot_disk", build(BootDisk::builder())))
     }
 
     /// The Confidential VM config being used by the instance. on_host_maintenance has to be set to
@@ -314,7 +321,14 @@ impl<R1, R2> ComputeInstanceFromTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ConfidentialInstanceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("confidential_instance_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "confidential_instance_config",
+                    build(ConfidentialInstanceConfig::builder()),
+                ),
+        )
     }
 
     /// List of the type and count of accelerator cards attached to the instance.
@@ -330,7 +344,7 @@ impl<R1, R2> ComputeInstanceFromTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<GuestAccelerator>) -> V,
     ) -> Self {
-        Self(self.0.push("guest_accelerator", build))
+        Self(self.0.push("guest_accelerator", build(GuestAccelerator::builder())))
     }
 
     /// The networks attached to the instance.
@@ -346,7 +360,7 @@ impl<R1, R2> ComputeInstanceFromTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NetworkInterface>) -> V,
     ) -> Self {
-        Self(self.0.push("network_interface", build))
+        Self(self.0.push("network_interface", build(NetworkInterface::builder())))
     }
 
     /// Configures network performance settings for the instance. If not specified, the instance
@@ -363,7 +377,14 @@ impl<R1, R2> ComputeInstanceFromTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NetworkPerformanceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("network_performance_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "network_performance_config",
+                    build(NetworkPerformanceConfig::builder()),
+                ),
+        )
     }
 
     /// Stores additional params passed with the request, but not persisted as part of resource
@@ -377,7 +398,7 @@ impl<R1, R2> ComputeInstanceFromTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Params>) -> V,
     ) -> Self {
-        Self(self.0.nest("params", build))
+        Self(self.0.set("params", build(Params::builder())))
     }
 
     /// Specifies the reservations that this instance can consume from.
@@ -393,7 +414,7 @@ impl<R1, R2> ComputeInstanceFromTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ReservationAffinity>) -> V,
     ) -> Self {
-        Self(self.0.nest("reservation_affinity", build))
+        Self(self.0.set("reservation_affinity", build(ReservationAffinity::builder())))
     }
 
     /// The scheduling strategy being used by the instance.
@@ -406,7 +427,7 @@ impl<R1, R2> ComputeInstanceFromTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Scheduling>) -> V,
     ) -> Self {
-        Self(self.0.nest("scheduling", build))
+        Self(self.0.set("scheduling", build(Scheduling::builder())))
     }
 
     /// The scratch disks attached to the instance.
@@ -419,7 +440,7 @@ impl<R1, R2> ComputeInstanceFromTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ScratchDisk>) -> V,
     ) -> Self {
-        Self(self.0.push("scratch_disk", build))
+        Self(self.0.push("scratch_disk", build(ScratchDisk::builder())))
     }
 
     /// The service account to attach to the instance.
@@ -432,7 +453,7 @@ impl<R1, R2> ComputeInstanceFromTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ServiceAccount>) -> V,
     ) -> Self {
-        Self(self.0.nest("service_account", build))
+        Self(self.0.set("service_account", build(ServiceAccount::builder())))
     }
 
     /// The shielded vm config being used by the instance.
@@ -448,7 +469,14 @@ impl<R1, R2> ComputeInstanceFromTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ShieldedInstanceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("shielded_instance_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "shielded_instance_config",
+                    build(ShieldedInstanceConfig::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -461,7 +489,7 @@ impl<R1, R2> ComputeInstanceFromTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

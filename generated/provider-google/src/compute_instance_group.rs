@@ -97,7 +97,7 @@ impl<R1> ComputeInstanceGroupBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NamedPort>) -> V,
     ) -> Self {
-        Self(self.0.push("named_port", build))
+        Self(self.0.push("named_port", build(NamedPort::builder())))
     }
 
     /// `timeouts`.
@@ -110,7 +110,7 @@ impl<R1> ComputeInstanceGroupBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

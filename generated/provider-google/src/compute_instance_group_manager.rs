@@ -200,7 +200,7 @@ impl<R1, R2, R3> ComputeInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AllInstancesConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("all_instances_config", build))
+        Self(self.0.set("all_instances_config", build(AllInstancesConfig::builder())))
     }
 
     /// The autohealing policies for this managed instance group. You can specify only one value.
@@ -216,7 +216,7 @@ impl<R1, R2, R3> ComputeInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AutoHealingPolicies>) -> V,
     ) -> Self {
-        Self(self.0.nest("auto_healing_policies", build))
+        Self(self.0.set("auto_healing_policies", build(AutoHealingPolicies::builder())))
     }
 
     /// The instance lifecycle policy for this managed instance group.
@@ -232,7 +232,14 @@ impl<R1, R2, R3> ComputeInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<InstanceLifecyclePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("instance_lifecycle_policy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "instance_lifecycle_policy",
+                    build(InstanceLifecyclePolicy::builder()),
+                ),
+        )
     }
 
     /// The named port configuration.
@@ -245,7 +252,7 @@ impl<R1, R2, R3> ComputeInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<NamedPort>) -> V,
     ) -> Self {
-        Self(self.0.add("named_port", build))
+        Self(self.0.add("named_port", build(NamedPort::builder())))
     }
 
     /// Disks created on the instances that will be preserved on instance delete, update, etc.
@@ -258,7 +265,7 @@ impl<R1, R2, R3> ComputeInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<StatefulDisk>) -> V,
     ) -> Self {
-        Self(self.0.add("stateful_disk", build))
+        Self(self.0.add("stateful_disk", build(StatefulDisk::builder())))
     }
 
     /// External IPs considered stateful by the instance group.
@@ -274,7 +281,7 @@ impl<R1, R2, R3> ComputeInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<StatefulExternalIp>) -> V,
     ) -> Self {
-        Self(self.0.push("stateful_external_ip", build))
+        Self(self.0.push("stateful_external_ip", build(StatefulExternalIp::builder())))
     }
 
     /// External IPs considered stateful by the instance group.
@@ -290,7 +297,7 @@ impl<R1, R2, R3> ComputeInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<StatefulInternalIp>) -> V,
     ) -> Self {
-        Self(self.0.push("stateful_internal_ip", build))
+        Self(self.0.push("stateful_internal_ip", build(StatefulInternalIp::builder())))
     }
 
     /// `timeouts`.
@@ -303,7 +310,7 @@ impl<R1, R2, R3> ComputeInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// The update policy for this managed instance group.
@@ -316,7 +323,7 @@ impl<R1, R2, R3> ComputeInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<UpdatePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("update_policy", build))
+        Self(self.0.set("update_policy", build(UpdatePolicy::builder())))
     }
 
     /// Application versions managed by this instance group. Each version deals with a specific
@@ -335,7 +342,9 @@ impl<R1, R2, R3> ComputeInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Version>) -> V,
     ) -> ComputeInstanceGroupManagerBuilder<R1, R2, Provided> {
-        ComputeInstanceGroupManagerBuilder(self.0.push("version", build))
+        ComputeInstanceGroupManagerBuilder(
+            self.0.push("version", build(Version::builder())),
+        )
     }
 }
 

@@ -257,7 +257,14 @@ impl<R1, R2> ComputeInstanceTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AdvancedMachineFeatures>) -> V,
     ) -> Self {
-        Self(self.0.nest("advanced_machine_features", build))
+        Self(
+            self
+                .0
+                .set(
+                    "advanced_machine_features",
+                    build(AdvancedMachineFeatures::builder()),
+                ),
+        )
     }
 
     /// The Confidential VM config being used by the instance. on_host_maintenance has to be set to
@@ -274,7 +281,14 @@ impl<R1, R2> ComputeInstanceTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ConfidentialInstanceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("confidential_instance_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "confidential_instance_config",
+                    build(ConfidentialInstanceConfig::builder()),
+                ),
+        )
     }
 
     /// Disks to attach to instances created from this template. This can be specified multiple
@@ -293,7 +307,7 @@ impl<R1, R2> ComputeInstanceTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Disk>) -> V,
     ) -> ComputeInstanceTemplateBuilder<R1, Provided> {
-        ComputeInstanceTemplateBuilder(self.0.push("disk", build))
+        ComputeInstanceTemplateBuilder(self.0.push("disk", build(Disk::builder())))
     }
 
     /// List of the type and count of accelerator cards attached to the instance.
@@ -309,7 +323,7 @@ impl<R1, R2> ComputeInstanceTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<GuestAccelerator>) -> V,
     ) -> Self {
-        Self(self.0.push("guest_accelerator", build))
+        Self(self.0.push("guest_accelerator", build(GuestAccelerator::builder())))
     }
 
     /// Networks to attach to instances created from this template. This can be specified multiple
@@ -326,7 +340,7 @@ impl<R1, R2> ComputeInstanceTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NetworkInterface>) -> V,
     ) -> Self {
-        Self(self.0.push("network_interface", build))
+        Self(self.0.push("network_interface", build(NetworkInterface::builder())))
     }
 
     /// Configures network performance settings for the instance. If not specified, the instance
@@ -343,7 +357,14 @@ impl<R1, R2> ComputeInstanceTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NetworkPerformanceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("network_performance_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "network_performance_config",
+                    build(NetworkPerformanceConfig::builder()),
+                ),
+        )
     }
 
     /// Specifies the reservations that this instance can consume from.
@@ -359,7 +380,7 @@ impl<R1, R2> ComputeInstanceTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ReservationAffinity>) -> V,
     ) -> Self {
-        Self(self.0.nest("reservation_affinity", build))
+        Self(self.0.set("reservation_affinity", build(ReservationAffinity::builder())))
     }
 
     /// The scheduling strategy to use.
@@ -372,7 +393,7 @@ impl<R1, R2> ComputeInstanceTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Scheduling>) -> V,
     ) -> Self {
-        Self(self.0.nest("scheduling", build))
+        Self(self.0.set("scheduling", build(Scheduling::builder())))
     }
 
     /// Service account to attach to the instance.
@@ -385,7 +406,7 @@ impl<R1, R2> ComputeInstanceTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ServiceAccount>) -> V,
     ) -> Self {
-        Self(self.0.nest("service_account", build))
+        Self(self.0.set("service_account", build(ServiceAccount::builder())))
     }
 
     /// Enable Shielded VM on this instance. Shielded VM provides verifiable integrity to prevent
@@ -403,7 +424,14 @@ impl<R1, R2> ComputeInstanceTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ShieldedInstanceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("shielded_instance_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "shielded_instance_config",
+                    build(ShieldedInstanceConfig::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -416,7 +444,7 @@ impl<R1, R2> ComputeInstanceTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

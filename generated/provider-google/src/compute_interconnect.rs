@@ -250,7 +250,7 @@ impl<R1, R2, R3, R4> ComputeInterconnectBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Macsec>) -> V,
     ) -> Self {
-        Self(self.0.nest("macsec", build))
+        Self(self.0.set("macsec", build(Macsec::builder())))
     }
 
     /// `timeouts`.
@@ -263,7 +263,7 @@ impl<R1, R2, R3, R4> ComputeInterconnectBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -86,7 +86,7 @@ impl ComputeManagedSslCertificateBuilder {
         self,
         build: impl FnOnce(Builder<Managed>) -> V,
     ) -> Self {
-        Self(self.0.nest("managed", build))
+        Self(self.0.set("managed", build(Managed::builder())))
     }
 
     /// `timeouts`.
@@ -99,7 +99,7 @@ impl ComputeManagedSslCertificateBuilder {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

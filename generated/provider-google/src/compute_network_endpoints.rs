@@ -75,7 +75,7 @@ impl<R1> ComputeNetworkEndpointsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NetworkEndpoints>) -> V,
     ) -> Self {
-        Self(self.0.add("network_endpoints", build))
+        Self(self.0.add("network_endpoints", build(NetworkEndpoints::builder())))
     }
 
     /// `timeouts`.
@@ -88,7 +88,7 @@ impl<R1> ComputeNetworkEndpointsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -207,7 +207,9 @@ impl<R1, R2, R3, R4, R5> ComputeNetworkFirewallPolicyRuleBuilder<R1, R2, R3, R4,
         self,
         build: impl FnOnce(Builder<Match>) -> V,
     ) -> ComputeNetworkFirewallPolicyRuleBuilder<R1, R2, R3, R4, Provided> {
-        ComputeNetworkFirewallPolicyRuleBuilder(self.0.nest("match", build))
+        ComputeNetworkFirewallPolicyRuleBuilder(
+            self.0.set("match", build(Match::builder())),
+        )
     }
 
     /// A list of secure tags that controls which instances the firewall rule applies to.
@@ -229,7 +231,7 @@ impl<R1, R2, R3, R4, R5> ComputeNetworkFirewallPolicyRuleBuilder<R1, R2, R3, R4,
         self,
         build: impl FnOnce(Builder<TargetSecureTags>) -> V,
     ) -> Self {
-        Self(self.0.push("target_secure_tags", build))
+        Self(self.0.push("target_secure_tags", build(TargetSecureTags::builder())))
     }
 
     /// `timeouts`.
@@ -242,7 +244,7 @@ impl<R1, R2, R3, R4, R5> ComputeNetworkFirewallPolicyRuleBuilder<R1, R2, R3, R4,
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -119,7 +119,7 @@ impl<R1> ComputeNodeGroupBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AutoscalingPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("autoscaling_policy", build))
+        Self(self.0.set("autoscaling_policy", build(AutoscalingPolicy::builder())))
     }
 
     /// contains properties for the timeframe of maintenance
@@ -135,7 +135,7 @@ impl<R1> ComputeNodeGroupBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MaintenanceWindow>) -> V,
     ) -> Self {
-        Self(self.0.nest("maintenance_window", build))
+        Self(self.0.set("maintenance_window", build(MaintenanceWindow::builder())))
     }
 
     /// Share settings for the node group.
@@ -148,7 +148,7 @@ impl<R1> ComputeNodeGroupBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ShareSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("share_settings", build))
+        Self(self.0.set("share_settings", build(ShareSettings::builder())))
     }
 
     /// `timeouts`.
@@ -161,7 +161,7 @@ impl<R1> ComputeNodeGroupBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -113,7 +113,7 @@ impl ComputeNodeTemplateBuilder {
         self,
         build: impl FnOnce(Builder<Accelerators>) -> V,
     ) -> Self {
-        Self(self.0.push("accelerators", build))
+        Self(self.0.push("accelerators", build(Accelerators::builder())))
     }
 
     /// List of the type, size and count of disks attached to the
@@ -127,7 +127,7 @@ impl ComputeNodeTemplateBuilder {
         self,
         build: impl FnOnce(Builder<Disks>) -> V,
     ) -> Self {
-        Self(self.0.push("disks", build))
+        Self(self.0.push("disks", build(Disks::builder())))
     }
 
     /// Flexible properties for the desired node type. Node groups that
@@ -146,7 +146,7 @@ impl ComputeNodeTemplateBuilder {
         self,
         build: impl FnOnce(Builder<NodeTypeFlexibility>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_type_flexibility", build))
+        Self(self.0.set("node_type_flexibility", build(NodeTypeFlexibility::builder())))
     }
 
     /// The server binding policy for nodes using this template. Determines
@@ -160,7 +160,7 @@ impl ComputeNodeTemplateBuilder {
         self,
         build: impl FnOnce(Builder<ServerBinding>) -> V,
     ) -> Self {
-        Self(self.0.nest("server_binding", build))
+        Self(self.0.set("server_binding", build(ServerBinding::builder())))
     }
 
     /// `timeouts`.
@@ -173,7 +173,7 @@ impl ComputeNodeTemplateBuilder {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

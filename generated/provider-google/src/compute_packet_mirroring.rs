@@ -116,7 +116,9 @@ impl<R1, R2, R3, R4> ComputePacketMirroringBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<CollectorIlb>) -> V,
     ) -> ComputePacketMirroringBuilder<R1, Provided, R3, R4> {
-        ComputePacketMirroringBuilder(self.0.nest("collector_ilb", build))
+        ComputePacketMirroringBuilder(
+            self.0.set("collector_ilb", build(CollectorIlb::builder())),
+        )
     }
 
     /// A filter for mirrored traffic. If unset, all traffic is mirrored.
@@ -129,7 +131,7 @@ impl<R1, R2, R3, R4> ComputePacketMirroringBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Filter>) -> V,
     ) -> Self {
-        Self(self.0.nest("filter", build))
+        Self(self.0.set("filter", build(Filter::builder())))
     }
 
     /// A means of specifying which resources to mirror.
@@ -147,7 +149,9 @@ impl<R1, R2, R3, R4> ComputePacketMirroringBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<MirroredResources>) -> V,
     ) -> ComputePacketMirroringBuilder<R1, R2, Provided, R4> {
-        ComputePacketMirroringBuilder(self.0.nest("mirrored_resources", build))
+        ComputePacketMirroringBuilder(
+            self.0.set("mirrored_resources", build(MirroredResources::builder())),
+        )
     }
 
     /// Specifies the mirrored VPC network. Only packets in this network
@@ -167,7 +171,7 @@ impl<R1, R2, R3, R4> ComputePacketMirroringBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Network>) -> V,
     ) -> ComputePacketMirroringBuilder<R1, R2, R3, Provided> {
-        ComputePacketMirroringBuilder(self.0.nest("network", build))
+        ComputePacketMirroringBuilder(self.0.set("network", build(Network::builder())))
     }
 
     /// `timeouts`.
@@ -180,7 +184,7 @@ impl<R1, R2, R3, R4> ComputePacketMirroringBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -114,7 +114,9 @@ impl<R1, R2, R3> ComputeRegionAutoscalerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AutoscalingPolicy>) -> V,
     ) -> ComputeRegionAutoscalerBuilder<R1, R2, Provided> {
-        ComputeRegionAutoscalerBuilder(self.0.nest("autoscaling_policy", build))
+        ComputeRegionAutoscalerBuilder(
+            self.0.set("autoscaling_policy", build(AutoscalingPolicy::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -127,7 +129,7 @@ impl<R1, R2, R3> ComputeRegionAutoscalerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -398,7 +398,7 @@ impl<R1> ComputeRegionBackendServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Backend>) -> V,
     ) -> Self {
-        Self(self.0.add("backend", build))
+        Self(self.0.add("backend", build(Backend::builder())))
     }
 
     /// Cloud CDN configuration for this BackendService.
@@ -411,7 +411,7 @@ impl<R1> ComputeRegionBackendServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CdnPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("cdn_policy", build))
+        Self(self.0.set("cdn_policy", build(CdnPolicy::builder())))
     }
 
     /// Settings controlling the volume of connections to a backend service. This field
@@ -426,7 +426,7 @@ impl<R1> ComputeRegionBackendServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CircuitBreakers>) -> V,
     ) -> Self {
-        Self(self.0.nest("circuit_breakers", build))
+        Self(self.0.set("circuit_breakers", build(CircuitBreakers::builder())))
     }
 
     /// Consistent Hash-based load balancing can be used to provide soft session
@@ -448,7 +448,7 @@ impl<R1> ComputeRegionBackendServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ConsistentHash>) -> V,
     ) -> Self {
-        Self(self.0.nest("consistent_hash", build))
+        Self(self.0.set("consistent_hash", build(ConsistentHash::builder())))
     }
 
     /// Policy for failovers.
@@ -461,7 +461,7 @@ impl<R1> ComputeRegionBackendServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<FailoverPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("failover_policy", build))
+        Self(self.0.set("failover_policy", build(FailoverPolicy::builder())))
     }
 
     /// Settings for enabling Cloud Identity Aware Proxy
@@ -474,7 +474,7 @@ impl<R1> ComputeRegionBackendServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Iap>) -> V,
     ) -> Self {
-        Self(self.0.nest("iap", build))
+        Self(self.0.set("iap", build(Iap::builder())))
     }
 
     /// This field denotes the logging options for the load balancer traffic served by this backend
@@ -489,7 +489,7 @@ impl<R1> ComputeRegionBackendServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<LogConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("log_config", build))
+        Self(self.0.set("log_config", build(LogConfig::builder())))
     }
 
     /// Settings controlling eviction of unhealthy hosts from the load balancing pool.
@@ -504,7 +504,7 @@ impl<R1> ComputeRegionBackendServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<OutlierDetection>) -> V,
     ) -> Self {
-        Self(self.0.nest("outlier_detection", build))
+        Self(self.0.set("outlier_detection", build(OutlierDetection::builder())))
     }
 
     /// Describes the HTTP cookie used for stateful session affinity. This field is applicable and
@@ -520,7 +520,14 @@ impl<R1> ComputeRegionBackendServiceBuilder<R1> {
     pub fn strong_session_affinity_cookie_with<
         V: IntoValue<StrongSessionAffinityCookie>,
     >(self, build: impl FnOnce(Builder<StrongSessionAffinityCookie>) -> V) -> Self {
-        Self(self.0.nest("strong_session_affinity_cookie", build))
+        Self(
+            self
+                .0
+                .set(
+                    "strong_session_affinity_cookie",
+                    build(StrongSessionAffinityCookie::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -533,7 +540,7 @@ impl<R1> ComputeRegionBackendServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -155,7 +155,7 @@ impl<R1, R2> ComputeRegionCommitmentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<LicenseResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("license_resource", build))
+        Self(self.0.set("license_resource", build(LicenseResource::builder())))
     }
 
     /// A list of commitment amounts for particular resources.
@@ -169,7 +169,7 @@ impl<R1, R2> ComputeRegionCommitmentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Resources>) -> V,
     ) -> Self {
-        Self(self.0.push("resources", build))
+        Self(self.0.push("resources", build(Resources::builder())))
     }
 
     /// `timeouts`.
@@ -182,7 +182,7 @@ impl<R1, R2> ComputeRegionCommitmentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -245,7 +245,7 @@ impl<R1, R2> ComputeRegionDiskBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AsyncPrimaryDisk>) -> V,
     ) -> Self {
-        Self(self.0.nest("async_primary_disk", build))
+        Self(self.0.set("async_primary_disk", build(AsyncPrimaryDisk::builder())))
     }
 
     /// Encrypts the disk using a customer-supplied encryption key.
@@ -272,7 +272,7 @@ impl<R1, R2> ComputeRegionDiskBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<DiskEncryptionKey>) -> V,
     ) -> Self {
-        Self(self.0.nest("disk_encryption_key", build))
+        Self(self.0.set("disk_encryption_key", build(DiskEncryptionKey::builder())))
     }
 
     /// A list of features to enable on the guest operating system.
@@ -289,7 +289,7 @@ impl<R1, R2> ComputeRegionDiskBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<GuestOsFeatures>) -> V,
     ) -> Self {
-        Self(self.0.add("guest_os_features", build))
+        Self(self.0.add("guest_os_features", build(GuestOsFeatures::builder())))
     }
 
     /// The customer-supplied encryption key of the source snapshot. Required
@@ -306,7 +306,14 @@ impl<R1, R2> ComputeRegionDiskBuilder<R1, R2> {
     pub fn source_snapshot_encryption_key_with<
         V: IntoValue<SourceSnapshotEncryptionKey>,
     >(self, build: impl FnOnce(Builder<SourceSnapshotEncryptionKey>) -> V) -> Self {
-        Self(self.0.nest("source_snapshot_encryption_key", build))
+        Self(
+            self
+                .0
+                .set(
+                    "source_snapshot_encryption_key",
+                    build(SourceSnapshotEncryptionKey::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -319,7 +326,7 @@ impl<R1, R2> ComputeRegionDiskBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -157,7 +157,7 @@ impl<R1> ComputeRegionHealthCheckBuilder<R1> {
         self,
         build: impl FnOnce(Builder<GrpcHealthCheck>) -> V,
     ) -> Self {
-        Self(self.0.nest("grpc_health_check", build))
+        Self(self.0.set("grpc_health_check", build(GrpcHealthCheck::builder())))
     }
 
     /// A nested object resource.
@@ -170,7 +170,7 @@ impl<R1> ComputeRegionHealthCheckBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Http2HealthCheck>) -> V,
     ) -> Self {
-        Self(self.0.nest("http2_health_check", build))
+        Self(self.0.set("http2_health_check", build(Http2HealthCheck::builder())))
     }
 
     /// A nested object resource.
@@ -183,7 +183,7 @@ impl<R1> ComputeRegionHealthCheckBuilder<R1> {
         self,
         build: impl FnOnce(Builder<HttpHealthCheck>) -> V,
     ) -> Self {
-        Self(self.0.nest("http_health_check", build))
+        Self(self.0.set("http_health_check", build(HttpHealthCheck::builder())))
     }
 
     /// A nested object resource.
@@ -196,7 +196,7 @@ impl<R1> ComputeRegionHealthCheckBuilder<R1> {
         self,
         build: impl FnOnce(Builder<HttpsHealthCheck>) -> V,
     ) -> Self {
-        Self(self.0.nest("https_health_check", build))
+        Self(self.0.set("https_health_check", build(HttpsHealthCheck::builder())))
     }
 
     /// Configure logging on this health check.
@@ -209,7 +209,7 @@ impl<R1> ComputeRegionHealthCheckBuilder<R1> {
         self,
         build: impl FnOnce(Builder<LogConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("log_config", build))
+        Self(self.0.set("log_config", build(LogConfig::builder())))
     }
 
     /// A nested object resource.
@@ -222,7 +222,7 @@ impl<R1> ComputeRegionHealthCheckBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SslHealthCheck>) -> V,
     ) -> Self {
-        Self(self.0.nest("ssl_health_check", build))
+        Self(self.0.set("ssl_health_check", build(SslHealthCheck::builder())))
     }
 
     /// A nested object resource.
@@ -235,7 +235,7 @@ impl<R1> ComputeRegionHealthCheckBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TcpHealthCheck>) -> V,
     ) -> Self {
-        Self(self.0.nest("tcp_health_check", build))
+        Self(self.0.set("tcp_health_check", build(TcpHealthCheck::builder())))
     }
 
     /// `timeouts`.
@@ -248,7 +248,7 @@ impl<R1> ComputeRegionHealthCheckBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -232,7 +232,7 @@ impl<R1, R2, R3> ComputeRegionInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AllInstancesConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("all_instances_config", build))
+        Self(self.0.set("all_instances_config", build(AllInstancesConfig::builder())))
     }
 
     /// The autohealing policies for this managed instance group. You can specify only one value.
@@ -248,7 +248,7 @@ impl<R1, R2, R3> ComputeRegionInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AutoHealingPolicies>) -> V,
     ) -> Self {
-        Self(self.0.nest("auto_healing_policies", build))
+        Self(self.0.set("auto_healing_policies", build(AutoHealingPolicies::builder())))
     }
 
     /// The flexibility policy for this managed instance group. Instance flexibility allowing MIG to
@@ -266,7 +266,14 @@ impl<R1, R2, R3> ComputeRegionInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<InstanceFlexibilityPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("instance_flexibility_policy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "instance_flexibility_policy",
+                    build(InstanceFlexibilityPolicy::builder()),
+                ),
+        )
     }
 
     /// The instance lifecycle policy for this managed instance group.
@@ -282,7 +289,14 @@ impl<R1, R2, R3> ComputeRegionInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<InstanceLifecyclePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("instance_lifecycle_policy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "instance_lifecycle_policy",
+                    build(InstanceLifecyclePolicy::builder()),
+                ),
+        )
     }
 
     /// The named port configuration.
@@ -295,7 +309,7 @@ impl<R1, R2, R3> ComputeRegionInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<NamedPort>) -> V,
     ) -> Self {
-        Self(self.0.add("named_port", build))
+        Self(self.0.add("named_port", build(NamedPort::builder())))
     }
 
     /// Disks created on the instances that will be preserved on instance delete, update, etc.
@@ -311,7 +325,7 @@ impl<R1, R2, R3> ComputeRegionInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<StatefulDisk>) -> V,
     ) -> Self {
-        Self(self.0.add("stateful_disk", build))
+        Self(self.0.add("stateful_disk", build(StatefulDisk::builder())))
     }
 
     /// External IPs considered stateful by the instance group.
@@ -327,7 +341,7 @@ impl<R1, R2, R3> ComputeRegionInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<StatefulExternalIp>) -> V,
     ) -> Self {
-        Self(self.0.push("stateful_external_ip", build))
+        Self(self.0.push("stateful_external_ip", build(StatefulExternalIp::builder())))
     }
 
     /// External IPs considered stateful by the instance group.
@@ -343,7 +357,7 @@ impl<R1, R2, R3> ComputeRegionInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<StatefulInternalIp>) -> V,
     ) -> Self {
-        Self(self.0.push("stateful_internal_ip", build))
+        Self(self.0.push("stateful_internal_ip", build(StatefulInternalIp::builder())))
     }
 
     /// `timeouts`.
@@ -356,7 +370,7 @@ impl<R1, R2, R3> ComputeRegionInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// The update policy for this managed instance group.
@@ -369,7 +383,7 @@ impl<R1, R2, R3> ComputeRegionInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<UpdatePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("update_policy", build))
+        Self(self.0.set("update_policy", build(UpdatePolicy::builder())))
     }
 
     /// Application versions managed by this instance group. Each version deals with a specific
@@ -388,7 +402,9 @@ impl<R1, R2, R3> ComputeRegionInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Version>) -> V,
     ) -> ComputeRegionInstanceGroupManagerBuilder<R1, R2, Provided> {
-        ComputeRegionInstanceGroupManagerBuilder(self.0.push("version", build))
+        ComputeRegionInstanceGroupManagerBuilder(
+            self.0.push("version", build(Version::builder())),
+        )
     }
 }
 

@@ -159,7 +159,7 @@ impl<R1, R2> ComputeRegionNetworkEndpointGroupBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AppEngine>) -> V,
     ) -> Self {
-        Self(self.0.nest("app_engine", build))
+        Self(self.0.set("app_engine", build(AppEngine::builder())))
     }
 
     /// This field is only used for SERVERLESS NEGs.
@@ -174,7 +174,7 @@ impl<R1, R2> ComputeRegionNetworkEndpointGroupBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CloudFunction>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloud_function", build))
+        Self(self.0.set("cloud_function", build(CloudFunction::builder())))
     }
 
     /// This field is only used for SERVERLESS NEGs.
@@ -189,7 +189,7 @@ impl<R1, R2> ComputeRegionNetworkEndpointGroupBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CloudRun>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloud_run", build))
+        Self(self.0.set("cloud_run", build(CloudRun::builder())))
     }
 
     /// This field is only used for PSC NEGs.
@@ -202,7 +202,7 @@ impl<R1, R2> ComputeRegionNetworkEndpointGroupBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PscData>) -> V,
     ) -> Self {
-        Self(self.0.nest("psc_data", build))
+        Self(self.0.set("psc_data", build(PscData::builder())))
     }
 
     /// `timeouts`.
@@ -215,7 +215,7 @@ impl<R1, R2> ComputeRegionNetworkEndpointGroupBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -226,7 +226,9 @@ impl<
         self,
         build: impl FnOnce(Builder<Match>) -> V,
     ) -> ComputeRegionNetworkFirewallPolicyRuleBuilder<R1, R2, R3, R4, Provided> {
-        ComputeRegionNetworkFirewallPolicyRuleBuilder(self.0.nest("match", build))
+        ComputeRegionNetworkFirewallPolicyRuleBuilder(
+            self.0.set("match", build(Match::builder())),
+        )
     }
 
     /// A list of secure tags that controls which instances the firewall rule applies to.
@@ -248,7 +250,7 @@ impl<
         self,
         build: impl FnOnce(Builder<TargetSecureTags>) -> V,
     ) -> Self {
-        Self(self.0.push("target_secure_tags", build))
+        Self(self.0.push("target_secure_tags", build(TargetSecureTags::builder())))
     }
 
     /// `timeouts`.
@@ -261,7 +263,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -150,7 +150,7 @@ impl<R1, R2> ComputeRegionPerInstanceConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PreservedState>) -> V,
     ) -> Self {
-        Self(self.0.nest("preserved_state", build))
+        Self(self.0.set("preserved_state", build(PreservedState::builder())))
     }
 
     /// `timeouts`.
@@ -163,7 +163,7 @@ impl<R1, R2> ComputeRegionPerInstanceConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

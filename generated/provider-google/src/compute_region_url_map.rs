@@ -148,7 +148,7 @@ impl<R1> ComputeRegionUrlMapBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DefaultRouteAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("default_route_action", build))
+        Self(self.0.set("default_route_action", build(DefaultRouteAction::builder())))
     }
 
     /// When none of the specified hostRules match, the request is redirected to a URL specified
@@ -166,7 +166,7 @@ impl<R1> ComputeRegionUrlMapBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DefaultUrlRedirect>) -> V,
     ) -> Self {
-        Self(self.0.nest("default_url_redirect", build))
+        Self(self.0.set("default_url_redirect", build(DefaultUrlRedirect::builder())))
     }
 
     /// The list of HostRules to use against the URL.
@@ -179,7 +179,7 @@ impl<R1> ComputeRegionUrlMapBuilder<R1> {
         self,
         build: impl FnOnce(Builder<HostRule>) -> V,
     ) -> Self {
-        Self(self.0.add("host_rule", build))
+        Self(self.0.add("host_rule", build(HostRule::builder())))
     }
 
     /// The list of named PathMatchers to use against the URL.
@@ -192,7 +192,7 @@ impl<R1> ComputeRegionUrlMapBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PathMatcher>) -> V,
     ) -> Self {
-        Self(self.0.push("path_matcher", build))
+        Self(self.0.push("path_matcher", build(PathMatcher::builder())))
     }
 
     /// The list of expected URL mappings. Requests to update this UrlMap will
@@ -206,7 +206,7 @@ impl<R1> ComputeRegionUrlMapBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Test>) -> V,
     ) -> Self {
-        Self(self.0.push("test", build))
+        Self(self.0.push("test", build(Test::builder())))
     }
 
     /// `timeouts`.
@@ -219,7 +219,7 @@ impl<R1> ComputeRegionUrlMapBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

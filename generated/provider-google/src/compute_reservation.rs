@@ -112,7 +112,7 @@ impl<R1, R2, R3> ComputeReservationBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ShareSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("share_settings", build))
+        Self(self.0.set("share_settings", build(ShareSettings::builder())))
     }
 
     /// Reservation for instances with specific machine shapes.
@@ -130,7 +130,9 @@ impl<R1, R2, R3> ComputeReservationBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<SpecificReservation>) -> V,
     ) -> ComputeReservationBuilder<R1, R2, Provided> {
-        ComputeReservationBuilder(self.0.nest("specific_reservation", build))
+        ComputeReservationBuilder(
+            self.0.set("specific_reservation", build(SpecificReservation::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -143,7 +145,7 @@ impl<R1, R2, R3> ComputeReservationBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

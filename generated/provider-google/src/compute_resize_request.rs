@@ -128,7 +128,9 @@ impl<R1, R2, R3, R4> ComputeResizeRequestBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<RequestedRunDuration>) -> V,
     ) -> Self {
-        Self(self.0.nest("requested_run_duration", build))
+        Self(
+            self.0.set("requested_run_duration", build(RequestedRunDuration::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -141,7 +143,7 @@ impl<R1, R2, R3, R4> ComputeResizeRequestBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

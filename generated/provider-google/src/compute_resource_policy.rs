@@ -107,7 +107,14 @@ impl<R1> ComputeResourcePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DiskConsistencyGroupPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("disk_consistency_group_policy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "disk_consistency_group_policy",
+                    build(DiskConsistencyGroupPolicy::builder()),
+                ),
+        )
     }
 
     /// Resource policy for instances used for placement configuration.
@@ -123,7 +130,9 @@ impl<R1> ComputeResourcePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<GroupPlacementPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("group_placement_policy", build))
+        Self(
+            self.0.set("group_placement_policy", build(GroupPlacementPolicy::builder())),
+        )
     }
 
     /// Resource policy for scheduling instance operations.
@@ -139,7 +148,14 @@ impl<R1> ComputeResourcePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<InstanceSchedulePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("instance_schedule_policy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "instance_schedule_policy",
+                    build(InstanceSchedulePolicy::builder()),
+                ),
+        )
     }
 
     /// Policy for creating snapshots of persistent disks.
@@ -155,7 +171,14 @@ impl<R1> ComputeResourcePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SnapshotSchedulePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("snapshot_schedule_policy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "snapshot_schedule_policy",
+                    build(SnapshotSchedulePolicy::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -168,7 +191,7 @@ impl<R1> ComputeResourcePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -106,7 +106,7 @@ impl<R1, R2> ComputeRouterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Bgp>) -> V,
     ) -> Self {
-        Self(self.0.nest("bgp", build))
+        Self(self.0.set("bgp", build(Bgp::builder())))
     }
 
     /// `timeouts`.
@@ -119,7 +119,7 @@ impl<R1, R2> ComputeRouterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

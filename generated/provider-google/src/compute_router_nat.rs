@@ -303,7 +303,7 @@ impl<R1, R2, R3> ComputeRouterNatBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<LogConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("log_config", build))
+        Self(self.0.set("log_config", build(LogConfig::builder())))
     }
 
     /// A list of rules associated with this NAT.
@@ -316,7 +316,7 @@ impl<R1, R2, R3> ComputeRouterNatBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Rules>) -> V,
     ) -> Self {
-        Self(self.0.add("rules", build))
+        Self(self.0.add("rules", build(Rules::builder())))
     }
 
     /// One or more subnetwork NAT configurations. Only used if
@@ -330,7 +330,7 @@ impl<R1, R2, R3> ComputeRouterNatBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Subnetwork>) -> V,
     ) -> Self {
-        Self(self.0.add("subnetwork", build))
+        Self(self.0.add("subnetwork", build(Subnetwork::builder())))
     }
 
     /// `timeouts`.
@@ -343,7 +343,7 @@ impl<R1, R2, R3> ComputeRouterNatBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -317,7 +317,7 @@ impl<R1, R2, R3, R4> ComputeRouterPeerBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<AdvertisedIpRanges>) -> V,
     ) -> Self {
-        Self(self.0.push("advertised_ip_ranges", build))
+        Self(self.0.push("advertised_ip_ranges", build(AdvertisedIpRanges::builder())))
     }
 
     /// BFD configuration for the BGP peering.
@@ -330,7 +330,7 @@ impl<R1, R2, R3, R4> ComputeRouterPeerBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Bfd>) -> V,
     ) -> Self {
-        Self(self.0.nest("bfd", build))
+        Self(self.0.set("bfd", build(Bfd::builder())))
     }
 
     /// The custom learned route IP address range. Must be a valid CIDR-formatted prefix. If an
@@ -348,7 +348,14 @@ impl<R1, R2, R3, R4> ComputeRouterPeerBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<CustomLearnedIpRanges>) -> V,
     ) -> Self {
-        Self(self.0.push("custom_learned_ip_ranges", build))
+        Self(
+            self
+                .0
+                .push(
+                    "custom_learned_ip_ranges",
+                    build(CustomLearnedIpRanges::builder()),
+                ),
+        )
     }
 
     /// Present if MD5 authentication is enabled for the peering. Must be the name
@@ -366,7 +373,9 @@ impl<R1, R2, R3, R4> ComputeRouterPeerBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Md5AuthenticationKey>) -> V,
     ) -> Self {
-        Self(self.0.nest("md5_authentication_key", build))
+        Self(
+            self.0.set("md5_authentication_key", build(Md5AuthenticationKey::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -379,7 +388,7 @@ impl<R1, R2, R3, R4> ComputeRouterPeerBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

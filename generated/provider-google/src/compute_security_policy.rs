@@ -105,7 +105,14 @@ impl<R1> ComputeSecurityPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AdaptiveProtectionConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("adaptive_protection_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "adaptive_protection_config",
+                    build(AdaptiveProtectionConfig::builder()),
+                ),
+        )
     }
 
     /// Advanced Options Config of this security policy.
@@ -121,7 +128,11 @@ impl<R1> ComputeSecurityPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AdvancedOptionsConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("advanced_options_config", build))
+        Self(
+            self
+                .0
+                .set("advanced_options_config", build(AdvancedOptionsConfig::builder())),
+        )
     }
 
     /// reCAPTCHA configuration options to be applied for the security policy.
@@ -137,7 +148,14 @@ impl<R1> ComputeSecurityPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RecaptchaOptionsConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("recaptcha_options_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "recaptcha_options_config",
+                    build(RecaptchaOptionsConfig::builder()),
+                ),
+        )
     }
 
     /// The set of rules that belong to this policy. There must always be a default rule (rule with
@@ -152,7 +170,7 @@ impl<R1> ComputeSecurityPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Rule>) -> V,
     ) -> Self {
-        Self(self.0.add("rule", build))
+        Self(self.0.add("rule", build(Rule::builder())))
     }
 
     /// `timeouts`.
@@ -165,7 +183,7 @@ impl<R1> ComputeSecurityPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -168,7 +168,7 @@ impl<R1, R2, R3> ComputeSecurityPolicyRuleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<HeaderAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("header_action", build))
+        Self(self.0.set("header_action", build(HeaderAction::builder())))
     }
 
     /// A match condition that incoming traffic is evaluated against.
@@ -182,7 +182,7 @@ impl<R1, R2, R3> ComputeSecurityPolicyRuleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Match>) -> V,
     ) -> Self {
-        Self(self.0.nest("match", build))
+        Self(self.0.set("match", build(Match::builder())))
     }
 
     /// Preconfigured WAF configuration to be applied for the rule.
@@ -200,7 +200,14 @@ impl<R1, R2, R3> ComputeSecurityPolicyRuleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<PreconfiguredWafConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("preconfigured_waf_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "preconfigured_waf_config",
+                    build(PreconfiguredWafConfig::builder()),
+                ),
+        )
     }
 
     /// Must be specified if the action is "rate_based_ban" or "throttle". Cannot be specified for
@@ -214,7 +221,7 @@ impl<R1, R2, R3> ComputeSecurityPolicyRuleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<RateLimitOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("rate_limit_options", build))
+        Self(self.0.set("rate_limit_options", build(RateLimitOptions::builder())))
     }
 
     /// Parameters defining the redirect action. Cannot be specified for any other actions. This
@@ -228,7 +235,7 @@ impl<R1, R2, R3> ComputeSecurityPolicyRuleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<RedirectOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("redirect_options", build))
+        Self(self.0.set("redirect_options", build(RedirectOptions::builder())))
     }
 
     /// `timeouts`.
@@ -241,7 +248,7 @@ impl<R1, R2, R3> ComputeSecurityPolicyRuleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -229,7 +229,7 @@ impl<R1, R2, R3, R4, R5> ComputeServiceAttachmentBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<ConsumerAcceptLists>) -> V,
     ) -> Self {
-        Self(self.0.add("consumer_accept_lists", build))
+        Self(self.0.add("consumer_accept_lists", build(ConsumerAcceptLists::builder())))
     }
 
     /// `timeouts`.
@@ -242,7 +242,7 @@ impl<R1, R2, R3, R4, R5> ComputeServiceAttachmentBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

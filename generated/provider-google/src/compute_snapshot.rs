@@ -174,7 +174,11 @@ impl<R1, R2> ComputeSnapshotBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SnapshotEncryptionKey>) -> V,
     ) -> Self {
-        Self(self.0.nest("snapshot_encryption_key", build))
+        Self(
+            self
+                .0
+                .set("snapshot_encryption_key", build(SnapshotEncryptionKey::builder())),
+        )
     }
 
     /// The customer-supplied encryption key of the source snapshot. Required
@@ -192,7 +196,14 @@ impl<R1, R2> ComputeSnapshotBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SourceDiskEncryptionKey>) -> V,
     ) -> Self {
-        Self(self.0.nest("source_disk_encryption_key", build))
+        Self(
+            self
+                .0
+                .set(
+                    "source_disk_encryption_key",
+                    build(SourceDiskEncryptionKey::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -205,7 +216,7 @@ impl<R1, R2> ComputeSnapshotBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

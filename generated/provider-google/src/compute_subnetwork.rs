@@ -265,7 +265,7 @@ impl<R1, R2> ComputeSubnetworkBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<LogConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("log_config", build))
+        Self(self.0.set("log_config", build(LogConfig::builder())))
     }
 
     /// An array of configurations for secondary IP ranges for VM instances
@@ -289,7 +289,7 @@ impl<R1, R2> ComputeSubnetworkBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SecondaryIpRange>) -> V,
     ) -> Self {
-        Self(self.0.push("secondary_ip_range", build))
+        Self(self.0.push("secondary_ip_range", build(SecondaryIpRange::builder())))
     }
 
     /// `timeouts`.
@@ -302,7 +302,7 @@ impl<R1, R2> ComputeSubnetworkBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

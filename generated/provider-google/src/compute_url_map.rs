@@ -126,7 +126,7 @@ impl<R1> ComputeUrlMapBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DefaultRouteAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("default_route_action", build))
+        Self(self.0.set("default_route_action", build(DefaultRouteAction::builder())))
     }
 
     /// When none of the specified hostRules match, the request is redirected to a URL specified
@@ -144,7 +144,7 @@ impl<R1> ComputeUrlMapBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DefaultUrlRedirect>) -> V,
     ) -> Self {
-        Self(self.0.nest("default_url_redirect", build))
+        Self(self.0.set("default_url_redirect", build(DefaultUrlRedirect::builder())))
     }
 
     /// Specifies changes to request and response headers that need to take effect for
@@ -159,7 +159,7 @@ impl<R1> ComputeUrlMapBuilder<R1> {
         self,
         build: impl FnOnce(Builder<HeaderAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("header_action", build))
+        Self(self.0.set("header_action", build(HeaderAction::builder())))
     }
 
     /// The list of HostRules to use against the URL.
@@ -172,7 +172,7 @@ impl<R1> ComputeUrlMapBuilder<R1> {
         self,
         build: impl FnOnce(Builder<HostRule>) -> V,
     ) -> Self {
-        Self(self.0.add("host_rule", build))
+        Self(self.0.add("host_rule", build(HostRule::builder())))
     }
 
     /// The list of named PathMatchers to use against the URL.
@@ -185,7 +185,7 @@ impl<R1> ComputeUrlMapBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PathMatcher>) -> V,
     ) -> Self {
-        Self(self.0.push("path_matcher", build))
+        Self(self.0.push("path_matcher", build(PathMatcher::builder())))
     }
 
     /// The list of expected URL mapping tests. Request to update this UrlMap will
@@ -200,7 +200,7 @@ impl<R1> ComputeUrlMapBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Test>) -> V,
     ) -> Self {
-        Self(self.0.push("test", build))
+        Self(self.0.push("test", build(Test::builder())))
     }
 
     /// `timeouts`.
@@ -213,7 +213,7 @@ impl<R1> ComputeUrlMapBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

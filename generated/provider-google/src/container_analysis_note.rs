@@ -115,7 +115,9 @@ impl<R1, R2> ContainerAnalysisNoteBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AttestationAuthority>) -> V,
     ) -> ContainerAnalysisNoteBuilder<R1, Provided> {
-        ContainerAnalysisNoteBuilder(self.0.nest("attestation_authority", build))
+        ContainerAnalysisNoteBuilder(
+            self.0.set("attestation_authority", build(AttestationAuthority::builder())),
+        )
     }
 
     /// URLs associated with this note and related metadata.
@@ -128,7 +130,7 @@ impl<R1, R2> ContainerAnalysisNoteBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<RelatedUrl>) -> V,
     ) -> Self {
-        Self(self.0.add("related_url", build))
+        Self(self.0.add("related_url", build(RelatedUrl::builder())))
     }
 
     /// `timeouts`.
@@ -141,7 +143,7 @@ impl<R1, R2> ContainerAnalysisNoteBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

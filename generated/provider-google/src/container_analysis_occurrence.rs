@@ -109,7 +109,9 @@ impl<R1, R2, R3> ContainerAnalysisOccurrenceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Attestation>) -> V,
     ) -> ContainerAnalysisOccurrenceBuilder<R1, R2, Provided> {
-        ContainerAnalysisOccurrenceBuilder(self.0.nest("attestation", build))
+        ContainerAnalysisOccurrenceBuilder(
+            self.0.set("attestation", build(Attestation::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -122,7 +124,7 @@ impl<R1, R2, R3> ContainerAnalysisOccurrenceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

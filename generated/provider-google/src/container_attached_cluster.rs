@@ -202,7 +202,7 @@ impl<R1, R2, R3, R4, R5, R6> ContainerAttachedClusterBuilder<R1, R2, R3, R4, R5,
         self,
         build: impl FnOnce(Builder<Authorization>) -> V,
     ) -> Self {
-        Self(self.0.nest("authorization", build))
+        Self(self.0.set("authorization", build(Authorization::builder())))
     }
 
     /// Binary Authorization configuration.
@@ -218,7 +218,7 @@ impl<R1, R2, R3, R4, R5, R6> ContainerAttachedClusterBuilder<R1, R2, R3, R4, R5,
         self,
         build: impl FnOnce(Builder<BinaryAuthorization>) -> V,
     ) -> Self {
-        Self(self.0.nest("binary_authorization", build))
+        Self(self.0.set("binary_authorization", build(BinaryAuthorization::builder())))
     }
 
     /// Fleet configuration.
@@ -236,7 +236,7 @@ impl<R1, R2, R3, R4, R5, R6> ContainerAttachedClusterBuilder<R1, R2, R3, R4, R5,
         self,
         build: impl FnOnce(Builder<Fleet>) -> V,
     ) -> ContainerAttachedClusterBuilder<R1, R2, R3, R4, Provided, R6> {
-        ContainerAttachedClusterBuilder(self.0.nest("fleet", build))
+        ContainerAttachedClusterBuilder(self.0.set("fleet", build(Fleet::builder())))
     }
 
     /// Logging configuration.
@@ -249,7 +249,7 @@ impl<R1, R2, R3, R4, R5, R6> ContainerAttachedClusterBuilder<R1, R2, R3, R4, R5,
         self,
         build: impl FnOnce(Builder<LoggingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("logging_config", build))
+        Self(self.0.set("logging_config", build(LoggingConfig::builder())))
     }
 
     /// Monitoring configuration.
@@ -262,7 +262,7 @@ impl<R1, R2, R3, R4, R5, R6> ContainerAttachedClusterBuilder<R1, R2, R3, R4, R5,
         self,
         build: impl FnOnce(Builder<MonitoringConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("monitoring_config", build))
+        Self(self.0.set("monitoring_config", build(MonitoringConfig::builder())))
     }
 
     /// OIDC discovery information of the target cluster.
@@ -290,7 +290,9 @@ impl<R1, R2, R3, R4, R5, R6> ContainerAttachedClusterBuilder<R1, R2, R3, R4, R5,
         self,
         build: impl FnOnce(Builder<OidcConfig>) -> V,
     ) -> ContainerAttachedClusterBuilder<R1, R2, R3, R4, R5, Provided> {
-        ContainerAttachedClusterBuilder(self.0.nest("oidc_config", build))
+        ContainerAttachedClusterBuilder(
+            self.0.set("oidc_config", build(OidcConfig::builder())),
+        )
     }
 
     /// Support for proxy configuration.
@@ -303,7 +305,7 @@ impl<R1, R2, R3, R4, R5, R6> ContainerAttachedClusterBuilder<R1, R2, R3, R4, R5,
         self,
         build: impl FnOnce(Builder<ProxyConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("proxy_config", build))
+        Self(self.0.set("proxy_config", build(ProxyConfig::builder())))
     }
 
     /// Enable/Disable Security Posture API features for the cluster.
@@ -321,7 +323,11 @@ impl<R1, R2, R3, R4, R5, R6> ContainerAttachedClusterBuilder<R1, R2, R3, R4, R5,
         self,
         build: impl FnOnce(Builder<SecurityPostureConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("security_posture_config", build))
+        Self(
+            self
+                .0
+                .set("security_posture_config", build(SecurityPostureConfig::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -334,7 +340,7 @@ impl<R1, R2, R3, R4, R5, R6> ContainerAttachedClusterBuilder<R1, R2, R3, R4, R5,
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -159,7 +159,9 @@ impl<R1, R2, R3, R4, R5, R6, R7> ContainerAwsClusterBuilder<R1, R2, R3, R4, R5, 
         self,
         build: impl FnOnce(Builder<Authorization>) -> V,
     ) -> ContainerAwsClusterBuilder<R1, R2, R3, Provided, R5, R6, R7> {
-        ContainerAwsClusterBuilder(self.0.nest("authorization", build))
+        ContainerAwsClusterBuilder(
+            self.0.set("authorization", build(Authorization::builder())),
+        )
     }
 
     /// Configuration options for the Binary Authorization feature.
@@ -175,7 +177,7 @@ impl<R1, R2, R3, R4, R5, R6, R7> ContainerAwsClusterBuilder<R1, R2, R3, R4, R5, 
         self,
         build: impl FnOnce(Builder<BinaryAuthorization>) -> V,
     ) -> Self {
-        Self(self.0.nest("binary_authorization", build))
+        Self(self.0.set("binary_authorization", build(BinaryAuthorization::builder())))
     }
 
     /// Configuration related to the cluster control plane.
@@ -193,7 +195,9 @@ impl<R1, R2, R3, R4, R5, R6, R7> ContainerAwsClusterBuilder<R1, R2, R3, R4, R5, 
         self,
         build: impl FnOnce(Builder<ControlPlane>) -> V,
     ) -> ContainerAwsClusterBuilder<R1, R2, R3, R4, Provided, R6, R7> {
-        ContainerAwsClusterBuilder(self.0.nest("control_plane", build))
+        ContainerAwsClusterBuilder(
+            self.0.set("control_plane", build(ControlPlane::builder())),
+        )
     }
 
     /// Fleet configuration.
@@ -211,7 +215,7 @@ impl<R1, R2, R3, R4, R5, R6, R7> ContainerAwsClusterBuilder<R1, R2, R3, R4, R5, 
         self,
         build: impl FnOnce(Builder<Fleet>) -> V,
     ) -> ContainerAwsClusterBuilder<R1, R2, R3, R4, R5, Provided, R7> {
-        ContainerAwsClusterBuilder(self.0.nest("fleet", build))
+        ContainerAwsClusterBuilder(self.0.set("fleet", build(Fleet::builder())))
     }
 
     /// Cluster-wide networking configuration.
@@ -229,7 +233,9 @@ impl<R1, R2, R3, R4, R5, R6, R7> ContainerAwsClusterBuilder<R1, R2, R3, R4, R5, 
         self,
         build: impl FnOnce(Builder<Networking>) -> V,
     ) -> ContainerAwsClusterBuilder<R1, R2, R3, R4, R5, R6, Provided> {
-        ContainerAwsClusterBuilder(self.0.nest("networking", build))
+        ContainerAwsClusterBuilder(
+            self.0.set("networking", build(Networking::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -242,7 +248,7 @@ impl<R1, R2, R3, R4, R5, R6, R7> ContainerAwsClusterBuilder<R1, R2, R3, R4, R5, 
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -186,7 +186,9 @@ impl<
         self,
         build: impl FnOnce(Builder<Autoscaling>) -> V,
     ) -> ContainerAwsNodePoolBuilder<R1, R2, R3, R4, R5, Provided, R7, R8> {
-        ContainerAwsNodePoolBuilder(self.0.nest("autoscaling", build))
+        ContainerAwsNodePoolBuilder(
+            self.0.set("autoscaling", build(Autoscaling::builder())),
+        )
     }
 
     /// The configuration of the node pool.
@@ -204,7 +206,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Config>) -> V,
     ) -> ContainerAwsNodePoolBuilder<R1, R2, R3, R4, R5, R6, Provided, R8> {
-        ContainerAwsNodePoolBuilder(self.0.nest("config", build))
+        ContainerAwsNodePoolBuilder(self.0.set("config", build(Config::builder())))
     }
 
     /// The kubelet configuration for the node pool.
@@ -217,7 +219,7 @@ impl<
         self,
         build: impl FnOnce(Builder<KubeletConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("kubelet_config", build))
+        Self(self.0.set("kubelet_config", build(KubeletConfig::builder())))
     }
 
     /// The Management configuration for this node pool.
@@ -230,7 +232,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Management>) -> V,
     ) -> Self {
-        Self(self.0.nest("management", build))
+        Self(self.0.set("management", build(Management::builder())))
     }
 
     /// The constraint on the maximum number of pods that can be run simultaneously on a node in the
@@ -249,7 +251,9 @@ impl<
         self,
         build: impl FnOnce(Builder<MaxPodsConstraint>) -> V,
     ) -> ContainerAwsNodePoolBuilder<R1, R2, R3, R4, R5, R6, R7, Provided> {
-        ContainerAwsNodePoolBuilder(self.0.nest("max_pods_constraint", build))
+        ContainerAwsNodePoolBuilder(
+            self.0.set("max_pods_constraint", build(MaxPodsConstraint::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -262,7 +266,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Optional. Update settings control the speed and disruption of the node pool update.
@@ -275,7 +279,7 @@ impl<
         self,
         build: impl FnOnce(Builder<UpdateSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("update_settings", build))
+        Self(self.0.set("update_settings", build(UpdateSettings::builder())))
     }
 }
 

@@ -195,7 +195,9 @@ impl<
         self,
         build: impl FnOnce(Builder<Authorization>) -> V,
     ) -> ContainerAzureClusterBuilder<R1, R2, R3, R4, Provided, R6, R7, R8> {
-        ContainerAzureClusterBuilder(self.0.nest("authorization", build))
+        ContainerAzureClusterBuilder(
+            self.0.set("authorization", build(Authorization::builder())),
+        )
     }
 
     /// Azure authentication configuration for management of Azure resources
@@ -211,7 +213,14 @@ impl<
         self,
         build: impl FnOnce(Builder<AzureServicesAuthentication>) -> V,
     ) -> Self {
-        Self(self.0.nest("azure_services_authentication", build))
+        Self(
+            self
+                .0
+                .set(
+                    "azure_services_authentication",
+                    build(AzureServicesAuthentication::builder()),
+                ),
+        )
     }
 
     /// Configuration related to the cluster control plane.
@@ -229,7 +238,9 @@ impl<
         self,
         build: impl FnOnce(Builder<ControlPlane>) -> V,
     ) -> ContainerAzureClusterBuilder<R1, R2, R3, R4, R5, Provided, R7, R8> {
-        ContainerAzureClusterBuilder(self.0.nest("control_plane", build))
+        ContainerAzureClusterBuilder(
+            self.0.set("control_plane", build(ControlPlane::builder())),
+        )
     }
 
     /// Fleet configuration.
@@ -247,7 +258,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Fleet>) -> V,
     ) -> ContainerAzureClusterBuilder<R1, R2, R3, R4, R5, R6, Provided, R8> {
-        ContainerAzureClusterBuilder(self.0.nest("fleet", build))
+        ContainerAzureClusterBuilder(self.0.set("fleet", build(Fleet::builder())))
     }
 
     /// Cluster-wide networking configuration.
@@ -265,7 +276,9 @@ impl<
         self,
         build: impl FnOnce(Builder<Networking>) -> V,
     ) -> ContainerAzureClusterBuilder<R1, R2, R3, R4, R5, R6, R7, Provided> {
-        ContainerAzureClusterBuilder(self.0.nest("networking", build))
+        ContainerAzureClusterBuilder(
+            self.0.set("networking", build(Networking::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -278,7 +291,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -185,7 +185,9 @@ impl<
         self,
         build: impl FnOnce(Builder<Autoscaling>) -> V,
     ) -> ContainerAzureNodePoolBuilder<R1, R2, R3, R4, R5, Provided, R7, R8> {
-        ContainerAzureNodePoolBuilder(self.0.nest("autoscaling", build))
+        ContainerAzureNodePoolBuilder(
+            self.0.set("autoscaling", build(Autoscaling::builder())),
+        )
     }
 
     /// The node configuration of the node pool.
@@ -203,7 +205,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Config>) -> V,
     ) -> ContainerAzureNodePoolBuilder<R1, R2, R3, R4, R5, R6, Provided, R8> {
-        ContainerAzureNodePoolBuilder(self.0.nest("config", build))
+        ContainerAzureNodePoolBuilder(self.0.set("config", build(Config::builder())))
     }
 
     /// The Management configuration for this node pool.
@@ -216,7 +218,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Management>) -> V,
     ) -> Self {
-        Self(self.0.nest("management", build))
+        Self(self.0.set("management", build(Management::builder())))
     }
 
     /// The constraint on the maximum number of pods that can be run simultaneously on a node in the
@@ -235,7 +237,9 @@ impl<
         self,
         build: impl FnOnce(Builder<MaxPodsConstraint>) -> V,
     ) -> ContainerAzureNodePoolBuilder<R1, R2, R3, R4, R5, R6, R7, Provided> {
-        ContainerAzureNodePoolBuilder(self.0.nest("max_pods_constraint", build))
+        ContainerAzureNodePoolBuilder(
+            self.0.set("max_pods_constraint", build(MaxPodsConstraint::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -248,7 +252,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -547,7 +547,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AddonsConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("addons_config", build))
+        Self(self.0.set("addons_config", build(AddonsConfig::builder())))
     }
 
     /// Configuration for the Google Groups for GKE feature.
@@ -563,7 +563,14 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AuthenticatorGroupsConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("authenticator_groups_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "authenticator_groups_config",
+                    build(AuthenticatorGroupsConfig::builder()),
+                ),
+        )
     }
 
     /// Configuration options for the Binary Authorization feature.
@@ -579,7 +586,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<BinaryAuthorization>) -> V,
     ) -> Self {
-        Self(self.0.nest("binary_authorization", build))
+        Self(self.0.set("binary_authorization", build(BinaryAuthorization::builder())))
     }
 
     /// Per-cluster configuration of Node Auto-Provisioning with Cluster Autoscaler to automatically
@@ -597,7 +604,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ClusterAutoscaling>) -> V,
     ) -> Self {
-        Self(self.0.nest("cluster_autoscaling", build))
+        Self(self.0.set("cluster_autoscaling", build(ClusterAutoscaling::builder())))
     }
 
     /// Configuration for the confidential nodes feature, which makes nodes run on confidential VMs.
@@ -615,7 +622,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ConfidentialNodes>) -> V,
     ) -> Self {
-        Self(self.0.nest("confidential_nodes", build))
+        Self(self.0.set("confidential_nodes", build(ConfidentialNodes::builder())))
     }
 
     /// Configuration for all of the cluster's control plane endpoints. Currently supports only DNS
@@ -631,7 +638,14 @@ impl<R1> ContainerClusterBuilder<R1> {
     pub fn control_plane_endpoints_config_with<
         V: IntoValue<ControlPlaneEndpointsConfig>,
     >(self, build: impl FnOnce(Builder<ControlPlaneEndpointsConfig>) -> V) -> Self {
-        Self(self.0.nest("control_plane_endpoints_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "control_plane_endpoints_config",
+                    build(ControlPlaneEndpointsConfig::builder()),
+                ),
+        )
     }
 
     /// Cost management configuration for the cluster.
@@ -647,7 +661,9 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CostManagementConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("cost_management_config", build))
+        Self(
+            self.0.set("cost_management_config", build(CostManagementConfig::builder())),
+        )
     }
 
     /// Application-layer Secrets Encryption settings. The object format is {state = string,
@@ -665,7 +681,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DatabaseEncryption>) -> V,
     ) -> Self {
-        Self(self.0.nest("database_encryption", build))
+        Self(self.0.set("database_encryption", build(DatabaseEncryption::builder())))
     }
 
     /// Whether the cluster disables default in-node sNAT rules. In-node sNAT rules will be disabled
@@ -682,7 +698,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DefaultSnatStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("default_snat_status", build))
+        Self(self.0.set("default_snat_status", build(DefaultSnatStatus::builder())))
     }
 
     /// Configuration for Cloud DNS for Kubernetes Engine.
@@ -695,7 +711,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DnsConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("dns_config", build))
+        Self(self.0.set("dns_config", build(DnsConfig::builder())))
     }
 
     /// Configuration for Kubernetes Beta APIs.
@@ -711,7 +727,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<EnableK8sBetaApis>) -> V,
     ) -> Self {
-        Self(self.0.nest("enable_k8s_beta_apis", build))
+        Self(self.0.set("enable_k8s_beta_apis", build(EnableK8sBetaApis::builder())))
     }
 
     /// Defines the config needed to enable/disable GKE Enterprise
@@ -724,7 +740,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<EnterpriseConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("enterprise_config", build))
+        Self(self.0.set("enterprise_config", build(EnterpriseConfig::builder())))
     }
 
     /// Fleet configuration of the cluster.
@@ -737,7 +753,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Fleet>) -> V,
     ) -> Self {
-        Self(self.0.nest("fleet", build))
+        Self(self.0.set("fleet", build(Fleet::builder())))
     }
 
     /// Configuration for GKE Gateway API controller.
@@ -750,7 +766,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<GatewayApiConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("gateway_api_config", build))
+        Self(self.0.set("gateway_api_config", build(GatewayApiConfig::builder())))
     }
 
     /// Configuration for Identity Service which allows customers to use external identity providers
@@ -767,7 +783,11 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<IdentityServiceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity_service_config", build))
+        Self(
+            self
+                .0
+                .set("identity_service_config", build(IdentityServiceConfig::builder())),
+        )
     }
 
     /// Configuration of cluster IP allocation for VPC-native clusters. Adding this block enables IP
@@ -784,7 +804,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<IpAllocationPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("ip_allocation_policy", build))
+        Self(self.0.set("ip_allocation_policy", build(IpAllocationPolicy::builder())))
     }
 
     /// Logging configuration for the cluster.
@@ -797,7 +817,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<LoggingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("logging_config", build))
+        Self(self.0.set("logging_config", build(LoggingConfig::builder())))
     }
 
     /// The maintenance policy to use for the cluster.
@@ -813,7 +833,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MaintenancePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("maintenance_policy", build))
+        Self(self.0.set("maintenance_policy", build(MaintenancePolicy::builder())))
     }
 
     /// The authentication information for accessing the Kubernetes master. Some values in this
@@ -829,7 +849,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MasterAuth>) -> V,
     ) -> Self {
-        Self(self.0.nest("master_auth", build))
+        Self(self.0.set("master_auth", build(MasterAuth::builder())))
     }
 
     /// The desired configuration options for master authorized networks. Omit the nested
@@ -846,7 +866,14 @@ impl<R1> ContainerClusterBuilder<R1> {
     pub fn master_authorized_networks_config_with<
         V: IntoValue<MasterAuthorizedNetworksConfig>,
     >(self, build: impl FnOnce(Builder<MasterAuthorizedNetworksConfig>) -> V) -> Self {
-        Self(self.0.nest("master_authorized_networks_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "master_authorized_networks_config",
+                    build(MasterAuthorizedNetworksConfig::builder()),
+                ),
+        )
     }
 
     /// If set, and enable_certificates=true, the GKE Workload Identity Certificates controller and
@@ -860,7 +887,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MeshCertificates>) -> V,
     ) -> Self {
-        Self(self.0.nest("mesh_certificates", build))
+        Self(self.0.set("mesh_certificates", build(MeshCertificates::builder())))
     }
 
     /// Monitoring configuration for the cluster.
@@ -873,7 +900,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MonitoringConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("monitoring_config", build))
+        Self(self.0.set("monitoring_config", build(MonitoringConfig::builder())))
     }
 
     /// Configuration options for the NetworkPolicy feature.
@@ -886,7 +913,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NetworkPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("network_policy", build))
+        Self(self.0.set("network_policy", build(NetworkPolicy::builder())))
     }
 
     /// The configuration of the nodepool
@@ -899,7 +926,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NodeConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_config", build))
+        Self(self.0.set("node_config", build(NodeConfig::builder())))
     }
 
     /// List of node pools associated with this cluster. See google_container_node_pool for schema.
@@ -916,7 +943,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NodePool>) -> V,
     ) -> Self {
-        Self(self.0.push("node_pool", build))
+        Self(self.0.push("node_pool", build(NodePool::builder())))
     }
 
     /// Node pool configs that apply to all auto-provisioned node pools in autopilot clusters and
@@ -933,7 +960,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NodePoolAutoConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_pool_auto_config", build))
+        Self(self.0.set("node_pool_auto_config", build(NodePoolAutoConfig::builder())))
     }
 
     /// The default nodel pool settings for the entire cluster.
@@ -946,7 +973,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NodePoolDefaults>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_pool_defaults", build))
+        Self(self.0.set("node_pool_defaults", build(NodePoolDefaults::builder())))
     }
 
     /// The notification config for sending cluster upgrade notifications
@@ -962,7 +989,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NotificationConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("notification_config", build))
+        Self(self.0.set("notification_config", build(NotificationConfig::builder())))
     }
 
     /// Configuration for private clusters, clusters with private nodes.
@@ -978,7 +1005,9 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PrivateClusterConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("private_cluster_config", build))
+        Self(
+            self.0.set("private_cluster_config", build(PrivateClusterConfig::builder())),
+        )
     }
 
     /// Configuration options for the Release channel feature, which provide more control over
@@ -993,7 +1022,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ReleaseChannel>) -> V,
     ) -> Self {
-        Self(self.0.nest("release_channel", build))
+        Self(self.0.set("release_channel", build(ReleaseChannel::builder())))
     }
 
     /// Configuration for the ResourceUsageExportConfig feature.
@@ -1009,7 +1038,14 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ResourceUsageExportConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("resource_usage_export_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "resource_usage_export_config",
+                    build(ResourceUsageExportConfig::builder()),
+                ),
+        )
     }
 
     /// Configuration for the Secret Manager feature.
@@ -1025,7 +1061,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SecretManagerConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("secret_manager_config", build))
+        Self(self.0.set("secret_manager_config", build(SecretManagerConfig::builder())))
     }
 
     /// Defines the config needed to enable/disable features for the Security Posture API
@@ -1041,7 +1077,11 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SecurityPostureConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("security_posture_config", build))
+        Self(
+            self
+                .0
+                .set("security_posture_config", build(SecurityPostureConfig::builder())),
+        )
     }
 
     /// If set, and enabled=true, services with external ips field will not be blocked
@@ -1057,7 +1097,14 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ServiceExternalIpsConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("service_external_ips_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "service_external_ips_config",
+                    build(ServiceExternalIpsConfig::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -1070,7 +1117,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// The custom keys configuration of the cluster.
@@ -1086,7 +1133,11 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<UserManagedKeysConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("user_managed_keys_config", build))
+        Self(
+            self
+                .0
+                .set("user_managed_keys_config", build(UserManagedKeysConfig::builder())),
+        )
     }
 
     /// Vertical Pod Autoscaling automatically adjusts the resources of pods controlled by it.
@@ -1102,7 +1153,14 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<VerticalPodAutoscaling>) -> V,
     ) -> Self {
-        Self(self.0.nest("vertical_pod_autoscaling", build))
+        Self(
+            self
+                .0
+                .set(
+                    "vertical_pod_autoscaling",
+                    build(VerticalPodAutoscaling::builder()),
+                ),
+        )
     }
 
     /// Configuration for the use of Kubernetes Service Accounts in GCP IAM policies.
@@ -1118,7 +1176,14 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<WorkloadIdentityConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("workload_identity_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "workload_identity_config",
+                    build(WorkloadIdentityConfig::builder()),
+                ),
+        )
     }
 }
 

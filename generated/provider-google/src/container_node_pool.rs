@@ -174,7 +174,7 @@ impl<R1> ContainerNodePoolBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Autoscaling>) -> V,
     ) -> Self {
-        Self(self.0.nest("autoscaling", build))
+        Self(self.0.set("autoscaling", build(Autoscaling::builder())))
     }
 
     /// Node management configuration, wherein auto-repair and auto-upgrade is configured.
@@ -187,7 +187,7 @@ impl<R1> ContainerNodePoolBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Management>) -> V,
     ) -> Self {
-        Self(self.0.nest("management", build))
+        Self(self.0.set("management", build(Management::builder())))
     }
 
     /// Networking configuration for this NodePool. If specified, it overrides the cluster-level
@@ -201,7 +201,7 @@ impl<R1> ContainerNodePoolBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NetworkConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("network_config", build))
+        Self(self.0.set("network_config", build(NetworkConfig::builder())))
     }
 
     /// The configuration of the nodepool
@@ -214,7 +214,7 @@ impl<R1> ContainerNodePoolBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NodeConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_config", build))
+        Self(self.0.set("node_config", build(NodeConfig::builder())))
     }
 
     /// Specifies the node placement policy
@@ -227,7 +227,7 @@ impl<R1> ContainerNodePoolBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PlacementPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("placement_policy", build))
+        Self(self.0.set("placement_policy", build(PlacementPolicy::builder())))
     }
 
     /// Specifies the configuration of queued provisioning
@@ -243,7 +243,7 @@ impl<R1> ContainerNodePoolBuilder<R1> {
         self,
         build: impl FnOnce(Builder<QueuedProvisioning>) -> V,
     ) -> Self {
-        Self(self.0.nest("queued_provisioning", build))
+        Self(self.0.set("queued_provisioning", build(QueuedProvisioning::builder())))
     }
 
     /// `timeouts`.
@@ -256,7 +256,7 @@ impl<R1> ContainerNodePoolBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Specify node upgrade settings to change how many nodes GKE attempts to upgrade at once. The
@@ -271,7 +271,7 @@ impl<R1> ContainerNodePoolBuilder<R1> {
         self,
         build: impl FnOnce(Builder<UpgradeSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("upgrade_settings", build))
+        Self(self.0.set("upgrade_settings", build(UpgradeSettings::builder())))
     }
 }
 

@@ -175,7 +175,7 @@ impl<R1, R2> DataCatalogEntryBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<GcsFilesetSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("gcs_fileset_spec", build))
+        Self(self.0.set("gcs_fileset_spec", build(GcsFilesetSpec::builder())))
     }
 
     /// `timeouts`.
@@ -188,7 +188,7 @@ impl<R1, R2> DataCatalogEntryBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

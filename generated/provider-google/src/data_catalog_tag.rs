@@ -95,7 +95,7 @@ impl<R1, R2> DataCatalogTagBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Fields>) -> V,
     ) -> DataCatalogTagBuilder<R1, Provided> {
-        DataCatalogTagBuilder(self.0.add("fields", build))
+        DataCatalogTagBuilder(self.0.add("fields", build(Fields::builder())))
     }
 
     /// `timeouts`.
@@ -108,7 +108,7 @@ impl<R1, R2> DataCatalogTagBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

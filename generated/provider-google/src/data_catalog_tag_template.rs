@@ -97,7 +97,7 @@ impl<R1, R2> DataCatalogTagTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Fields>) -> V,
     ) -> DataCatalogTagTemplateBuilder<R1, Provided> {
-        DataCatalogTagTemplateBuilder(self.0.add("fields", build))
+        DataCatalogTagTemplateBuilder(self.0.add("fields", build(Fields::builder())))
     }
 
     /// `timeouts`.
@@ -110,7 +110,7 @@ impl<R1, R2> DataCatalogTagTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -232,7 +232,7 @@ impl<R1, R2> DataFusionInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Accelerators>) -> V,
     ) -> Self {
-        Self(self.0.push("accelerators", build))
+        Self(self.0.push("accelerators", build(Accelerators::builder())))
     }
 
     /// The crypto key configuration. This field is used by the Customer-Managed Encryption Keys (CMEK)
@@ -246,7 +246,7 @@ impl<R1, R2> DataFusionInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CryptoKeyConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("crypto_key_config", build))
+        Self(self.0.set("crypto_key_config", build(CryptoKeyConfig::builder())))
     }
 
     /// Option to enable and pass metadata for event publishing.
@@ -262,7 +262,7 @@ impl<R1, R2> DataFusionInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<EventPublishConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("event_publish_config", build))
+        Self(self.0.set("event_publish_config", build(EventPublishConfig::builder())))
     }
 
     /// Network configuration options. These are required when a private Data Fusion instance is to
@@ -276,7 +276,7 @@ impl<R1, R2> DataFusionInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NetworkConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("network_config", build))
+        Self(self.0.set("network_config", build(NetworkConfig::builder())))
     }
 
     /// `timeouts`.
@@ -289,7 +289,7 @@ impl<R1, R2> DataFusionInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

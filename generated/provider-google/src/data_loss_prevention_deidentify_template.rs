@@ -99,7 +99,7 @@ impl<R1, R2> DataLossPreventionDeidentifyTemplateBuilder<R1, R2> {
         build: impl FnOnce(Builder<DeidentifyConfig>) -> V,
     ) -> DataLossPreventionDeidentifyTemplateBuilder<R1, Provided> {
         DataLossPreventionDeidentifyTemplateBuilder(
-            self.0.nest("deidentify_config", build),
+            self.0.set("deidentify_config", build(DeidentifyConfig::builder())),
         )
     }
 
@@ -113,7 +113,7 @@ impl<R1, R2> DataLossPreventionDeidentifyTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

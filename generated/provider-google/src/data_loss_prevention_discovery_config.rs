@@ -100,7 +100,7 @@ impl<R1, R2> DataLossPreventionDiscoveryConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Actions>) -> V,
     ) -> Self {
-        Self(self.0.push("actions", build))
+        Self(self.0.push("actions", build(Actions::builder())))
     }
 
     /// A nested object resource.
@@ -113,7 +113,7 @@ impl<R1, R2> DataLossPreventionDiscoveryConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<OrgConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("org_config", build))
+        Self(self.0.set("org_config", build(OrgConfig::builder())))
     }
 
     /// Target to match against for determining what to scan and how frequently
@@ -126,7 +126,7 @@ impl<R1, R2> DataLossPreventionDiscoveryConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Targets>) -> V,
     ) -> Self {
-        Self(self.0.push("targets", build))
+        Self(self.0.push("targets", build(Targets::builder())))
     }
 
     /// `timeouts`.
@@ -139,7 +139,7 @@ impl<R1, R2> DataLossPreventionDiscoveryConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

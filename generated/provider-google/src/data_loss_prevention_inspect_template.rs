@@ -89,7 +89,7 @@ impl<R1> DataLossPreventionInspectTemplateBuilder<R1> {
         self,
         build: impl FnOnce(Builder<InspectConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("inspect_config", build))
+        Self(self.0.set("inspect_config", build(InspectConfig::builder())))
     }
 
     /// `timeouts`.
@@ -102,7 +102,7 @@ impl<R1> DataLossPreventionInspectTemplateBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

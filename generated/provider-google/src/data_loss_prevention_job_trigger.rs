@@ -91,7 +91,7 @@ impl<R1, R2> DataLossPreventionJobTriggerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<InspectJob>) -> V,
     ) -> Self {
-        Self(self.0.nest("inspect_job", build))
+        Self(self.0.set("inspect_job", build(InspectJob::builder())))
     }
 
     /// `timeouts`.
@@ -104,7 +104,7 @@ impl<R1, R2> DataLossPreventionJobTriggerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// What event needs to occur for a new job to be started.
@@ -122,7 +122,9 @@ impl<R1, R2> DataLossPreventionJobTriggerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Triggers>) -> V,
     ) -> DataLossPreventionJobTriggerBuilder<R1, Provided> {
-        DataLossPreventionJobTriggerBuilder(self.0.push("triggers", build))
+        DataLossPreventionJobTriggerBuilder(
+            self.0.push("triggers", build(Triggers::builder())),
+        )
     }
 }
 

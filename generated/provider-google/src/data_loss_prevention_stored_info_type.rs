@@ -95,7 +95,7 @@ impl<R1> DataLossPreventionStoredInfoTypeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Dictionary>) -> V,
     ) -> Self {
-        Self(self.0.nest("dictionary", build))
+        Self(self.0.set("dictionary", build(Dictionary::builder())))
     }
 
     /// Dictionary which defines the rule.
@@ -111,7 +111,11 @@ impl<R1> DataLossPreventionStoredInfoTypeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<LargeCustomDictionary>) -> V,
     ) -> Self {
-        Self(self.0.nest("large_custom_dictionary", build))
+        Self(
+            self
+                .0
+                .set("large_custom_dictionary", build(LargeCustomDictionary::builder())),
+        )
     }
 
     /// Regular expression which defines the rule.
@@ -124,7 +128,7 @@ impl<R1> DataLossPreventionStoredInfoTypeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Regex>) -> V,
     ) -> Self {
-        Self(self.0.nest("regex", build))
+        Self(self.0.set("regex", build(Regex::builder())))
     }
 
     /// `timeouts`.
@@ -137,7 +141,7 @@ impl<R1> DataLossPreventionStoredInfoTypeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -166,7 +166,7 @@ impl<R1, R2, R3> DataPipelinePipelineBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ScheduleInfo>) -> V,
     ) -> Self {
-        Self(self.0.nest("schedule_info", build))
+        Self(self.0.set("schedule_info", build(ScheduleInfo::builder())))
     }
 
     /// `timeouts`.
@@ -179,7 +179,7 @@ impl<R1, R2, R3> DataPipelinePipelineBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Workload information for creating new jobs.
@@ -193,7 +193,7 @@ impl<R1, R2, R3> DataPipelinePipelineBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Workload>) -> V,
     ) -> Self {
-        Self(self.0.nest("workload", build))
+        Self(self.0.set("workload", build(Workload::builder())))
     }
 }
 

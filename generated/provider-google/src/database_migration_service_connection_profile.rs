@@ -108,7 +108,7 @@ impl<R1> DatabaseMigrationServiceConnectionProfileBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Alloydb>) -> V,
     ) -> Self {
-        Self(self.0.nest("alloydb", build))
+        Self(self.0.set("alloydb", build(Alloydb::builder())))
     }
 
     /// Specifies required connection parameters, and, optionally, the parameters required to create
@@ -122,7 +122,7 @@ impl<R1> DatabaseMigrationServiceConnectionProfileBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Cloudsql>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloudsql", build))
+        Self(self.0.set("cloudsql", build(Cloudsql::builder())))
     }
 
     /// Specifies connection parameters required specifically for MySQL databases.
@@ -135,7 +135,7 @@ impl<R1> DatabaseMigrationServiceConnectionProfileBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Mysql>) -> V,
     ) -> Self {
-        Self(self.0.nest("mysql", build))
+        Self(self.0.set("mysql", build(Mysql::builder())))
     }
 
     /// Specifies connection parameters required specifically for Oracle databases.
@@ -148,7 +148,7 @@ impl<R1> DatabaseMigrationServiceConnectionProfileBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Oracle>) -> V,
     ) -> Self {
-        Self(self.0.nest("oracle", build))
+        Self(self.0.set("oracle", build(Oracle::builder())))
     }
 
     /// Specifies connection parameters required specifically for PostgreSQL databases.
@@ -161,7 +161,7 @@ impl<R1> DatabaseMigrationServiceConnectionProfileBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Postgresql>) -> V,
     ) -> Self {
-        Self(self.0.nest("postgresql", build))
+        Self(self.0.set("postgresql", build(Postgresql::builder())))
     }
 
     /// `timeouts`.
@@ -174,7 +174,7 @@ impl<R1> DatabaseMigrationServiceConnectionProfileBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -186,7 +186,7 @@ impl<R1, R2, R3, R4> DatabaseMigrationServiceMigrationJobBuilder<R1, R2, R3, R4>
         self,
         build: impl FnOnce(Builder<DumpFlags>) -> V,
     ) -> Self {
-        Self(self.0.nest("dump_flags", build))
+        Self(self.0.set("dump_flags", build(DumpFlags::builder())))
     }
 
     /// Data dump parallelism settings used by the migration.
@@ -202,7 +202,7 @@ impl<R1, R2, R3, R4> DatabaseMigrationServiceMigrationJobBuilder<R1, R2, R3, R4>
         self,
         build: impl FnOnce(Builder<PerformanceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("performance_config", build))
+        Self(self.0.set("performance_config", build(PerformanceConfig::builder())))
     }
 
     /// The details of the VPC network that the source database is located in.
@@ -218,7 +218,14 @@ impl<R1, R2, R3, R4> DatabaseMigrationServiceMigrationJobBuilder<R1, R2, R3, R4>
         self,
         build: impl FnOnce(Builder<ReverseSshConnectivity>) -> V,
     ) -> Self {
-        Self(self.0.nest("reverse_ssh_connectivity", build))
+        Self(
+            self
+                .0
+                .set(
+                    "reverse_ssh_connectivity",
+                    build(ReverseSshConnectivity::builder()),
+                ),
+        )
     }
 
     /// If set to an empty object ('{}'), the source database will allow incoming
@@ -237,7 +244,9 @@ impl<R1, R2, R3, R4> DatabaseMigrationServiceMigrationJobBuilder<R1, R2, R3, R4>
         self,
         build: impl FnOnce(Builder<StaticIpConnectivity>) -> V,
     ) -> Self {
-        Self(self.0.nest("static_ip_connectivity", build))
+        Self(
+            self.0.set("static_ip_connectivity", build(StaticIpConnectivity::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -250,7 +259,7 @@ impl<R1, R2, R3, R4> DatabaseMigrationServiceMigrationJobBuilder<R1, R2, R3, R4>
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// The details of the VPC network that the source database is located in.
@@ -266,7 +275,14 @@ impl<R1, R2, R3, R4> DatabaseMigrationServiceMigrationJobBuilder<R1, R2, R3, R4>
         self,
         build: impl FnOnce(Builder<VpcPeeringConnectivity>) -> V,
     ) -> Self {
-        Self(self.0.nest("vpc_peering_connectivity", build))
+        Self(
+            self
+                .0
+                .set(
+                    "vpc_peering_connectivity",
+                    build(VpcPeeringConnectivity::builder()),
+                ),
+        )
     }
 }
 

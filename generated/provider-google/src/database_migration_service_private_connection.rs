@@ -105,7 +105,7 @@ impl<R1, R2, R3> DatabaseMigrationServicePrivateConnectionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// The VPC Peering configuration is used to create VPC peering
@@ -127,7 +127,7 @@ impl<R1, R2, R3> DatabaseMigrationServicePrivateConnectionBuilder<R1, R2, R3> {
         build: impl FnOnce(Builder<VpcPeeringConfig>) -> V,
     ) -> DatabaseMigrationServicePrivateConnectionBuilder<R1, R2, Provided> {
         DatabaseMigrationServicePrivateConnectionBuilder(
-            self.0.nest("vpc_peering_config", build),
+            self.0.set("vpc_peering_config", build(VpcPeeringConfig::builder())),
         )
     }
 }

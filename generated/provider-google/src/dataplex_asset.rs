@@ -155,7 +155,9 @@ impl<R1, R2, R3, R4, R5, R6> DataplexAssetBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<DiscoverySpec>) -> V,
     ) -> DataplexAssetBuilder<R1, R2, R3, R4, Provided, R6> {
-        DataplexAssetBuilder(self.0.nest("discovery_spec", build))
+        DataplexAssetBuilder(
+            self.0.set("discovery_spec", build(DiscoverySpec::builder())),
+        )
     }
 
     /// Required. Immutable. Specification of the resource that is referenced by this asset.
@@ -173,7 +175,7 @@ impl<R1, R2, R3, R4, R5, R6> DataplexAssetBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<ResourceSpec>) -> V,
     ) -> DataplexAssetBuilder<R1, R2, R3, R4, R5, Provided> {
-        DataplexAssetBuilder(self.0.nest("resource_spec", build))
+        DataplexAssetBuilder(self.0.set("resource_spec", build(ResourceSpec::builder())))
     }
 
     /// `timeouts`.
@@ -186,7 +188,7 @@ impl<R1, R2, R3, R4, R5, R6> DataplexAssetBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -131,7 +131,7 @@ impl<R1, R2, R3, R4> DataplexDatascanBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Data>) -> V,
     ) -> DataplexDatascanBuilder<R1, R2, Provided, R4> {
-        DataplexDatascanBuilder(self.0.nest("data", build))
+        DataplexDatascanBuilder(self.0.set("data", build(Data::builder())))
     }
 
     /// DataProfileScan related setting.
@@ -144,7 +144,7 @@ impl<R1, R2, R3, R4> DataplexDatascanBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<DataProfileSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("data_profile_spec", build))
+        Self(self.0.set("data_profile_spec", build(DataProfileSpec::builder())))
     }
 
     /// DataQualityScan related setting.
@@ -157,7 +157,7 @@ impl<R1, R2, R3, R4> DataplexDatascanBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<DataQualitySpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("data_quality_spec", build))
+        Self(self.0.set("data_quality_spec", build(DataQualitySpec::builder())))
     }
 
     /// DataScan execution settings.
@@ -175,7 +175,9 @@ impl<R1, R2, R3, R4> DataplexDatascanBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ExecutionSpec>) -> V,
     ) -> DataplexDatascanBuilder<R1, R2, R3, Provided> {
-        DataplexDatascanBuilder(self.0.nest("execution_spec", build))
+        DataplexDatascanBuilder(
+            self.0.set("execution_spec", build(ExecutionSpec::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -188,7 +190,7 @@ impl<R1, R2, R3, R4> DataplexDatascanBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

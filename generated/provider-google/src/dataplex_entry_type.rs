@@ -114,7 +114,7 @@ impl DataplexEntryTypeBuilder {
         self,
         build: impl FnOnce(Builder<RequiredAspects>) -> V,
     ) -> Self {
-        Self(self.0.push("required_aspects", build))
+        Self(self.0.push("required_aspects", build(RequiredAspects::builder())))
     }
 
     /// `timeouts`.
@@ -127,7 +127,7 @@ impl DataplexEntryTypeBuilder {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -106,7 +106,7 @@ impl<R1, R2> DataplexLakeBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metastore>) -> V,
     ) -> Self {
-        Self(self.0.nest("metastore", build))
+        Self(self.0.set("metastore", build(Metastore::builder())))
     }
 
     /// `timeouts`.
@@ -119,7 +119,7 @@ impl<R1, R2> DataplexLakeBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -120,7 +120,9 @@ impl<R1, R2> DataplexTaskBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ExecutionSpec>) -> V,
     ) -> DataplexTaskBuilder<Provided, R2> {
-        DataplexTaskBuilder(self.0.nest("execution_spec", build))
+        DataplexTaskBuilder(
+            self.0.set("execution_spec", build(ExecutionSpec::builder())),
+        )
     }
 
     /// A service with manual scaling runs continuously, allowing you to perform complex
@@ -134,7 +136,7 @@ impl<R1, R2> DataplexTaskBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Notebook>) -> V,
     ) -> Self {
-        Self(self.0.nest("notebook", build))
+        Self(self.0.set("notebook", build(Notebook::builder())))
     }
 
     /// A service with manual scaling runs continuously, allowing you to perform complex
@@ -148,7 +150,7 @@ impl<R1, R2> DataplexTaskBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spark>) -> V,
     ) -> Self {
-        Self(self.0.nest("spark", build))
+        Self(self.0.set("spark", build(Spark::builder())))
     }
 
     /// `timeouts`.
@@ -161,7 +163,7 @@ impl<R1, R2> DataplexTaskBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Configuration for the cluster
@@ -179,7 +181,7 @@ impl<R1, R2> DataplexTaskBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<TriggerSpec>) -> V,
     ) -> DataplexTaskBuilder<R1, Provided> {
-        DataplexTaskBuilder(self.0.nest("trigger_spec", build))
+        DataplexTaskBuilder(self.0.set("trigger_spec", build(TriggerSpec::builder())))
     }
 }
 

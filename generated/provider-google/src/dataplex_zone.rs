@@ -146,7 +146,9 @@ impl<R1, R2, R3, R4, R5, R6> DataplexZoneBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<DiscoverySpec>) -> V,
     ) -> DataplexZoneBuilder<R1, R2, R3, R4, Provided, R6> {
-        DataplexZoneBuilder(self.0.nest("discovery_spec", build))
+        DataplexZoneBuilder(
+            self.0.set("discovery_spec", build(DiscoverySpec::builder())),
+        )
     }
 
     /// Required. Immutable. Specification of the resources that are referenced by the assets within
@@ -165,7 +167,7 @@ impl<R1, R2, R3, R4, R5, R6> DataplexZoneBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<ResourceSpec>) -> V,
     ) -> DataplexZoneBuilder<R1, R2, R3, R4, R5, Provided> {
-        DataplexZoneBuilder(self.0.nest("resource_spec", build))
+        DataplexZoneBuilder(self.0.set("resource_spec", build(ResourceSpec::builder())))
     }
 
     /// `timeouts`.
@@ -178,7 +180,7 @@ impl<R1, R2, R3, R4, R5, R6> DataplexZoneBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

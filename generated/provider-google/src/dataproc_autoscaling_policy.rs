@@ -82,7 +82,7 @@ impl<R1> DataprocAutoscalingPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<BasicAlgorithm>) -> V,
     ) -> Self {
-        Self(self.0.nest("basic_algorithm", build))
+        Self(self.0.set("basic_algorithm", build(BasicAlgorithm::builder())))
     }
 
     /// Describes how the autoscaler will operate for secondary workers.
@@ -98,7 +98,11 @@ impl<R1> DataprocAutoscalingPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SecondaryWorkerConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("secondary_worker_config", build))
+        Self(
+            self
+                .0
+                .set("secondary_worker_config", build(SecondaryWorkerConfig::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -111,7 +115,7 @@ impl<R1> DataprocAutoscalingPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Describes how the autoscaler will operate for primary workers.
@@ -124,7 +128,7 @@ impl<R1> DataprocAutoscalingPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<WorkerConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("worker_config", build))
+        Self(self.0.set("worker_config", build(WorkerConfig::builder())))
     }
 }
 

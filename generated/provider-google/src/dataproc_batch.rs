@@ -104,7 +104,7 @@ impl DataprocBatchBuilder {
         self,
         build: impl FnOnce(Builder<EnvironmentConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("environment_config", build))
+        Self(self.0.set("environment_config", build(EnvironmentConfig::builder())))
     }
 
     /// PySpark batch config.
@@ -117,7 +117,7 @@ impl DataprocBatchBuilder {
         self,
         build: impl FnOnce(Builder<PysparkBatch>) -> V,
     ) -> Self {
-        Self(self.0.nest("pyspark_batch", build))
+        Self(self.0.set("pyspark_batch", build(PysparkBatch::builder())))
     }
 
     /// Runtime configuration for the batch execution.
@@ -130,7 +130,7 @@ impl DataprocBatchBuilder {
         self,
         build: impl FnOnce(Builder<RuntimeConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("runtime_config", build))
+        Self(self.0.set("runtime_config", build(RuntimeConfig::builder())))
     }
 
     /// Spark batch config.
@@ -143,7 +143,7 @@ impl DataprocBatchBuilder {
         self,
         build: impl FnOnce(Builder<SparkBatch>) -> V,
     ) -> Self {
-        Self(self.0.nest("spark_batch", build))
+        Self(self.0.set("spark_batch", build(SparkBatch::builder())))
     }
 
     /// SparkR batch config.
@@ -156,7 +156,7 @@ impl DataprocBatchBuilder {
         self,
         build: impl FnOnce(Builder<SparkRBatch>) -> V,
     ) -> Self {
-        Self(self.0.nest("spark_r_batch", build))
+        Self(self.0.set("spark_r_batch", build(SparkRBatch::builder())))
     }
 
     /// Spark SQL batch config.
@@ -169,7 +169,7 @@ impl DataprocBatchBuilder {
         self,
         build: impl FnOnce(Builder<SparkSqlBatch>) -> V,
     ) -> Self {
-        Self(self.0.nest("spark_sql_batch", build))
+        Self(self.0.set("spark_sql_batch", build(SparkSqlBatch::builder())))
     }
 
     /// `timeouts`.
@@ -182,7 +182,7 @@ impl DataprocBatchBuilder {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -107,7 +107,7 @@ impl<R1> DataprocClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ClusterConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("cluster_config", build))
+        Self(self.0.set("cluster_config", build(ClusterConfig::builder())))
     }
 
     /// `timeouts`.
@@ -120,7 +120,7 @@ impl<R1> DataprocClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// The virtual cluster config is used when creating a Dataproc cluster that does not directly
@@ -139,7 +139,9 @@ impl<R1> DataprocClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<VirtualClusterConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtual_cluster_config", build))
+        Self(
+            self.0.set("virtual_cluster_config", build(VirtualClusterConfig::builder())),
+        )
     }
 }
 

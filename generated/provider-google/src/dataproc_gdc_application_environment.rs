@@ -139,7 +139,14 @@ impl<R1, R2> DataprocGdcApplicationEnvironmentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SparkApplicationEnvironmentConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("spark_application_environment_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "spark_application_environment_config",
+                    build(SparkApplicationEnvironmentConfig::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -152,7 +159,7 @@ impl<R1, R2> DataprocGdcApplicationEnvironmentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

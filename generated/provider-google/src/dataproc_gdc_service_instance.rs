@@ -109,7 +109,7 @@ impl<R1, R2> DataprocGdcServiceInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<GdceCluster>) -> V,
     ) -> Self {
-        Self(self.0.nest("gdce_cluster", build))
+        Self(self.0.set("gdce_cluster", build(GdceCluster::builder())))
     }
 
     /// Spark-specific service instance configuration.
@@ -125,7 +125,14 @@ impl<R1, R2> DataprocGdcServiceInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SparkServiceInstanceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("spark_service_instance_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "spark_service_instance_config",
+                    build(SparkServiceInstanceConfig::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -138,7 +145,7 @@ impl<R1, R2> DataprocGdcServiceInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -191,7 +191,14 @@ impl<R1, R2, R3> DataprocGdcSparkApplicationBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<PysparkApplicationConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("pyspark_application_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "pyspark_application_config",
+                    build(PysparkApplicationConfig::builder()),
+                ),
+        )
     }
 
     /// Represents the SparkApplicationConfig.
@@ -207,7 +214,14 @@ impl<R1, R2, R3> DataprocGdcSparkApplicationBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<SparkApplicationConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("spark_application_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "spark_application_config",
+                    build(SparkApplicationConfig::builder()),
+                ),
+        )
     }
 
     /// Represents the SparkRApplicationConfig.
@@ -223,7 +237,14 @@ impl<R1, R2, R3> DataprocGdcSparkApplicationBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<SparkRApplicationConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("spark_r_application_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "spark_r_application_config",
+                    build(SparkRApplicationConfig::builder()),
+                ),
+        )
     }
 
     /// Represents the SparkRApplicationConfig.
@@ -239,7 +260,14 @@ impl<R1, R2, R3> DataprocGdcSparkApplicationBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<SparkSqlApplicationConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("spark_sql_application_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "spark_sql_application_config",
+                    build(SparkSqlApplicationConfig::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -252,7 +280,7 @@ impl<R1, R2, R3> DataprocGdcSparkApplicationBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -114,7 +114,7 @@ impl<R1> DataprocJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<HadoopConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("hadoop_config", build))
+        Self(self.0.set("hadoop_config", build(HadoopConfig::builder())))
     }
 
     /// The config of hive job
@@ -127,7 +127,7 @@ impl<R1> DataprocJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<HiveConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("hive_config", build))
+        Self(self.0.set("hive_config", build(HiveConfig::builder())))
     }
 
     /// The config of pag job.
@@ -140,7 +140,7 @@ impl<R1> DataprocJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PigConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("pig_config", build))
+        Self(self.0.set("pig_config", build(PigConfig::builder())))
     }
 
     /// The config of job placement.
@@ -158,7 +158,7 @@ impl<R1> DataprocJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Placement>) -> V,
     ) -> DataprocJobBuilder<Provided> {
-        DataprocJobBuilder(self.0.nest("placement", build))
+        DataprocJobBuilder(self.0.set("placement", build(Placement::builder())))
     }
 
     /// The config of presto job
@@ -171,7 +171,7 @@ impl<R1> DataprocJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PrestoConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("presto_config", build))
+        Self(self.0.set("presto_config", build(PrestoConfig::builder())))
     }
 
     /// The config of pySpark job.
@@ -184,7 +184,7 @@ impl<R1> DataprocJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PysparkConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("pyspark_config", build))
+        Self(self.0.set("pyspark_config", build(PysparkConfig::builder())))
     }
 
     /// The reference of the job
@@ -197,7 +197,7 @@ impl<R1> DataprocJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Reference>) -> V,
     ) -> Self {
-        Self(self.0.nest("reference", build))
+        Self(self.0.set("reference", build(Reference::builder())))
     }
 
     /// Optional. Job scheduling configuration.
@@ -210,7 +210,7 @@ impl<R1> DataprocJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Scheduling>) -> V,
     ) -> Self {
-        Self(self.0.nest("scheduling", build))
+        Self(self.0.set("scheduling", build(Scheduling::builder())))
     }
 
     /// The config of the Spark job.
@@ -223,7 +223,7 @@ impl<R1> DataprocJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SparkConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("spark_config", build))
+        Self(self.0.set("spark_config", build(SparkConfig::builder())))
     }
 
     /// The config of SparkSql job
@@ -236,7 +236,7 @@ impl<R1> DataprocJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SparksqlConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("sparksql_config", build))
+        Self(self.0.set("sparksql_config", build(SparksqlConfig::builder())))
     }
 
     /// `timeouts`.
@@ -249,7 +249,7 @@ impl<R1> DataprocJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -120,7 +120,9 @@ impl<R1, R2, R3> DataprocMetastoreFederationBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<BackendMetastores>) -> V,
     ) -> DataprocMetastoreFederationBuilder<R1, R2, Provided> {
-        DataprocMetastoreFederationBuilder(self.0.add("backend_metastores", build))
+        DataprocMetastoreFederationBuilder(
+            self.0.add("backend_metastores", build(BackendMetastores::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -133,7 +135,7 @@ impl<R1, R2, R3> DataprocMetastoreFederationBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -185,7 +185,7 @@ impl<R1> DataprocMetastoreServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<EncryptionConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption_config", build))
+        Self(self.0.set("encryption_config", build(EncryptionConfig::builder())))
     }
 
     /// Configuration information specific to running Hive metastore software as the metastore
@@ -202,7 +202,7 @@ impl<R1> DataprocMetastoreServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<HiveMetastoreConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("hive_metastore_config", build))
+        Self(self.0.set("hive_metastore_config", build(HiveMetastoreConfig::builder())))
     }
 
     /// The one hour maintenance window of the metastore service.
@@ -220,7 +220,7 @@ impl<R1> DataprocMetastoreServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MaintenanceWindow>) -> V,
     ) -> Self {
-        Self(self.0.nest("maintenance_window", build))
+        Self(self.0.set("maintenance_window", build(MaintenanceWindow::builder())))
     }
 
     /// The setting that defines how metastore metadata should be integrated with external services
@@ -237,7 +237,7 @@ impl<R1> DataprocMetastoreServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MetadataIntegration>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata_integration", build))
+        Self(self.0.set("metadata_integration", build(MetadataIntegration::builder())))
     }
 
     /// The configuration specifying the network settings for the Dataproc Metastore service.
@@ -250,7 +250,7 @@ impl<R1> DataprocMetastoreServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NetworkConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("network_config", build))
+        Self(self.0.set("network_config", build(NetworkConfig::builder())))
     }
 
     /// Represents the scaling configuration of a metastore service.
@@ -263,7 +263,7 @@ impl<R1> DataprocMetastoreServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ScalingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("scaling_config", build))
+        Self(self.0.set("scaling_config", build(ScalingConfig::builder())))
     }
 
     /// The configuration of scheduled backup for the metastore service.
@@ -276,7 +276,7 @@ impl<R1> DataprocMetastoreServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ScheduledBackup>) -> V,
     ) -> Self {
-        Self(self.0.nest("scheduled_backup", build))
+        Self(self.0.set("scheduled_backup", build(ScheduledBackup::builder())))
     }
 
     /// The configuration specifying telemetry settings for the Dataproc Metastore service. If
@@ -290,7 +290,7 @@ impl<R1> DataprocMetastoreServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TelemetryConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("telemetry_config", build))
+        Self(self.0.set("telemetry_config", build(TelemetryConfig::builder())))
     }
 
     /// `timeouts`.
@@ -303,7 +303,7 @@ impl<R1> DataprocMetastoreServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -150,7 +150,7 @@ impl<R1, R2, R3, R4> DataprocWorkflowTemplateBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Jobs>) -> V,
     ) -> DataprocWorkflowTemplateBuilder<R1, R2, Provided, R4> {
-        DataprocWorkflowTemplateBuilder(self.0.push("jobs", build))
+        DataprocWorkflowTemplateBuilder(self.0.push("jobs", build(Jobs::builder())))
     }
 
     /// Optional. Template parameters whose values are substituted into the template. Values for
@@ -164,7 +164,7 @@ impl<R1, R2, R3, R4> DataprocWorkflowTemplateBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Parameters>) -> V,
     ) -> Self {
-        Self(self.0.push("parameters", build))
+        Self(self.0.push("parameters", build(Parameters::builder())))
     }
 
     /// Required. WorkflowTemplate scheduling information.
@@ -182,7 +182,9 @@ impl<R1, R2, R3, R4> DataprocWorkflowTemplateBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Placement>) -> V,
     ) -> DataprocWorkflowTemplateBuilder<R1, R2, R3, Provided> {
-        DataprocWorkflowTemplateBuilder(self.0.nest("placement", build))
+        DataprocWorkflowTemplateBuilder(
+            self.0.set("placement", build(Placement::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -195,7 +197,7 @@ impl<R1, R2, R3, R4> DataprocWorkflowTemplateBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -142,7 +142,7 @@ impl<R1, R2, R3> DatastreamConnectionProfileBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<BigqueryProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("bigquery_profile", build))
+        Self(self.0.set("bigquery_profile", build(BigqueryProfile::builder())))
     }
 
     /// Forward SSH tunnel connectivity.
@@ -158,7 +158,14 @@ impl<R1, R2, R3> DatastreamConnectionProfileBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ForwardSshConnectivity>) -> V,
     ) -> Self {
-        Self(self.0.nest("forward_ssh_connectivity", build))
+        Self(
+            self
+                .0
+                .set(
+                    "forward_ssh_connectivity",
+                    build(ForwardSshConnectivity::builder()),
+                ),
+        )
     }
 
     /// Cloud Storage bucket profile.
@@ -171,7 +178,7 @@ impl<R1, R2, R3> DatastreamConnectionProfileBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<GcsProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("gcs_profile", build))
+        Self(self.0.set("gcs_profile", build(GcsProfile::builder())))
     }
 
     /// MySQL database profile.
@@ -184,7 +191,7 @@ impl<R1, R2, R3> DatastreamConnectionProfileBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<MysqlProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("mysql_profile", build))
+        Self(self.0.set("mysql_profile", build(MysqlProfile::builder())))
     }
 
     /// Oracle database profile.
@@ -197,7 +204,7 @@ impl<R1, R2, R3> DatastreamConnectionProfileBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<OracleProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("oracle_profile", build))
+        Self(self.0.set("oracle_profile", build(OracleProfile::builder())))
     }
 
     /// PostgreSQL database profile.
@@ -213,7 +220,7 @@ impl<R1, R2, R3> DatastreamConnectionProfileBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<PostgresqlProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("postgresql_profile", build))
+        Self(self.0.set("postgresql_profile", build(PostgresqlProfile::builder())))
     }
 
     /// Private connectivity.
@@ -229,7 +236,7 @@ impl<R1, R2, R3> DatastreamConnectionProfileBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<PrivateConnectivity>) -> V,
     ) -> Self {
-        Self(self.0.nest("private_connectivity", build))
+        Self(self.0.set("private_connectivity", build(PrivateConnectivity::builder())))
     }
 
     /// SQL Server database profile.
@@ -242,7 +249,7 @@ impl<R1, R2, R3> DatastreamConnectionProfileBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<SqlServerProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("sql_server_profile", build))
+        Self(self.0.set("sql_server_profile", build(SqlServerProfile::builder())))
     }
 
     /// `timeouts`.
@@ -255,7 +262,7 @@ impl<R1, R2, R3> DatastreamConnectionProfileBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -115,7 +115,7 @@ impl<R1, R2, R3, R4> DatastreamPrivateConnectionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// The VPC Peering configuration is used to create VPC peering
@@ -134,7 +134,9 @@ impl<R1, R2, R3, R4> DatastreamPrivateConnectionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<VpcPeeringConfig>) -> V,
     ) -> DatastreamPrivateConnectionBuilder<R1, R2, R3, Provided> {
-        DatastreamPrivateConnectionBuilder(self.0.nest("vpc_peering_config", build))
+        DatastreamPrivateConnectionBuilder(
+            self.0.set("vpc_peering_config", build(VpcPeeringConfig::builder())),
+        )
     }
 }
 

@@ -153,7 +153,7 @@ impl<R1, R2, R3, R4, R5> DatastreamStreamBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<BackfillAll>) -> V,
     ) -> Self {
-        Self(self.0.nest("backfill_all", build))
+        Self(self.0.set("backfill_all", build(BackfillAll::builder())))
     }
 
     /// Backfill strategy to disable automatic backfill for the Stream's objects.
@@ -166,7 +166,7 @@ impl<R1, R2, R3, R4, R5> DatastreamStreamBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<BackfillNone>) -> V,
     ) -> Self {
-        Self(self.0.nest("backfill_none", build))
+        Self(self.0.set("backfill_none", build(BackfillNone::builder())))
     }
 
     /// Destination connection profile configuration.
@@ -184,7 +184,9 @@ impl<R1, R2, R3, R4, R5> DatastreamStreamBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<DestinationConfig>) -> V,
     ) -> DatastreamStreamBuilder<R1, R2, R3, Provided, R5> {
-        DatastreamStreamBuilder(self.0.nest("destination_config", build))
+        DatastreamStreamBuilder(
+            self.0.set("destination_config", build(DestinationConfig::builder())),
+        )
     }
 
     /// Source connection profile configuration.
@@ -202,7 +204,9 @@ impl<R1, R2, R3, R4, R5> DatastreamStreamBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<SourceConfig>) -> V,
     ) -> DatastreamStreamBuilder<R1, R2, R3, R4, Provided> {
-        DatastreamStreamBuilder(self.0.nest("source_config", build))
+        DatastreamStreamBuilder(
+            self.0.set("source_config", build(SourceConfig::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -215,7 +219,7 @@ impl<R1, R2, R3, R4, R5> DatastreamStreamBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -129,7 +129,7 @@ impl<R1, R2> DeploymentManagerDeploymentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Labels>) -> V,
     ) -> Self {
-        Self(self.0.add("labels", build))
+        Self(self.0.add("labels", build(Labels::builder())))
     }
 
     /// Parameters that define your deployment, including the deployment
@@ -148,7 +148,9 @@ impl<R1, R2> DeploymentManagerDeploymentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Target>) -> V,
     ) -> DeploymentManagerDeploymentBuilder<R1, Provided> {
-        DeploymentManagerDeploymentBuilder(self.0.nest("target", build))
+        DeploymentManagerDeploymentBuilder(
+            self.0.set("target", build(Target::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -161,7 +163,7 @@ impl<R1, R2> DeploymentManagerDeploymentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -201,7 +201,7 @@ impl<R1, R2, R3, R4> DialogflowCxAgentBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<AdvancedSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("advanced_settings", build))
+        Self(self.0.set("advanced_settings", build(AdvancedSettings::builder())))
     }
 
     /// Git integration settings for this agent.
@@ -217,7 +217,14 @@ impl<R1, R2, R3, R4> DialogflowCxAgentBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<GitIntegrationSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("git_integration_settings", build))
+        Self(
+            self
+                .0
+                .set(
+                    "git_integration_settings",
+                    build(GitIntegrationSettings::builder()),
+                ),
+        )
     }
 
     /// Settings related to speech recognition.
@@ -233,7 +240,9 @@ impl<R1, R2, R3, R4> DialogflowCxAgentBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<SpeechToTextSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("speech_to_text_settings", build))
+        Self(
+            self.0.set("speech_to_text_settings", build(SpeechToTextSettings::builder())),
+        )
     }
 
     /// Settings related to speech synthesizing.
@@ -249,7 +258,9 @@ impl<R1, R2, R3, R4> DialogflowCxAgentBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<TextToSpeechSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("text_to_speech_settings", build))
+        Self(
+            self.0.set("text_to_speech_settings", build(TextToSpeechSettings::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -262,7 +273,7 @@ impl<R1, R2, R3, R4> DialogflowCxAgentBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -151,7 +151,9 @@ impl<R1, R2, R3> DialogflowCxEntityTypeBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Entities>) -> V,
     ) -> DialogflowCxEntityTypeBuilder<R1, R2, Provided> {
-        DialogflowCxEntityTypeBuilder(self.0.push("entities", build))
+        DialogflowCxEntityTypeBuilder(
+            self.0.push("entities", build(Entities::builder())),
+        )
     }
 
     /// Collection of exceptional words and phrases that shouldn't be matched. For example, if you
@@ -171,7 +173,7 @@ impl<R1, R2, R3> DialogflowCxEntityTypeBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ExcludedPhrases>) -> V,
     ) -> Self {
-        Self(self.0.push("excluded_phrases", build))
+        Self(self.0.push("excluded_phrases", build(ExcludedPhrases::builder())))
     }
 
     /// `timeouts`.
@@ -184,7 +186,7 @@ impl<R1, R2, R3> DialogflowCxEntityTypeBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

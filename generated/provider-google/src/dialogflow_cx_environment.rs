@@ -76,7 +76,7 @@ impl<R1, R2> DialogflowCxEnvironmentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// A list of configurations for flow versions. You should include version configs for all flows
@@ -96,7 +96,9 @@ impl<R1, R2> DialogflowCxEnvironmentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<VersionConfigs>) -> V,
     ) -> DialogflowCxEnvironmentBuilder<R1, Provided> {
-        DialogflowCxEnvironmentBuilder(self.0.push("version_configs", build))
+        DialogflowCxEnvironmentBuilder(
+            self.0.push("version_configs", build(VersionConfigs::builder())),
+        )
     }
 }
 

@@ -169,7 +169,7 @@ impl<R1> DialogflowCxFlowBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AdvancedSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("advanced_settings", build))
+        Self(self.0.set("advanced_settings", build(AdvancedSettings::builder())))
     }
 
     /// A flow's event handlers serve two purposes:
@@ -188,7 +188,7 @@ impl<R1> DialogflowCxFlowBuilder<R1> {
         self,
         build: impl FnOnce(Builder<EventHandlers>) -> V,
     ) -> Self {
-        Self(self.0.push("event_handlers", build))
+        Self(self.0.push("event_handlers", build(EventHandlers::builder())))
     }
 
     /// NLU related settings of the flow.
@@ -201,7 +201,7 @@ impl<R1> DialogflowCxFlowBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NluSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("nlu_settings", build))
+        Self(self.0.set("nlu_settings", build(NluSettings::builder())))
     }
 
     /// `timeouts`.
@@ -214,7 +214,7 @@ impl<R1> DialogflowCxFlowBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// A flow's transition routes serve two purposes:
@@ -240,7 +240,7 @@ impl<R1> DialogflowCxFlowBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TransitionRoutes>) -> V,
     ) -> Self {
-        Self(self.0.push("transition_routes", build))
+        Self(self.0.push("transition_routes", build(TransitionRoutes::builder())))
     }
 }
 

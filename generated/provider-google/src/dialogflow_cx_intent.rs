@@ -193,7 +193,7 @@ impl<R1> DialogflowCxIntentBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Parameters>) -> V,
     ) -> Self {
-        Self(self.0.push("parameters", build))
+        Self(self.0.push("parameters", build(Parameters::builder())))
     }
 
     /// `timeouts`.
@@ -206,7 +206,7 @@ impl<R1> DialogflowCxIntentBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// The collection of training phrases the agent is trained on to identify the intent.
@@ -222,7 +222,7 @@ impl<R1> DialogflowCxIntentBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TrainingPhrases>) -> V,
     ) -> Self {
-        Self(self.0.push("training_phrases", build))
+        Self(self.0.push("training_phrases", build(TrainingPhrases::builder())))
     }
 }
 

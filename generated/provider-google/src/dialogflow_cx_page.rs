@@ -153,7 +153,7 @@ impl<R1> DialogflowCxPageBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AdvancedSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("advanced_settings", build))
+        Self(self.0.set("advanced_settings", build(AdvancedSettings::builder())))
     }
 
     /// The fulfillment to call when the session is entering the page.
@@ -166,7 +166,7 @@ impl<R1> DialogflowCxPageBuilder<R1> {
         self,
         build: impl FnOnce(Builder<EntryFulfillment>) -> V,
     ) -> Self {
-        Self(self.0.nest("entry_fulfillment", build))
+        Self(self.0.set("entry_fulfillment", build(EntryFulfillment::builder())))
     }
 
     /// Handlers associated with the page to handle events such as webhook errors, no match or no
@@ -180,7 +180,7 @@ impl<R1> DialogflowCxPageBuilder<R1> {
         self,
         build: impl FnOnce(Builder<EventHandlers>) -> V,
     ) -> Self {
-        Self(self.0.push("event_handlers", build))
+        Self(self.0.push("event_handlers", build(EventHandlers::builder())))
     }
 
     /// The form associated with the page, used for collecting parameters relevant to the page.
@@ -193,7 +193,7 @@ impl<R1> DialogflowCxPageBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Form>) -> V,
     ) -> Self {
-        Self(self.0.nest("form", build))
+        Self(self.0.set("form", build(Form::builder())))
     }
 
     /// `timeouts`.
@@ -206,7 +206,7 @@ impl<R1> DialogflowCxPageBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// A list of transitions for the transition rules of this page. They route the conversation to
@@ -230,7 +230,7 @@ impl<R1> DialogflowCxPageBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TransitionRoutes>) -> V,
     ) -> Self {
-        Self(self.0.push("transition_routes", build))
+        Self(self.0.push("transition_routes", build(TransitionRoutes::builder())))
     }
 }
 

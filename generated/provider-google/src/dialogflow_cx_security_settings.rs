@@ -200,7 +200,7 @@ impl<R1, R2> DialogflowCxSecuritySettingsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AudioExportSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("audio_export_settings", build))
+        Self(self.0.set("audio_export_settings", build(AudioExportSettings::builder())))
     }
 
     /// Controls conversation exporting settings to Insights after conversation is completed.
@@ -218,7 +218,14 @@ impl<R1, R2> DialogflowCxSecuritySettingsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<InsightsExportSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("insights_export_settings", build))
+        Self(
+            self
+                .0
+                .set(
+                    "insights_export_settings",
+                    build(InsightsExportSettings::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -231,7 +238,7 @@ impl<R1, R2> DialogflowCxSecuritySettingsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -94,7 +94,14 @@ impl<R1> DialogflowCxTestCaseBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TestCaseConversationTurns>) -> V,
     ) -> Self {
-        Self(self.0.push("test_case_conversation_turns", build))
+        Self(
+            self
+                .0
+                .push(
+                    "test_case_conversation_turns",
+                    build(TestCaseConversationTurns::builder()),
+                ),
+        )
     }
 
     /// Config for the test case.
@@ -107,7 +114,7 @@ impl<R1> DialogflowCxTestCaseBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TestConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("test_config", build))
+        Self(self.0.set("test_config", build(TestConfig::builder())))
     }
 
     /// `timeouts`.
@@ -120,7 +127,7 @@ impl<R1> DialogflowCxTestCaseBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

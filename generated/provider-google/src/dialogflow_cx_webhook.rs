@@ -108,7 +108,7 @@ impl<R1> DialogflowCxWebhookBuilder<R1> {
         self,
         build: impl FnOnce(Builder<GenericWebService>) -> V,
     ) -> Self {
-        Self(self.0.nest("generic_web_service", build))
+        Self(self.0.set("generic_web_service", build(GenericWebService::builder())))
     }
 
     /// Configuration for a Service Directory service.
@@ -121,7 +121,7 @@ impl<R1> DialogflowCxWebhookBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ServiceDirectory>) -> V,
     ) -> Self {
-        Self(self.0.nest("service_directory", build))
+        Self(self.0.set("service_directory", build(ServiceDirectory::builder())))
     }
 
     /// `timeouts`.
@@ -134,7 +134,7 @@ impl<R1> DialogflowCxWebhookBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -73,7 +73,7 @@ impl<R1> DialogflowFulfillmentBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Features>) -> V,
     ) -> Self {
-        Self(self.0.push("features", build))
+        Self(self.0.push("features", build(Features::builder())))
     }
 
     /// Represents configuration for a generic web service. Dialogflow supports two mechanisms for
@@ -91,7 +91,7 @@ impl<R1> DialogflowFulfillmentBuilder<R1> {
         self,
         build: impl FnOnce(Builder<GenericWebService>) -> V,
     ) -> Self {
-        Self(self.0.nest("generic_web_service", build))
+        Self(self.0.set("generic_web_service", build(GenericWebService::builder())))
     }
 
     /// `timeouts`.
@@ -104,7 +104,7 @@ impl<R1> DialogflowFulfillmentBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -147,7 +147,9 @@ impl<R1, R2, R3, R4, R5, R6> DiscoveryEngineChatEngineBuilder<R1, R2, R3, R4, R5
         self,
         build: impl FnOnce(Builder<ChatEngineConfig>) -> V,
     ) -> DiscoveryEngineChatEngineBuilder<R1, R2, R3, R4, R5, Provided> {
-        DiscoveryEngineChatEngineBuilder(self.0.nest("chat_engine_config", build))
+        DiscoveryEngineChatEngineBuilder(
+            self.0.set("chat_engine_config", build(ChatEngineConfig::builder())),
+        )
     }
 
     /// Common config spec that specifies the metadata of the engine.
@@ -160,7 +162,7 @@ impl<R1, R2, R3, R4, R5, R6> DiscoveryEngineChatEngineBuilder<R1, R2, R3, R4, R5
         self,
         build: impl FnOnce(Builder<CommonConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("common_config", build))
+        Self(self.0.set("common_config", build(CommonConfig::builder())))
     }
 
     /// `timeouts`.
@@ -173,7 +175,7 @@ impl<R1, R2, R3, R4, R5, R6> DiscoveryEngineChatEngineBuilder<R1, R2, R3, R4, R5
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

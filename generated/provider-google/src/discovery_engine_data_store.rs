@@ -163,7 +163,14 @@ impl<R1, R2, R3, R4, R5> DiscoveryEngineDataStoreBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<DocumentProcessingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("document_processing_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "document_processing_config",
+                    build(DocumentProcessingConfig::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -176,7 +183,7 @@ impl<R1, R2, R3, R4, R5> DiscoveryEngineDataStoreBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

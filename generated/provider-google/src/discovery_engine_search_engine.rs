@@ -141,7 +141,7 @@ impl<R1, R2, R3, R4, R5, R6> DiscoveryEngineSearchEngineBuilder<R1, R2, R3, R4, 
         self,
         build: impl FnOnce(Builder<CommonConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("common_config", build))
+        Self(self.0.set("common_config", build(CommonConfig::builder())))
     }
 
     /// Configurations for a Search Engine.
@@ -159,7 +159,9 @@ impl<R1, R2, R3, R4, R5, R6> DiscoveryEngineSearchEngineBuilder<R1, R2, R3, R4, 
         self,
         build: impl FnOnce(Builder<SearchEngineConfig>) -> V,
     ) -> DiscoveryEngineSearchEngineBuilder<R1, R2, R3, R4, R5, Provided> {
-        DiscoveryEngineSearchEngineBuilder(self.0.nest("search_engine_config", build))
+        DiscoveryEngineSearchEngineBuilder(
+            self.0.set("search_engine_config", build(SearchEngineConfig::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -172,7 +174,7 @@ impl<R1, R2, R3, R4, R5, R6> DiscoveryEngineSearchEngineBuilder<R1, R2, R3, R4, 
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -143,7 +143,7 @@ impl<R1, R2> DnsManagedZoneBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CloudLoggingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloud_logging_config", build))
+        Self(self.0.set("cloud_logging_config", build(CloudLoggingConfig::builder())))
     }
 
     /// DNSSEC configuration
@@ -156,7 +156,7 @@ impl<R1, R2> DnsManagedZoneBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<DnssecConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("dnssec_config", build))
+        Self(self.0.set("dnssec_config", build(DnssecConfig::builder())))
     }
 
     /// The presence for this field indicates that outbound forwarding is enabled
@@ -171,7 +171,7 @@ impl<R1, R2> DnsManagedZoneBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ForwardingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("forwarding_config", build))
+        Self(self.0.set("forwarding_config", build(ForwardingConfig::builder())))
     }
 
     /// The presence of this field indicates that DNS Peering is enabled for this
@@ -185,7 +185,7 @@ impl<R1, R2> DnsManagedZoneBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PeeringConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("peering_config", build))
+        Self(self.0.set("peering_config", build(PeeringConfig::builder())))
     }
 
     /// For privately visible zones, the set of Virtual Private Cloud
@@ -203,7 +203,14 @@ impl<R1, R2> DnsManagedZoneBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PrivateVisibilityConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("private_visibility_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "private_visibility_config",
+                    build(PrivateVisibilityConfig::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -216,7 +223,7 @@ impl<R1, R2> DnsManagedZoneBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

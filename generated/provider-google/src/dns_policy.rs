@@ -96,7 +96,14 @@ impl<R1> DnsPolicyBuilder<R1> {
     pub fn alternative_name_server_config_with<
         V: IntoValue<AlternativeNameServerConfig>,
     >(self, build: impl FnOnce(Builder<AlternativeNameServerConfig>) -> V) -> Self {
-        Self(self.0.nest("alternative_name_server_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "alternative_name_server_config",
+                    build(AlternativeNameServerConfig::builder()),
+                ),
+        )
     }
 
     /// List of network names specifying networks to which this policy is applied.
@@ -109,7 +116,7 @@ impl<R1> DnsPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Networks>) -> V,
     ) -> Self {
-        Self(self.0.add("networks", build))
+        Self(self.0.add("networks", build(Networks::builder())))
     }
 
     /// `timeouts`.
@@ -122,7 +129,7 @@ impl<R1> DnsPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -112,7 +112,7 @@ impl<R1, R2, R3> DnsRecordSetBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<RoutingPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("routing_policy", build))
+        Self(self.0.set("routing_policy", build(RoutingPolicy::builder())))
     }
 }
 

@@ -69,7 +69,7 @@ impl<R1> DnsResponsePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<GkeClusters>) -> V,
     ) -> Self {
-        Self(self.0.push("gke_clusters", build))
+        Self(self.0.push("gke_clusters", build(GkeClusters::builder())))
     }
 
     /// The list of network names specifying networks to which this policy is applied.
@@ -82,7 +82,7 @@ impl<R1> DnsResponsePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Networks>) -> V,
     ) -> Self {
-        Self(self.0.push("networks", build))
+        Self(self.0.push("networks", build(Networks::builder())))
     }
 
     /// `timeouts`.
@@ -95,7 +95,7 @@ impl<R1> DnsResponsePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -95,7 +95,7 @@ impl<R1, R2, R3> DnsResponsePolicyRuleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<LocalData>) -> V,
     ) -> Self {
-        Self(self.0.nest("local_data", build))
+        Self(self.0.set("local_data", build(LocalData::builder())))
     }
 
     /// `timeouts`.
@@ -108,7 +108,7 @@ impl<R1, R2, R3> DnsResponsePolicyRuleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

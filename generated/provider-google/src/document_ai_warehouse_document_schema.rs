@@ -101,7 +101,7 @@ impl<R1, R2, R3, R4> DocumentAiWarehouseDocumentSchemaBuilder<R1, R2, R3, R4> {
         build: impl FnOnce(Builder<PropertyDefinitions>) -> V,
     ) -> DocumentAiWarehouseDocumentSchemaBuilder<R1, R2, R3, Provided> {
         DocumentAiWarehouseDocumentSchemaBuilder(
-            self.0.push("property_definitions", build),
+            self.0.push("property_definitions", build(PropertyDefinitions::builder())),
         )
     }
 
@@ -115,7 +115,7 @@ impl<R1, R2, R3, R4> DocumentAiWarehouseDocumentSchemaBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

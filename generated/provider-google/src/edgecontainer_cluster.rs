@@ -170,7 +170,9 @@ impl<R1, R2, R3, R4, R5> EdgecontainerClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Authorization>) -> V,
     ) -> EdgecontainerClusterBuilder<R1, R2, Provided, R4, R5> {
-        EdgecontainerClusterBuilder(self.0.nest("authorization", build))
+        EdgecontainerClusterBuilder(
+            self.0.set("authorization", build(Authorization::builder())),
+        )
     }
 
     /// The configuration of the cluster control plane.
@@ -183,7 +185,7 @@ impl<R1, R2, R3, R4, R5> EdgecontainerClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<ControlPlane>) -> V,
     ) -> Self {
-        Self(self.0.nest("control_plane", build))
+        Self(self.0.set("control_plane", build(ControlPlane::builder())))
     }
 
     /// Remote control plane disk encryption options. This field is only used when
@@ -200,7 +202,14 @@ impl<R1, R2, R3, R4, R5> EdgecontainerClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<ControlPlaneEncryption>) -> V,
     ) -> Self {
-        Self(self.0.nest("control_plane_encryption", build))
+        Self(
+            self
+                .0
+                .set(
+                    "control_plane_encryption",
+                    build(ControlPlaneEncryption::builder()),
+                ),
+        )
     }
 
     /// Fleet related configuration.
@@ -221,7 +230,7 @@ impl<R1, R2, R3, R4, R5> EdgecontainerClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Fleet>) -> V,
     ) -> EdgecontainerClusterBuilder<R1, R2, R3, Provided, R5> {
-        EdgecontainerClusterBuilder(self.0.nest("fleet", build))
+        EdgecontainerClusterBuilder(self.0.set("fleet", build(Fleet::builder())))
     }
 
     /// Cluster-wide maintenance policy configuration.
@@ -237,7 +246,7 @@ impl<R1, R2, R3, R4, R5> EdgecontainerClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<MaintenancePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("maintenance_policy", build))
+        Self(self.0.set("maintenance_policy", build(MaintenancePolicy::builder())))
     }
 
     /// Fleet related configuration.
@@ -258,7 +267,9 @@ impl<R1, R2, R3, R4, R5> EdgecontainerClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Networking>) -> V,
     ) -> EdgecontainerClusterBuilder<R1, R2, R3, R4, Provided> {
-        EdgecontainerClusterBuilder(self.0.nest("networking", build))
+        EdgecontainerClusterBuilder(
+            self.0.set("networking", build(Networking::builder())),
+        )
     }
 
     /// Config that customers are allowed to define for GDCE system add-ons.
@@ -274,7 +285,7 @@ impl<R1, R2, R3, R4, R5> EdgecontainerClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<SystemAddonsConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("system_addons_config", build))
+        Self(self.0.set("system_addons_config", build(SystemAddonsConfig::builder())))
     }
 
     /// `timeouts`.
@@ -287,7 +298,7 @@ impl<R1, R2, R3, R4, R5> EdgecontainerClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

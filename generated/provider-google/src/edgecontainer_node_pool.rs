@@ -151,7 +151,7 @@ impl<R1, R2, R3, R4, R5> EdgecontainerNodePoolBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<LocalDiskEncryption>) -> V,
     ) -> Self {
-        Self(self.0.nest("local_disk_encryption", build))
+        Self(self.0.set("local_disk_encryption", build(LocalDiskEncryption::builder())))
     }
 
     /// Configuration for each node in the NodePool
@@ -164,7 +164,7 @@ impl<R1, R2, R3, R4, R5> EdgecontainerNodePoolBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<NodeConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_config", build))
+        Self(self.0.set("node_config", build(NodeConfig::builder())))
     }
 
     /// `timeouts`.
@@ -177,7 +177,7 @@ impl<R1, R2, R3, R4, R5> EdgecontainerNodePoolBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

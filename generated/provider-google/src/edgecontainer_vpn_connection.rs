@@ -140,7 +140,7 @@ impl<R1, R2, R3> EdgecontainerVpnConnectionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Project detail of the VPC network. Required if VPC is in a different project than the
@@ -154,7 +154,7 @@ impl<R1, R2, R3> EdgecontainerVpnConnectionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<VpcProject>) -> V,
     ) -> Self {
-        Self(self.0.nest("vpc_project", build))
+        Self(self.0.set("vpc_project", build(VpcProject::builder())))
     }
 }
 

@@ -149,7 +149,7 @@ impl<R1, R2, R3, R4> EventarcTriggerBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Destination>) -> V,
     ) -> EventarcTriggerBuilder<R1, R2, Provided, R4> {
-        EventarcTriggerBuilder(self.0.nest("destination", build))
+        EventarcTriggerBuilder(self.0.set("destination", build(Destination::builder())))
     }
 
     /// Required. null The list of filters that applies to event attributes. Only events that match
@@ -168,7 +168,9 @@ impl<R1, R2, R3, R4> EventarcTriggerBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<MatchingCriteria>) -> V,
     ) -> EventarcTriggerBuilder<R1, R2, R3, Provided> {
-        EventarcTriggerBuilder(self.0.add("matching_criteria", build))
+        EventarcTriggerBuilder(
+            self.0.add("matching_criteria", build(MatchingCriteria::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -181,7 +183,7 @@ impl<R1, R2, R3, R4> EventarcTriggerBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Optional. In order to deliver messages, Eventarc may use other GCP products as transport
@@ -196,7 +198,7 @@ impl<R1, R2, R3, R4> EventarcTriggerBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Transport>) -> V,
     ) -> Self {
-        Self(self.0.nest("transport", build))
+        Self(self.0.set("transport", build(Transport::builder())))
     }
 }
 

@@ -172,7 +172,7 @@ impl<R1, R2, R3, R4> FilestoreInstanceBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<FileShares>) -> V,
     ) -> FilestoreInstanceBuilder<R1, R2, Provided, R4> {
-        FilestoreInstanceBuilder(self.0.nest("file_shares", build))
+        FilestoreInstanceBuilder(self.0.set("file_shares", build(FileShares::builder())))
     }
 
     /// VPC networks to which the instance is connected. For this version,
@@ -191,7 +191,7 @@ impl<R1, R2, R3, R4> FilestoreInstanceBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Networks>) -> V,
     ) -> FilestoreInstanceBuilder<R1, R2, R3, Provided> {
-        FilestoreInstanceBuilder(self.0.push("networks", build))
+        FilestoreInstanceBuilder(self.0.push("networks", build(Networks::builder())))
     }
 
     /// Performance configuration for the instance. If not provided,
@@ -208,7 +208,7 @@ impl<R1, R2, R3, R4> FilestoreInstanceBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<PerformanceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("performance_config", build))
+        Self(self.0.set("performance_config", build(PerformanceConfig::builder())))
     }
 
     /// `timeouts`.
@@ -221,7 +221,7 @@ impl<R1, R2, R3, R4> FilestoreInstanceBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

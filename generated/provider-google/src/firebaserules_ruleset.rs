@@ -53,7 +53,7 @@ impl<R1> FirebaserulesRulesetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Source>) -> V,
     ) -> FirebaserulesRulesetBuilder<Provided> {
-        FirebaserulesRulesetBuilder(self.0.nest("source", build))
+        FirebaserulesRulesetBuilder(self.0.set("source", build(Source::builder())))
     }
 
     /// `timeouts`.
@@ -66,7 +66,7 @@ impl<R1> FirebaserulesRulesetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

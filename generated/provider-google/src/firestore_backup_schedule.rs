@@ -81,7 +81,7 @@ impl<R1> FirestoreBackupScheduleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DailyRecurrence>) -> V,
     ) -> Self {
-        Self(self.0.nest("daily_recurrence", build))
+        Self(self.0.set("daily_recurrence", build(DailyRecurrence::builder())))
     }
 
     /// `timeouts`.
@@ -94,7 +94,7 @@ impl<R1> FirestoreBackupScheduleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// For a schedule that runs weekly on a specific day.
@@ -107,7 +107,7 @@ impl<R1> FirestoreBackupScheduleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<WeeklyRecurrence>) -> V,
     ) -> Self {
-        Self(self.0.nest("weekly_recurrence", build))
+        Self(self.0.set("weekly_recurrence", build(WeeklyRecurrence::builder())))
     }
 }
 

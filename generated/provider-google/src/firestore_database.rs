@@ -181,7 +181,7 @@ impl<R1, R2, R3> FirestoreDatabaseBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<CmekConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("cmek_config", build))
+        Self(self.0.set("cmek_config", build(CmekConfig::builder())))
     }
 
     /// `timeouts`.
@@ -194,7 +194,7 @@ impl<R1, R2, R3> FirestoreDatabaseBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -95,7 +95,7 @@ impl<R1, R2> FirestoreFieldBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<IndexConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("index_config", build))
+        Self(self.0.set("index_config", build(IndexConfig::builder())))
     }
 
     /// `timeouts`.
@@ -108,7 +108,7 @@ impl<R1, R2> FirestoreFieldBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// The TTL configuration for this Field. If set to an empty block (i.e. 'ttl_config {}'), a TTL
@@ -123,7 +123,7 @@ impl<R1, R2> FirestoreFieldBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<TtlConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("ttl_config", build))
+        Self(self.0.set("ttl_config", build(TtlConfig::builder())))
     }
 }
 

@@ -97,7 +97,7 @@ impl<R1, R2> FirestoreIndexBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Fields>) -> V,
     ) -> FirestoreIndexBuilder<R1, Provided> {
-        FirestoreIndexBuilder(self.0.push("fields", build))
+        FirestoreIndexBuilder(self.0.push("fields", build(Fields::builder())))
     }
 
     /// `timeouts`.
@@ -110,7 +110,7 @@ impl<R1, R2> FirestoreIndexBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -99,7 +99,9 @@ impl<R1, R2> FolderAccessApprovalSettingsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<EnrolledServices>) -> V,
     ) -> FolderAccessApprovalSettingsBuilder<R1, Provided> {
-        FolderAccessApprovalSettingsBuilder(self.0.add("enrolled_services", build))
+        FolderAccessApprovalSettingsBuilder(
+            self.0.add("enrolled_services", build(EnrolledServices::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -112,7 +114,7 @@ impl<R1, R2> FolderAccessApprovalSettingsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -136,7 +136,7 @@ impl<R1, R2, R3> GkeBackupBackupPlanBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<BackupConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("backup_config", build))
+        Self(self.0.set("backup_config", build(BackupConfig::builder())))
     }
 
     /// Defines a schedule for automatic Backup creation via this BackupPlan.
@@ -149,7 +149,7 @@ impl<R1, R2, R3> GkeBackupBackupPlanBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<BackupSchedule>) -> V,
     ) -> Self {
-        Self(self.0.nest("backup_schedule", build))
+        Self(self.0.set("backup_schedule", build(BackupSchedule::builder())))
     }
 
     /// RetentionPolicy governs lifecycle of Backups created under this plan.
@@ -162,7 +162,7 @@ impl<R1, R2, R3> GkeBackupBackupPlanBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<RetentionPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("retention_policy", build))
+        Self(self.0.set("retention_policy", build(RetentionPolicy::builder())))
     }
 
     /// `timeouts`.
@@ -175,7 +175,7 @@ impl<R1, R2, R3> GkeBackupBackupPlanBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

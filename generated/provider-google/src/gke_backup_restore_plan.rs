@@ -138,7 +138,9 @@ impl<R1, R2, R3, R4, R5> GkeBackupRestorePlanBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<RestoreConfig>) -> V,
     ) -> GkeBackupRestorePlanBuilder<R1, R2, R3, R4, Provided> {
-        GkeBackupRestorePlanBuilder(self.0.nest("restore_config", build))
+        GkeBackupRestorePlanBuilder(
+            self.0.set("restore_config", build(RestoreConfig::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -151,7 +153,7 @@ impl<R1, R2, R3, R4, R5> GkeBackupRestorePlanBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -94,7 +94,14 @@ impl<R1> GkeHubFeatureBuilder<R1> {
         self,
         build: impl FnOnce(Builder<FleetDefaultMemberConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("fleet_default_member_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "fleet_default_member_config",
+                    build(FleetDefaultMemberConfig::builder()),
+                ),
+        )
     }
 
     /// Optional. Hub-wide Feature configuration. If this Feature does not support any Hub-wide
@@ -108,7 +115,7 @@ impl<R1> GkeHubFeatureBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -121,7 +128,7 @@ impl<R1> GkeHubFeatureBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

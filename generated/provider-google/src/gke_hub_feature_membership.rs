@@ -104,7 +104,7 @@ impl<R1, R2, R3> GkeHubFeatureMembershipBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Configmanagement>) -> V,
     ) -> Self {
-        Self(self.0.nest("configmanagement", build))
+        Self(self.0.set("configmanagement", build(Configmanagement::builder())))
     }
 
     /// Manage Mesh Features
@@ -117,7 +117,7 @@ impl<R1, R2, R3> GkeHubFeatureMembershipBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Mesh>) -> V,
     ) -> Self {
-        Self(self.0.nest("mesh", build))
+        Self(self.0.set("mesh", build(Mesh::builder())))
     }
 
     /// Policy Controller-specific spec.
@@ -130,7 +130,7 @@ impl<R1, R2, R3> GkeHubFeatureMembershipBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Policycontroller>) -> V,
     ) -> Self {
-        Self(self.0.nest("policycontroller", build))
+        Self(self.0.set("policycontroller", build(Policycontroller::builder())))
     }
 
     /// `timeouts`.
@@ -143,7 +143,7 @@ impl<R1, R2, R3> GkeHubFeatureMembershipBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -64,7 +64,9 @@ impl GkeHubFleetBuilder {
         self,
         build: impl FnOnce(Builder<DefaultClusterConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("default_cluster_config", build))
+        Self(
+            self.0.set("default_cluster_config", build(DefaultClusterConfig::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -77,7 +79,7 @@ impl GkeHubFleetBuilder {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

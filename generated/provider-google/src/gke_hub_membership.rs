@@ -91,7 +91,7 @@ impl<R1> GkeHubMembershipBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Authority>) -> V,
     ) -> Self {
-        Self(self.0.nest("authority", build))
+        Self(self.0.set("authority", build(Authority::builder())))
     }
 
     /// If this Membership is a Kubernetes API server hosted on GKE, this is a self link to its GCP
@@ -105,7 +105,7 @@ impl<R1> GkeHubMembershipBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Endpoint>) -> V,
     ) -> Self {
-        Self(self.0.nest("endpoint", build))
+        Self(self.0.set("endpoint", build(Endpoint::builder())))
     }
 
     /// `timeouts`.
@@ -118,7 +118,7 @@ impl<R1> GkeHubMembershipBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

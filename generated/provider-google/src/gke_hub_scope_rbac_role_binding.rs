@@ -122,7 +122,7 @@ impl<R1, R2, R3> GkeHubScopeRbacRoleBindingBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Role>) -> V,
     ) -> GkeHubScopeRbacRoleBindingBuilder<R1, R2, Provided> {
-        GkeHubScopeRbacRoleBindingBuilder(self.0.nest("role", build))
+        GkeHubScopeRbacRoleBindingBuilder(self.0.set("role", build(Role::builder())))
     }
 
     /// `timeouts`.
@@ -135,7 +135,7 @@ impl<R1, R2, R3> GkeHubScopeRbacRoleBindingBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -163,7 +163,7 @@ impl<R1, R2> GkeonpremBareMetalAdminClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ClusterOperations>) -> V,
     ) -> Self {
-        Self(self.0.nest("cluster_operations", build))
+        Self(self.0.set("cluster_operations", build(ClusterOperations::builder())))
     }
 
     /// Specifies the control plane configuration.
@@ -176,7 +176,7 @@ impl<R1, R2> GkeonpremBareMetalAdminClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ControlPlane>) -> V,
     ) -> Self {
-        Self(self.0.nest("control_plane", build))
+        Self(self.0.set("control_plane", build(ControlPlane::builder())))
     }
 
     /// Specifies the load balancer configuration.
@@ -189,7 +189,7 @@ impl<R1, R2> GkeonpremBareMetalAdminClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<LoadBalancer>) -> V,
     ) -> Self {
-        Self(self.0.nest("load_balancer", build))
+        Self(self.0.set("load_balancer", build(LoadBalancer::builder())))
     }
 
     /// Specifies the workload node configurations.
@@ -205,7 +205,7 @@ impl<R1, R2> GkeonpremBareMetalAdminClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<MaintenanceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("maintenance_config", build))
+        Self(self.0.set("maintenance_config", build(MaintenanceConfig::builder())))
     }
 
     /// Network configuration.
@@ -218,7 +218,7 @@ impl<R1, R2> GkeonpremBareMetalAdminClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NetworkConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("network_config", build))
+        Self(self.0.set("network_config", build(NetworkConfig::builder())))
     }
 
     /// Specifies the node access related settings for the bare metal user cluster.
@@ -231,7 +231,7 @@ impl<R1, R2> GkeonpremBareMetalAdminClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NodeAccessConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_access_config", build))
+        Self(self.0.set("node_access_config", build(NodeAccessConfig::builder())))
     }
 
     /// Specifies the workload node configurations.
@@ -244,7 +244,7 @@ impl<R1, R2> GkeonpremBareMetalAdminClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NodeConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_config", build))
+        Self(self.0.set("node_config", build(NodeConfig::builder())))
     }
 
     /// Specifies the cluster proxy configuration.
@@ -257,7 +257,7 @@ impl<R1, R2> GkeonpremBareMetalAdminClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Proxy>) -> V,
     ) -> Self {
-        Self(self.0.nest("proxy", build))
+        Self(self.0.set("proxy", build(Proxy::builder())))
     }
 
     /// Specifies the security related settings for the Bare Metal User Cluster.
@@ -270,7 +270,7 @@ impl<R1, R2> GkeonpremBareMetalAdminClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SecurityConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("security_config", build))
+        Self(self.0.set("security_config", build(SecurityConfig::builder())))
     }
 
     /// Specifies the cluster storage configuration.
@@ -283,7 +283,7 @@ impl<R1, R2> GkeonpremBareMetalAdminClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Storage>) -> V,
     ) -> Self {
-        Self(self.0.nest("storage", build))
+        Self(self.0.set("storage", build(Storage::builder())))
     }
 
     /// `timeouts`.
@@ -296,7 +296,7 @@ impl<R1, R2> GkeonpremBareMetalAdminClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

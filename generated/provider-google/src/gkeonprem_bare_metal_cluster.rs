@@ -220,7 +220,7 @@ impl<
         self,
         build: impl FnOnce(Builder<BinaryAuthorization>) -> V,
     ) -> Self {
-        Self(self.0.nest("binary_authorization", build))
+        Self(self.0.set("binary_authorization", build(BinaryAuthorization::builder())))
     }
 
     /// Specifies the User Cluster's observability infrastructure.
@@ -236,7 +236,7 @@ impl<
         self,
         build: impl FnOnce(Builder<ClusterOperations>) -> V,
     ) -> Self {
-        Self(self.0.nest("cluster_operations", build))
+        Self(self.0.set("cluster_operations", build(ClusterOperations::builder())))
     }
 
     /// Specifies the control plane configuration.
@@ -254,7 +254,9 @@ impl<
         self,
         build: impl FnOnce(Builder<ControlPlane>) -> V,
     ) -> GkeonpremBareMetalClusterBuilder<R1, R2, R3, R4, Provided, R6, R7, R8> {
-        GkeonpremBareMetalClusterBuilder(self.0.nest("control_plane", build))
+        GkeonpremBareMetalClusterBuilder(
+            self.0.set("control_plane", build(ControlPlane::builder())),
+        )
     }
 
     /// Specifies the load balancer configuration.
@@ -272,7 +274,9 @@ impl<
         self,
         build: impl FnOnce(Builder<LoadBalancer>) -> V,
     ) -> GkeonpremBareMetalClusterBuilder<R1, R2, R3, R4, R5, Provided, R7, R8> {
-        GkeonpremBareMetalClusterBuilder(self.0.nest("load_balancer", build))
+        GkeonpremBareMetalClusterBuilder(
+            self.0.set("load_balancer", build(LoadBalancer::builder())),
+        )
     }
 
     /// Specifies the workload node configurations.
@@ -288,7 +292,7 @@ impl<
         self,
         build: impl FnOnce(Builder<MaintenanceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("maintenance_config", build))
+        Self(self.0.set("maintenance_config", build(MaintenanceConfig::builder())))
     }
 
     /// Network configuration.
@@ -306,7 +310,9 @@ impl<
         self,
         build: impl FnOnce(Builder<NetworkConfig>) -> V,
     ) -> GkeonpremBareMetalClusterBuilder<R1, R2, R3, R4, R5, R6, Provided, R8> {
-        GkeonpremBareMetalClusterBuilder(self.0.nest("network_config", build))
+        GkeonpremBareMetalClusterBuilder(
+            self.0.set("network_config", build(NetworkConfig::builder())),
+        )
     }
 
     /// Specifies the node access related settings for the bare metal user cluster.
@@ -319,7 +325,7 @@ impl<
         self,
         build: impl FnOnce(Builder<NodeAccessConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_access_config", build))
+        Self(self.0.set("node_access_config", build(NodeAccessConfig::builder())))
     }
 
     /// Specifies the workload node configurations.
@@ -332,7 +338,7 @@ impl<
         self,
         build: impl FnOnce(Builder<NodeConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_config", build))
+        Self(self.0.set("node_config", build(NodeConfig::builder())))
     }
 
     /// OS environment related configurations.
@@ -348,7 +354,7 @@ impl<
         self,
         build: impl FnOnce(Builder<OsEnvironmentConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("os_environment_config", build))
+        Self(self.0.set("os_environment_config", build(OsEnvironmentConfig::builder())))
     }
 
     /// Specifies the cluster proxy configuration.
@@ -361,7 +367,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Proxy>) -> V,
     ) -> Self {
-        Self(self.0.nest("proxy", build))
+        Self(self.0.set("proxy", build(Proxy::builder())))
     }
 
     /// Specifies the security related settings for the Bare Metal User Cluster.
@@ -374,7 +380,7 @@ impl<
         self,
         build: impl FnOnce(Builder<SecurityConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("security_config", build))
+        Self(self.0.set("security_config", build(SecurityConfig::builder())))
     }
 
     /// Specifies the cluster storage configuration.
@@ -392,7 +398,9 @@ impl<
         self,
         build: impl FnOnce(Builder<Storage>) -> V,
     ) -> GkeonpremBareMetalClusterBuilder<R1, R2, R3, R4, R5, R6, R7, Provided> {
-        GkeonpremBareMetalClusterBuilder(self.0.nest("storage", build))
+        GkeonpremBareMetalClusterBuilder(
+            self.0.set("storage", build(Storage::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -405,7 +413,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// The cluster upgrade policy.
@@ -418,7 +426,7 @@ impl<
         self,
         build: impl FnOnce(Builder<UpgradePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("upgrade_policy", build))
+        Self(self.0.set("upgrade_policy", build(UpgradePolicy::builder())))
     }
 }
 

@@ -135,7 +135,9 @@ impl<R1, R2, R3, R4> GkeonpremBareMetalNodePoolBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<NodePoolConfig>) -> V,
     ) -> GkeonpremBareMetalNodePoolBuilder<R1, R2, R3, Provided> {
-        GkeonpremBareMetalNodePoolBuilder(self.0.nest("node_pool_config", build))
+        GkeonpremBareMetalNodePoolBuilder(
+            self.0.set("node_pool_config", build(NodePoolConfig::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -148,7 +150,7 @@ impl<R1, R2, R3, R4> GkeonpremBareMetalNodePoolBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -220,7 +220,7 @@ impl<R1, R2, R3, R4, R5> GkeonpremVmwareClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<AntiAffinityGroups>) -> V,
     ) -> Self {
-        Self(self.0.nest("anti_affinity_groups", build))
+        Self(self.0.set("anti_affinity_groups", build(AntiAffinityGroups::builder())))
     }
 
     /// RBAC policy that will be applied and managed by GKE On-Prem.
@@ -233,7 +233,7 @@ impl<R1, R2, R3, R4, R5> GkeonpremVmwareClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Authorization>) -> V,
     ) -> Self {
-        Self(self.0.nest("authorization", build))
+        Self(self.0.set("authorization", build(Authorization::builder())))
     }
 
     /// Configuration for auto repairing.
@@ -246,7 +246,7 @@ impl<R1, R2, R3, R4, R5> GkeonpremVmwareClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<AutoRepairConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("auto_repair_config", build))
+        Self(self.0.set("auto_repair_config", build(AutoRepairConfig::builder())))
     }
 
     /// VMware User Cluster control plane nodes must have either 1 or 3 replicas.
@@ -264,7 +264,9 @@ impl<R1, R2, R3, R4, R5> GkeonpremVmwareClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<ControlPlaneNode>) -> V,
     ) -> GkeonpremVmwareClusterBuilder<R1, R2, R3, R4, Provided> {
-        GkeonpremVmwareClusterBuilder(self.0.nest("control_plane_node", build))
+        GkeonpremVmwareClusterBuilder(
+            self.0.set("control_plane_node", build(ControlPlaneNode::builder())),
+        )
     }
 
     /// VmwareDataplaneV2Config specifies configuration for Dataplane V2.
@@ -277,7 +279,7 @@ impl<R1, R2, R3, R4, R5> GkeonpremVmwareClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<DataplaneV2>) -> V,
     ) -> Self {
-        Self(self.0.nest("dataplane_v2", build))
+        Self(self.0.set("dataplane_v2", build(DataplaneV2::builder())))
     }
 
     /// Load Balancer configuration.
@@ -290,7 +292,7 @@ impl<R1, R2, R3, R4, R5> GkeonpremVmwareClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<LoadBalancer>) -> V,
     ) -> Self {
-        Self(self.0.nest("load_balancer", build))
+        Self(self.0.set("load_balancer", build(LoadBalancer::builder())))
     }
 
     /// The VMware User Cluster network configuration.
@@ -303,7 +305,7 @@ impl<R1, R2, R3, R4, R5> GkeonpremVmwareClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<NetworkConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("network_config", build))
+        Self(self.0.set("network_config", build(NetworkConfig::builder())))
     }
 
     /// Storage configuration.
@@ -316,7 +318,7 @@ impl<R1, R2, R3, R4, R5> GkeonpremVmwareClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Storage>) -> V,
     ) -> Self {
-        Self(self.0.nest("storage", build))
+        Self(self.0.set("storage", build(Storage::builder())))
     }
 
     /// `timeouts`.
@@ -329,7 +331,7 @@ impl<R1, R2, R3, R4, R5> GkeonpremVmwareClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Specifies upgrade policy for the cluster.
@@ -342,7 +344,7 @@ impl<R1, R2, R3, R4, R5> GkeonpremVmwareClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<UpgradePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("upgrade_policy", build))
+        Self(self.0.set("upgrade_policy", build(UpgradePolicy::builder())))
     }
 
     /// VmwareVCenterConfig specifies vCenter config for the user cluster.
@@ -356,7 +358,7 @@ impl<R1, R2, R3, R4, R5> GkeonpremVmwareClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Vcenter>) -> V,
     ) -> Self {
-        Self(self.0.nest("vcenter", build))
+        Self(self.0.set("vcenter", build(Vcenter::builder())))
     }
 }
 

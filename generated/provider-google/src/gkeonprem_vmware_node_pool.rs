@@ -138,7 +138,7 @@ impl<R1, R2, R3, R4> GkeonpremVmwareNodePoolBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Config>) -> V,
     ) -> GkeonpremVmwareNodePoolBuilder<R1, R2, R3, Provided> {
-        GkeonpremVmwareNodePoolBuilder(self.0.nest("config", build))
+        GkeonpremVmwareNodePoolBuilder(self.0.set("config", build(Config::builder())))
     }
 
     /// Node Pool autoscaling config for the node pool.
@@ -154,7 +154,7 @@ impl<R1, R2, R3, R4> GkeonpremVmwareNodePoolBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<NodePoolAutoscaling>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_pool_autoscaling", build))
+        Self(self.0.set("node_pool_autoscaling", build(NodePoolAutoscaling::builder())))
     }
 
     /// `timeouts`.
@@ -167,7 +167,7 @@ impl<R1, R2, R3, R4> GkeonpremVmwareNodePoolBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

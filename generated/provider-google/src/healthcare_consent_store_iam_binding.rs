@@ -77,7 +77,7 @@ impl<R1, R2, R3, R4> HealthcareConsentStoreIamBindingBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Condition>) -> V,
     ) -> Self {
-        Self(self.0.nest("condition", build))
+        Self(self.0.set("condition", build(Condition::builder())))
     }
 }
 

@@ -90,7 +90,7 @@ impl<R1, R2> HealthcareDatasetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<EncryptionSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption_spec", build))
+        Self(self.0.set("encryption_spec", build(EncryptionSpec::builder())))
     }
 
     /// `timeouts`.
@@ -103,7 +103,7 @@ impl<R1, R2> HealthcareDatasetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

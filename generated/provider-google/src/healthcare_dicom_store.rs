@@ -118,7 +118,7 @@ impl<R1, R2> HealthcareDicomStoreBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NotificationConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("notification_config", build))
+        Self(self.0.set("notification_config", build(NotificationConfig::builder())))
     }
 
     /// `timeouts`.
@@ -131,7 +131,7 @@ impl<R1, R2> HealthcareDicomStoreBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -306,7 +306,7 @@ impl<R1, R2, R3> HealthcareFhirStoreBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<NotificationConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("notification_config", build))
+        Self(self.0.set("notification_config", build(NotificationConfig::builder())))
     }
 
     /// A list of notifcation configs that configure the notification for every resource mutation in
@@ -323,7 +323,7 @@ impl<R1, R2, R3> HealthcareFhirStoreBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<NotificationConfigs>) -> V,
     ) -> Self {
-        Self(self.0.push("notification_configs", build))
+        Self(self.0.push("notification_configs", build(NotificationConfigs::builder())))
     }
 
     /// A list of streaming configs that configure the destinations of streaming export for every
@@ -347,7 +347,7 @@ impl<R1, R2, R3> HealthcareFhirStoreBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<StreamConfigs>) -> V,
     ) -> Self {
-        Self(self.0.push("stream_configs", build))
+        Self(self.0.push("stream_configs", build(StreamConfigs::builder())))
     }
 
     /// `timeouts`.
@@ -360,7 +360,7 @@ impl<R1, R2, R3> HealthcareFhirStoreBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

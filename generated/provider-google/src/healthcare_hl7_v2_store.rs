@@ -137,7 +137,7 @@ impl<R1, R2> HealthcareHl7V2StoreBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NotificationConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("notification_config", build))
+        Self(self.0.set("notification_config", build(NotificationConfig::builder())))
     }
 
     /// A list of notification configs. Each configuration uses a filter to determine whether to
@@ -157,7 +157,7 @@ impl<R1, R2> HealthcareHl7V2StoreBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NotificationConfigs>) -> V,
     ) -> Self {
-        Self(self.0.push("notification_configs", build))
+        Self(self.0.push("notification_configs", build(NotificationConfigs::builder())))
     }
 
     /// A nested object resource.
@@ -170,7 +170,7 @@ impl<R1, R2> HealthcareHl7V2StoreBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ParserConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("parser_config", build))
+        Self(self.0.set("parser_config", build(ParserConfig::builder())))
     }
 
     /// `timeouts`.
@@ -183,7 +183,7 @@ impl<R1, R2> HealthcareHl7V2StoreBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -135,7 +135,7 @@ impl<R1, R2, R3> HealthcarePipelineJobBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<BackfillPipelineJob>) -> V,
     ) -> Self {
-        Self(self.0.nest("backfill_pipeline_job", build))
+        Self(self.0.set("backfill_pipeline_job", build(BackfillPipelineJob::builder())))
     }
 
     /// Specifies mapping configuration.
@@ -151,7 +151,7 @@ impl<R1, R2, R3> HealthcarePipelineJobBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<MappingPipelineJob>) -> V,
     ) -> Self {
-        Self(self.0.nest("mapping_pipeline_job", build))
+        Self(self.0.set("mapping_pipeline_job", build(MappingPipelineJob::builder())))
     }
 
     /// Specifies reconciliation configuration.
@@ -167,7 +167,14 @@ impl<R1, R2, R3> HealthcarePipelineJobBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ReconciliationPipelineJob>) -> V,
     ) -> Self {
-        Self(self.0.nest("reconciliation_pipeline_job", build))
+        Self(
+            self
+                .0
+                .set(
+                    "reconciliation_pipeline_job",
+                    build(ReconciliationPipelineJob::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -180,7 +187,7 @@ impl<R1, R2, R3> HealthcarePipelineJobBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -90,7 +90,7 @@ impl<R1, R2, R3> HealthcareWorkspaceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Settings>) -> V,
     ) -> HealthcareWorkspaceBuilder<R1, R2, Provided> {
-        HealthcareWorkspaceBuilder(self.0.nest("settings", build))
+        HealthcareWorkspaceBuilder(self.0.set("settings", build(Settings::builder())))
     }
 
     /// `timeouts`.
@@ -103,7 +103,7 @@ impl<R1, R2, R3> HealthcareWorkspaceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -80,7 +80,7 @@ impl<R1, R2, R3> IamAccessBoundaryPolicyBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Rules>) -> V,
     ) -> IamAccessBoundaryPolicyBuilder<R1, R2, Provided> {
-        IamAccessBoundaryPolicyBuilder(self.0.push("rules", build))
+        IamAccessBoundaryPolicyBuilder(self.0.push("rules", build(Rules::builder())))
     }
 
     /// `timeouts`.
@@ -93,7 +93,7 @@ impl<R1, R2, R3> IamAccessBoundaryPolicyBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -80,7 +80,7 @@ impl<R1, R2, R3> IamDenyPolicyBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Rules>) -> V,
     ) -> IamDenyPolicyBuilder<R1, R2, Provided> {
-        IamDenyPolicyBuilder(self.0.push("rules", build))
+        IamDenyPolicyBuilder(self.0.push("rules", build(Rules::builder())))
     }
 
     /// `timeouts`.
@@ -93,7 +93,7 @@ impl<R1, R2, R3> IamDenyPolicyBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -189,7 +189,7 @@ impl<R1, R2, R3, R4, R5> IamOrganizationsPolicyBindingBuilder<R1, R2, R3, R4, R5
         self,
         build: impl FnOnce(Builder<Condition>) -> V,
     ) -> Self {
-        Self(self.0.nest("condition", build))
+        Self(self.0.set("condition", build(Condition::builder())))
     }
 
     /// Target is the full resource name of the resource to which the policy will be bound.
@@ -208,7 +208,9 @@ impl<R1, R2, R3, R4, R5> IamOrganizationsPolicyBindingBuilder<R1, R2, R3, R4, R5
         self,
         build: impl FnOnce(Builder<Target>) -> V,
     ) -> IamOrganizationsPolicyBindingBuilder<R1, R2, R3, R4, Provided> {
-        IamOrganizationsPolicyBindingBuilder(self.0.nest("target", build))
+        IamOrganizationsPolicyBindingBuilder(
+            self.0.set("target", build(Target::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -221,7 +223,7 @@ impl<R1, R2, R3, R4, R5> IamOrganizationsPolicyBindingBuilder<R1, R2, R3, R4, R5
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -114,7 +114,7 @@ impl<R1, R2, R3> IamPrincipalAccessBoundaryPolicyBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Details>) -> V,
     ) -> Self {
-        Self(self.0.nest("details", build))
+        Self(self.0.set("details", build(Details::builder())))
     }
 
     /// `timeouts`.
@@ -127,7 +127,7 @@ impl<R1, R2, R3> IamPrincipalAccessBoundaryPolicyBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -180,7 +180,7 @@ impl<R1, R2, R3, R4> IamProjectsPolicyBindingBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Condition>) -> V,
     ) -> Self {
-        Self(self.0.nest("condition", build))
+        Self(self.0.set("condition", build(Condition::builder())))
     }
 
     /// Target is the full resource name of the resource to which the policy will be bound.
@@ -199,7 +199,7 @@ impl<R1, R2, R3, R4> IamProjectsPolicyBindingBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Target>) -> V,
     ) -> IamProjectsPolicyBindingBuilder<R1, R2, R3, Provided> {
-        IamProjectsPolicyBindingBuilder(self.0.nest("target", build))
+        IamProjectsPolicyBindingBuilder(self.0.set("target", build(Target::builder())))
     }
 
     /// `timeouts`.
@@ -212,7 +212,7 @@ impl<R1, R2, R3, R4> IamProjectsPolicyBindingBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

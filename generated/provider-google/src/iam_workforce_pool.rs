@@ -139,7 +139,7 @@ impl<R1, R2, R3> IamWorkforcePoolBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AccessRestrictions>) -> V,
     ) -> Self {
-        Self(self.0.nest("access_restrictions", build))
+        Self(self.0.set("access_restrictions", build(AccessRestrictions::builder())))
     }
 
     /// `timeouts`.
@@ -152,7 +152,7 @@ impl<R1, R2, R3> IamWorkforcePoolBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -297,7 +297,14 @@ impl<R1, R2, R3> IamWorkforcePoolProviderBuilder<R1, R2, R3> {
     pub fn extra_attributes_oauth2_client_with<
         V: IntoValue<ExtraAttributesOauth2Client>,
     >(self, build: impl FnOnce(Builder<ExtraAttributesOauth2Client>) -> V) -> Self {
-        Self(self.0.nest("extra_attributes_oauth2_client", build))
+        Self(
+            self
+                .0
+                .set(
+                    "extra_attributes_oauth2_client",
+                    build(ExtraAttributesOauth2Client::builder()),
+                ),
+        )
     }
 
     /// Represents an OpenId Connect 1.0 identity provider.
@@ -310,7 +317,7 @@ impl<R1, R2, R3> IamWorkforcePoolProviderBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Oidc>) -> V,
     ) -> Self {
-        Self(self.0.nest("oidc", build))
+        Self(self.0.set("oidc", build(Oidc::builder())))
     }
 
     /// Represents a SAML identity provider.
@@ -323,7 +330,7 @@ impl<R1, R2, R3> IamWorkforcePoolProviderBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Saml>) -> V,
     ) -> Self {
-        Self(self.0.nest("saml", build))
+        Self(self.0.set("saml", build(Saml::builder())))
     }
 
     /// `timeouts`.
@@ -336,7 +343,7 @@ impl<R1, R2, R3> IamWorkforcePoolProviderBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -286,7 +286,7 @@ impl<R1, R2> IamWorkloadIdentityPoolProviderBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Aws>) -> V,
     ) -> Self {
-        Self(self.0.nest("aws", build))
+        Self(self.0.set("aws", build(Aws::builder())))
     }
 
     /// An OpenId Connect 1.0 identity provider. Not compatible with the property aws or saml.
@@ -299,7 +299,7 @@ impl<R1, R2> IamWorkloadIdentityPoolProviderBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Oidc>) -> V,
     ) -> Self {
-        Self(self.0.nest("oidc", build))
+        Self(self.0.set("oidc", build(Oidc::builder())))
     }
 
     /// An SAML 2.0 identity provider. Not compatible with the property oidc or aws.
@@ -312,7 +312,7 @@ impl<R1, R2> IamWorkloadIdentityPoolProviderBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Saml>) -> V,
     ) -> Self {
-        Self(self.0.nest("saml", build))
+        Self(self.0.set("saml", build(Saml::builder())))
     }
 
     /// `timeouts`.
@@ -325,7 +325,7 @@ impl<R1, R2> IamWorkloadIdentityPoolProviderBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// An X.509-type identity provider represents a CA. It is trusted to assert a
@@ -339,7 +339,7 @@ impl<R1, R2> IamWorkloadIdentityPoolProviderBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<X509>) -> V,
     ) -> Self {
-        Self(self.0.nest("x509", build))
+        Self(self.0.set("x509", build(X509::builder())))
     }
 }
 

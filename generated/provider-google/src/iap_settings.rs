@@ -80,7 +80,7 @@ impl<R1> IapSettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AccessSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("access_settings", build))
+        Self(self.0.set("access_settings", build(AccessSettings::builder())))
     }
 
     /// Top level wrapper for all application related settings in IAP.
@@ -96,7 +96,7 @@ impl<R1> IapSettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ApplicationSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("application_settings", build))
+        Self(self.0.set("application_settings", build(ApplicationSettings::builder())))
     }
 
     /// `timeouts`.
@@ -109,7 +109,7 @@ impl<R1> IapSettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -62,7 +62,7 @@ impl<R1, R2> IapWebTypeComputeIamMemberBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Condition>) -> V,
     ) -> Self {
-        Self(self.0.nest("condition", build))
+        Self(self.0.set("condition", build(Condition::builder())))
     }
 }
 

@@ -88,7 +88,7 @@ impl IdentityPlatformConfigBuilder {
         self,
         build: impl FnOnce(Builder<BlockingFunctions>) -> V,
     ) -> Self {
-        Self(self.0.nest("blocking_functions", build))
+        Self(self.0.set("blocking_functions", build(BlockingFunctions::builder())))
     }
 
     /// Options related to how clients making requests on behalf of a project should be configured.
@@ -101,7 +101,7 @@ impl IdentityPlatformConfigBuilder {
         self,
         build: impl FnOnce(Builder<Client>) -> V,
     ) -> Self {
-        Self(self.0.nest("client", build))
+        Self(self.0.set("client", build(Client::builder())))
     }
 
     /// Options related to how clients making requests on behalf of a project should be configured.
@@ -114,7 +114,7 @@ impl IdentityPlatformConfigBuilder {
         self,
         build: impl FnOnce(Builder<Mfa>) -> V,
     ) -> Self {
-        Self(self.0.nest("mfa", build))
+        Self(self.0.set("mfa", build(Mfa::builder())))
     }
 
     /// Configuration related to monitoring project activity.
@@ -127,7 +127,7 @@ impl IdentityPlatformConfigBuilder {
         self,
         build: impl FnOnce(Builder<Monitoring>) -> V,
     ) -> Self {
-        Self(self.0.nest("monitoring", build))
+        Self(self.0.set("monitoring", build(Monitoring::builder())))
     }
 
     /// Configuration related to multi-tenant functionality.
@@ -140,7 +140,7 @@ impl IdentityPlatformConfigBuilder {
         self,
         build: impl FnOnce(Builder<MultiTenant>) -> V,
     ) -> Self {
-        Self(self.0.nest("multi_tenant", build))
+        Self(self.0.set("multi_tenant", build(MultiTenant::builder())))
     }
 
     /// Configuration related to quotas.
@@ -153,7 +153,7 @@ impl IdentityPlatformConfigBuilder {
         self,
         build: impl FnOnce(Builder<Quota>) -> V,
     ) -> Self {
-        Self(self.0.nest("quota", build))
+        Self(self.0.set("quota", build(Quota::builder())))
     }
 
     /// Configuration related to local sign in methods.
@@ -166,7 +166,7 @@ impl IdentityPlatformConfigBuilder {
         self,
         build: impl FnOnce(Builder<SignIn>) -> V,
     ) -> Self {
-        Self(self.0.nest("sign_in", build))
+        Self(self.0.set("sign_in", build(SignIn::builder())))
     }
 
     /// Configures the regions where users are allowed to send verification SMS for the project or
@@ -180,7 +180,7 @@ impl IdentityPlatformConfigBuilder {
         self,
         build: impl FnOnce(Builder<SmsRegionConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("sms_region_config", build))
+        Self(self.0.set("sms_region_config", build(SmsRegionConfig::builder())))
     }
 
     /// `timeouts`.
@@ -193,7 +193,7 @@ impl IdentityPlatformConfigBuilder {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

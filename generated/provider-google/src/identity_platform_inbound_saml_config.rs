@@ -104,7 +104,9 @@ impl<R1, R2, R3, R4> IdentityPlatformInboundSamlConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<IdpConfig>) -> V,
     ) -> IdentityPlatformInboundSamlConfigBuilder<R1, R2, Provided, R4> {
-        IdentityPlatformInboundSamlConfigBuilder(self.0.nest("idp_config", build))
+        IdentityPlatformInboundSamlConfigBuilder(
+            self.0.set("idp_config", build(IdpConfig::builder())),
+        )
     }
 
     /// SAML SP (Service Provider) configuration when the project acts as the relying party to
@@ -124,7 +126,9 @@ impl<R1, R2, R3, R4> IdentityPlatformInboundSamlConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<SpConfig>) -> V,
     ) -> IdentityPlatformInboundSamlConfigBuilder<R1, R2, R3, Provided> {
-        IdentityPlatformInboundSamlConfigBuilder(self.0.nest("sp_config", build))
+        IdentityPlatformInboundSamlConfigBuilder(
+            self.0.set("sp_config", build(SpConfig::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -137,7 +141,7 @@ impl<R1, R2, R3, R4> IdentityPlatformInboundSamlConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

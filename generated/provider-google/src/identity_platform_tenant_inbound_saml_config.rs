@@ -124,7 +124,9 @@ impl<
         self,
         build: impl FnOnce(Builder<IdpConfig>) -> V,
     ) -> IdentityPlatformTenantInboundSamlConfigBuilder<R1, R2, R3, Provided, R5> {
-        IdentityPlatformTenantInboundSamlConfigBuilder(self.0.nest("idp_config", build))
+        IdentityPlatformTenantInboundSamlConfigBuilder(
+            self.0.set("idp_config", build(IdpConfig::builder())),
+        )
     }
 
     /// SAML SP (Service Provider) configuration when the project acts as the relying party to
@@ -144,7 +146,9 @@ impl<
         self,
         build: impl FnOnce(Builder<SpConfig>) -> V,
     ) -> IdentityPlatformTenantInboundSamlConfigBuilder<R1, R2, R3, R4, Provided> {
-        IdentityPlatformTenantInboundSamlConfigBuilder(self.0.nest("sp_config", build))
+        IdentityPlatformTenantInboundSamlConfigBuilder(
+            self.0.set("sp_config", build(SpConfig::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -157,7 +161,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -164,7 +164,7 @@ impl<R1, R2, R3> IntegrationConnectorsConnectionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AuthConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("auth_config", build))
+        Self(self.0.set("auth_config", build(AuthConfig::builder())))
     }
 
     /// Config Variables for the connection.
@@ -180,7 +180,7 @@ impl<R1, R2, R3> IntegrationConnectorsConnectionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ConfigVariable>) -> V,
     ) -> Self {
-        Self(self.0.push("config_variable", build))
+        Self(self.0.push("config_variable", build(ConfigVariable::builder())))
     }
 
     /// Define the Connectors target endpoint.
@@ -196,7 +196,7 @@ impl<R1, R2, R3> IntegrationConnectorsConnectionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<DestinationConfig>) -> V,
     ) -> Self {
-        Self(self.0.push("destination_config", build))
+        Self(self.0.push("destination_config", build(DestinationConfig::builder())))
     }
 
     /// Eventing Configuration of a connection
@@ -209,7 +209,7 @@ impl<R1, R2, R3> IntegrationConnectorsConnectionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<EventingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("eventing_config", build))
+        Self(self.0.set("eventing_config", build(EventingConfig::builder())))
     }
 
     /// Determines whether or no a connection is locked. If locked, a reason must be specified.
@@ -222,7 +222,7 @@ impl<R1, R2, R3> IntegrationConnectorsConnectionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<LockConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("lock_config", build))
+        Self(self.0.set("lock_config", build(LockConfig::builder())))
     }
 
     /// Log configuration for the connection.
@@ -235,7 +235,7 @@ impl<R1, R2, R3> IntegrationConnectorsConnectionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<LogConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("log_config", build))
+        Self(self.0.set("log_config", build(LogConfig::builder())))
     }
 
     /// Node configuration for the connection.
@@ -248,7 +248,7 @@ impl<R1, R2, R3> IntegrationConnectorsConnectionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<NodeConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_config", build))
+        Self(self.0.set("node_config", build(NodeConfig::builder())))
     }
 
     /// SSL Configuration of a connection
@@ -261,7 +261,7 @@ impl<R1, R2, R3> IntegrationConnectorsConnectionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<SslConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("ssl_config", build))
+        Self(self.0.set("ssl_config", build(SslConfig::builder())))
     }
 
     /// `timeouts`.
@@ -274,7 +274,7 @@ impl<R1, R2, R3> IntegrationConnectorsConnectionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -128,7 +128,7 @@ impl<R1, R2> IntegrationsAuthConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ClientCertificate>) -> V,
     ) -> Self {
-        Self(self.0.nest("client_certificate", build))
+        Self(self.0.set("client_certificate", build(ClientCertificate::builder())))
     }
 
     /// Raw auth credentials.
@@ -144,7 +144,7 @@ impl<R1, R2> IntegrationsAuthConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<DecryptedCredential>) -> V,
     ) -> Self {
-        Self(self.0.nest("decrypted_credential", build))
+        Self(self.0.set("decrypted_credential", build(DecryptedCredential::builder())))
     }
 
     /// `timeouts`.
@@ -157,7 +157,7 @@ impl<R1, R2> IntegrationsAuthConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

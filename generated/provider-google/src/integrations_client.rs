@@ -75,7 +75,7 @@ impl<R1> IntegrationsClientBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CloudKmsConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloud_kms_config", build))
+        Self(self.0.set("cloud_kms_config", build(CloudKmsConfig::builder())))
     }
 
     /// `timeouts`.
@@ -88,7 +88,7 @@ impl<R1> IntegrationsClientBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

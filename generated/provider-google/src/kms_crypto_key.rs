@@ -156,7 +156,7 @@ impl<R1, R2> KmsCryptoKeyBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// A template describing settings for new crypto key versions.
@@ -169,7 +169,7 @@ impl<R1, R2> KmsCryptoKeyBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<VersionTemplate>) -> V,
     ) -> Self {
-        Self(self.0.nest("version_template", build))
+        Self(self.0.set("version_template", build(VersionTemplate::builder())))
     }
 }
 

@@ -70,7 +70,14 @@ impl<R1> KmsCryptoKeyVersionBuilder<R1> {
     pub fn external_protection_level_options_with<
         V: IntoValue<ExternalProtectionLevelOptions>,
     >(self, build: impl FnOnce(Builder<ExternalProtectionLevelOptions>) -> V) -> Self {
-        Self(self.0.nest("external_protection_level_options", build))
+        Self(
+            self
+                .0
+                .set(
+                    "external_protection_level_options",
+                    build(ExternalProtectionLevelOptions::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -83,7 +90,7 @@ impl<R1> KmsCryptoKeyVersionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -111,7 +111,9 @@ impl<R1, R2, R3> KmsEkmConnectionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ServiceResolvers>) -> V,
     ) -> KmsEkmConnectionBuilder<R1, R2, Provided> {
-        KmsEkmConnectionBuilder(self.0.push("service_resolvers", build))
+        KmsEkmConnectionBuilder(
+            self.0.push("service_resolvers", build(ServiceResolvers::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -124,7 +126,7 @@ impl<R1, R2, R3> KmsEkmConnectionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -108,7 +108,7 @@ impl<R1, R2, R3> LoggingFolderBucketConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<CmekSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("cmek_settings", build))
+        Self(self.0.set("cmek_settings", build(CmekSettings::builder())))
     }
 
     /// A list of indexed fields and related configuration data.
@@ -123,7 +123,7 @@ impl<R1, R2, R3> LoggingFolderBucketConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<IndexConfigs>) -> V,
     ) -> Self {
-        Self(self.0.add("index_configs", build))
+        Self(self.0.add("index_configs", build(IndexConfigs::builder())))
     }
 }
 

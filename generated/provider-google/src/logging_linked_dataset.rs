@@ -100,7 +100,7 @@ impl<R1, R2> LoggingLinkedDatasetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<BigqueryDataset>) -> V,
     ) -> Self {
-        Self(self.0.push("bigquery_dataset", build))
+        Self(self.0.push("bigquery_dataset", build(BigqueryDataset::builder())))
     }
 
     /// `timeouts`.
@@ -113,7 +113,7 @@ impl<R1, R2> LoggingLinkedDatasetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -172,7 +172,7 @@ impl<R1, R2> LoggingMetricBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<BucketOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("bucket_options", build))
+        Self(self.0.set("bucket_options", build(BucketOptions::builder())))
     }
 
     /// The optional metric descriptor associated with the logs-based metric.
@@ -188,7 +188,7 @@ impl<R1, R2> LoggingMetricBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<MetricDescriptor>) -> V,
     ) -> Self {
-        Self(self.0.nest("metric_descriptor", build))
+        Self(self.0.set("metric_descriptor", build(MetricDescriptor::builder())))
     }
 
     /// `timeouts`.
@@ -201,7 +201,7 @@ impl<R1, R2> LoggingMetricBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

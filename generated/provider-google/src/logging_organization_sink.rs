@@ -132,7 +132,7 @@ impl<R1, R2, R3> LoggingOrganizationSinkBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<BigqueryOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("bigquery_options", build))
+        Self(self.0.set("bigquery_options", build(BigqueryOptions::builder())))
     }
 
     /// Log entries that match any of the exclusion filters will not be exported. If a log entry is
@@ -146,7 +146,7 @@ impl<R1, R2, R3> LoggingOrganizationSinkBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Exclusions>) -> V,
     ) -> Self {
-        Self(self.0.push("exclusions", build))
+        Self(self.0.push("exclusions", build(Exclusions::builder())))
     }
 }
 

@@ -133,7 +133,7 @@ impl<R1, R2> LoggingProjectSinkBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<BigqueryOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("bigquery_options", build))
+        Self(self.0.set("bigquery_options", build(BigqueryOptions::builder())))
     }
 
     /// Log entries that match any of the exclusion filters will not be exported. If a log entry is
@@ -147,7 +147,7 @@ impl<R1, R2> LoggingProjectSinkBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Exclusions>) -> V,
     ) -> Self {
-        Self(self.0.push("exclusions", build))
+        Self(self.0.push("exclusions", build(Exclusions::builder())))
     }
 }
 

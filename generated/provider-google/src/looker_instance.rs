@@ -197,7 +197,7 @@ impl<R1, R2> LookerInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AdminSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("admin_settings", build))
+        Self(self.0.set("admin_settings", build(AdminSettings::builder())))
     }
 
     /// Custom domain settings for a Looker instance.
@@ -210,7 +210,7 @@ impl<R1, R2> LookerInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CustomDomain>) -> V,
     ) -> Self {
-        Self(self.0.nest("custom_domain", build))
+        Self(self.0.set("custom_domain", build(CustomDomain::builder())))
     }
 
     /// Maintenance denial period for this instance.
@@ -229,7 +229,11 @@ impl<R1, R2> LookerInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<DenyMaintenancePeriod>) -> V,
     ) -> Self {
-        Self(self.0.nest("deny_maintenance_period", build))
+        Self(
+            self
+                .0
+                .set("deny_maintenance_period", build(DenyMaintenancePeriod::builder())),
+        )
     }
 
     /// Looker instance encryption settings.
@@ -242,7 +246,7 @@ impl<R1, R2> LookerInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<EncryptionConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption_config", build))
+        Self(self.0.set("encryption_config", build(EncryptionConfig::builder())))
     }
 
     /// Maintenance window for an instance.
@@ -262,7 +266,7 @@ impl<R1, R2> LookerInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<MaintenanceWindow>) -> V,
     ) -> Self {
-        Self(self.0.nest("maintenance_window", build))
+        Self(self.0.set("maintenance_window", build(MaintenanceWindow::builder())))
     }
 
     /// Looker Instance OAuth login settings.
@@ -280,7 +284,7 @@ impl<R1, R2> LookerInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<OauthConfig>) -> V,
     ) -> LookerInstanceBuilder<R1, Provided> {
-        LookerInstanceBuilder(self.0.nest("oauth_config", build))
+        LookerInstanceBuilder(self.0.set("oauth_config", build(OauthConfig::builder())))
     }
 
     /// Information for Private Service Connect (PSC) setup for a Looker instance.
@@ -293,7 +297,7 @@ impl<R1, R2> LookerInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PscConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("psc_config", build))
+        Self(self.0.set("psc_config", build(PscConfig::builder())))
     }
 
     /// `timeouts`.
@@ -306,7 +310,7 @@ impl<R1, R2> LookerInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Metadata about users for a Looker instance.
@@ -328,7 +332,7 @@ impl<R1, R2> LookerInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<UserMetadata>) -> V,
     ) -> Self {
-        Self(self.0.nest("user_metadata", build))
+        Self(self.0.set("user_metadata", build(UserMetadata::builder())))
     }
 }
 

@@ -117,7 +117,9 @@ impl<R1, R2, R3, R4> ManagedKafkaClusterBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<CapacityConfig>) -> V,
     ) -> ManagedKafkaClusterBuilder<R1, R2, Provided, R4> {
-        ManagedKafkaClusterBuilder(self.0.nest("capacity_config", build))
+        ManagedKafkaClusterBuilder(
+            self.0.set("capacity_config", build(CapacityConfig::builder())),
+        )
     }
 
     /// Configuration properties for a Kafka cluster deployed to Google Cloud Platform.
@@ -135,7 +137,7 @@ impl<R1, R2, R3, R4> ManagedKafkaClusterBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<GcpConfig>) -> V,
     ) -> ManagedKafkaClusterBuilder<R1, R2, R3, Provided> {
-        ManagedKafkaClusterBuilder(self.0.nest("gcp_config", build))
+        ManagedKafkaClusterBuilder(self.0.set("gcp_config", build(GcpConfig::builder())))
     }
 
     /// Defines rebalancing behavior of a Kafka cluster.
@@ -148,7 +150,7 @@ impl<R1, R2, R3, R4> ManagedKafkaClusterBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<RebalanceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("rebalance_config", build))
+        Self(self.0.set("rebalance_config", build(RebalanceConfig::builder())))
     }
 
     /// `timeouts`.
@@ -161,7 +163,7 @@ impl<R1, R2, R3, R4> ManagedKafkaClusterBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

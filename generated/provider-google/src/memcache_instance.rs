@@ -169,7 +169,7 @@ impl<R1, R2, R3> MemcacheInstanceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<MaintenancePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("maintenance_policy", build))
+        Self(self.0.set("maintenance_policy", build(MaintenancePolicy::builder())))
     }
 
     /// User-specified parameters for this memcache instance.
@@ -185,7 +185,7 @@ impl<R1, R2, R3> MemcacheInstanceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<MemcacheParameters>) -> V,
     ) -> Self {
-        Self(self.0.nest("memcache_parameters", build))
+        Self(self.0.set("memcache_parameters", build(MemcacheParameters::builder())))
     }
 
     /// Configuration for memcache nodes.
@@ -203,7 +203,7 @@ impl<R1, R2, R3> MemcacheInstanceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<NodeConfig>) -> V,
     ) -> MemcacheInstanceBuilder<R1, R2, Provided> {
-        MemcacheInstanceBuilder(self.0.nest("node_config", build))
+        MemcacheInstanceBuilder(self.0.set("node_config", build(NodeConfig::builder())))
     }
 
     /// `timeouts`.
@@ -216,7 +216,7 @@ impl<R1, R2, R3> MemcacheInstanceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -231,7 +231,14 @@ impl<R1, R2, R3, R4> MemorystoreInstanceBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<DesiredPscAutoConnections>) -> V,
     ) -> MemorystoreInstanceBuilder<R1, R2, R3, Provided> {
-        MemorystoreInstanceBuilder(self.0.push("desired_psc_auto_connections", build))
+        MemorystoreInstanceBuilder(
+            self
+                .0
+                .push(
+                    "desired_psc_auto_connections",
+                    build(DesiredPscAutoConnections::builder()),
+                ),
+        )
     }
 
     /// Represents persistence configuration for a instance.
@@ -247,7 +254,7 @@ impl<R1, R2, R3, R4> MemorystoreInstanceBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<PersistenceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("persistence_config", build))
+        Self(self.0.set("persistence_config", build(PersistenceConfig::builder())))
     }
 
     /// `timeouts`.
@@ -260,7 +267,7 @@ impl<R1, R2, R3, R4> MemorystoreInstanceBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Zone distribution configuration for allocation of instance resources.
@@ -276,7 +283,14 @@ impl<R1, R2, R3, R4> MemorystoreInstanceBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ZoneDistributionConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("zone_distribution_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "zone_distribution_config",
+                    build(ZoneDistributionConfig::builder()),
+                ),
+        )
     }
 }
 

@@ -97,7 +97,7 @@ impl<R1, R2> MigrationCenterPreferenceSetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// VirtualMachinePreferences enables you to create sets of assumptions, for example, a
@@ -115,7 +115,14 @@ impl<R1, R2> MigrationCenterPreferenceSetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<VirtualMachinePreferences>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtual_machine_preferences", build))
+        Self(
+            self
+                .0
+                .set(
+                    "virtual_machine_preferences",
+                    build(VirtualMachinePreferences::builder()),
+                ),
+        )
     }
 }
 

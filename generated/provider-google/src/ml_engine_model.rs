@@ -108,7 +108,7 @@ impl<R1> MlEngineModelBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DefaultVersion>) -> V,
     ) -> Self {
-        Self(self.0.nest("default_version", build))
+        Self(self.0.set("default_version", build(DefaultVersion::builder())))
     }
 
     /// `timeouts`.
@@ -121,7 +121,7 @@ impl<R1> MlEngineModelBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

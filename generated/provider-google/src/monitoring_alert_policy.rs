@@ -155,7 +155,7 @@ impl<R1, R2, R3> MonitoringAlertPolicyBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AlertStrategy>) -> V,
     ) -> Self {
-        Self(self.0.nest("alert_strategy", build))
+        Self(self.0.set("alert_strategy", build(AlertStrategy::builder())))
     }
 
     /// A list of conditions for the policy. The conditions are combined by
@@ -176,7 +176,9 @@ impl<R1, R2, R3> MonitoringAlertPolicyBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Conditions>) -> V,
     ) -> MonitoringAlertPolicyBuilder<R1, R2, Provided> {
-        MonitoringAlertPolicyBuilder(self.0.push("conditions", build))
+        MonitoringAlertPolicyBuilder(
+            self.0.push("conditions", build(Conditions::builder())),
+        )
     }
 
     /// Documentation that is included with notifications and incidents related
@@ -193,7 +195,7 @@ impl<R1, R2, R3> MonitoringAlertPolicyBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Documentation>) -> V,
     ) -> Self {
-        Self(self.0.nest("documentation", build))
+        Self(self.0.set("documentation", build(Documentation::builder())))
     }
 
     /// `timeouts`.
@@ -206,7 +208,7 @@ impl<R1, R2, R3> MonitoringAlertPolicyBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -78,7 +78,7 @@ impl MonitoringCustomServiceBuilder {
         self,
         build: impl FnOnce(Builder<Telemetry>) -> V,
     ) -> Self {
-        Self(self.0.nest("telemetry", build))
+        Self(self.0.set("telemetry", build(Telemetry::builder())))
     }
 
     /// `timeouts`.
@@ -91,7 +91,7 @@ impl MonitoringCustomServiceBuilder {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -194,7 +194,7 @@ impl<R1, R2, R3, R4, R5> MonitoringMetricDescriptorBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Labels>) -> V,
     ) -> Self {
-        Self(self.0.add("labels", build))
+        Self(self.0.add("labels", build(Labels::builder())))
     }
 
     /// Metadata which can be used to guide usage of the metric.
@@ -207,7 +207,7 @@ impl<R1, R2, R3, R4, R5> MonitoringMetricDescriptorBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// `timeouts`.
@@ -220,7 +220,7 @@ impl<R1, R2, R3, R4, R5> MonitoringMetricDescriptorBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -173,7 +173,7 @@ impl<R1> MonitoringNotificationChannelBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SensitiveLabels>) -> V,
     ) -> Self {
-        Self(self.0.nest("sensitive_labels", build))
+        Self(self.0.set("sensitive_labels", build(SensitiveLabels::builder())))
     }
 
     /// `timeouts`.
@@ -186,7 +186,7 @@ impl<R1> MonitoringNotificationChannelBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -90,7 +90,7 @@ impl<R1> MonitoringServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<BasicService>) -> V,
     ) -> Self {
-        Self(self.0.nest("basic_service", build))
+        Self(self.0.set("basic_service", build(BasicService::builder())))
     }
 
     /// `timeouts`.
@@ -103,7 +103,7 @@ impl<R1> MonitoringServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

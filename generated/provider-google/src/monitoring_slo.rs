@@ -162,7 +162,7 @@ impl<R1, R2> MonitoringSloBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<BasicSli>) -> V,
     ) -> Self {
-        Self(self.0.nest("basic_sli", build))
+        Self(self.0.set("basic_sli", build(BasicSli::builder())))
     }
 
     /// A request-based SLI defines a SLI for which atomic units of
@@ -182,7 +182,7 @@ impl<R1, R2> MonitoringSloBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<RequestBasedSli>) -> V,
     ) -> Self {
-        Self(self.0.nest("request_based_sli", build))
+        Self(self.0.set("request_based_sli", build(RequestBasedSli::builder())))
     }
 
     /// `timeouts`.
@@ -195,7 +195,7 @@ impl<R1, R2> MonitoringSloBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// A windows-based SLI defines the criteria for time windows.
@@ -217,7 +217,7 @@ impl<R1, R2> MonitoringSloBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<WindowsBasedSli>) -> V,
     ) -> Self {
-        Self(self.0.nest("windows_based_sli", build))
+        Self(self.0.set("windows_based_sli", build(WindowsBasedSli::builder())))
     }
 }
 

@@ -167,7 +167,7 @@ impl<R1, R2> MonitoringUptimeCheckConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ContentMatchers>) -> V,
     ) -> Self {
-        Self(self.0.push("content_matchers", build))
+        Self(self.0.push("content_matchers", build(ContentMatchers::builder())))
     }
 
     /// Contains information needed to make an HTTP or HTTPS check.
@@ -180,7 +180,7 @@ impl<R1, R2> MonitoringUptimeCheckConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<HttpCheck>) -> V,
     ) -> Self {
-        Self(self.0.nest("http_check", build))
+        Self(self.0.set("http_check", build(HttpCheck::builder())))
     }
 
     /// The \[monitored resource\]
@@ -206,7 +206,7 @@ impl<R1, R2> MonitoringUptimeCheckConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<MonitoredResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("monitored_resource", build))
+        Self(self.0.set("monitored_resource", build(MonitoredResource::builder())))
     }
 
     /// The group resource associated with the configuration.
@@ -219,7 +219,7 @@ impl<R1, R2> MonitoringUptimeCheckConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ResourceGroup>) -> V,
     ) -> Self {
-        Self(self.0.nest("resource_group", build))
+        Self(self.0.set("resource_group", build(ResourceGroup::builder())))
     }
 
     /// A Synthetic Monitor deployed to a Cloud Functions V2 instance.
@@ -232,7 +232,7 @@ impl<R1, R2> MonitoringUptimeCheckConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SyntheticMonitor>) -> V,
     ) -> Self {
-        Self(self.0.nest("synthetic_monitor", build))
+        Self(self.0.set("synthetic_monitor", build(SyntheticMonitor::builder())))
     }
 
     /// Contains information needed to make a TCP check.
@@ -245,7 +245,7 @@ impl<R1, R2> MonitoringUptimeCheckConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<TcpCheck>) -> V,
     ) -> Self {
-        Self(self.0.nest("tcp_check", build))
+        Self(self.0.set("tcp_check", build(TcpCheck::builder())))
     }
 
     /// `timeouts`.
@@ -258,7 +258,7 @@ impl<R1, R2> MonitoringUptimeCheckConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

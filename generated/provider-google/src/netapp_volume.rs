@@ -260,7 +260,7 @@ impl<R1, R2, R3, R4, R5, R6> NetappVolumeBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<BackupConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("backup_config", build))
+        Self(self.0.set("backup_config", build(BackupConfig::builder())))
     }
 
     /// Export policy of the volume for NFSV3 and/or NFSV4.1 access.
@@ -273,7 +273,7 @@ impl<R1, R2, R3, R4, R5, R6> NetappVolumeBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<ExportPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("export_policy", build))
+        Self(self.0.set("export_policy", build(ExportPolicy::builder())))
     }
 
     /// Used to create this volume from a snapshot (= cloning) or an backup.
@@ -289,7 +289,7 @@ impl<R1, R2, R3, R4, R5, R6> NetappVolumeBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<RestoreParameters>) -> V,
     ) -> Self {
-        Self(self.0.nest("restore_parameters", build))
+        Self(self.0.set("restore_parameters", build(RestoreParameters::builder())))
     }
 
     /// Snapshot policy defines the schedule for automatic snapshot creation.
@@ -303,7 +303,7 @@ impl<R1, R2, R3, R4, R5, R6> NetappVolumeBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<SnapshotPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("snapshot_policy", build))
+        Self(self.0.set("snapshot_policy", build(SnapshotPolicy::builder())))
     }
 
     /// Tiering policy for the volume.
@@ -316,7 +316,7 @@ impl<R1, R2, R3, R4, R5, R6> NetappVolumeBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<TieringPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("tiering_policy", build))
+        Self(self.0.set("tiering_policy", build(TieringPolicy::builder())))
     }
 
     /// `timeouts`.
@@ -329,7 +329,7 @@ impl<R1, R2, R3, R4, R5, R6> NetappVolumeBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -211,7 +211,14 @@ impl<R1, R2, R3, R4> NetappVolumeReplicationBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<DestinationVolumeParameters>) -> V,
     ) -> Self {
-        Self(self.0.nest("destination_volume_parameters", build))
+        Self(
+            self
+                .0
+                .set(
+                    "destination_volume_parameters",
+                    build(DestinationVolumeParameters::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -224,7 +231,7 @@ impl<R1, R2, R3, R4> NetappVolumeReplicationBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -101,7 +101,7 @@ impl<R1, R2> NetworkConnectivityGroupBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AutoAccept>) -> V,
     ) -> Self {
-        Self(self.0.nest("auto_accept", build))
+        Self(self.0.set("auto_accept", build(AutoAccept::builder())))
     }
 
     /// `timeouts`.
@@ -114,7 +114,7 @@ impl<R1, R2> NetworkConnectivityGroupBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -171,7 +171,7 @@ impl<R1, R2, R3, R4> NetworkConnectivityInternalRangeBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Migration>) -> V,
     ) -> Self {
-        Self(self.0.nest("migration", build))
+        Self(self.0.set("migration", build(Migration::builder())))
     }
 
     /// `timeouts`.
@@ -184,7 +184,7 @@ impl<R1, R2, R3, R4> NetworkConnectivityInternalRangeBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

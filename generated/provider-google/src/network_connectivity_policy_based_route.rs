@@ -144,7 +144,9 @@ impl<R1, R2, R3> NetworkConnectivityPolicyBasedRouteBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Filter>) -> V,
     ) -> NetworkConnectivityPolicyBasedRouteBuilder<R1, R2, Provided> {
-        NetworkConnectivityPolicyBasedRouteBuilder(self.0.nest("filter", build))
+        NetworkConnectivityPolicyBasedRouteBuilder(
+            self.0.set("filter", build(Filter::builder())),
+        )
     }
 
     /// The interconnect attachments that this policy-based route applies to.
@@ -160,7 +162,11 @@ impl<R1, R2, R3> NetworkConnectivityPolicyBasedRouteBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<InterconnectAttachment>) -> V,
     ) -> Self {
-        Self(self.0.nest("interconnect_attachment", build))
+        Self(
+            self
+                .0
+                .set("interconnect_attachment", build(InterconnectAttachment::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -173,7 +179,7 @@ impl<R1, R2, R3> NetworkConnectivityPolicyBasedRouteBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// VM instances to which this policy-based route applies to.
@@ -186,7 +192,7 @@ impl<R1, R2, R3> NetworkConnectivityPolicyBasedRouteBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<VirtualMachine>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtual_machine", build))
+        Self(self.0.set("virtual_machine", build(VirtualMachine::builder())))
     }
 }
 

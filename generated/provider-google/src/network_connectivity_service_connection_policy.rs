@@ -142,7 +142,7 @@ impl<R1, R2, R3, R4> NetworkConnectivityServiceConnectionPolicyBuilder<R1, R2, R
         self,
         build: impl FnOnce(Builder<PscConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("psc_config", build))
+        Self(self.0.set("psc_config", build(PscConfig::builder())))
     }
 
     /// `timeouts`.
@@ -155,7 +155,7 @@ impl<R1, R2, R3, R4> NetworkConnectivityServiceConnectionPolicyBuilder<R1, R2, R
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

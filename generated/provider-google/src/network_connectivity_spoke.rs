@@ -141,7 +141,14 @@ impl<R1, R2, R3> NetworkConnectivitySpokeBuilder<R1, R2, R3> {
     pub fn linked_interconnect_attachments_with<
         V: IntoValue<LinkedInterconnectAttachments>,
     >(self, build: impl FnOnce(Builder<LinkedInterconnectAttachments>) -> V) -> Self {
-        Self(self.0.nest("linked_interconnect_attachments", build))
+        Self(
+            self
+                .0
+                .set(
+                    "linked_interconnect_attachments",
+                    build(LinkedInterconnectAttachments::builder()),
+                ),
+        )
     }
 
     /// Producer VPC network that is associated with the spoke.
@@ -157,7 +164,14 @@ impl<R1, R2, R3> NetworkConnectivitySpokeBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<LinkedProducerVpcNetwork>) -> V,
     ) -> Self {
-        Self(self.0.nest("linked_producer_vpc_network", build))
+        Self(
+            self
+                .0
+                .set(
+                    "linked_producer_vpc_network",
+                    build(LinkedProducerVpcNetwork::builder()),
+                ),
+        )
     }
 
     /// The URIs of linked Router appliance resources
@@ -172,7 +186,14 @@ impl<R1, R2, R3> NetworkConnectivitySpokeBuilder<R1, R2, R3> {
     pub fn linked_router_appliance_instances_with<
         V: IntoValue<LinkedRouterApplianceInstances>,
     >(self, build: impl FnOnce(Builder<LinkedRouterApplianceInstances>) -> V) -> Self {
-        Self(self.0.nest("linked_router_appliance_instances", build))
+        Self(
+            self
+                .0
+                .set(
+                    "linked_router_appliance_instances",
+                    build(LinkedRouterApplianceInstances::builder()),
+                ),
+        )
     }
 
     /// VPC network that is associated with the spoke.
@@ -185,7 +206,7 @@ impl<R1, R2, R3> NetworkConnectivitySpokeBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<LinkedVpcNetwork>) -> V,
     ) -> Self {
-        Self(self.0.nest("linked_vpc_network", build))
+        Self(self.0.set("linked_vpc_network", build(LinkedVpcNetwork::builder())))
     }
 
     /// The URIs of linked VPN tunnel resources
@@ -198,7 +219,7 @@ impl<R1, R2, R3> NetworkConnectivitySpokeBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<LinkedVpnTunnels>) -> V,
     ) -> Self {
-        Self(self.0.nest("linked_vpn_tunnels", build))
+        Self(self.0.set("linked_vpn_tunnels", build(LinkedVpnTunnels::builder())))
     }
 
     /// `timeouts`.
@@ -211,7 +232,7 @@ impl<R1, R2, R3> NetworkConnectivitySpokeBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

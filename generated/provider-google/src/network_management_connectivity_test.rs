@@ -169,7 +169,9 @@ impl<R1, R2, R3> NetworkManagementConnectivityTestBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Destination>) -> V,
     ) -> NetworkManagementConnectivityTestBuilder<R1, Provided, R3> {
-        NetworkManagementConnectivityTestBuilder(self.0.nest("destination", build))
+        NetworkManagementConnectivityTestBuilder(
+            self.0.set("destination", build(Destination::builder())),
+        )
     }
 
     /// Required. Source specification of the Connectivity Test.
@@ -209,7 +211,9 @@ impl<R1, R2, R3> NetworkManagementConnectivityTestBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Source>) -> V,
     ) -> NetworkManagementConnectivityTestBuilder<R1, R2, Provided> {
-        NetworkManagementConnectivityTestBuilder(self.0.nest("source", build))
+        NetworkManagementConnectivityTestBuilder(
+            self.0.set("source", build(Source::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -222,7 +226,7 @@ impl<R1, R2, R3> NetworkManagementConnectivityTestBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -110,7 +110,7 @@ impl<R1> NetworkSecurityClientTlsPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ClientCertificate>) -> V,
     ) -> Self {
-        Self(self.0.nest("client_certificate", build))
+        Self(self.0.set("client_certificate", build(ClientCertificate::builder())))
     }
 
     /// Defines the mechanism to obtain the Certificate Authority certificate to validate the server
@@ -127,7 +127,7 @@ impl<R1> NetworkSecurityClientTlsPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ServerValidationCa>) -> V,
     ) -> Self {
-        Self(self.0.push("server_validation_ca", build))
+        Self(self.0.push("server_validation_ca", build(ServerValidationCa::builder())))
     }
 
     /// `timeouts`.
@@ -140,7 +140,7 @@ impl<R1> NetworkSecurityClientTlsPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

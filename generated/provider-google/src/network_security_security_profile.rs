@@ -111,7 +111,14 @@ impl<R1, R2> NetworkSecuritySecurityProfileBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ThreatPreventionProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("threat_prevention_profile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "threat_prevention_profile",
+                    build(ThreatPreventionProfile::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -124,7 +131,7 @@ impl<R1, R2> NetworkSecuritySecurityProfileBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

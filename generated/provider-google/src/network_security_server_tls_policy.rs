@@ -129,7 +129,7 @@ impl<R1> NetworkSecurityServerTlsPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MtlsPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("mtls_policy", build))
+        Self(self.0.set("mtls_policy", build(MtlsPolicy::builder())))
     }
 
     /// Defines a mechanism to provision client identity (public and private keys) for peer to peer
@@ -146,7 +146,7 @@ impl<R1> NetworkSecurityServerTlsPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ServerCertificate>) -> V,
     ) -> Self {
-        Self(self.0.nest("server_certificate", build))
+        Self(self.0.set("server_certificate", build(ServerCertificate::builder())))
     }
 
     /// `timeouts`.
@@ -159,7 +159,7 @@ impl<R1> NetworkSecurityServerTlsPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

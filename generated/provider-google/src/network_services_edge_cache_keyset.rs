@@ -124,7 +124,7 @@ impl<R1> NetworkServicesEdgeCacheKeysetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PublicKey>) -> V,
     ) -> Self {
-        Self(self.0.push("public_key", build))
+        Self(self.0.push("public_key", build(PublicKey::builder())))
     }
 
     /// `timeouts`.
@@ -137,7 +137,7 @@ impl<R1> NetworkServicesEdgeCacheKeysetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// An ordered list of shared keys to use for validating signed requests.
@@ -161,7 +161,9 @@ impl<R1> NetworkServicesEdgeCacheKeysetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ValidationSharedKeys>) -> V,
     ) -> Self {
-        Self(self.0.push("validation_shared_keys", build))
+        Self(
+            self.0.push("validation_shared_keys", build(ValidationSharedKeys::builder())),
+        )
     }
 }
 

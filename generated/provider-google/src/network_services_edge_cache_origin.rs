@@ -275,7 +275,7 @@ impl<R1, R2> NetworkServicesEdgeCacheOriginBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AwsV4Authentication>) -> V,
     ) -> Self {
-        Self(self.0.nest("aws_v4_authentication", build))
+        Self(self.0.set("aws_v4_authentication", build(AwsV4Authentication::builder())))
     }
 
     /// The override actions, including url rewrites and header
@@ -292,7 +292,9 @@ impl<R1, R2> NetworkServicesEdgeCacheOriginBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<OriginOverrideAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("origin_override_action", build))
+        Self(
+            self.0.set("origin_override_action", build(OriginOverrideAction::builder())),
+        )
     }
 
     /// Follow redirects from this origin.
@@ -305,7 +307,7 @@ impl<R1, R2> NetworkServicesEdgeCacheOriginBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<OriginRedirect>) -> V,
     ) -> Self {
-        Self(self.0.nest("origin_redirect", build))
+        Self(self.0.set("origin_redirect", build(OriginRedirect::builder())))
     }
 
     /// The connection and HTTP timeout configuration for this origin.
@@ -318,7 +320,7 @@ impl<R1, R2> NetworkServicesEdgeCacheOriginBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeout>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeout", build))
+        Self(self.0.set("timeout", build(Timeout::builder())))
     }
 
     /// `timeouts`.
@@ -331,7 +333,7 @@ impl<R1, R2> NetworkServicesEdgeCacheOriginBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

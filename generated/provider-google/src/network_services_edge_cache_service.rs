@@ -175,7 +175,7 @@ impl<R1, R2> NetworkServicesEdgeCacheServiceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<LogConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("log_config", build))
+        Self(self.0.set("log_config", build(LogConfig::builder())))
     }
 
     /// Defines how requests are routed, modified, cached and/or which origin content is filled
@@ -194,7 +194,9 @@ impl<R1, R2> NetworkServicesEdgeCacheServiceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Routing>) -> V,
     ) -> NetworkServicesEdgeCacheServiceBuilder<R1, Provided> {
-        NetworkServicesEdgeCacheServiceBuilder(self.0.nest("routing", build))
+        NetworkServicesEdgeCacheServiceBuilder(
+            self.0.set("routing", build(Routing::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -207,7 +209,7 @@ impl<R1, R2> NetworkServicesEdgeCacheServiceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

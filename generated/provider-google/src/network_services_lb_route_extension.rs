@@ -162,7 +162,9 @@ impl<R1, R2, R3, R4, R5> NetworkServicesLbRouteExtensionBuilder<R1, R2, R3, R4, 
         self,
         build: impl FnOnce(Builder<ExtensionChains>) -> V,
     ) -> NetworkServicesLbRouteExtensionBuilder<R1, R2, R3, R4, Provided> {
-        NetworkServicesLbRouteExtensionBuilder(self.0.push("extension_chains", build))
+        NetworkServicesLbRouteExtensionBuilder(
+            self.0.push("extension_chains", build(ExtensionChains::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -175,7 +177,7 @@ impl<R1, R2, R3, R4, R5> NetworkServicesLbRouteExtensionBuilder<R1, R2, R3, R4, 
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -153,7 +153,9 @@ impl<R1, R2, R3, R4> NetworkServicesLbTrafficExtensionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ExtensionChains>) -> V,
     ) -> NetworkServicesLbTrafficExtensionBuilder<R1, R2, R3, Provided> {
-        NetworkServicesLbTrafficExtensionBuilder(self.0.push("extension_chains", build))
+        NetworkServicesLbTrafficExtensionBuilder(
+            self.0.push("extension_chains", build(ExtensionChains::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -166,7 +168,7 @@ impl<R1, R2, R3, R4> NetworkServicesLbTrafficExtensionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -103,7 +103,7 @@ impl<R1, R2> NotebooksEnvironmentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ContainerImage>) -> V,
     ) -> Self {
-        Self(self.0.nest("container_image", build))
+        Self(self.0.set("container_image", build(ContainerImage::builder())))
     }
 
     /// `timeouts`.
@@ -116,7 +116,7 @@ impl<R1, R2> NotebooksEnvironmentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Use a Compute Engine VM image to start the notebook instance.
@@ -129,7 +129,7 @@ impl<R1, R2> NotebooksEnvironmentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<VmImage>) -> V,
     ) -> Self {
-        Self(self.0.nest("vm_image", build))
+        Self(self.0.set("vm_image", build(VmImage::builder())))
     }
 }
 

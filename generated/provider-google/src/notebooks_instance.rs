@@ -348,7 +348,7 @@ impl<R1, R2, R3> NotebooksInstanceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AcceleratorConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("accelerator_config", build))
+        Self(self.0.set("accelerator_config", build(AcceleratorConfig::builder())))
     }
 
     /// Use a container image to start the notebook instance.
@@ -361,7 +361,7 @@ impl<R1, R2, R3> NotebooksInstanceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ContainerImage>) -> V,
     ) -> Self {
-        Self(self.0.nest("container_image", build))
+        Self(self.0.set("container_image", build(ContainerImage::builder())))
     }
 
     /// Reservation Affinity for consuming Zonal reservation.
@@ -377,7 +377,7 @@ impl<R1, R2, R3> NotebooksInstanceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ReservationAffinity>) -> V,
     ) -> Self {
-        Self(self.0.nest("reservation_affinity", build))
+        Self(self.0.set("reservation_affinity", build(ReservationAffinity::builder())))
     }
 
     /// A set of Shielded Instance options. Check \[Images using supported Shielded VM features\]
@@ -394,7 +394,14 @@ impl<R1, R2, R3> NotebooksInstanceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ShieldedInstanceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("shielded_instance_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "shielded_instance_config",
+                    build(ShieldedInstanceConfig::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -407,7 +414,7 @@ impl<R1, R2, R3> NotebooksInstanceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Use a Compute Engine VM image to start the notebook instance.
@@ -420,7 +427,7 @@ impl<R1, R2, R3> NotebooksInstanceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<VmImage>) -> V,
     ) -> Self {
-        Self(self.0.nest("vm_image", build))
+        Self(self.0.set("vm_image", build(VmImage::builder())))
     }
 }
 

@@ -109,7 +109,7 @@ impl<R1, R2> NotebooksRuntimeBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AccessConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("access_config", build))
+        Self(self.0.set("access_config", build(AccessConfig::builder())))
     }
 
     /// The config settings for software inside the runtime.
@@ -122,7 +122,7 @@ impl<R1, R2> NotebooksRuntimeBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SoftwareConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("software_config", build))
+        Self(self.0.set("software_config", build(SoftwareConfig::builder())))
     }
 
     /// `timeouts`.
@@ -135,7 +135,7 @@ impl<R1, R2> NotebooksRuntimeBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Use a Compute Engine VM image to start the managed notebook instance.
@@ -148,7 +148,7 @@ impl<R1, R2> NotebooksRuntimeBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<VirtualMachine>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtual_machine", build))
+        Self(self.0.set("virtual_machine", build(VirtualMachine::builder())))
     }
 }
 

@@ -187,7 +187,9 @@ impl<
         self,
         build: impl FnOnce(Builder<Properties>) -> V,
     ) -> OracleDatabaseAutonomousDatabaseBuilder<R1, R2, R3, R4, R5, Provided> {
-        OracleDatabaseAutonomousDatabaseBuilder(self.0.nest("properties", build))
+        OracleDatabaseAutonomousDatabaseBuilder(
+            self.0.set("properties", build(Properties::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -200,7 +202,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -121,7 +121,7 @@ impl<R1, R2> OracleDatabaseCloudExadataInfrastructureBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Properties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(self.0.set("properties", build(Properties::builder())))
     }
 
     /// `timeouts`.
@@ -134,7 +134,7 @@ impl<R1, R2> OracleDatabaseCloudExadataInfrastructureBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

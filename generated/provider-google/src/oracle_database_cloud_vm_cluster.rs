@@ -183,7 +183,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Properties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(self.0.set("properties", build(Properties::builder())))
     }
 
     /// `timeouts`.
@@ -196,7 +196,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -79,7 +79,7 @@ impl<R1, R2> OrgPolicyPolicyBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<DryRunSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("dry_run_spec", build))
+        Self(self.0.set("dry_run_spec", build(DryRunSpec::builder())))
     }
 
     /// Basic information about the Organization Policy.
@@ -92,7 +92,7 @@ impl<R1, R2> OrgPolicyPolicyBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -105,7 +105,7 @@ impl<R1, R2> OrgPolicyPolicyBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

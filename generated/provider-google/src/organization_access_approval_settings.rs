@@ -95,7 +95,9 @@ impl<R1, R2> OrganizationAccessApprovalSettingsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<EnrolledServices>) -> V,
     ) -> OrganizationAccessApprovalSettingsBuilder<R1, Provided> {
-        OrganizationAccessApprovalSettingsBuilder(self.0.add("enrolled_services", build))
+        OrganizationAccessApprovalSettingsBuilder(
+            self.0.add("enrolled_services", build(EnrolledServices::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -108,7 +110,7 @@ impl<R1, R2> OrganizationAccessApprovalSettingsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

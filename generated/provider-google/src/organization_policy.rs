@@ -80,7 +80,7 @@ impl<R1, R2> OrganizationPolicyBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<BooleanPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("boolean_policy", build))
+        Self(self.0.set("boolean_policy", build(BooleanPolicy::builder())))
     }
 
     /// A policy that can define specific values that are allowed or denied for the given
@@ -94,7 +94,7 @@ impl<R1, R2> OrganizationPolicyBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ListPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("list_policy", build))
+        Self(self.0.set("list_policy", build(ListPolicy::builder())))
     }
 
     /// A restore policy is a constraint to restore the default policy.
@@ -107,7 +107,7 @@ impl<R1, R2> OrganizationPolicyBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<RestorePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("restore_policy", build))
+        Self(self.0.set("restore_policy", build(RestorePolicy::builder())))
     }
 
     /// `timeouts`.
@@ -120,7 +120,7 @@ impl<R1, R2> OrganizationPolicyBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -111,7 +111,9 @@ impl<R1, R2, R3, R4, R5> OsConfigOsPolicyAssignmentBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<InstanceFilter>) -> V,
     ) -> OsConfigOsPolicyAssignmentBuilder<R1, R2, Provided, R4, R5> {
-        OsConfigOsPolicyAssignmentBuilder(self.0.nest("instance_filter", build))
+        OsConfigOsPolicyAssignmentBuilder(
+            self.0.set("instance_filter", build(InstanceFilter::builder())),
+        )
     }
 
     /// List of OS policies to be applied to the VMs.
@@ -129,7 +131,9 @@ impl<R1, R2, R3, R4, R5> OsConfigOsPolicyAssignmentBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<OsPolicies>) -> V,
     ) -> OsConfigOsPolicyAssignmentBuilder<R1, R2, R3, Provided, R5> {
-        OsConfigOsPolicyAssignmentBuilder(self.0.push("os_policies", build))
+        OsConfigOsPolicyAssignmentBuilder(
+            self.0.push("os_policies", build(OsPolicies::builder())),
+        )
     }
 
     /// Rollout to deploy the OS policy assignment. A rollout is triggered in the following
@@ -150,7 +154,9 @@ impl<R1, R2, R3, R4, R5> OsConfigOsPolicyAssignmentBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Rollout>) -> V,
     ) -> OsConfigOsPolicyAssignmentBuilder<R1, R2, R3, R4, Provided> {
-        OsConfigOsPolicyAssignmentBuilder(self.0.nest("rollout", build))
+        OsConfigOsPolicyAssignmentBuilder(
+            self.0.set("rollout", build(Rollout::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -163,7 +169,7 @@ impl<R1, R2, R3, R4, R5> OsConfigOsPolicyAssignmentBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -114,7 +114,9 @@ impl<R1, R2> OsConfigPatchDeploymentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<InstanceFilter>) -> V,
     ) -> OsConfigPatchDeploymentBuilder<R1, Provided> {
-        OsConfigPatchDeploymentBuilder(self.0.nest("instance_filter", build))
+        OsConfigPatchDeploymentBuilder(
+            self.0.set("instance_filter", build(InstanceFilter::builder())),
+        )
     }
 
     /// Schedule a one-time execution.
@@ -127,7 +129,7 @@ impl<R1, R2> OsConfigPatchDeploymentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<OneTimeSchedule>) -> V,
     ) -> Self {
-        Self(self.0.nest("one_time_schedule", build))
+        Self(self.0.set("one_time_schedule", build(OneTimeSchedule::builder())))
     }
 
     /// Patch configuration that is applied.
@@ -140,7 +142,7 @@ impl<R1, R2> OsConfigPatchDeploymentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PatchConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("patch_config", build))
+        Self(self.0.set("patch_config", build(PatchConfig::builder())))
     }
 
     /// Schedule recurring executions.
@@ -156,7 +158,7 @@ impl<R1, R2> OsConfigPatchDeploymentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<RecurringSchedule>) -> V,
     ) -> Self {
-        Self(self.0.nest("recurring_schedule", build))
+        Self(self.0.set("recurring_schedule", build(RecurringSchedule::builder())))
     }
 
     /// Rollout strategy of the patch job.
@@ -169,7 +171,7 @@ impl<R1, R2> OsConfigPatchDeploymentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Rollout>) -> V,
     ) -> Self {
-        Self(self.0.nest("rollout", build))
+        Self(self.0.set("rollout", build(Rollout::builder())))
     }
 
     /// `timeouts`.
@@ -182,7 +184,7 @@ impl<R1, R2> OsConfigPatchDeploymentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -118,7 +118,7 @@ impl<R1, R2, R3> PrivatecaCaPoolBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<IssuancePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("issuance_policy", build))
+        Self(self.0.set("issuance_policy", build(IssuancePolicy::builder())))
     }
 
     /// The PublishingOptions to follow when issuing Certificates from any CertificateAuthority in
@@ -135,7 +135,7 @@ impl<R1, R2, R3> PrivatecaCaPoolBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<PublishingOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("publishing_options", build))
+        Self(self.0.set("publishing_options", build(PublishingOptions::builder())))
     }
 
     /// `timeouts`.
@@ -148,7 +148,7 @@ impl<R1, R2, R3> PrivatecaCaPoolBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

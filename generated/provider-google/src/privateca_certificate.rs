@@ -160,7 +160,7 @@ impl<R1, R2, R3> PrivatecaCertificateBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Config>) -> V,
     ) -> Self {
-        Self(self.0.nest("config", build))
+        Self(self.0.set("config", build(Config::builder())))
     }
 
     /// `timeouts`.
@@ -173,7 +173,7 @@ impl<R1, R2, R3> PrivatecaCertificateBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

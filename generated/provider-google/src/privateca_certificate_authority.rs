@@ -238,7 +238,9 @@ impl<R1, R2, R3, R4, R5> PrivatecaCertificateAuthorityBuilder<R1, R2, R3, R4, R5
         self,
         build: impl FnOnce(Builder<Config>) -> V,
     ) -> PrivatecaCertificateAuthorityBuilder<R1, R2, R3, Provided, R5> {
-        PrivatecaCertificateAuthorityBuilder(self.0.nest("config", build))
+        PrivatecaCertificateAuthorityBuilder(
+            self.0.set("config", build(Config::builder())),
+        )
     }
 
     /// Used when issuing certificates for this CertificateAuthority. If this CertificateAuthority
@@ -258,7 +260,9 @@ impl<R1, R2, R3, R4, R5> PrivatecaCertificateAuthorityBuilder<R1, R2, R3, R4, R5
         self,
         build: impl FnOnce(Builder<KeySpec>) -> V,
     ) -> PrivatecaCertificateAuthorityBuilder<R1, R2, R3, R4, Provided> {
-        PrivatecaCertificateAuthorityBuilder(self.0.nest("key_spec", build))
+        PrivatecaCertificateAuthorityBuilder(
+            self.0.set("key_spec", build(KeySpec::builder())),
+        )
     }
 
     /// If this is a subordinate CertificateAuthority, this field will be set
@@ -275,7 +279,7 @@ impl<R1, R2, R3, R4, R5> PrivatecaCertificateAuthorityBuilder<R1, R2, R3, R4, R5
         self,
         build: impl FnOnce(Builder<SubordinateConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("subordinate_config", build))
+        Self(self.0.set("subordinate_config", build(SubordinateConfig::builder())))
     }
 
     /// `timeouts`.
@@ -288,7 +292,7 @@ impl<R1, R2, R3, R4, R5> PrivatecaCertificateAuthorityBuilder<R1, R2, R3, R4, R5
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -139,7 +139,7 @@ impl<R1, R2> PrivatecaCertificateTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<IdentityConstraints>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity_constraints", build))
+        Self(self.0.set("identity_constraints", build(IdentityConstraints::builder())))
     }
 
     /// Optional. Describes the set of X.509 extensions that may appear in a Certificate issued
@@ -161,7 +161,9 @@ impl<R1, R2> PrivatecaCertificateTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PassthroughExtensions>) -> V,
     ) -> Self {
-        Self(self.0.nest("passthrough_extensions", build))
+        Self(
+            self.0.set("passthrough_extensions", build(PassthroughExtensions::builder())),
+        )
     }
 
     /// Optional. A set of X.509 values that will be applied to all issued certificates that use
@@ -178,7 +180,7 @@ impl<R1, R2> PrivatecaCertificateTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PredefinedValues>) -> V,
     ) -> Self {
-        Self(self.0.nest("predefined_values", build))
+        Self(self.0.set("predefined_values", build(PredefinedValues::builder())))
     }
 
     /// `timeouts`.
@@ -191,7 +193,7 @@ impl<R1, R2> PrivatecaCertificateTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

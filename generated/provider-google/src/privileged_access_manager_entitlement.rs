@@ -153,7 +153,14 @@ impl<
     pub fn additional_notification_targets_with<
         V: IntoValue<AdditionalNotificationTargets>,
     >(self, build: impl FnOnce(Builder<AdditionalNotificationTargets>) -> V) -> Self {
-        Self(self.0.nest("additional_notification_targets", build))
+        Self(
+            self
+                .0
+                .set(
+                    "additional_notification_targets",
+                    build(AdditionalNotificationTargets::builder()),
+                ),
+        )
     }
 
     /// The approvals needed before access will be granted to a requester.
@@ -168,7 +175,7 @@ impl<
         self,
         build: impl FnOnce(Builder<ApprovalWorkflow>) -> V,
     ) -> Self {
-        Self(self.0.nest("approval_workflow", build))
+        Self(self.0.set("approval_workflow", build(ApprovalWorkflow::builder())))
     }
 
     /// Who can create Grants using Entitlement. This list should contain at most one entry
@@ -186,7 +193,9 @@ impl<
         self,
         build: impl FnOnce(Builder<EligibleUsers>) -> V,
     ) -> PrivilegedAccessManagerEntitlementBuilder<R1, R2, R3, R4, Provided, R6, R7> {
-        PrivilegedAccessManagerEntitlementBuilder(self.0.push("eligible_users", build))
+        PrivilegedAccessManagerEntitlementBuilder(
+            self.0.push("eligible_users", build(EligibleUsers::builder())),
+        )
     }
 
     /// Privileged access that this service can be used to gate.
@@ -205,7 +214,7 @@ impl<
         build: impl FnOnce(Builder<PrivilegedAccess>) -> V,
     ) -> PrivilegedAccessManagerEntitlementBuilder<R1, R2, R3, R4, R5, Provided, R7> {
         PrivilegedAccessManagerEntitlementBuilder(
-            self.0.nest("privileged_access", build),
+            self.0.set("privileged_access", build(PrivilegedAccess::builder())),
         )
     }
 
@@ -230,7 +239,12 @@ impl<
         build: impl FnOnce(Builder<RequesterJustificationConfig>) -> V,
     ) -> PrivilegedAccessManagerEntitlementBuilder<R1, R2, R3, R4, R5, R6, Provided> {
         PrivilegedAccessManagerEntitlementBuilder(
-            self.0.nest("requester_justification_config", build),
+            self
+                .0
+                .set(
+                    "requester_justification_config",
+                    build(RequesterJustificationConfig::builder()),
+                ),
         )
     }
 
@@ -244,7 +258,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

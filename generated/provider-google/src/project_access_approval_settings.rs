@@ -108,7 +108,9 @@ impl<R1, R2> ProjectAccessApprovalSettingsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<EnrolledServices>) -> V,
     ) -> ProjectAccessApprovalSettingsBuilder<R1, Provided> {
-        ProjectAccessApprovalSettingsBuilder(self.0.add("enrolled_services", build))
+        ProjectAccessApprovalSettingsBuilder(
+            self.0.add("enrolled_services", build(EnrolledServices::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -121,7 +123,7 @@ impl<R1, R2> ProjectAccessApprovalSettingsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

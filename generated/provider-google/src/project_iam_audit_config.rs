@@ -72,7 +72,9 @@ impl<R1, R2, R3> ProjectIamAuditConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AuditLogConfig>) -> V,
     ) -> ProjectIamAuditConfigBuilder<R1, R2, Provided> {
-        ProjectIamAuditConfigBuilder(self.0.add("audit_log_config", build))
+        ProjectIamAuditConfigBuilder(
+            self.0.add("audit_log_config", build(AuditLogConfig::builder())),
+        )
     }
 }
 

@@ -1372,7 +1372,7 @@ impl ProviderBuilder {
         self,
         build: impl FnOnce(Builder<Batching>) -> V,
     ) -> Self {
-        Self(self.0.push("batching", build))
+        Self(self.0.push("batching", build(Batching::builder())))
     }
 }
 

@@ -89,7 +89,7 @@ impl<R1, R2> PubsubLiteSubscriptionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<DeliveryConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("delivery_config", build))
+        Self(self.0.set("delivery_config", build(DeliveryConfig::builder())))
     }
 
     /// `timeouts`.
@@ -102,7 +102,7 @@ impl<R1, R2> PubsubLiteSubscriptionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

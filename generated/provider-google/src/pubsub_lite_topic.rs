@@ -85,7 +85,7 @@ impl<R1> PubsubLiteTopicBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PartitionConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("partition_config", build))
+        Self(self.0.set("partition_config", build(PartitionConfig::builder())))
     }
 
     /// The settings for this topic's Reservation usage.
@@ -101,7 +101,7 @@ impl<R1> PubsubLiteTopicBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ReservationConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("reservation_config", build))
+        Self(self.0.set("reservation_config", build(ReservationConfig::builder())))
     }
 
     /// The settings for a topic's message retention.
@@ -114,7 +114,7 @@ impl<R1> PubsubLiteTopicBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RetentionConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("retention_config", build))
+        Self(self.0.set("retention_config", build(RetentionConfig::builder())))
     }
 
     /// `timeouts`.
@@ -127,7 +127,7 @@ impl<R1> PubsubLiteTopicBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -278,7 +278,7 @@ impl<R1, R2> PubsubSubscriptionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<BigqueryConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("bigquery_config", build))
+        Self(self.0.set("bigquery_config", build(BigqueryConfig::builder())))
     }
 
     /// If delivery to Cloud Storage is used with this subscription, this field is used to configure
@@ -297,7 +297,7 @@ impl<R1, R2> PubsubSubscriptionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CloudStorageConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloud_storage_config", build))
+        Self(self.0.set("cloud_storage_config", build(CloudStorageConfig::builder())))
     }
 
     /// A policy that specifies the conditions for dead lettering messages in
@@ -317,7 +317,7 @@ impl<R1, R2> PubsubSubscriptionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<DeadLetterPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("dead_letter_policy", build))
+        Self(self.0.set("dead_letter_policy", build(DeadLetterPolicy::builder())))
     }
 
     /// A policy that specifies the conditions for this subscription's expiration.
@@ -336,7 +336,7 @@ impl<R1, R2> PubsubSubscriptionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ExpirationPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("expiration_policy", build))
+        Self(self.0.set("expiration_policy", build(ExpirationPolicy::builder())))
     }
 
     /// If push delivery is used with this subscription, this field is used to
@@ -351,7 +351,7 @@ impl<R1, R2> PubsubSubscriptionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PushConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("push_config", build))
+        Self(self.0.set("push_config", build(PushConfig::builder())))
     }
 
     /// A policy that specifies how Pub/Sub retries message delivery for this subscription.
@@ -369,7 +369,7 @@ impl<R1, R2> PubsubSubscriptionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<RetryPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("retry_policy", build))
+        Self(self.0.set("retry_policy", build(RetryPolicy::builder())))
     }
 
     /// `timeouts`.
@@ -382,7 +382,7 @@ impl<R1, R2> PubsubSubscriptionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

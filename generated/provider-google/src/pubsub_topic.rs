@@ -123,7 +123,14 @@ impl<R1> PubsubTopicBuilder<R1> {
     pub fn ingestion_data_source_settings_with<
         V: IntoValue<IngestionDataSourceSettings>,
     >(self, build: impl FnOnce(Builder<IngestionDataSourceSettings>) -> V) -> Self {
-        Self(self.0.nest("ingestion_data_source_settings", build))
+        Self(
+            self
+                .0
+                .set(
+                    "ingestion_data_source_settings",
+                    build(IngestionDataSourceSettings::builder()),
+                ),
+        )
     }
 
     /// Policy constraining the set of Google Cloud Platform regions where
@@ -141,7 +148,9 @@ impl<R1> PubsubTopicBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MessageStoragePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("message_storage_policy", build))
+        Self(
+            self.0.set("message_storage_policy", build(MessageStoragePolicy::builder())),
+        )
     }
 
     /// Settings for validating messages published against a schema.
@@ -154,7 +163,7 @@ impl<R1> PubsubTopicBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SchemaSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("schema_settings", build))
+        Self(self.0.set("schema_settings", build(SchemaSettings::builder())))
     }
 
     /// `timeouts`.
@@ -167,7 +176,7 @@ impl<R1> PubsubTopicBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -92,7 +92,7 @@ impl<R1> RecaptchaEnterpriseKeyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AndroidSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("android_settings", build))
+        Self(self.0.set("android_settings", build(AndroidSettings::builder())))
     }
 
     /// Settings for keys that can be used by iOS apps.
@@ -105,7 +105,7 @@ impl<R1> RecaptchaEnterpriseKeyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<IosSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("ios_settings", build))
+        Self(self.0.set("ios_settings", build(IosSettings::builder())))
     }
 
     /// Options for user acceptance testing.
@@ -118,7 +118,7 @@ impl<R1> RecaptchaEnterpriseKeyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TestingOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("testing_options", build))
+        Self(self.0.set("testing_options", build(TestingOptions::builder())))
     }
 
     /// `timeouts`.
@@ -131,7 +131,7 @@ impl<R1> RecaptchaEnterpriseKeyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Settings specific to keys that can be used for WAF (Web Application Firewall).
@@ -144,7 +144,7 @@ impl<R1> RecaptchaEnterpriseKeyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<WafSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("waf_settings", build))
+        Self(self.0.set("waf_settings", build(WafSettings::builder())))
     }
 
     /// Settings for keys that can be used by websites.
@@ -157,7 +157,7 @@ impl<R1> RecaptchaEnterpriseKeyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<WebSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("web_settings", build))
+        Self(self.0.set("web_settings", build(WebSettings::builder())))
     }
 }
 

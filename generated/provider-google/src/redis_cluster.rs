@@ -169,7 +169,14 @@ impl<R1, R2> RedisClusterBuilder<R1, R2> {
     pub fn cross_cluster_replication_config_with<
         V: IntoValue<CrossClusterReplicationConfig>,
     >(self, build: impl FnOnce(Builder<CrossClusterReplicationConfig>) -> V) -> Self {
-        Self(self.0.nest("cross_cluster_replication_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "cross_cluster_replication_config",
+                    build(CrossClusterReplicationConfig::builder()),
+                ),
+        )
     }
 
     /// Maintenance policy for a cluster
@@ -185,7 +192,7 @@ impl<R1, R2> RedisClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<MaintenancePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("maintenance_policy", build))
+        Self(self.0.set("maintenance_policy", build(MaintenancePolicy::builder())))
     }
 
     /// Persistence config (RDB, AOF) for the cluster.
@@ -201,7 +208,7 @@ impl<R1, R2> RedisClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PersistenceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("persistence_config", build))
+        Self(self.0.set("persistence_config", build(PersistenceConfig::builder())))
     }
 
     /// Required. Each PscConfig configures the consumer network where two
@@ -221,7 +228,7 @@ impl<R1, R2> RedisClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PscConfigs>) -> V,
     ) -> RedisClusterBuilder<R1, Provided> {
-        RedisClusterBuilder(self.0.push("psc_configs", build))
+        RedisClusterBuilder(self.0.push("psc_configs", build(PscConfigs::builder())))
     }
 
     /// `timeouts`.
@@ -234,7 +241,7 @@ impl<R1, R2> RedisClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Immutable. Zone distribution config for Memorystore Redis cluster.
@@ -250,7 +257,14 @@ impl<R1, R2> RedisClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ZoneDistributionConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("zone_distribution_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "zone_distribution_config",
+                    build(ZoneDistributionConfig::builder()),
+                ),
+        )
     }
 }
 

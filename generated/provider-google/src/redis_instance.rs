@@ -302,7 +302,7 @@ impl<R1, R2> RedisInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<MaintenancePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("maintenance_policy", build))
+        Self(self.0.set("maintenance_policy", build(MaintenancePolicy::builder())))
     }
 
     /// Persistence configuration for an instance.
@@ -318,7 +318,7 @@ impl<R1, R2> RedisInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PersistenceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("persistence_config", build))
+        Self(self.0.set("persistence_config", build(PersistenceConfig::builder())))
     }
 
     /// `timeouts`.
@@ -331,7 +331,7 @@ impl<R1, R2> RedisInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

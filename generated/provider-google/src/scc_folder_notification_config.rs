@@ -98,7 +98,9 @@ impl<R1, R2, R3, R4> SccFolderNotificationConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<StreamingConfig>) -> V,
     ) -> SccFolderNotificationConfigBuilder<R1, R2, R3, Provided> {
-        SccFolderNotificationConfigBuilder(self.0.nest("streaming_config", build))
+        SccFolderNotificationConfigBuilder(
+            self.0.set("streaming_config", build(StreamingConfig::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -111,7 +113,7 @@ impl<R1, R2, R3, R4> SccFolderNotificationConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -165,7 +165,7 @@ impl<R1, R2, R3, R4, R5> SccFolderSccBigQueryExportBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -87,7 +87,7 @@ impl<R1> SccManagementOrganizationSecurityHealthAnalyticsCustomModuleBuilder<R1>
         self,
         build: impl FnOnce(Builder<CustomConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("custom_config", build))
+        Self(self.0.set("custom_config", build(CustomConfig::builder())))
     }
 
     /// `timeouts`.
@@ -100,7 +100,7 @@ impl<R1> SccManagementOrganizationSecurityHealthAnalyticsCustomModuleBuilder<R1>
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -76,7 +76,7 @@ impl SccManagementProjectSecurityHealthAnalyticsCustomModuleBuilder {
         self,
         build: impl FnOnce(Builder<CustomConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("custom_config", build))
+        Self(self.0.set("custom_config", build(CustomConfig::builder())))
     }
 
     /// `timeouts`.
@@ -89,7 +89,7 @@ impl SccManagementProjectSecurityHealthAnalyticsCustomModuleBuilder {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -100,7 +100,9 @@ impl<R1, R2, R3, R4> SccNotificationConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<StreamingConfig>) -> V,
     ) -> SccNotificationConfigBuilder<R1, R2, R3, Provided> {
-        SccNotificationConfigBuilder(self.0.nest("streaming_config", build))
+        SccNotificationConfigBuilder(
+            self.0.set("streaming_config", build(StreamingConfig::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -113,7 +115,7 @@ impl<R1, R2, R3, R4> SccNotificationConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

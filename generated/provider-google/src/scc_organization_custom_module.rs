@@ -95,7 +95,9 @@ impl<R1, R2, R3, R4> SccOrganizationCustomModuleBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<CustomConfig>) -> V,
     ) -> SccOrganizationCustomModuleBuilder<R1, R2, R3, Provided> {
-        SccOrganizationCustomModuleBuilder(self.0.nest("custom_config", build))
+        SccOrganizationCustomModuleBuilder(
+            self.0.set("custom_config", build(CustomConfig::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -108,7 +110,7 @@ impl<R1, R2, R3, R4> SccOrganizationCustomModuleBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -88,7 +88,9 @@ impl<R1, R2, R3> SccProjectCustomModuleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<CustomConfig>) -> V,
     ) -> SccProjectCustomModuleBuilder<R1, R2, Provided> {
-        SccProjectCustomModuleBuilder(self.0.nest("custom_config", build))
+        SccProjectCustomModuleBuilder(
+            self.0.set("custom_config", build(CustomConfig::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -101,7 +103,7 @@ impl<R1, R2, R3> SccProjectCustomModuleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

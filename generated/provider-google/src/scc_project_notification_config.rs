@@ -91,7 +91,9 @@ impl<R1, R2, R3> SccProjectNotificationConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<StreamingConfig>) -> V,
     ) -> SccProjectNotificationConfigBuilder<R1, R2, Provided> {
-        SccProjectNotificationConfigBuilder(self.0.nest("streaming_config", build))
+        SccProjectNotificationConfigBuilder(
+            self.0.set("streaming_config", build(StreamingConfig::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -104,7 +106,7 @@ impl<R1, R2, R3> SccProjectNotificationConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

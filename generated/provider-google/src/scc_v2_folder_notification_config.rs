@@ -107,7 +107,9 @@ impl<R1, R2, R3, R4> SccV2FolderNotificationConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<StreamingConfig>) -> V,
     ) -> SccV2FolderNotificationConfigBuilder<R1, R2, R3, Provided> {
-        SccV2FolderNotificationConfigBuilder(self.0.nest("streaming_config", build))
+        SccV2FolderNotificationConfigBuilder(
+            self.0.set("streaming_config", build(StreamingConfig::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -120,7 +122,7 @@ impl<R1, R2, R3, R4> SccV2FolderNotificationConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -110,7 +110,7 @@ impl<R1, R2, R3, R4> SccV2OrganizationNotificationConfigBuilder<R1, R2, R3, R4> 
         build: impl FnOnce(Builder<StreamingConfig>) -> V,
     ) -> SccV2OrganizationNotificationConfigBuilder<R1, R2, R3, Provided> {
         SccV2OrganizationNotificationConfigBuilder(
-            self.0.nest("streaming_config", build),
+            self.0.set("streaming_config", build(StreamingConfig::builder())),
         )
     }
 
@@ -124,7 +124,7 @@ impl<R1, R2, R3, R4> SccV2OrganizationNotificationConfigBuilder<R1, R2, R3, R4> 
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

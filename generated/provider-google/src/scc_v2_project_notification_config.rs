@@ -91,7 +91,9 @@ impl<R1, R2> SccV2ProjectNotificationConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<StreamingConfig>) -> V,
     ) -> SccV2ProjectNotificationConfigBuilder<R1, Provided> {
-        SccV2ProjectNotificationConfigBuilder(self.0.nest("streaming_config", build))
+        SccV2ProjectNotificationConfigBuilder(
+            self.0.set("streaming_config", build(StreamingConfig::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -104,7 +106,7 @@ impl<R1, R2> SccV2ProjectNotificationConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

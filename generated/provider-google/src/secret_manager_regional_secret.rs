@@ -231,7 +231,14 @@ impl<R1, R2> SecretManagerRegionalSecretBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CustomerManagedEncryption>) -> V,
     ) -> Self {
-        Self(self.0.nest("customer_managed_encryption", build))
+        Self(
+            self
+                .0
+                .set(
+                    "customer_managed_encryption",
+                    build(CustomerManagedEncryption::builder()),
+                ),
+        )
     }
 
     /// The rotation time and period for a regional secret. At 'next_rotation_time', Secret Manager
@@ -246,7 +253,7 @@ impl<R1, R2> SecretManagerRegionalSecretBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Rotation>) -> V,
     ) -> Self {
-        Self(self.0.nest("rotation", build))
+        Self(self.0.set("rotation", build(Rotation::builder())))
     }
 
     /// `timeouts`.
@@ -259,7 +266,7 @@ impl<R1, R2> SecretManagerRegionalSecretBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// A list of up to 10 Pub/Sub topics to which messages are published when control plane
@@ -273,7 +280,7 @@ impl<R1, R2> SecretManagerRegionalSecretBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Topics>) -> V,
     ) -> Self {
-        Self(self.0.push("topics", build))
+        Self(self.0.push("topics", build(Topics::builder())))
     }
 }
 

@@ -225,7 +225,9 @@ impl<R1, R2> SecretManagerSecretBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Replication>) -> V,
     ) -> SecretManagerSecretBuilder<R1, Provided> {
-        SecretManagerSecretBuilder(self.0.nest("replication", build))
+        SecretManagerSecretBuilder(
+            self.0.set("replication", build(Replication::builder())),
+        )
     }
 
     /// The rotation time and period for a Secret. At 'next_rotation_time', Secret Manager will send
@@ -240,7 +242,7 @@ impl<R1, R2> SecretManagerSecretBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Rotation>) -> V,
     ) -> Self {
-        Self(self.0.nest("rotation", build))
+        Self(self.0.set("rotation", build(Rotation::builder())))
     }
 
     /// `timeouts`.
@@ -253,7 +255,7 @@ impl<R1, R2> SecretManagerSecretBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// A list of up to 10 Pub/Sub topics to which messages are published when control plane
@@ -267,7 +269,7 @@ impl<R1, R2> SecretManagerSecretBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Topics>) -> V,
     ) -> Self {
-        Self(self.0.push("topics", build))
+        Self(self.0.push("topics", build(Topics::builder())))
     }
 }
 

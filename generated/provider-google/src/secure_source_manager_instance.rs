@@ -106,7 +106,7 @@ impl<R1, R2> SecureSourceManagerInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PrivateConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("private_config", build))
+        Self(self.0.set("private_config", build(PrivateConfig::builder())))
     }
 
     /// `timeouts`.
@@ -119,7 +119,7 @@ impl<R1, R2> SecureSourceManagerInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Configuration for Workforce Identity Federation to support third party identity provider.
@@ -138,7 +138,14 @@ impl<R1, R2> SecureSourceManagerInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<WorkforceIdentityFederationConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("workforce_identity_federation_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "workforce_identity_federation_config",
+                    build(WorkforceIdentityFederationConfig::builder()),
+                ),
+        )
     }
 }
 

@@ -97,7 +97,7 @@ impl<R1, R2, R3> SecureSourceManagerRepositoryBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<InitialConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("initial_config", build))
+        Self(self.0.set("initial_config", build(InitialConfig::builder())))
     }
 
     /// `timeouts`.
@@ -110,7 +110,7 @@ impl<R1, R2, R3> SecureSourceManagerRepositoryBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

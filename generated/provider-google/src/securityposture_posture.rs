@@ -112,7 +112,9 @@ impl<R1, R2, R3, R4, R5> SecurityposturePostureBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<PolicySets>) -> V,
     ) -> SecurityposturePostureBuilder<R1, R2, R3, R4, Provided> {
-        SecurityposturePostureBuilder(self.0.push("policy_sets", build))
+        SecurityposturePostureBuilder(
+            self.0.push("policy_sets", build(PolicySets::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -125,7 +127,7 @@ impl<R1, R2, R3, R4, R5> SecurityposturePostureBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

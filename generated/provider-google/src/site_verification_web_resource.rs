@@ -63,7 +63,7 @@ impl<R1, R2> SiteVerificationWebResourceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Site>) -> V,
     ) -> SiteVerificationWebResourceBuilder<R1, Provided> {
-        SiteVerificationWebResourceBuilder(self.0.nest("site", build))
+        SiteVerificationWebResourceBuilder(self.0.set("site", build(Site::builder())))
     }
 
     /// `timeouts`.
@@ -76,7 +76,7 @@ impl<R1, R2> SiteVerificationWebResourceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -72,7 +72,7 @@ impl<R1> SourcerepoRepositoryBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PubsubConfigs>) -> V,
     ) -> Self {
-        Self(self.0.add("pubsub_configs", build))
+        Self(self.0.add("pubsub_configs", build(PubsubConfigs::builder())))
     }
 
     /// `timeouts`.
@@ -85,7 +85,7 @@ impl<R1> SourcerepoRepositoryBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

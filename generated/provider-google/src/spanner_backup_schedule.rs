@@ -112,7 +112,7 @@ impl<R1, R2, R3> SpannerBackupScheduleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<FullBackupSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("full_backup_spec", build))
+        Self(self.0.set("full_backup_spec", build(FullBackupSpec::builder())))
     }
 
     /// The schedule creates incremental backup chains.
@@ -128,7 +128,11 @@ impl<R1, R2, R3> SpannerBackupScheduleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<IncrementalBackupSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("incremental_backup_spec", build))
+        Self(
+            self
+                .0
+                .set("incremental_backup_spec", build(IncrementalBackupSpec::builder())),
+        )
     }
 
     /// Defines specifications of the backup schedule.
@@ -141,7 +145,7 @@ impl<R1, R2, R3> SpannerBackupScheduleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -154,7 +158,7 @@ impl<R1, R2, R3> SpannerBackupScheduleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -156,7 +156,7 @@ impl<R1, R2> SpannerDatabaseBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<EncryptionConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption_config", build))
+        Self(self.0.set("encryption_config", build(EncryptionConfig::builder())))
     }
 
     /// `timeouts`.
@@ -169,7 +169,7 @@ impl<R1, R2> SpannerDatabaseBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

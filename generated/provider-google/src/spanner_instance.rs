@@ -181,7 +181,7 @@ impl<R1, R2> SpannerInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AutoscalingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("autoscaling_config", build))
+        Self(self.0.set("autoscaling_config", build(AutoscalingConfig::builder())))
     }
 
     /// `timeouts`.
@@ -194,7 +194,7 @@ impl<R1, R2> SpannerInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

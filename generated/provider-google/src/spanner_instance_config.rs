@@ -107,7 +107,7 @@ impl<R1, R2> SpannerInstanceConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Replicas>) -> V,
     ) -> SpannerInstanceConfigBuilder<R1, Provided> {
-        SpannerInstanceConfigBuilder(self.0.add("replicas", build))
+        SpannerInstanceConfigBuilder(self.0.add("replicas", build(Replicas::builder())))
     }
 
     /// `timeouts`.
@@ -120,7 +120,7 @@ impl<R1, R2> SpannerInstanceConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

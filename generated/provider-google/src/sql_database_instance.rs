@@ -171,7 +171,7 @@ impl<R1> SqlDatabaseInstanceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Clone>) -> V,
     ) -> Self {
-        Self(self.0.nest("clone", build))
+        Self(self.0.set("clone", build(Clone::builder())))
     }
 
     /// The configuration for replication.
@@ -187,7 +187,7 @@ impl<R1> SqlDatabaseInstanceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ReplicaConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("replica_configuration", build))
+        Self(self.0.set("replica_configuration", build(ReplicaConfiguration::builder())))
     }
 
     /// `restore_backup_context`.
@@ -203,7 +203,9 @@ impl<R1> SqlDatabaseInstanceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RestoreBackupContext>) -> V,
     ) -> Self {
-        Self(self.0.nest("restore_backup_context", build))
+        Self(
+            self.0.set("restore_backup_context", build(RestoreBackupContext::builder())),
+        )
     }
 
     /// The settings to use for the database. The configuration is detailed below.
@@ -216,7 +218,7 @@ impl<R1> SqlDatabaseInstanceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Settings>) -> V,
     ) -> Self {
-        Self(self.0.nest("settings", build))
+        Self(self.0.set("settings", build(Settings::builder())))
     }
 
     /// `timeouts`.
@@ -229,7 +231,7 @@ impl<R1> SqlDatabaseInstanceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -125,7 +125,7 @@ impl<R1, R2> SqlUserBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PasswordPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("password_policy", build))
+        Self(self.0.set("password_policy", build(PasswordPolicy::builder())))
     }
 
     /// `timeouts`.
@@ -138,7 +138,7 @@ impl<R1, R2> SqlUserBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

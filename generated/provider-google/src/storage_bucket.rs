@@ -196,7 +196,7 @@ impl<R1, R2> StorageBucketBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Autoclass>) -> V,
     ) -> Self {
-        Self(self.0.nest("autoclass", build))
+        Self(self.0.set("autoclass", build(Autoclass::builder())))
     }
 
     /// The bucket's Cross-Origin Resource Sharing (CORS) configuration.
@@ -209,7 +209,7 @@ impl<R1, R2> StorageBucketBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Cors>) -> V,
     ) -> Self {
-        Self(self.0.push("cors", build))
+        Self(self.0.push("cors", build(Cors::builder())))
     }
 
     /// The bucket's custom location configuration, which specifies the individual regions that
@@ -227,7 +227,11 @@ impl<R1, R2> StorageBucketBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CustomPlacementConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("custom_placement_config", build))
+        Self(
+            self
+                .0
+                .set("custom_placement_config", build(CustomPlacementConfig::builder())),
+        )
     }
 
     /// The bucket's encryption configuration.
@@ -240,7 +244,7 @@ impl<R1, R2> StorageBucketBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Encryption>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption", build))
+        Self(self.0.set("encryption", build(Encryption::builder())))
     }
 
     /// The bucket's HNS configuration, which defines bucket can organize folders in logical file
@@ -257,7 +261,9 @@ impl<R1, R2> StorageBucketBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<HierarchicalNamespace>) -> V,
     ) -> Self {
-        Self(self.0.nest("hierarchical_namespace", build))
+        Self(
+            self.0.set("hierarchical_namespace", build(HierarchicalNamespace::builder())),
+        )
     }
 
     /// The bucket's Lifecycle Rules configuration.
@@ -272,7 +278,7 @@ impl<R1, R2> StorageBucketBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<LifecycleRule>) -> V,
     ) -> Self {
-        Self(self.0.push("lifecycle_rule", build))
+        Self(self.0.push("lifecycle_rule", build(LifecycleRule::builder())))
     }
 
     /// The bucket's Access & Storage Logs configuration.
@@ -285,7 +291,7 @@ impl<R1, R2> StorageBucketBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Logging>) -> V,
     ) -> Self {
-        Self(self.0.nest("logging", build))
+        Self(self.0.set("logging", build(Logging::builder())))
     }
 
     /// Configuration of the bucket's data retention policy for how long objects in the bucket
@@ -299,7 +305,7 @@ impl<R1, R2> StorageBucketBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<RetentionPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("retention_policy", build))
+        Self(self.0.set("retention_policy", build(RetentionPolicy::builder())))
     }
 
     /// The bucket's soft delete policy, which defines the period of time that soft-deleted objects
@@ -314,7 +320,7 @@ impl<R1, R2> StorageBucketBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SoftDeletePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("soft_delete_policy", build))
+        Self(self.0.set("soft_delete_policy", build(SoftDeletePolicy::builder())))
     }
 
     /// `timeouts`.
@@ -327,7 +333,7 @@ impl<R1, R2> StorageBucketBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// The bucket's Versioning configuration.
@@ -340,7 +346,7 @@ impl<R1, R2> StorageBucketBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Versioning>) -> V,
     ) -> Self {
-        Self(self.0.nest("versioning", build))
+        Self(self.0.set("versioning", build(Versioning::builder())))
     }
 
     /// Configuration if the bucket acts as a website.
@@ -353,7 +359,7 @@ impl<R1, R2> StorageBucketBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Website>) -> V,
     ) -> Self {
-        Self(self.0.nest("website", build))
+        Self(self.0.set("website", build(Website::builder())))
     }
 }
 

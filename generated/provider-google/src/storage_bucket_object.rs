@@ -191,7 +191,7 @@ impl<R1, R2> StorageBucketObjectBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CustomerEncryption>) -> V,
     ) -> Self {
-        Self(self.0.nest("customer_encryption", build))
+        Self(self.0.set("customer_encryption", build(CustomerEncryption::builder())))
     }
 
     /// Object level retention configuration.
@@ -204,7 +204,7 @@ impl<R1, R2> StorageBucketObjectBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Retention>) -> V,
     ) -> Self {
-        Self(self.0.nest("retention", build))
+        Self(self.0.set("retention", build(Retention::builder())))
     }
 
     /// `timeouts`.
@@ -217,7 +217,7 @@ impl<R1, R2> StorageBucketObjectBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

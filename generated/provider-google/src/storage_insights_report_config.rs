@@ -89,7 +89,9 @@ impl<R1, R2> StorageInsightsReportConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CsvOptions>) -> V,
     ) -> StorageInsightsReportConfigBuilder<R1, Provided> {
-        StorageInsightsReportConfigBuilder(self.0.nest("csv_options", build))
+        StorageInsightsReportConfigBuilder(
+            self.0.set("csv_options", build(CsvOptions::builder())),
+        )
     }
 
     /// Options for configuring how inventory reports are generated.
@@ -102,7 +104,7 @@ impl<R1, R2> StorageInsightsReportConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<FrequencyOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("frequency_options", build))
+        Self(self.0.set("frequency_options", build(FrequencyOptions::builder())))
     }
 
     /// Options for including metadata in an inventory report.
@@ -117,7 +119,14 @@ impl<R1, R2> StorageInsightsReportConfigBuilder<R1, R2> {
     pub fn object_metadata_report_options_with<
         V: IntoValue<ObjectMetadataReportOptions>,
     >(self, build: impl FnOnce(Builder<ObjectMetadataReportOptions>) -> V) -> Self {
-        Self(self.0.nest("object_metadata_report_options", build))
+        Self(
+            self
+                .0
+                .set(
+                    "object_metadata_report_options",
+                    build(ObjectMetadataReportOptions::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -130,7 +139,7 @@ impl<R1, R2> StorageInsightsReportConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

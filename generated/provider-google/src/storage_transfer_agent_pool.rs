@@ -90,7 +90,7 @@ impl<R1> StorageTransferAgentPoolBuilder<R1> {
         self,
         build: impl FnOnce(Builder<BandwidthLimit>) -> V,
     ) -> Self {
-        Self(self.0.nest("bandwidth_limit", build))
+        Self(self.0.set("bandwidth_limit", build(BandwidthLimit::builder())))
     }
 
     /// `timeouts`.
@@ -103,7 +103,7 @@ impl<R1> StorageTransferAgentPoolBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

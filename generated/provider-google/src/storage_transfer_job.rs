@@ -92,7 +92,7 @@ impl<R1, R2> StorageTransferJobBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<EventStream>) -> V,
     ) -> Self {
-        Self(self.0.nest("event_stream", build))
+        Self(self.0.set("event_stream", build(EventStream::builder())))
     }
 
     /// Notification configuration.
@@ -108,7 +108,7 @@ impl<R1, R2> StorageTransferJobBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NotificationConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("notification_config", build))
+        Self(self.0.set("notification_config", build(NotificationConfig::builder())))
     }
 
     /// Schedule specification defining when the Transfer Job should be scheduled to start, end and
@@ -122,7 +122,7 @@ impl<R1, R2> StorageTransferJobBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Schedule>) -> V,
     ) -> Self {
-        Self(self.0.nest("schedule", build))
+        Self(self.0.set("schedule", build(Schedule::builder())))
     }
 
     /// Transfer specification.
@@ -140,7 +140,9 @@ impl<R1, R2> StorageTransferJobBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<TransferSpec>) -> V,
     ) -> StorageTransferJobBuilder<R1, Provided> {
-        StorageTransferJobBuilder(self.0.nest("transfer_spec", build))
+        StorageTransferJobBuilder(
+            self.0.set("transfer_spec", build(TransferSpec::builder())),
+        )
     }
 }
 

@@ -170,7 +170,7 @@ impl<R1, R2, R3> TpuNodeBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<SchedulingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("scheduling_config", build))
+        Self(self.0.set("scheduling_config", build(SchedulingConfig::builder())))
     }
 
     /// `timeouts`.
@@ -183,7 +183,7 @@ impl<R1, R2, R3> TpuNodeBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -83,7 +83,7 @@ impl<R1> TranscoderJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Config>) -> V,
     ) -> Self {
-        Self(self.0.nest("config", build))
+        Self(self.0.set("config", build(Config::builder())))
     }
 
     /// `timeouts`.
@@ -96,7 +96,7 @@ impl<R1> TranscoderJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -90,7 +90,7 @@ impl<R1, R2> TranscoderJobTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Config>) -> V,
     ) -> Self {
-        Self(self.0.nest("config", build))
+        Self(self.0.set("config", build(Config::builder())))
     }
 
     /// `timeouts`.
@@ -103,7 +103,7 @@ impl<R1, R2> TranscoderJobTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

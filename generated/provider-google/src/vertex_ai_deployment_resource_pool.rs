@@ -73,7 +73,7 @@ impl<R1> VertexAiDeploymentResourcePoolBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DedicatedResources>) -> V,
     ) -> Self {
-        Self(self.0.nest("dedicated_resources", build))
+        Self(self.0.set("dedicated_resources", build(DedicatedResources::builder())))
     }
 
     /// `timeouts`.
@@ -86,7 +86,7 @@ impl<R1> VertexAiDeploymentResourcePoolBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -207,7 +207,7 @@ impl<R1, R2, R3> VertexAiEndpointBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<EncryptionSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption_spec", build))
+        Self(self.0.set("encryption_spec", build(EncryptionSpec::builder())))
     }
 
     /// Configures the request-response logging for online prediction.
@@ -225,7 +225,14 @@ impl<R1, R2, R3> VertexAiEndpointBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<PredictRequestResponseLoggingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("predict_request_response_logging_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "predict_request_response_logging_config",
+                    build(PredictRequestResponseLoggingConfig::builder()),
+                ),
+        )
     }
 
     /// Configuration for private service connect. 'network' and 'privateServiceConnectConfig' are
@@ -241,7 +248,14 @@ impl<R1, R2, R3> VertexAiEndpointBuilder<R1, R2, R3> {
     pub fn private_service_connect_config_with<
         V: IntoValue<PrivateServiceConnectConfig>,
     >(self, build: impl FnOnce(Builder<PrivateServiceConnectConfig>) -> V) -> Self {
-        Self(self.0.nest("private_service_connect_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "private_service_connect_config",
+                    build(PrivateServiceConnectConfig::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -254,7 +268,7 @@ impl<R1, R2, R3> VertexAiEndpointBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -85,7 +85,7 @@ impl VertexAiFeatureGroupBuilder {
         self,
         build: impl FnOnce(Builder<BigQuery>) -> V,
     ) -> Self {
-        Self(self.0.nest("big_query", build))
+        Self(self.0.set("big_query", build(BigQuery::builder())))
     }
 
     /// `timeouts`.
@@ -98,7 +98,7 @@ impl VertexAiFeatureGroupBuilder {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

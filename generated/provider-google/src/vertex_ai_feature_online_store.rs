@@ -105,7 +105,7 @@ impl<R1> VertexAiFeatureOnlineStoreBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Bigtable>) -> V,
     ) -> Self {
-        Self(self.0.nest("bigtable", build))
+        Self(self.0.set("bigtable", build(Bigtable::builder())))
     }
 
     /// The dedicated serving endpoint for this FeatureOnlineStore, which is different from common
@@ -123,7 +123,14 @@ impl<R1> VertexAiFeatureOnlineStoreBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DedicatedServingEndpoint>) -> V,
     ) -> Self {
-        Self(self.0.nest("dedicated_serving_endpoint", build))
+        Self(
+            self
+                .0
+                .set(
+                    "dedicated_serving_endpoint",
+                    build(DedicatedServingEndpoint::builder()),
+                ),
+        )
     }
 
     /// Settings for the Optimized store that will be created to serve featureValues for all
@@ -137,7 +144,7 @@ impl<R1> VertexAiFeatureOnlineStoreBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Optimized>) -> V,
     ) -> Self {
-        Self(self.0.nest("optimized", build))
+        Self(self.0.set("optimized", build(Optimized::builder())))
     }
 
     /// `timeouts`.
@@ -150,7 +157,7 @@ impl<R1> VertexAiFeatureOnlineStoreBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -114,7 +114,7 @@ impl<R1, R2> VertexAiFeatureOnlineStoreFeatureviewBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<BigQuerySource>) -> V,
     ) -> Self {
-        Self(self.0.nest("big_query_source", build))
+        Self(self.0.set("big_query_source", build(BigQuerySource::builder())))
     }
 
     /// Configures the features from a Feature Registry source that need to be loaded onto the
@@ -131,7 +131,11 @@ impl<R1, R2> VertexAiFeatureOnlineStoreFeatureviewBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<FeatureRegistrySource>) -> V,
     ) -> Self {
-        Self(self.0.nest("feature_registry_source", build))
+        Self(
+            self
+                .0
+                .set("feature_registry_source", build(FeatureRegistrySource::builder())),
+        )
     }
 
     /// Configures when data is to be synced/updated for this FeatureView. At the end of the sync
@@ -146,7 +150,7 @@ impl<R1, R2> VertexAiFeatureOnlineStoreFeatureviewBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SyncConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("sync_config", build))
+        Self(self.0.set("sync_config", build(SyncConfig::builder())))
     }
 
     /// `timeouts`.
@@ -159,7 +163,7 @@ impl<R1, R2> VertexAiFeatureOnlineStoreFeatureviewBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

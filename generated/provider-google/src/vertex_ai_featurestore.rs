@@ -90,7 +90,7 @@ impl VertexAiFeaturestoreBuilder {
         self,
         build: impl FnOnce(Builder<EncryptionSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption_spec", build))
+        Self(self.0.set("encryption_spec", build(EncryptionSpec::builder())))
     }
 
     /// Config for online serving resources.
@@ -106,7 +106,7 @@ impl VertexAiFeaturestoreBuilder {
         self,
         build: impl FnOnce(Builder<OnlineServingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("online_serving_config", build))
+        Self(self.0.set("online_serving_config", build(OnlineServingConfig::builder())))
     }
 
     /// `timeouts`.
@@ -119,7 +119,7 @@ impl VertexAiFeaturestoreBuilder {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

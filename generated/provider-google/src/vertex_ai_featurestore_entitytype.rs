@@ -95,7 +95,7 @@ impl<R1> VertexAiFeaturestoreEntitytypeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MonitoringConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("monitoring_config", build))
+        Self(self.0.set("monitoring_config", build(MonitoringConfig::builder())))
     }
 
     /// `timeouts`.
@@ -108,7 +108,7 @@ impl<R1> VertexAiFeaturestoreEntitytypeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -120,7 +120,14 @@ impl<R1> VertexAiIndexEndpointBuilder<R1> {
     pub fn private_service_connect_config_with<
         V: IntoValue<PrivateServiceConnectConfig>,
     >(self, build: impl FnOnce(Builder<PrivateServiceConnectConfig>) -> V) -> Self {
-        Self(self.0.nest("private_service_connect_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "private_service_connect_config",
+                    build(PrivateServiceConnectConfig::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -133,7 +140,7 @@ impl<R1> VertexAiIndexEndpointBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

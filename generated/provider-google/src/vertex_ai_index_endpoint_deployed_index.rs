@@ -183,7 +183,7 @@ impl<R1, R2, R3> VertexAiIndexEndpointDeployedIndexBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AutomaticResources>) -> V,
     ) -> Self {
-        Self(self.0.nest("automatic_resources", build))
+        Self(self.0.set("automatic_resources", build(AutomaticResources::builder())))
     }
 
     /// A description of resources that are dedicated to the DeployedIndex, and that need a higher
@@ -214,7 +214,7 @@ impl<R1, R2, R3> VertexAiIndexEndpointDeployedIndexBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<DedicatedResources>) -> V,
     ) -> Self {
-        Self(self.0.nest("dedicated_resources", build))
+        Self(self.0.set("dedicated_resources", build(DedicatedResources::builder())))
     }
 
     /// If set, the authentication is enabled for the private endpoint.
@@ -230,7 +230,14 @@ impl<R1, R2, R3> VertexAiIndexEndpointDeployedIndexBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<DeployedIndexAuthConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("deployed_index_auth_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "deployed_index_auth_config",
+                    build(DeployedIndexAuthConfig::builder()),
+                ),
+        )
     }
 
     /// `timeouts`.
@@ -243,7 +250,7 @@ impl<R1, R2, R3> VertexAiIndexEndpointDeployedIndexBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -81,7 +81,7 @@ impl<R1, R2> VmwareengineClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AutoscalingSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("autoscaling_settings", build))
+        Self(self.0.set("autoscaling_settings", build(AutoscalingSettings::builder())))
     }
 
     /// The map of cluster node types in this cluster,
@@ -98,7 +98,7 @@ impl<R1, R2> VmwareengineClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NodeTypeConfigs>) -> V,
     ) -> Self {
-        Self(self.0.add("node_type_configs", build))
+        Self(self.0.add("node_type_configs", build(NodeTypeConfigs::builder())))
     }
 
     /// `timeouts`.
@@ -111,7 +111,7 @@ impl<R1, R2> VmwareengineClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

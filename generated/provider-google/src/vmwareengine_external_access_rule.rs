@@ -271,7 +271,7 @@ impl<
         R9,
     > {
         VmwareengineExternalAccessRuleBuilder(
-            self.0.push("destination_ip_ranges", build),
+            self.0.push("destination_ip_ranges", build(DestinationIpRanges::builder())),
         )
     }
 
@@ -311,7 +311,9 @@ impl<
         R8,
         Provided,
     > {
-        VmwareengineExternalAccessRuleBuilder(self.0.push("source_ip_ranges", build))
+        VmwareengineExternalAccessRuleBuilder(
+            self.0.push("source_ip_ranges", build(SourceIpRanges::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -324,7 +326,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

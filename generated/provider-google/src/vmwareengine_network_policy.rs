@@ -131,7 +131,7 @@ impl<R1, R2, R3, R4> VmwareengineNetworkPolicyBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ExternalIp>) -> V,
     ) -> Self {
-        Self(self.0.nest("external_ip", build))
+        Self(self.0.set("external_ip", build(ExternalIp::builder())))
     }
 
     /// Network service that allows VMware workloads to access the internet.
@@ -144,7 +144,7 @@ impl<R1, R2, R3, R4> VmwareengineNetworkPolicyBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<InternetAccess>) -> V,
     ) -> Self {
-        Self(self.0.nest("internet_access", build))
+        Self(self.0.set("internet_access", build(InternetAccess::builder())))
     }
 
     /// `timeouts`.
@@ -157,7 +157,7 @@ impl<R1, R2, R3, R4> VmwareengineNetworkPolicyBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

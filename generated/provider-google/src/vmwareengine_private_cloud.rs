@@ -133,7 +133,9 @@ impl<R1, R2, R3, R4> VmwareenginePrivateCloudBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ManagementCluster>) -> V,
     ) -> VmwareenginePrivateCloudBuilder<R1, R2, Provided, R4> {
-        VmwareenginePrivateCloudBuilder(self.0.nest("management_cluster", build))
+        VmwareenginePrivateCloudBuilder(
+            self.0.set("management_cluster", build(ManagementCluster::builder())),
+        )
     }
 
     /// Network configuration in the consumer project with which the peering has to be done.
@@ -151,7 +153,9 @@ impl<R1, R2, R3, R4> VmwareenginePrivateCloudBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<NetworkConfig>) -> V,
     ) -> VmwareenginePrivateCloudBuilder<R1, R2, R3, Provided> {
-        VmwareenginePrivateCloudBuilder(self.0.nest("network_config", build))
+        VmwareenginePrivateCloudBuilder(
+            self.0.set("network_config", build(NetworkConfig::builder())),
+        )
     }
 
     /// `timeouts`.
@@ -164,7 +168,7 @@ impl<R1, R2, R3, R4> VmwareenginePrivateCloudBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -145,7 +145,7 @@ impl<R1> VpcAccessConnectorBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Subnet>) -> V,
     ) -> Self {
-        Self(self.0.nest("subnet", build))
+        Self(self.0.set("subnet", build(Subnet::builder())))
     }
 
     /// `timeouts`.
@@ -158,7 +158,7 @@ impl<R1> VpcAccessConnectorBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

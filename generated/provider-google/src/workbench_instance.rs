@@ -132,7 +132,7 @@ impl<R1, R2> WorkbenchInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<GceSetup>) -> V,
     ) -> Self {
-        Self(self.0.nest("gce_setup", build))
+        Self(self.0.set("gce_setup", build(GceSetup::builder())))
     }
 
     /// `timeouts`.
@@ -145,7 +145,7 @@ impl<R1, R2> WorkbenchInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

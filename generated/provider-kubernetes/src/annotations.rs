@@ -103,7 +103,7 @@ impl<R1, R2, R3> AnnotationsBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> AnnotationsBuilder<R1, R2, Provided> {
-        AnnotationsBuilder(self.0.nest("metadata", build))
+        AnnotationsBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

@@ -49,7 +49,7 @@ impl<R1, R2> ApiServiceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> ApiServiceBuilder<Provided, R2> {
-        ApiServiceBuilder(self.0.nest("metadata", build))
+        ApiServiceBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec contains information for locating and communicating with a server. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -64,7 +64,7 @@ impl<R1, R2> ApiServiceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> ApiServiceBuilder<R1, Provided> {
-        ApiServiceBuilder(self.0.nest("spec", build))
+        ApiServiceBuilder(self.0.set("spec", build(Spec::builder())))
     }
 }
 

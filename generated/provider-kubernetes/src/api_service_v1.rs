@@ -49,7 +49,7 @@ impl<R1, R2> ApiServiceV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> ApiServiceV1Builder<Provided, R2> {
-        ApiServiceV1Builder(self.0.nest("metadata", build))
+        ApiServiceV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec contains information for locating and communicating with a server. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -64,7 +64,7 @@ impl<R1, R2> ApiServiceV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> ApiServiceV1Builder<R1, Provided> {
-        ApiServiceV1Builder(self.0.nest("spec", build))
+        ApiServiceV1Builder(self.0.set("spec", build(Spec::builder())))
     }
 }
 

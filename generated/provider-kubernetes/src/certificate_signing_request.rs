@@ -68,7 +68,9 @@ impl<R1, R2> CertificateSigningRequestBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> CertificateSigningRequestBuilder<Provided, R2> {
-        CertificateSigningRequestBuilder(self.0.nest("metadata", build))
+        CertificateSigningRequestBuilder(
+            self.0.set("metadata", build(Metadata::builder())),
+        )
     }
 
     /// Describes a certificate signing request
@@ -86,7 +88,7 @@ impl<R1, R2> CertificateSigningRequestBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> CertificateSigningRequestBuilder<R1, Provided> {
-        CertificateSigningRequestBuilder(self.0.nest("spec", build))
+        CertificateSigningRequestBuilder(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -99,7 +101,7 @@ impl<R1, R2> CertificateSigningRequestBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -79,7 +79,9 @@ impl<R1, R2> CertificateSigningRequestV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> CertificateSigningRequestV1Builder<Provided, R2> {
-        CertificateSigningRequestV1Builder(self.0.nest("metadata", build))
+        CertificateSigningRequestV1Builder(
+            self.0.set("metadata", build(Metadata::builder())),
+        )
     }
 
     /// CertificateSigningRequest objects provide a mechanism to obtain x509 certificates by
@@ -108,7 +110,7 @@ impl<R1, R2> CertificateSigningRequestV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> CertificateSigningRequestV1Builder<R1, Provided> {
-        CertificateSigningRequestV1Builder(self.0.nest("spec", build))
+        CertificateSigningRequestV1Builder(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -121,7 +123,7 @@ impl<R1, R2> CertificateSigningRequestV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -47,7 +47,7 @@ impl<R1> ClusterRoleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AggregationRule>) -> V,
     ) -> Self {
-        Self(self.0.nest("aggregation_rule", build))
+        Self(self.0.set("aggregation_rule", build(AggregationRule::builder())))
     }
 
     /// Standard clusterRole's metadata. More info: <https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata>
@@ -65,7 +65,7 @@ impl<R1> ClusterRoleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> ClusterRoleBuilder<Provided> {
-        ClusterRoleBuilder(self.0.nest("metadata", build))
+        ClusterRoleBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// List of PolicyRules for this ClusterRole
@@ -78,7 +78,7 @@ impl<R1> ClusterRoleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Rule>) -> V,
     ) -> Self {
-        Self(self.0.push("rule", build))
+        Self(self.0.push("rule", build(Rule::builder())))
     }
 }
 

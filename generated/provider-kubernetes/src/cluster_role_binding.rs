@@ -55,7 +55,7 @@ impl<R1, R2, R3> ClusterRoleBindingBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> ClusterRoleBindingBuilder<Provided, R2, R3> {
-        ClusterRoleBindingBuilder(self.0.nest("metadata", build))
+        ClusterRoleBindingBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// RoleRef references the Cluster Role for this binding
@@ -73,7 +73,7 @@ impl<R1, R2, R3> ClusterRoleBindingBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<RoleRef>) -> V,
     ) -> ClusterRoleBindingBuilder<R1, Provided, R3> {
-        ClusterRoleBindingBuilder(self.0.nest("role_ref", build))
+        ClusterRoleBindingBuilder(self.0.set("role_ref", build(RoleRef::builder())))
     }
 
     /// Subjects defines the entities to bind a ClusterRole to.
@@ -91,7 +91,7 @@ impl<R1, R2, R3> ClusterRoleBindingBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Subject>) -> V,
     ) -> ClusterRoleBindingBuilder<R1, R2, Provided> {
-        ClusterRoleBindingBuilder(self.0.push("subject", build))
+        ClusterRoleBindingBuilder(self.0.push("subject", build(Subject::builder())))
     }
 }
 

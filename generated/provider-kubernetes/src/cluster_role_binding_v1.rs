@@ -55,7 +55,7 @@ impl<R1, R2, R3> ClusterRoleBindingV1Builder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> ClusterRoleBindingV1Builder<Provided, R2, R3> {
-        ClusterRoleBindingV1Builder(self.0.nest("metadata", build))
+        ClusterRoleBindingV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// RoleRef references the Cluster Role for this binding
@@ -73,7 +73,7 @@ impl<R1, R2, R3> ClusterRoleBindingV1Builder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<RoleRef>) -> V,
     ) -> ClusterRoleBindingV1Builder<R1, Provided, R3> {
-        ClusterRoleBindingV1Builder(self.0.nest("role_ref", build))
+        ClusterRoleBindingV1Builder(self.0.set("role_ref", build(RoleRef::builder())))
     }
 
     /// Subjects defines the entities to bind a ClusterRole to.
@@ -91,7 +91,7 @@ impl<R1, R2, R3> ClusterRoleBindingV1Builder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Subject>) -> V,
     ) -> ClusterRoleBindingV1Builder<R1, R2, Provided> {
-        ClusterRoleBindingV1Builder(self.0.push("subject", build))
+        ClusterRoleBindingV1Builder(self.0.push("subject", build(Subject::builder())))
     }
 }
 

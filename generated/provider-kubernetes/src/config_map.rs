@@ -88,7 +88,7 @@ impl<R1> ConfigMapBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> ConfigMapBuilder<Provided> {
-        ConfigMapBuilder(self.0.nest("metadata", build))
+        ConfigMapBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

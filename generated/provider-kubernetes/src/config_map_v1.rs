@@ -88,7 +88,7 @@ impl<R1> ConfigMapV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> ConfigMapV1Builder<Provided> {
-        ConfigMapV1Builder(self.0.nest("metadata", build))
+        ConfigMapV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

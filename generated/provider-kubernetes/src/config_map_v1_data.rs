@@ -75,7 +75,7 @@ impl<R1, R2> ConfigMapV1DataBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> ConfigMapV1DataBuilder<R1, Provided> {
-        ConfigMapV1DataBuilder(self.0.nest("metadata", build))
+        ConfigMapV1DataBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

@@ -50,7 +50,7 @@ impl<R1, R2> CronJobBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> CronJobBuilder<Provided, R2> {
-        CronJobBuilder(self.0.nest("metadata", build))
+        CronJobBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec of the cron job owned by the cluster
@@ -65,7 +65,7 @@ impl<R1, R2> CronJobBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> CronJobBuilder<R1, Provided> {
-        CronJobBuilder(self.0.nest("spec", build))
+        CronJobBuilder(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -78,7 +78,7 @@ impl<R1, R2> CronJobBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -57,7 +57,7 @@ impl<R1, R2> CronJobV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> CronJobV1Builder<Provided, R2> {
-        CronJobV1Builder(self.0.nest("metadata", build))
+        CronJobV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec of the cron job owned by the cluster
@@ -72,7 +72,7 @@ impl<R1, R2> CronJobV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> CronJobV1Builder<R1, Provided> {
-        CronJobV1Builder(self.0.nest("spec", build))
+        CronJobV1Builder(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -85,7 +85,7 @@ impl<R1, R2> CronJobV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -45,7 +45,7 @@ impl<R1> CsiDriverBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> CsiDriverBuilder<Provided> {
-        CsiDriverBuilder(self.0.nest("metadata", build))
+        CsiDriverBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec of the CSIDriver
@@ -58,7 +58,7 @@ impl<R1> CsiDriverBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(Spec::builder())))
     }
 }
 

@@ -49,7 +49,7 @@ impl<R1> CsiDriverV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> CsiDriverV1Builder<Provided> {
-        CsiDriverV1Builder(self.0.nest("metadata", build))
+        CsiDriverV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec of the CSIDriver
@@ -62,7 +62,7 @@ impl<R1> CsiDriverV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(Spec::builder())))
     }
 }
 

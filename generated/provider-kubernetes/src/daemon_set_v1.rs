@@ -61,7 +61,7 @@ impl<R1, R2> DaemonSetV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> DaemonSetV1Builder<Provided, R2> {
-        DaemonSetV1Builder(self.0.nest("metadata", build))
+        DaemonSetV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec defines the specification of the desired behavior of the daemonset. More info: <https://v1-9.docs.kubernetes.io/docs/reference/generated/kubernetes-api/v1.9/#daemonset-v1-apps>
@@ -76,7 +76,7 @@ impl<R1, R2> DaemonSetV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> DaemonSetV1Builder<R1, Provided> {
-        DaemonSetV1Builder(self.0.nest("spec", build))
+        DaemonSetV1Builder(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -89,7 +89,7 @@ impl<R1, R2> DaemonSetV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -62,7 +62,7 @@ impl<R1, R2> DeploymentV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> DeploymentV1Builder<Provided, R2> {
-        DeploymentV1Builder(self.0.nest("metadata", build))
+        DeploymentV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec defines the specification of the desired behavior of the deployment. More info: <https://kubernetes.io/docs/reference/generated/kubernetes-api/v1.9/#deployment-v1-apps>
@@ -77,7 +77,7 @@ impl<R1, R2> DeploymentV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> DeploymentV1Builder<R1, Provided> {
-        DeploymentV1Builder(self.0.nest("spec", build))
+        DeploymentV1Builder(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -90,7 +90,7 @@ impl<R1, R2> DeploymentV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

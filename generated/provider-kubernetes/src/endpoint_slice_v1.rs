@@ -73,7 +73,7 @@ impl<R1, R2, R3, R4> EndpointSliceV1Builder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Endpoint>) -> V,
     ) -> EndpointSliceV1Builder<R1, Provided, R3, R4> {
-        EndpointSliceV1Builder(self.0.push("endpoint", build))
+        EndpointSliceV1Builder(self.0.push("endpoint", build(Endpoint::builder())))
     }
 
     /// Standard endpoint_slice's metadata. More info: <https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata>
@@ -91,7 +91,7 @@ impl<R1, R2, R3, R4> EndpointSliceV1Builder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> EndpointSliceV1Builder<R1, R2, Provided, R4> {
-        EndpointSliceV1Builder(self.0.nest("metadata", build))
+        EndpointSliceV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// port specifies the list of network ports exposed by each endpoint in this slice. Each port
@@ -110,7 +110,7 @@ impl<R1, R2, R3, R4> EndpointSliceV1Builder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Port>) -> V,
     ) -> EndpointSliceV1Builder<R1, R2, R3, Provided> {
-        EndpointSliceV1Builder(self.0.push("port", build))
+        EndpointSliceV1Builder(self.0.push("port", build(Port::builder())))
     }
 }
 

@@ -48,7 +48,7 @@ impl<R1> EndpointsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> EndpointsBuilder<Provided> {
-        EndpointsBuilder(self.0.nest("metadata", build))
+        EndpointsBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Set of addresses and ports that comprise a service. More info: <https://kubernetes.io/docs/concepts/services-networking/service/#services-without-selectors>
@@ -61,7 +61,7 @@ impl<R1> EndpointsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Subset>) -> V,
     ) -> Self {
-        Self(self.0.add("subset", build))
+        Self(self.0.add("subset", build(Subset::builder())))
     }
 }
 

@@ -105,7 +105,7 @@ impl<R1, R2, R3, R4> EnvBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<EnvBlock>) -> V,
     ) -> EnvBuilder<R1, R2, Provided, R4> {
-        EnvBuilder(self.0.push("env", build))
+        EnvBuilder(self.0.push("env", build(EnvBlock::builder())))
     }
 
     /// `metadata`. Required.
@@ -121,7 +121,7 @@ impl<R1, R2, R3, R4> EnvBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> EnvBuilder<R1, R2, R3, Provided> {
-        EnvBuilder(self.0.nest("metadata", build))
+        EnvBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

@@ -50,7 +50,9 @@ impl<R1, R2> HorizontalPodAutoscalerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> HorizontalPodAutoscalerBuilder<Provided, R2> {
-        HorizontalPodAutoscalerBuilder(self.0.nest("metadata", build))
+        HorizontalPodAutoscalerBuilder(
+            self.0.set("metadata", build(Metadata::builder())),
+        )
     }
 
     /// Behaviour of the autoscaler. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -68,7 +70,7 @@ impl<R1, R2> HorizontalPodAutoscalerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> HorizontalPodAutoscalerBuilder<R1, Provided> {
-        HorizontalPodAutoscalerBuilder(self.0.nest("spec", build))
+        HorizontalPodAutoscalerBuilder(self.0.set("spec", build(Spec::builder())))
     }
 }
 

@@ -50,7 +50,9 @@ impl<R1, R2> HorizontalPodAutoscalerV2beta2Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> HorizontalPodAutoscalerV2beta2Builder<Provided, R2> {
-        HorizontalPodAutoscalerV2beta2Builder(self.0.nest("metadata", build))
+        HorizontalPodAutoscalerV2beta2Builder(
+            self.0.set("metadata", build(Metadata::builder())),
+        )
     }
 
     /// Behaviour of the autoscaler. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -68,7 +70,7 @@ impl<R1, R2> HorizontalPodAutoscalerV2beta2Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> HorizontalPodAutoscalerV2beta2Builder<R1, Provided> {
-        HorizontalPodAutoscalerV2beta2Builder(self.0.nest("spec", build))
+        HorizontalPodAutoscalerV2beta2Builder(self.0.set("spec", build(Spec::builder())))
     }
 }
 

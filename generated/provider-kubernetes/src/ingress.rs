@@ -57,7 +57,7 @@ impl<R1, R2> IngressBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> IngressBuilder<Provided, R2> {
-        IngressBuilder(self.0.nest("metadata", build))
+        IngressBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// spec is the desired state of the Ingress. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -72,7 +72,7 @@ impl<R1, R2> IngressBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> IngressBuilder<R1, Provided> {
-        IngressBuilder(self.0.nest("spec", build))
+        IngressBuilder(self.0.set("spec", build(Spec::builder())))
     }
 }
 

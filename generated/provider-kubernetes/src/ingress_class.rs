@@ -52,7 +52,7 @@ impl<R1, R2> IngressClassBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> IngressClassBuilder<Provided, R2> {
-        IngressClassBuilder(self.0.nest("metadata", build))
+        IngressClassBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// spec is the desired state of the IngressClass. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -67,7 +67,7 @@ impl<R1, R2> IngressClassBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> IngressClassBuilder<R1, Provided> {
-        IngressClassBuilder(self.0.nest("spec", build))
+        IngressClassBuilder(self.0.set("spec", build(Spec::builder())))
     }
 }
 

@@ -52,7 +52,7 @@ impl<R1, R2> IngressClassV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> IngressClassV1Builder<Provided, R2> {
-        IngressClassV1Builder(self.0.nest("metadata", build))
+        IngressClassV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// spec is the desired state of the IngressClass. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -70,7 +70,7 @@ impl<R1, R2> IngressClassV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> IngressClassV1Builder<R1, Provided> {
-        IngressClassV1Builder(self.0.nest("spec", build))
+        IngressClassV1Builder(self.0.set("spec", build(Spec::builder())))
     }
 }
 

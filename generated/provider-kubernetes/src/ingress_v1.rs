@@ -64,7 +64,7 @@ impl<R1, R2> IngressV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> IngressV1Builder<Provided, R2> {
-        IngressV1Builder(self.0.nest("metadata", build))
+        IngressV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// spec is the desired state of the Ingress. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -79,7 +79,7 @@ impl<R1, R2> IngressV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> IngressV1Builder<R1, Provided> {
-        IngressV1Builder(self.0.nest("spec", build))
+        IngressV1Builder(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -92,7 +92,7 @@ impl<R1, R2> IngressV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

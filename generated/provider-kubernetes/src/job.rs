@@ -62,7 +62,7 @@ impl<R1, R2> JobBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> JobBuilder<Provided, R2> {
-        JobBuilder(self.0.nest("metadata", build))
+        JobBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec of the job owned by the cluster
@@ -77,7 +77,7 @@ impl<R1, R2> JobBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> JobBuilder<R1, Provided> {
-        JobBuilder(self.0.nest("spec", build))
+        JobBuilder(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -90,7 +90,7 @@ impl<R1, R2> JobBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

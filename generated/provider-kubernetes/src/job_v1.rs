@@ -65,7 +65,7 @@ impl<R1, R2> JobV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> JobV1Builder<Provided, R2> {
-        JobV1Builder(self.0.nest("metadata", build))
+        JobV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec of the job owned by the cluster
@@ -80,7 +80,7 @@ impl<R1, R2> JobV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> JobV1Builder<R1, Provided> {
-        JobV1Builder(self.0.nest("spec", build))
+        JobV1Builder(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -93,7 +93,7 @@ impl<R1, R2> JobV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -103,7 +103,7 @@ impl<R1, R2, R3, R4> LabelsBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> LabelsBuilder<R1, R2, R3, Provided> {
-        LabelsBuilder(self.0.nest("metadata", build))
+        LabelsBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

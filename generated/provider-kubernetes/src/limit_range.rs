@@ -49,7 +49,7 @@ impl<R1> LimitRangeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> LimitRangeBuilder<Provided> {
-        LimitRangeBuilder(self.0.nest("metadata", build))
+        LimitRangeBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec defines the limits enforced. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -62,7 +62,7 @@ impl<R1> LimitRangeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(Spec::builder())))
     }
 }
 

@@ -71,7 +71,7 @@ impl<R1> ManifestBuilder<R1> {
         self,
         build: impl FnOnce(Builder<WaitFor>) -> V,
     ) -> Self {
-        Self(self.0.nest("wait_for", build))
+        Self(self.0.set("wait_for", build(WaitFor::builder())))
     }
 
     /// Configure field manager options.
@@ -84,7 +84,7 @@ impl<R1> ManifestBuilder<R1> {
         self,
         build: impl FnOnce(Builder<FieldManager>) -> V,
     ) -> Self {
-        Self(self.0.nest("field_manager", build))
+        Self(self.0.set("field_manager", build(FieldManager::builder())))
     }
 
     /// `timeouts`.
@@ -97,7 +97,7 @@ impl<R1> ManifestBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// Configure waiter options.
@@ -110,7 +110,7 @@ impl<R1> ManifestBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Wait>) -> V,
     ) -> Self {
-        Self(self.0.nest("wait", build))
+        Self(self.0.set("wait", build(Wait::builder())))
     }
 }
 

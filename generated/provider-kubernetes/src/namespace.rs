@@ -58,7 +58,7 @@ impl<R1> NamespaceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> NamespaceBuilder<Provided> {
-        NamespaceBuilder(self.0.nest("metadata", build))
+        NamespaceBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// `timeouts`.
@@ -71,7 +71,7 @@ impl<R1> NamespaceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

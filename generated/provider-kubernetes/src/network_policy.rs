@@ -52,7 +52,7 @@ impl<R1, R2> NetworkPolicyBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> NetworkPolicyBuilder<Provided, R2> {
-        NetworkPolicyBuilder(self.0.nest("metadata", build))
+        NetworkPolicyBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// spec represents the specification of the desired behavior for this NetworkPolicy.
@@ -70,7 +70,7 @@ impl<R1, R2> NetworkPolicyBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> NetworkPolicyBuilder<R1, Provided> {
-        NetworkPolicyBuilder(self.0.nest("spec", build))
+        NetworkPolicyBuilder(self.0.set("spec", build(Spec::builder())))
     }
 }
 

@@ -52,7 +52,7 @@ impl<R1, R2> NetworkPolicyV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> NetworkPolicyV1Builder<Provided, R2> {
-        NetworkPolicyV1Builder(self.0.nest("metadata", build))
+        NetworkPolicyV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// spec represents the specification of the desired behavior for this NetworkPolicy.
@@ -70,7 +70,7 @@ impl<R1, R2> NetworkPolicyV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> NetworkPolicyV1Builder<R1, Provided> {
-        NetworkPolicyV1Builder(self.0.nest("spec", build))
+        NetworkPolicyV1Builder(self.0.set("spec", build(Spec::builder())))
     }
 }
 

@@ -61,7 +61,7 @@ impl<R1, R2> NodeTaintBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> NodeTaintBuilder<Provided, R2> {
-        NodeTaintBuilder(self.0.nest("metadata", build))
+        NodeTaintBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// `taint`. Required.
@@ -77,7 +77,7 @@ impl<R1, R2> NodeTaintBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Taint>) -> V,
     ) -> NodeTaintBuilder<R1, Provided> {
-        NodeTaintBuilder(self.0.push("taint", build))
+        NodeTaintBuilder(self.0.push("taint", build(Taint::builder())))
     }
 }
 

@@ -55,7 +55,7 @@ impl<R1, R2> PersistentVolumeBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> PersistentVolumeBuilder<Provided, R2> {
-        PersistentVolumeBuilder(self.0.nest("metadata", build))
+        PersistentVolumeBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec of the persistent volume owned by the cluster
@@ -73,7 +73,7 @@ impl<R1, R2> PersistentVolumeBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> PersistentVolumeBuilder<R1, Provided> {
-        PersistentVolumeBuilder(self.0.push("spec", build))
+        PersistentVolumeBuilder(self.0.push("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -86,7 +86,7 @@ impl<R1, R2> PersistentVolumeBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -61,7 +61,7 @@ impl<R1, R2> PersistentVolumeClaimBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> PersistentVolumeClaimBuilder<Provided, R2> {
-        PersistentVolumeClaimBuilder(self.0.nest("metadata", build))
+        PersistentVolumeClaimBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec defines the desired characteristics of a volume requested by a pod author. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes/#persistentvolumeclaims>
@@ -79,7 +79,7 @@ impl<R1, R2> PersistentVolumeClaimBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> PersistentVolumeClaimBuilder<R1, Provided> {
-        PersistentVolumeClaimBuilder(self.0.nest("spec", build))
+        PersistentVolumeClaimBuilder(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -92,7 +92,7 @@ impl<R1, R2> PersistentVolumeClaimBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -61,7 +61,9 @@ impl<R1, R2> PersistentVolumeClaimV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> PersistentVolumeClaimV1Builder<Provided, R2> {
-        PersistentVolumeClaimV1Builder(self.0.nest("metadata", build))
+        PersistentVolumeClaimV1Builder(
+            self.0.set("metadata", build(Metadata::builder())),
+        )
     }
 
     /// Spec defines the desired characteristics of a volume requested by a pod author. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes/#persistentvolumeclaims>
@@ -79,7 +81,7 @@ impl<R1, R2> PersistentVolumeClaimV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> PersistentVolumeClaimV1Builder<R1, Provided> {
-        PersistentVolumeClaimV1Builder(self.0.nest("spec", build))
+        PersistentVolumeClaimV1Builder(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -92,7 +94,7 @@ impl<R1, R2> PersistentVolumeClaimV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

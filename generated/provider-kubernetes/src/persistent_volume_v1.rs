@@ -55,7 +55,7 @@ impl<R1, R2> PersistentVolumeV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> PersistentVolumeV1Builder<Provided, R2> {
-        PersistentVolumeV1Builder(self.0.nest("metadata", build))
+        PersistentVolumeV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec of the persistent volume owned by the cluster
@@ -73,7 +73,7 @@ impl<R1, R2> PersistentVolumeV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> PersistentVolumeV1Builder<R1, Provided> {
-        PersistentVolumeV1Builder(self.0.push("spec", build))
+        PersistentVolumeV1Builder(self.0.push("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -86,7 +86,7 @@ impl<R1, R2> PersistentVolumeV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -60,7 +60,7 @@ impl<R1, R2> PodBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> PodBuilder<Provided, R2> {
-        PodBuilder(self.0.nest("metadata", build))
+        PodBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Specification of the desired behavior of the pod.
@@ -75,7 +75,7 @@ impl<R1, R2> PodBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> PodBuilder<R1, Provided> {
-        PodBuilder(self.0.nest("spec", build))
+        PodBuilder(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -88,7 +88,7 @@ impl<R1, R2> PodBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -53,7 +53,7 @@ impl<R1, R2> PodDisruptionBudgetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> PodDisruptionBudgetBuilder<Provided, R2> {
-        PodDisruptionBudgetBuilder(self.0.nest("metadata", build))
+        PodDisruptionBudgetBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Specification of the desired behavior of the PodDisruptionBudget.
@@ -71,7 +71,7 @@ impl<R1, R2> PodDisruptionBudgetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> PodDisruptionBudgetBuilder<R1, Provided> {
-        PodDisruptionBudgetBuilder(self.0.nest("spec", build))
+        PodDisruptionBudgetBuilder(self.0.set("spec", build(Spec::builder())))
     }
 }
 

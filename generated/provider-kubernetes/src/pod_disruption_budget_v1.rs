@@ -53,7 +53,7 @@ impl<R1, R2> PodDisruptionBudgetV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> PodDisruptionBudgetV1Builder<Provided, R2> {
-        PodDisruptionBudgetV1Builder(self.0.nest("metadata", build))
+        PodDisruptionBudgetV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Specification of the desired behavior of the PodDisruptionBudget.
@@ -71,7 +71,7 @@ impl<R1, R2> PodDisruptionBudgetV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> PodDisruptionBudgetV1Builder<R1, Provided> {
-        PodDisruptionBudgetV1Builder(self.0.nest("spec", build))
+        PodDisruptionBudgetV1Builder(self.0.set("spec", build(Spec::builder())))
     }
 }
 

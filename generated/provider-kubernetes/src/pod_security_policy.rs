@@ -53,7 +53,7 @@ impl<R1, R2> PodSecurityPolicyBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> PodSecurityPolicyBuilder<Provided, R2> {
-        PodSecurityPolicyBuilder(self.0.nest("metadata", build))
+        PodSecurityPolicyBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// spec defines the policy enforced.
@@ -71,7 +71,7 @@ impl<R1, R2> PodSecurityPolicyBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> PodSecurityPolicyBuilder<R1, Provided> {
-        PodSecurityPolicyBuilder(self.0.nest("spec", build))
+        PodSecurityPolicyBuilder(self.0.set("spec", build(Spec::builder())))
     }
 }
 

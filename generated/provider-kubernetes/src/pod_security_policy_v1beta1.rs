@@ -53,7 +53,9 @@ impl<R1, R2> PodSecurityPolicyV1beta1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> PodSecurityPolicyV1beta1Builder<Provided, R2> {
-        PodSecurityPolicyV1beta1Builder(self.0.nest("metadata", build))
+        PodSecurityPolicyV1beta1Builder(
+            self.0.set("metadata", build(Metadata::builder())),
+        )
     }
 
     /// spec defines the policy enforced.
@@ -71,7 +73,7 @@ impl<R1, R2> PodSecurityPolicyV1beta1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> PodSecurityPolicyV1beta1Builder<R1, Provided> {
-        PodSecurityPolicyV1beta1Builder(self.0.nest("spec", build))
+        PodSecurityPolicyV1beta1Builder(self.0.set("spec", build(Spec::builder())))
     }
 }
 

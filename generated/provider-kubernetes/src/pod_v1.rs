@@ -63,7 +63,7 @@ impl<R1, R2> PodV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> PodV1Builder<Provided, R2> {
-        PodV1Builder(self.0.nest("metadata", build))
+        PodV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Specification of the desired behavior of the pod.
@@ -78,7 +78,7 @@ impl<R1, R2> PodV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> PodV1Builder<R1, Provided> {
-        PodV1Builder(self.0.nest("spec", build))
+        PodV1Builder(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -91,7 +91,7 @@ impl<R1, R2> PodV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

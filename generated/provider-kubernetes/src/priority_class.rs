@@ -94,7 +94,7 @@ impl<R1, R2> PriorityClassBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> PriorityClassBuilder<R1, Provided> {
-        PriorityClassBuilder(self.0.nest("metadata", build))
+        PriorityClassBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

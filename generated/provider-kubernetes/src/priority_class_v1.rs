@@ -94,7 +94,7 @@ impl<R1, R2> PriorityClassV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> PriorityClassV1Builder<R1, Provided> {
-        PriorityClassV1Builder(self.0.nest("metadata", build))
+        PriorityClassV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

@@ -56,7 +56,7 @@ impl<R1, R2> ReplicationControllerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> ReplicationControllerBuilder<Provided, R2> {
-        ReplicationControllerBuilder(self.0.nest("metadata", build))
+        ReplicationControllerBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec defines the specification of the desired behavior of the replication controller. More
@@ -75,7 +75,7 @@ impl<R1, R2> ReplicationControllerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> ReplicationControllerBuilder<R1, Provided> {
-        ReplicationControllerBuilder(self.0.nest("spec", build))
+        ReplicationControllerBuilder(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -88,7 +88,7 @@ impl<R1, R2> ReplicationControllerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -56,7 +56,9 @@ impl<R1, R2> ReplicationControllerV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> ReplicationControllerV1Builder<Provided, R2> {
-        ReplicationControllerV1Builder(self.0.nest("metadata", build))
+        ReplicationControllerV1Builder(
+            self.0.set("metadata", build(Metadata::builder())),
+        )
     }
 
     /// Spec defines the specification of the desired behavior of the replication controller. More
@@ -75,7 +77,7 @@ impl<R1, R2> ReplicationControllerV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> ReplicationControllerV1Builder<R1, Provided> {
-        ReplicationControllerV1Builder(self.0.nest("spec", build))
+        ReplicationControllerV1Builder(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -88,7 +90,7 @@ impl<R1, R2> ReplicationControllerV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -53,7 +53,7 @@ impl<R1> ResourceQuotaV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> ResourceQuotaV1Builder<Provided> {
-        ResourceQuotaV1Builder(self.0.nest("metadata", build))
+        ResourceQuotaV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec defines the desired quota. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -66,7 +66,7 @@ impl<R1> ResourceQuotaV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -79,7 +79,7 @@ impl<R1> ResourceQuotaV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -47,7 +47,7 @@ impl<R1, R2> RoleBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> RoleBuilder<Provided, R2> {
-        RoleBuilder(self.0.nest("metadata", build))
+        RoleBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Rule defining a set of permissions for the role
@@ -62,7 +62,7 @@ impl<R1, R2> RoleBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Rule>) -> V,
     ) -> RoleBuilder<R1, Provided> {
-        RoleBuilder(self.0.push("rule", build))
+        RoleBuilder(self.0.push("rule", build(Rule::builder())))
     }
 }
 

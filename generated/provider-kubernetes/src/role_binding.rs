@@ -54,7 +54,7 @@ impl<R1, R2, R3> RoleBindingBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> RoleBindingBuilder<Provided, R2, R3> {
-        RoleBindingBuilder(self.0.nest("metadata", build))
+        RoleBindingBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// RoleRef references the Role for this binding
@@ -72,7 +72,7 @@ impl<R1, R2, R3> RoleBindingBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<RoleRef>) -> V,
     ) -> RoleBindingBuilder<R1, Provided, R3> {
-        RoleBindingBuilder(self.0.nest("role_ref", build))
+        RoleBindingBuilder(self.0.set("role_ref", build(RoleRef::builder())))
     }
 
     /// Subjects defines the entities to bind a Role to.
@@ -90,7 +90,7 @@ impl<R1, R2, R3> RoleBindingBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Subject>) -> V,
     ) -> RoleBindingBuilder<R1, R2, Provided> {
-        RoleBindingBuilder(self.0.push("subject", build))
+        RoleBindingBuilder(self.0.push("subject", build(Subject::builder())))
     }
 }
 

@@ -54,7 +54,7 @@ impl<R1, R2, R3> RoleBindingV1Builder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> RoleBindingV1Builder<Provided, R2, R3> {
-        RoleBindingV1Builder(self.0.nest("metadata", build))
+        RoleBindingV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// RoleRef references the Role for this binding
@@ -72,7 +72,7 @@ impl<R1, R2, R3> RoleBindingV1Builder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<RoleRef>) -> V,
     ) -> RoleBindingV1Builder<R1, Provided, R3> {
-        RoleBindingV1Builder(self.0.nest("role_ref", build))
+        RoleBindingV1Builder(self.0.set("role_ref", build(RoleRef::builder())))
     }
 
     /// Subjects defines the entities to bind a Role to.
@@ -90,7 +90,7 @@ impl<R1, R2, R3> RoleBindingV1Builder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Subject>) -> V,
     ) -> RoleBindingV1Builder<R1, R2, Provided> {
-        RoleBindingV1Builder(self.0.push("subject", build))
+        RoleBindingV1Builder(self.0.push("subject", build(Subject::builder())))
     }
 }
 

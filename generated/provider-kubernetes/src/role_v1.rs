@@ -50,7 +50,7 @@ impl<R1, R2> RoleV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> RoleV1Builder<Provided, R2> {
-        RoleV1Builder(self.0.nest("metadata", build))
+        RoleV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Rule defining a set of permissions for the role
@@ -65,7 +65,7 @@ impl<R1, R2> RoleV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Rule>) -> V,
     ) -> RoleV1Builder<R1, Provided> {
-        RoleV1Builder(self.0.push("rule", build))
+        RoleV1Builder(self.0.push("rule", build(Rule::builder())))
     }
 }
 

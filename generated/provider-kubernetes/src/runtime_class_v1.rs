@@ -61,7 +61,7 @@ impl<R1, R2> RuntimeClassV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> RuntimeClassV1Builder<R1, Provided> {
-        RuntimeClassV1Builder(self.0.nest("metadata", build))
+        RuntimeClassV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

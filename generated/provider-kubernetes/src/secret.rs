@@ -133,7 +133,7 @@ impl<R1> SecretBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> SecretBuilder<Provided> {
-        SecretBuilder(self.0.nest("metadata", build))
+        SecretBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// `timeouts`.
@@ -146,7 +146,7 @@ impl<R1> SecretBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -70,7 +70,7 @@ impl<R1, R2> SecretV1DataBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> SecretV1DataBuilder<R1, Provided> {
-        SecretV1DataBuilder(self.0.nest("metadata", build))
+        SecretV1DataBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

@@ -63,7 +63,7 @@ impl<R1, R2> ServiceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> ServiceBuilder<Provided, R2> {
-        ServiceBuilder(self.0.nest("metadata", build))
+        ServiceBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec defines the behavior of a service. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -78,7 +78,7 @@ impl<R1, R2> ServiceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> ServiceBuilder<R1, Provided> {
-        ServiceBuilder(self.0.nest("spec", build))
+        ServiceBuilder(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -91,7 +91,7 @@ impl<R1, R2> ServiceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

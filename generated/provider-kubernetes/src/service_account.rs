@@ -65,7 +65,7 @@ impl<R1> ServiceAccountBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ImagePullSecret>) -> V,
     ) -> Self {
-        Self(self.0.add("image_pull_secret", build))
+        Self(self.0.add("image_pull_secret", build(ImagePullSecret::builder())))
     }
 
     /// Standard service account's metadata. More info: <https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata>
@@ -83,7 +83,7 @@ impl<R1> ServiceAccountBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> ServiceAccountBuilder<Provided> {
-        ServiceAccountBuilder(self.0.nest("metadata", build))
+        ServiceAccountBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// A list of secrets allowed to be used by pods running using this Service Account. More info: <https://kubernetes.io/docs/concepts/configuration/secret>
@@ -96,7 +96,7 @@ impl<R1> ServiceAccountBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Secret>) -> V,
     ) -> Self {
-        Self(self.0.add("secret", build))
+        Self(self.0.add("secret", build(Secret::builder())))
     }
 
     /// `timeouts`.
@@ -109,7 +109,7 @@ impl<R1> ServiceAccountBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -63,7 +63,7 @@ impl<R1, R2> ServiceV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> ServiceV1Builder<Provided, R2> {
-        ServiceV1Builder(self.0.nest("metadata", build))
+        ServiceV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec defines the behavior of a service. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -78,7 +78,7 @@ impl<R1, R2> ServiceV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> ServiceV1Builder<R1, Provided> {
-        ServiceV1Builder(self.0.nest("spec", build))
+        ServiceV1Builder(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -91,7 +91,7 @@ impl<R1, R2> ServiceV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

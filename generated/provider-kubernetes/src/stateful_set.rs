@@ -66,7 +66,7 @@ impl<R1, R2> StatefulSetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> StatefulSetBuilder<Provided, R2> {
-        StatefulSetBuilder(self.0.nest("metadata", build))
+        StatefulSetBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec defines the desired identities of pods in this set.
@@ -81,7 +81,7 @@ impl<R1, R2> StatefulSetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> StatefulSetBuilder<R1, Provided> {
-        StatefulSetBuilder(self.0.nest("spec", build))
+        StatefulSetBuilder(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -94,7 +94,7 @@ impl<R1, R2> StatefulSetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

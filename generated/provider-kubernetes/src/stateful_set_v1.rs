@@ -66,7 +66,7 @@ impl<R1, R2> StatefulSetV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> StatefulSetV1Builder<Provided, R2> {
-        StatefulSetV1Builder(self.0.nest("metadata", build))
+        StatefulSetV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec defines the desired identities of pods in this set.
@@ -84,7 +84,7 @@ impl<R1, R2> StatefulSetV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> StatefulSetV1Builder<R1, Provided> {
-        StatefulSetV1Builder(self.0.nest("spec", build))
+        StatefulSetV1Builder(self.0.set("spec", build(Spec::builder())))
     }
 
     /// `timeouts`.
@@ -97,7 +97,7 @@ impl<R1, R2> StatefulSetV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -99,7 +99,7 @@ impl<R1, R2> StorageClassBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AllowedTopologies>) -> V,
     ) -> Self {
-        Self(self.0.nest("allowed_topologies", build))
+        Self(self.0.set("allowed_topologies", build(AllowedTopologies::builder())))
     }
 
     /// Standard storage class's metadata. More info: <https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata>
@@ -117,7 +117,7 @@ impl<R1, R2> StorageClassBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> StorageClassBuilder<R1, Provided> {
-        StorageClassBuilder(self.0.nest("metadata", build))
+        StorageClassBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

@@ -47,7 +47,7 @@ impl<R1> TokenRequestV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> TokenRequestV1Builder<Provided> {
-        TokenRequestV1Builder(self.0.nest("metadata", build))
+        TokenRequestV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// `spec`.
@@ -60,7 +60,7 @@ impl<R1> TokenRequestV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(Spec::builder())))
     }
 }
 

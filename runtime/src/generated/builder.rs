@@ -11,9 +11,6 @@ use crate::value::{IntoOptional, IntoValue, Slot, Value};
 pub trait Buildable: Struct {
     /// The builder with nothing set.
     type Builder;
-
-    #[doc(hidden)]
-    fn new_builder() -> Self::Builder;
 }
 
 /// The builder of `T` with nothing set: what `T::builder()` returns, and `_with` closures take.
@@ -64,47 +61,24 @@ impl<State> Draft<State> {
         })
     }
 
-    /// Sets a struct, built by `build`.
-    pub fn nest<T: Buildable, V: IntoValue<T>, Next>(
-        self,
-        name: &str,
-        build: impl FnOnce(T::Builder) -> V,
-    ) -> Draft<Next> {
-        self.set(name, build(T::new_builder()))
+    /// Appends to a list.
+    pub fn push<T: Type, Next>(self, name: &str, item: impl IntoValue<T>) -> Draft<Next> {
+        self.change(name, |list: &mut Value<List<T>>| list.push(item))
     }
 
-    /// Appends a struct to a list.
-    pub fn push<T: Buildable, V: IntoValue<T>, Next>(
-        self,
-        name: &str,
-        build: impl FnOnce(T::Builder) -> V,
-    ) -> Draft<Next> {
-        self.change(name, |list: &mut Value<List<T>>| {
-            list.push(build(T::new_builder()))
-        })
+    /// Adds to a set.
+    pub fn add<T: Type, Next>(self, name: &str, item: impl IntoValue<T>) -> Draft<Next> {
+        self.change(name, |set: &mut Value<Set<T>>| set.push(item))
     }
 
-    /// Adds a struct to a set.
-    pub fn add<T: Buildable, V: IntoValue<T>, Next>(
-        self,
-        name: &str,
-        build: impl FnOnce(T::Builder) -> V,
-    ) -> Draft<Next> {
-        self.change(name, |set: &mut Value<Set<T>>| {
-            set.push(build(T::new_builder()))
-        })
-    }
-
-    /// Puts a struct into a map.
-    pub fn insert<T: Buildable, V: IntoValue<T>, Next>(
+    /// Puts a value into a map.
+    pub fn insert<T: Type, Next>(
         self,
         name: &str,
         key: &str,
-        build: impl FnOnce(T::Builder) -> V,
+        value: impl IntoValue<T>,
     ) -> Draft<Next> {
-        self.change(name, |map: &mut Value<Map<T>>| {
-            map.insert(key, build(T::new_builder()))
-        })
+        self.change(name, |map: &mut Value<Map<T>>| map.insert(key, value))
     }
 
     /// Sets the keys that the schema does not list.
@@ -170,11 +144,6 @@ macro_rules! __impl_builder {
 
         impl $crate::Buildable for $name {
             type Builder = $start;
-
-            #[inline]
-            fn new_builder() -> $start {
-                Self::builder()
-            }
         }
 
         #[allow(non_camel_case_types)]

@@ -52,7 +52,9 @@ impl<R1> CloudIdentityGroupLookupBuilder<R1> {
         self,
         build: impl FnOnce(Builder<GroupKey>) -> V,
     ) -> CloudIdentityGroupLookupBuilder<Provided> {
-        CloudIdentityGroupLookupBuilder(self.0.nest("group_key", build))
+        CloudIdentityGroupLookupBuilder(
+            self.0.set("group_key", build(GroupKey::builder())),
+        )
     }
 }
 

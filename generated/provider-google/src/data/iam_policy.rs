@@ -38,7 +38,7 @@ impl IamPolicyBuilder {
         self,
         build: impl FnOnce(Builder<AuditConfig>) -> V,
     ) -> Self {
-        Self(self.0.add("audit_config", build))
+        Self(self.0.add("audit_config", build(AuditConfig::builder())))
     }
 
     /// `binding`.
@@ -51,7 +51,7 @@ impl IamPolicyBuilder {
         self,
         build: impl FnOnce(Builder<Binding>) -> V,
     ) -> Self {
-        Self(self.0.add("binding", build))
+        Self(self.0.add("binding", build(Binding::builder())))
     }
 }
 

@@ -108,7 +108,7 @@ impl AccessBuilder {
         self,
         build: impl FnOnce(Builder<Dataset>) -> V,
     ) -> Self {
-        Self(self.0.nest("dataset", build))
+        Self(self.0.set("dataset", build(Dataset::builder())))
     }
 
     /// A routine from a different dataset to grant access to. Queries
@@ -125,7 +125,7 @@ impl AccessBuilder {
         self,
         build: impl FnOnce(Builder<Routine>) -> V,
     ) -> Self {
-        Self(self.0.nest("routine", build))
+        Self(self.0.set("routine", build(Routine::builder())))
     }
 
     /// A view from a different dataset to grant access to. Queries
@@ -142,7 +142,7 @@ impl AccessBuilder {
         self,
         build: impl FnOnce(Builder<View>) -> V,
     ) -> Self {
-        Self(self.0.nest("view", build))
+        Self(self.0.set("view", build(View::builder())))
     }
 }
 

@@ -49,7 +49,9 @@ impl AccessBoundaryRuleBuilder {
         self,
         build: impl FnOnce(Builder<AvailabilityCondition>) -> V,
     ) -> Self {
-        Self(self.0.nest("availability_condition", build))
+        Self(
+            self.0.set("availability_condition", build(AvailabilityCondition::builder())),
+        )
     }
 }
 

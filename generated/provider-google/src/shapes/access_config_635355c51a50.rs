@@ -43,7 +43,9 @@ impl<R1> AccessConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NetworkConfigs>) -> V,
     ) -> AccessConfigBuilder<Provided> {
-        AccessConfigBuilder(self.0.push("network_configs", build))
+        AccessConfigBuilder(
+            self.0.push("network_configs", build(NetworkConfigs::builder())),
+        )
     }
 }
 

@@ -72,7 +72,7 @@ impl<R1, R2> AccessLevelsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Basic>) -> V,
     ) -> Self {
-        Self(self.0.nest("basic", build))
+        Self(self.0.set("basic", build(Basic::builder())))
     }
 
     /// Custom access level conditions are set using the Cloud Common Expression Language to
@@ -87,7 +87,7 @@ impl<R1, R2> AccessLevelsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Custom>) -> V,
     ) -> Self {
-        Self(self.0.nest("custom", build))
+        Self(self.0.set("custom", build(Custom::builder())))
     }
 }
 

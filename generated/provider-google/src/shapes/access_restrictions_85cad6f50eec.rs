@@ -44,7 +44,7 @@ impl AccessRestrictionsBuilder {
         self,
         build: impl FnOnce(Builder<AllowedServices>) -> V,
     ) -> Self {
-        Self(self.0.push("allowed_services", build))
+        Self(self.0.push("allowed_services", build(AllowedServices::builder())))
     }
 }
 

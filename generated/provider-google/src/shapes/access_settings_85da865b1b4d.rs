@@ -70,7 +70,14 @@ impl AccessSettingsBuilder {
         self,
         build: impl FnOnce(Builder<AllowedDomainsSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("allowed_domains_settings", build))
+        Self(
+            self
+                .0
+                .set(
+                    "allowed_domains_settings",
+                    build(AllowedDomainsSettings::builder()),
+                ),
+        )
     }
 
     /// Configuration to allow cross-origin requests via IAP.
@@ -83,7 +90,7 @@ impl AccessSettingsBuilder {
         self,
         build: impl FnOnce(Builder<CorsSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("cors_settings", build))
+        Self(self.0.set("cors_settings", build(CorsSettings::builder())))
     }
 
     /// GCIP claims and endpoint configurations for 3p identity providers.
@@ -96,7 +103,7 @@ impl AccessSettingsBuilder {
         self,
         build: impl FnOnce(Builder<GcipSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("gcip_settings", build))
+        Self(self.0.set("gcip_settings", build(GcipSettings::builder())))
     }
 
     /// Settings to configure IAP's OAuth behavior.
@@ -109,7 +116,7 @@ impl AccessSettingsBuilder {
         self,
         build: impl FnOnce(Builder<OauthSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("oauth_settings", build))
+        Self(self.0.set("oauth_settings", build(OauthSettings::builder())))
     }
 
     /// Settings to configure reauthentication policies in IAP.
@@ -122,7 +129,7 @@ impl AccessSettingsBuilder {
         self,
         build: impl FnOnce(Builder<ReauthSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("reauth_settings", build))
+        Self(self.0.set("reauth_settings", build(ReauthSettings::builder())))
     }
 
     /// Settings to configure the workforce identity federation, including workforce pools
@@ -139,7 +146,14 @@ impl AccessSettingsBuilder {
         self,
         build: impl FnOnce(Builder<WorkforceIdentitySettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("workforce_identity_settings", build))
+        Self(
+            self
+                .0
+                .set(
+                    "workforce_identity_settings",
+                    build(WorkforceIdentitySettings::builder()),
+                ),
+        )
     }
 }
 

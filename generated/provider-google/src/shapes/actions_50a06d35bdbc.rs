@@ -36,7 +36,7 @@ impl ActionsBuilder {
         self,
         build: impl FnOnce(Builder<ExportData>) -> V,
     ) -> Self {
-        Self(self.0.nest("export_data", build))
+        Self(self.0.set("export_data", build(ExportData::builder())))
     }
 
     /// Publish a message into the Pub/Sub topic.
@@ -52,7 +52,7 @@ impl ActionsBuilder {
         self,
         build: impl FnOnce(Builder<PubSubNotification>) -> V,
     ) -> Self {
-        Self(self.0.nest("pub_sub_notification", build))
+        Self(self.0.set("pub_sub_notification", build(PubSubNotification::builder())))
     }
 
     /// Publish a message into the Pub/Sub topic.
@@ -65,7 +65,7 @@ impl ActionsBuilder {
         self,
         build: impl FnOnce(Builder<TagResources>) -> V,
     ) -> Self {
-        Self(self.0.nest("tag_resources", build))
+        Self(self.0.set("tag_resources", build(TagResources::builder())))
     }
 }
 

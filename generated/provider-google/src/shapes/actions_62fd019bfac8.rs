@@ -56,7 +56,7 @@ impl ActionsBuilder {
         self,
         build: impl FnOnce(Builder<Deidentify>) -> V,
     ) -> Self {
-        Self(self.0.nest("deidentify", build))
+        Self(self.0.set("deidentify", build(Deidentify::builder())))
     }
 
     /// Sends an email when the job completes. The email goes to IAM project owners and technical
@@ -73,7 +73,11 @@ impl ActionsBuilder {
         self,
         build: impl FnOnce(Builder<JobNotificationEmails>) -> V,
     ) -> Self {
-        Self(self.0.nest("job_notification_emails", build))
+        Self(
+            self
+                .0
+                .set("job_notification_emails", build(JobNotificationEmails::builder())),
+        )
     }
 
     /// Publish a message into a given Pub/Sub topic when the job completes.
@@ -86,7 +90,7 @@ impl ActionsBuilder {
         self,
         build: impl FnOnce(Builder<PubSub>) -> V,
     ) -> Self {
-        Self(self.0.nest("pub_sub", build))
+        Self(self.0.set("pub_sub", build(PubSub::builder())))
     }
 
     /// Publish findings of a DlpJob to Data Catalog.
@@ -104,7 +108,14 @@ impl ActionsBuilder {
         self,
         build: impl FnOnce(Builder<PublishFindingsToCloudDataCatalog>) -> V,
     ) -> Self {
-        Self(self.0.nest("publish_findings_to_cloud_data_catalog", build))
+        Self(
+            self
+                .0
+                .set(
+                    "publish_findings_to_cloud_data_catalog",
+                    build(PublishFindingsToCloudDataCatalog::builder()),
+                ),
+        )
     }
 
     /// Publish the result summary of a DlpJob to the Cloud Security Command Center.
@@ -120,7 +131,9 @@ impl ActionsBuilder {
         self,
         build: impl FnOnce(Builder<PublishSummaryToCscc>) -> V,
     ) -> Self {
-        Self(self.0.nest("publish_summary_to_cscc", build))
+        Self(
+            self.0.set("publish_summary_to_cscc", build(PublishSummaryToCscc::builder())),
+        )
     }
 
     /// Enable Stackdriver metric dlp.googleapis.com/findingCount.
@@ -136,7 +149,9 @@ impl ActionsBuilder {
         self,
         build: impl FnOnce(Builder<PublishToStackdriver>) -> V,
     ) -> Self {
-        Self(self.0.nest("publish_to_stackdriver", build))
+        Self(
+            self.0.set("publish_to_stackdriver", build(PublishToStackdriver::builder())),
+        )
     }
 
     /// If set, the detailed findings will be persisted to the specified OutputStorageConfig. Only a
@@ -150,7 +165,7 @@ impl ActionsBuilder {
         self,
         build: impl FnOnce(Builder<SaveFindings>) -> V,
     ) -> Self {
-        Self(self.0.nest("save_findings", build))
+        Self(self.0.set("save_findings", build(SaveFindings::builder())))
     }
 }
 

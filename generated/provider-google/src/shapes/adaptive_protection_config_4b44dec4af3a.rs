@@ -33,7 +33,14 @@ impl AdaptiveProtectionConfigBuilder {
         self,
         build: impl FnOnce(Builder<Layer7DdosDefenseConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("layer_7_ddos_defense_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "layer_7_ddos_defense_config",
+                    build(Layer7DdosDefenseConfig::builder()),
+                ),
+        )
     }
 }
 

@@ -67,7 +67,7 @@ impl<R1, R2, R3> AdditionalExtensionsBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ObjectId>) -> V,
     ) -> AdditionalExtensionsBuilder<R1, R2, Provided> {
-        AdditionalExtensionsBuilder(self.0.nest("object_id", build))
+        AdditionalExtensionsBuilder(self.0.set("object_id", build(ObjectId::builder())))
     }
 }
 

@@ -58,7 +58,7 @@ impl<R1, R2> AdditionalExtensionsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ObjectId>) -> V,
     ) -> AdditionalExtensionsBuilder<R1, Provided> {
-        AdditionalExtensionsBuilder(self.0.nest("object_id", build))
+        AdditionalExtensionsBuilder(self.0.set("object_id", build(ObjectId::builder())))
     }
 }
 

@@ -71,7 +71,7 @@ impl<R1> AdditionalVariableBuilder<R1> {
         self,
         build: impl FnOnce(Builder<EncryptionKeyValue>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption_key_value", build))
+        Self(self.0.set("encryption_key_value", build(EncryptionKeyValue::builder())))
     }
 
     /// Secret value of configVariable
@@ -84,7 +84,7 @@ impl<R1> AdditionalVariableBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SecretValue>) -> V,
     ) -> Self {
-        Self(self.0.nest("secret_value", build))
+        Self(self.0.set("secret_value", build(SecretValue::builder())))
     }
 }
 

@@ -112,7 +112,7 @@ impl AddonsConfigBuilder {
         self,
         build: impl FnOnce(Builder<CloudrunConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloudrun_config", build))
+        Self(self.0.set("cloudrun_config", build(CloudrunConfig::builder())))
     }
 
     /// The of the Config Connector addon.
@@ -128,7 +128,11 @@ impl AddonsConfigBuilder {
         self,
         build: impl FnOnce(Builder<ConfigConnectorConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("config_connector_config", build))
+        Self(
+            self
+                .0
+                .set("config_connector_config", build(ConfigConnectorConfig::builder())),
+        )
     }
 
     /// The status of the NodeLocal DNSCache addon. It is disabled by default. Set enabled = true to
@@ -142,7 +146,7 @@ impl AddonsConfigBuilder {
         self,
         build: impl FnOnce(Builder<DnsCacheConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("dns_cache_config", build))
+        Self(self.0.set("dns_cache_config", build(DnsCacheConfig::builder())))
     }
 
     /// Whether this cluster should enable the Google Compute Engine Persistent Disk Container
@@ -160,7 +164,14 @@ impl AddonsConfigBuilder {
     pub fn gce_persistent_disk_csi_driver_config_with<
         V: IntoValue<GcePersistentDiskCsiDriverConfig>,
     >(self, build: impl FnOnce(Builder<GcePersistentDiskCsiDriverConfig>) -> V) -> Self {
-        Self(self.0.nest("gce_persistent_disk_csi_driver_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "gce_persistent_disk_csi_driver_config",
+                    build(GcePersistentDiskCsiDriverConfig::builder()),
+                ),
+        )
     }
 
     /// The status of the Filestore CSI driver addon, which allows the usage of filestore instance
@@ -177,7 +188,14 @@ impl AddonsConfigBuilder {
     pub fn gcp_filestore_csi_driver_config_with<
         V: IntoValue<GcpFilestoreCsiDriverConfig>,
     >(self, build: impl FnOnce(Builder<GcpFilestoreCsiDriverConfig>) -> V) -> Self {
-        Self(self.0.nest("gcp_filestore_csi_driver_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "gcp_filestore_csi_driver_config",
+                    build(GcpFilestoreCsiDriverConfig::builder()),
+                ),
+        )
     }
 
     /// The status of the GCS Fuse CSI driver addon, which allows the usage of gcs bucket as
@@ -194,7 +212,14 @@ impl AddonsConfigBuilder {
         self,
         build: impl FnOnce(Builder<GcsFuseCsiDriverConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("gcs_fuse_csi_driver_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "gcs_fuse_csi_driver_config",
+                    build(GcsFuseCsiDriverConfig::builder()),
+                ),
+        )
     }
 
     /// The status of the Backup for GKE Agent addon. It is disabled by default. Set enabled = true
@@ -211,7 +236,9 @@ impl AddonsConfigBuilder {
         self,
         build: impl FnOnce(Builder<GkeBackupAgentConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("gke_backup_agent_config", build))
+        Self(
+            self.0.set("gke_backup_agent_config", build(GkeBackupAgentConfig::builder())),
+        )
     }
 
     /// The status of the Horizontal Pod Autoscaling addon, which increases or decreases the number
@@ -230,7 +257,14 @@ impl AddonsConfigBuilder {
         self,
         build: impl FnOnce(Builder<HorizontalPodAutoscaling>) -> V,
     ) -> Self {
-        Self(self.0.nest("horizontal_pod_autoscaling", build))
+        Self(
+            self
+                .0
+                .set(
+                    "horizontal_pod_autoscaling",
+                    build(HorizontalPodAutoscaling::builder()),
+                ),
+        )
     }
 
     /// The status of the HTTP (L7) load balancing controller addon, which makes it easy to set up
@@ -248,7 +282,7 @@ impl AddonsConfigBuilder {
         self,
         build: impl FnOnce(Builder<HttpLoadBalancing>) -> V,
     ) -> Self {
-        Self(self.0.nest("http_load_balancing", build))
+        Self(self.0.set("http_load_balancing", build(HttpLoadBalancing::builder())))
     }
 
     /// Whether we should enable the network policy addon for the master. This must be enabled in
@@ -268,7 +302,7 @@ impl AddonsConfigBuilder {
         self,
         build: impl FnOnce(Builder<NetworkPolicyConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("network_policy_config", build))
+        Self(self.0.set("network_policy_config", build(NetworkPolicyConfig::builder())))
     }
 
     /// The status of the Parallelstore CSI driver addon, which allows the usage of Parallelstore
@@ -284,7 +318,14 @@ impl AddonsConfigBuilder {
     pub fn parallelstore_csi_driver_config_with<
         V: IntoValue<ParallelstoreCsiDriverConfig>,
     >(self, build: impl FnOnce(Builder<ParallelstoreCsiDriverConfig>) -> V) -> Self {
-        Self(self.0.nest("parallelstore_csi_driver_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "parallelstore_csi_driver_config",
+                    build(ParallelstoreCsiDriverConfig::builder()),
+                ),
+        )
     }
 
     /// The status of the Ray Operator addon, which enabled management of Ray AI/ML jobs on GKE.
@@ -303,7 +344,7 @@ impl AddonsConfigBuilder {
         self,
         build: impl FnOnce(Builder<RayOperatorConfig>) -> V,
     ) -> Self {
-        Self(self.0.push("ray_operator_config", build))
+        Self(self.0.push("ray_operator_config", build(RayOperatorConfig::builder())))
     }
 
     /// The status of the Stateful HA addon, which provides automatic configurable failover for
@@ -317,7 +358,7 @@ impl AddonsConfigBuilder {
         self,
         build: impl FnOnce(Builder<StatefulHaConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("stateful_ha_config", build))
+        Self(self.0.set("stateful_ha_config", build(StatefulHaConfig::builder())))
     }
 }
 

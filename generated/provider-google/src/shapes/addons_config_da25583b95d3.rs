@@ -53,7 +53,9 @@ impl AddonsConfigBuilder {
         self,
         build: impl FnOnce(Builder<AdvancedApiOpsConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("advanced_api_ops_config", build))
+        Self(
+            self.0.set("advanced_api_ops_config", build(AdvancedApiOpsConfig::builder())),
+        )
     }
 
     /// Configuration for the Monetization add-on.
@@ -69,7 +71,7 @@ impl AddonsConfigBuilder {
         self,
         build: impl FnOnce(Builder<ApiSecurityConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("api_security_config", build))
+        Self(self.0.set("api_security_config", build(ApiSecurityConfig::builder())))
     }
 
     /// Configuration for the Monetization add-on.
@@ -85,7 +87,14 @@ impl AddonsConfigBuilder {
         self,
         build: impl FnOnce(Builder<ConnectorsPlatformConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("connectors_platform_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "connectors_platform_config",
+                    build(ConnectorsPlatformConfig::builder()),
+                ),
+        )
     }
 
     /// Configuration for the Monetization add-on.
@@ -101,7 +110,7 @@ impl AddonsConfigBuilder {
         self,
         build: impl FnOnce(Builder<IntegrationConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("integration_config", build))
+        Self(self.0.set("integration_config", build(IntegrationConfig::builder())))
     }
 
     /// Configuration for the Monetization add-on.
@@ -117,7 +126,7 @@ impl AddonsConfigBuilder {
         self,
         build: impl FnOnce(Builder<MonetizationConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("monetization_config", build))
+        Self(self.0.set("monetization_config", build(MonetizationConfig::builder())))
     }
 }
 

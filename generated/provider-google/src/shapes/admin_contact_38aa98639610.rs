@@ -72,7 +72,9 @@ impl<R1, R2, R3> AdminContactBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<PostalAddress>) -> V,
     ) -> AdminContactBuilder<R1, R2, Provided> {
-        AdminContactBuilder(self.0.nest("postal_address", build))
+        AdminContactBuilder(
+            self.0.set("postal_address", build(PostalAddress::builder())),
+        )
     }
 }
 

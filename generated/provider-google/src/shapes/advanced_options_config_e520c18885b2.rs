@@ -55,7 +55,7 @@ impl AdvancedOptionsConfigBuilder {
         self,
         build: impl FnOnce(Builder<JsonCustomConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("json_custom_config", build))
+        Self(self.0.set("json_custom_config", build(JsonCustomConfig::builder())))
     }
 }
 

@@ -40,7 +40,7 @@ impl AdvancedSettingsBuilder {
         self,
         build: impl FnOnce(Builder<DtmfSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("dtmf_settings", build))
+        Self(self.0.set("dtmf_settings", build(DtmfSettings::builder())))
     }
 }
 

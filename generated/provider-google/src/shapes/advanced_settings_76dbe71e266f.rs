@@ -64,7 +64,14 @@ impl AdvancedSettingsBuilder {
         self,
         build: impl FnOnce(Builder<AudioExportGcsDestination>) -> V,
     ) -> Self {
-        Self(self.0.nest("audio_export_gcs_destination", build))
+        Self(
+            self
+                .0
+                .set(
+                    "audio_export_gcs_destination",
+                    build(AudioExportGcsDestination::builder()),
+                ),
+        )
     }
 
     /// Define behaviors for DTMF (dual tone multi frequency). DTMF settings does not override each
@@ -83,7 +90,7 @@ impl AdvancedSettingsBuilder {
         self,
         build: impl FnOnce(Builder<DtmfSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("dtmf_settings", build))
+        Self(self.0.set("dtmf_settings", build(DtmfSettings::builder())))
     }
 
     /// Settings for logging. Settings for Dialogflow History, Contact Center messages, StackDriver
@@ -98,7 +105,7 @@ impl AdvancedSettingsBuilder {
         self,
         build: impl FnOnce(Builder<LoggingSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("logging_settings", build))
+        Self(self.0.set("logging_settings", build(LoggingSettings::builder())))
     }
 
     /// Settings for speech to text detection. Exposed at the following levels:
@@ -115,7 +122,7 @@ impl AdvancedSettingsBuilder {
         self,
         build: impl FnOnce(Builder<SpeechSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("speech_settings", build))
+        Self(self.0.set("speech_settings", build(SpeechSettings::builder())))
     }
 }
 

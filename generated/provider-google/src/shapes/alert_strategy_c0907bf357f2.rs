@@ -55,7 +55,14 @@ impl AlertStrategyBuilder {
         self,
         build: impl FnOnce(Builder<NotificationChannelStrategy>) -> V,
     ) -> Self {
-        Self(self.0.push("notification_channel_strategy", build))
+        Self(
+            self
+                .0
+                .push(
+                    "notification_channel_strategy",
+                    build(NotificationChannelStrategy::builder()),
+                ),
+        )
     }
 
     /// Required for alert policies with a LogMatch condition.
@@ -72,7 +79,11 @@ impl AlertStrategyBuilder {
         self,
         build: impl FnOnce(Builder<NotificationRateLimit>) -> V,
     ) -> Self {
-        Self(self.0.nest("notification_rate_limit", build))
+        Self(
+            self
+                .0
+                .set("notification_rate_limit", build(NotificationRateLimit::builder())),
+        )
     }
 }
 

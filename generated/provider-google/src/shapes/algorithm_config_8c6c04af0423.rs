@@ -38,7 +38,7 @@ impl AlgorithmConfigBuilder {
         self,
         build: impl FnOnce(Builder<BruteForceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("brute_force_config", build))
+        Self(self.0.set("brute_force_config", build(BruteForceConfig::builder())))
     }
 
     /// Configuration options for using the tree-AH algorithm (Shallow tree + Asymmetric Hashing).
@@ -52,7 +52,7 @@ impl AlgorithmConfigBuilder {
         self,
         build: impl FnOnce(Builder<TreeAhConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("tree_ah_config", build))
+        Self(self.0.set("tree_ah_config", build(TreeAhConfig::builder())))
     }
 }
 

@@ -33,7 +33,7 @@ impl AllowedKeyTypesBuilder {
         self,
         build: impl FnOnce(Builder<EllipticCurve>) -> V,
     ) -> Self {
-        Self(self.0.nest("elliptic_curve", build))
+        Self(self.0.set("elliptic_curve", build(EllipticCurve::builder())))
     }
 
     /// Describes an RSA key that may be used in a Certificate issued from a CaPool.
@@ -46,7 +46,7 @@ impl AllowedKeyTypesBuilder {
         self,
         build: impl FnOnce(Builder<Rsa>) -> V,
     ) -> Self {
-        Self(self.0.nest("rsa", build))
+        Self(self.0.set("rsa", build(Rsa::builder())))
     }
 }
 

@@ -39,7 +39,7 @@ impl<R1> AlloydbBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Settings>) -> V,
     ) -> Self {
-        Self(self.0.nest("settings", build))
+        Self(self.0.set("settings", build(Settings::builder())))
     }
 }
 

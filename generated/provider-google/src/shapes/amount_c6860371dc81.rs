@@ -47,7 +47,7 @@ impl AmountBuilder {
         self,
         build: impl FnOnce(Builder<SpecifiedAmount>) -> V,
     ) -> Self {
-        Self(self.0.nest("specified_amount", build))
+        Self(self.0.set("specified_amount", build(SpecifiedAmount::builder())))
     }
 }
 

@@ -37,7 +37,9 @@ impl<R1> AndroidKeyRestrictionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AllowedApplications>) -> V,
     ) -> AndroidKeyRestrictionsBuilder<Provided> {
-        AndroidKeyRestrictionsBuilder(self.0.push("allowed_applications", build))
+        AndroidKeyRestrictionsBuilder(
+            self.0.push("allowed_applications", build(AllowedApplications::builder())),
+        )
     }
 }
 

@@ -70,7 +70,7 @@ impl<R1> AnimationFadeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Xy>) -> V,
     ) -> Self {
-        Self(self.0.nest("xy", build))
+        Self(self.0.set("xy", build(Xy::builder())))
     }
 }
 

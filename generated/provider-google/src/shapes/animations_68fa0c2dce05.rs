@@ -30,7 +30,7 @@ impl AnimationsBuilder {
         self,
         build: impl FnOnce(Builder<AnimationFade>) -> V,
     ) -> Self {
-        Self(self.0.nest("animation_fade", build))
+        Self(self.0.set("animation_fade", build(AnimationFade::builder())))
     }
 }
 

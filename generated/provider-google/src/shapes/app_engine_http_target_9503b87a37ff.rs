@@ -87,7 +87,7 @@ impl<R1> AppEngineHttpTargetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AppEngineRouting>) -> V,
     ) -> Self {
-        Self(self.0.nest("app_engine_routing", build))
+        Self(self.0.set("app_engine_routing", build(AppEngineRouting::builder())))
     }
 }
 

@@ -56,7 +56,14 @@ impl ApplicationSettingsBuilder {
         self,
         build: impl FnOnce(Builder<AccessDeniedPageSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("access_denied_page_settings", build))
+        Self(
+            self
+                .0
+                .set(
+                    "access_denied_page_settings",
+                    build(AccessDeniedPageSettings::builder()),
+                ),
+        )
     }
 
     /// Settings to configure attribute propagation.
@@ -71,7 +78,14 @@ impl ApplicationSettingsBuilder {
     pub fn attribute_propagation_settings_with<
         V: IntoValue<AttributePropagationSettings>,
     >(self, build: impl FnOnce(Builder<AttributePropagationSettings>) -> V) -> Self {
-        Self(self.0.nest("attribute_propagation_settings", build))
+        Self(
+            self
+                .0
+                .set(
+                    "attribute_propagation_settings",
+                    build(AttributePropagationSettings::builder()),
+                ),
+        )
     }
 
     /// Settings to configure IAP's behavior for a service mesh.
@@ -84,7 +98,7 @@ impl ApplicationSettingsBuilder {
         self,
         build: impl FnOnce(Builder<CsmSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("csm_settings", build))
+        Self(self.0.set("csm_settings", build(CsmSettings::builder())))
     }
 }
 

@@ -59,7 +59,9 @@ impl<R1> ApprovalWorkflowBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ManualApprovals>) -> V,
     ) -> ApprovalWorkflowBuilder<Provided> {
-        ApprovalWorkflowBuilder(self.0.nest("manual_approvals", build))
+        ApprovalWorkflowBuilder(
+            self.0.set("manual_approvals", build(ManualApprovals::builder())),
+        )
     }
 }
 

@@ -95,7 +95,7 @@ impl ArtifactsBuilder {
         self,
         build: impl FnOnce(Builder<MavenArtifacts>) -> V,
     ) -> Self {
-        Self(self.0.push("maven_artifacts", build))
+        Self(self.0.push("maven_artifacts", build(MavenArtifacts::builder())))
     }
 
     /// Npm package to upload to Artifact Registry upon successful completion of all build steps.
@@ -113,7 +113,7 @@ impl ArtifactsBuilder {
         self,
         build: impl FnOnce(Builder<NpmPackages>) -> V,
     ) -> Self {
-        Self(self.0.push("npm_packages", build))
+        Self(self.0.push("npm_packages", build(NpmPackages::builder())))
     }
 
     /// A list of objects to be uploaded to Cloud Storage upon successful completion of all build
@@ -135,7 +135,7 @@ impl ArtifactsBuilder {
         self,
         build: impl FnOnce(Builder<Objects>) -> V,
     ) -> Self {
-        Self(self.0.nest("objects", build))
+        Self(self.0.set("objects", build(Objects::builder())))
     }
 
     /// Python package to upload to Artifact Registry upon successful completion of all build steps.
@@ -157,7 +157,7 @@ impl ArtifactsBuilder {
         self,
         build: impl FnOnce(Builder<PythonPackages>) -> V,
     ) -> Self {
-        Self(self.0.push("python_packages", build))
+        Self(self.0.push("python_packages", build(PythonPackages::builder())))
     }
 }
 

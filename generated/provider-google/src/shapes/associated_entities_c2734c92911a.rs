@@ -50,7 +50,7 @@ impl<R1> AssociatedEntitiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AnthosClusters>) -> V,
     ) -> Self {
-        Self(self.0.push("anthos_clusters", build))
+        Self(self.0.push("anthos_clusters", build(AnthosClusters::builder())))
     }
 
     /// Optional. Information specifying GKE clusters as associated entities.
@@ -63,7 +63,7 @@ impl<R1> AssociatedEntitiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<GkeClusters>) -> V,
     ) -> Self {
-        Self(self.0.push("gke_clusters", build))
+        Self(self.0.push("gke_clusters", build(GkeClusters::builder())))
     }
 }
 

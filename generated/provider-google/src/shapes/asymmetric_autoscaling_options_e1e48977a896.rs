@@ -42,7 +42,9 @@ impl<R1, R2> AsymmetricAutoscalingOptionsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Overrides>) -> V,
     ) -> AsymmetricAutoscalingOptionsBuilder<Provided, R2> {
-        AsymmetricAutoscalingOptionsBuilder(self.0.nest("overrides", build))
+        AsymmetricAutoscalingOptionsBuilder(
+            self.0.set("overrides", build(Overrides::builder())),
+        )
     }
 
     /// A nested object resource.
@@ -60,7 +62,9 @@ impl<R1, R2> AsymmetricAutoscalingOptionsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ReplicaSelection>) -> V,
     ) -> AsymmetricAutoscalingOptionsBuilder<R1, Provided> {
-        AsymmetricAutoscalingOptionsBuilder(self.0.nest("replica_selection", build))
+        AsymmetricAutoscalingOptionsBuilder(
+            self.0.set("replica_selection", build(ReplicaSelection::builder())),
+        )
     }
 }
 

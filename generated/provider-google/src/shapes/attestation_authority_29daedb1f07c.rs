@@ -49,7 +49,7 @@ impl<R1> AttestationAuthorityBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Hint>) -> V,
     ) -> AttestationAuthorityBuilder<Provided> {
-        AttestationAuthorityBuilder(self.0.nest("hint", build))
+        AttestationAuthorityBuilder(self.0.set("hint", build(Hint::builder())))
     }
 }
 

@@ -66,7 +66,7 @@ impl<R1> AttestationAuthorityNoteBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PublicKeys>) -> V,
     ) -> Self {
-        Self(self.0.push("public_keys", build))
+        Self(self.0.push("public_keys", build(PublicKeys::builder())))
     }
 }
 

@@ -59,7 +59,7 @@ impl<R1, R2> AttestationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Signatures>) -> V,
     ) -> AttestationBuilder<R1, Provided> {
-        AttestationBuilder(self.0.add("signatures", build))
+        AttestationBuilder(self.0.add("signatures", build(Signatures::builder())))
     }
 }
 

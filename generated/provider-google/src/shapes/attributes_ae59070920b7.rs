@@ -49,7 +49,7 @@ impl AttributesBuilder {
         self,
         build: impl FnOnce(Builder<BusinessOwners>) -> V,
     ) -> Self {
-        Self(self.0.push("business_owners", build))
+        Self(self.0.push("business_owners", build(BusinessOwners::builder())))
     }
 
     /// Criticality of the Application, Service, or Workload
@@ -62,7 +62,7 @@ impl AttributesBuilder {
         self,
         build: impl FnOnce(Builder<Criticality>) -> V,
     ) -> Self {
-        Self(self.0.nest("criticality", build))
+        Self(self.0.set("criticality", build(Criticality::builder())))
     }
 
     /// Developer team that owns development and coding.
@@ -78,7 +78,7 @@ impl AttributesBuilder {
         self,
         build: impl FnOnce(Builder<DeveloperOwners>) -> V,
     ) -> Self {
-        Self(self.0.push("developer_owners", build))
+        Self(self.0.push("developer_owners", build(DeveloperOwners::builder())))
     }
 
     /// Environment of the Application, Service, or Workload
@@ -91,7 +91,7 @@ impl AttributesBuilder {
         self,
         build: impl FnOnce(Builder<Environment>) -> V,
     ) -> Self {
-        Self(self.0.nest("environment", build))
+        Self(self.0.set("environment", build(Environment::builder())))
     }
 
     /// Operator team that ensures runtime and operations.
@@ -107,7 +107,7 @@ impl AttributesBuilder {
         self,
         build: impl FnOnce(Builder<OperatorOwners>) -> V,
     ) -> Self {
-        Self(self.0.push("operator_owners", build))
+        Self(self.0.push("operator_owners", build(OperatorOwners::builder())))
     }
 }
 

@@ -43,7 +43,9 @@ impl<R1, R2> AuditConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AuditLogConfigs>) -> V,
     ) -> AuditConfigBuilder<R1, Provided> {
-        AuditConfigBuilder(self.0.add("audit_log_configs", build))
+        AuditConfigBuilder(
+            self.0.add("audit_log_configs", build(AuditLogConfigs::builder())),
+        )
     }
 }
 

@@ -59,7 +59,7 @@ impl<R1, R2> AuthConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AdditionalVariable>) -> V,
     ) -> Self {
-        Self(self.0.push("additional_variable", build))
+        Self(self.0.push("additional_variable", build(AdditionalVariable::builder())))
     }
 
     /// User password for Authentication.
@@ -77,7 +77,7 @@ impl<R1, R2> AuthConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<UserPassword>) -> V,
     ) -> AuthConfigBuilder<R1, Provided> {
-        AuthConfigBuilder(self.0.nest("user_password", build))
+        AuthConfigBuilder(self.0.set("user_password", build(UserPassword::builder())))
     }
 }
 

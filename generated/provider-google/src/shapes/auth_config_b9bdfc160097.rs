@@ -77,7 +77,7 @@ impl<R1> AuthConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AdditionalVariable>) -> V,
     ) -> Self {
-        Self(self.0.push("additional_variable", build))
+        Self(self.0.push("additional_variable", build(AdditionalVariable::builder())))
     }
 
     /// Parameters to support Oauth 2.0 Auth Code Grant Authentication.
@@ -93,7 +93,7 @@ impl<R1> AuthConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Oauth2AuthCodeFlow>) -> V,
     ) -> Self {
-        Self(self.0.nest("oauth2_auth_code_flow", build))
+        Self(self.0.set("oauth2_auth_code_flow", build(Oauth2AuthCodeFlow::builder())))
     }
 
     /// OAuth3 Client Credentials for Authentication.
@@ -109,7 +109,14 @@ impl<R1> AuthConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Oauth2ClientCredentials>) -> V,
     ) -> Self {
-        Self(self.0.nest("oauth2_client_credentials", build))
+        Self(
+            self
+                .0
+                .set(
+                    "oauth2_client_credentials",
+                    build(Oauth2ClientCredentials::builder()),
+                ),
+        )
     }
 
     /// OAuth2 JWT Bearer for Authentication.
@@ -122,7 +129,7 @@ impl<R1> AuthConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Oauth2JwtBearer>) -> V,
     ) -> Self {
-        Self(self.0.nest("oauth2_jwt_bearer", build))
+        Self(self.0.set("oauth2_jwt_bearer", build(Oauth2JwtBearer::builder())))
     }
 
     /// SSH Public Key for Authentication.
@@ -135,7 +142,7 @@ impl<R1> AuthConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SshPublicKey>) -> V,
     ) -> Self {
-        Self(self.0.nest("ssh_public_key", build))
+        Self(self.0.set("ssh_public_key", build(SshPublicKey::builder())))
     }
 
     /// User password for Authentication.
@@ -148,7 +155,7 @@ impl<R1> AuthConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<UserPassword>) -> V,
     ) -> Self {
-        Self(self.0.nest("user_password", build))
+        Self(self.0.set("user_password", build(UserPassword::builder())))
     }
 }
 

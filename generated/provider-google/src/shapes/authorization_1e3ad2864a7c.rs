@@ -30,7 +30,7 @@ impl AuthorizationBuilder {
         self,
         build: impl FnOnce(Builder<AdminUsers>) -> V,
     ) -> Self {
-        Self(self.0.push("admin_users", build))
+        Self(self.0.push("admin_users", build(AdminUsers::builder())))
     }
 }
 

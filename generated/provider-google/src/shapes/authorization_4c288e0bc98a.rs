@@ -37,7 +37,7 @@ impl<R1> AuthorizationBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AdminUsers>) -> V,
     ) -> AuthorizationBuilder<Provided> {
-        AuthorizationBuilder(self.0.push("admin_users", build))
+        AuthorizationBuilder(self.0.push("admin_users", build(AdminUsers::builder())))
     }
 }
 

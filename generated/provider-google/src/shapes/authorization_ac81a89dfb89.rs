@@ -39,7 +39,7 @@ impl<R1> AuthorizationBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AdminGroups>) -> V,
     ) -> Self {
-        Self(self.0.push("admin_groups", build))
+        Self(self.0.push("admin_groups", build(AdminGroups::builder())))
     }
 
     /// Users to perform operations as a cluster admin. A managed ClusterRoleBinding will be created
@@ -59,7 +59,7 @@ impl<R1> AuthorizationBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AdminUsers>) -> V,
     ) -> AuthorizationBuilder<Provided> {
-        AuthorizationBuilder(self.0.push("admin_users", build))
+        AuthorizationBuilder(self.0.push("admin_users", build(AdminUsers::builder())))
     }
 }
 

@@ -37,7 +37,14 @@ impl AutoBuilder {
         self,
         build: impl FnOnce(Builder<CustomerManagedEncryption>) -> V,
     ) -> Self {
-        Self(self.0.nest("customer_managed_encryption", build))
+        Self(
+            self
+                .0
+                .set(
+                    "customer_managed_encryption",
+                    build(CustomerManagedEncryption::builder()),
+                ),
+        )
     }
 }
 

@@ -93,7 +93,7 @@ impl AutoProvisioningDefaultsBuilder {
         self,
         build: impl FnOnce(Builder<Management>) -> V,
     ) -> Self {
-        Self(self.0.nest("management", build))
+        Self(self.0.set("management", build(Management::builder())))
     }
 
     /// Shielded Instance options.
@@ -109,7 +109,14 @@ impl AutoProvisioningDefaultsBuilder {
         self,
         build: impl FnOnce(Builder<ShieldedInstanceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("shielded_instance_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "shielded_instance_config",
+                    build(ShieldedInstanceConfig::builder()),
+                ),
+        )
     }
 
     /// Specifies the upgrade settings for NAP created node pools
@@ -122,7 +129,7 @@ impl AutoProvisioningDefaultsBuilder {
         self,
         build: impl FnOnce(Builder<UpgradeSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("upgrade_settings", build))
+        Self(self.0.set("upgrade_settings", build(UpgradeSettings::builder())))
     }
 }
 

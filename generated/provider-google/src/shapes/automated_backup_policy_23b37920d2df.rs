@@ -91,7 +91,7 @@ impl AutomatedBackupPolicyBuilder {
         self,
         build: impl FnOnce(Builder<EncryptionConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption_config", build))
+        Self(self.0.set("encryption_config", build(EncryptionConfig::builder())))
     }
 
     /// Quantity-based Backup retention policy to retain recent backups. Conflicts with 'time_based_retention',
@@ -108,7 +108,14 @@ impl AutomatedBackupPolicyBuilder {
         self,
         build: impl FnOnce(Builder<QuantityBasedRetention>) -> V,
     ) -> Self {
-        Self(self.0.nest("quantity_based_retention", build))
+        Self(
+            self
+                .0
+                .set(
+                    "quantity_based_retention",
+                    build(QuantityBasedRetention::builder()),
+                ),
+        )
     }
 
     /// Time-based Backup retention policy. Conflicts with 'quantity_based_retention', both can't be
@@ -125,7 +132,7 @@ impl AutomatedBackupPolicyBuilder {
         self,
         build: impl FnOnce(Builder<TimeBasedRetention>) -> V,
     ) -> Self {
-        Self(self.0.nest("time_based_retention", build))
+        Self(self.0.set("time_based_retention", build(TimeBasedRetention::builder())))
     }
 
     /// Weekly schedule for the Backup.
@@ -138,7 +145,7 @@ impl AutomatedBackupPolicyBuilder {
         self,
         build: impl FnOnce(Builder<WeeklySchedule>) -> V,
     ) -> Self {
-        Self(self.0.nest("weekly_schedule", build))
+        Self(self.0.set("weekly_schedule", build(WeeklySchedule::builder())))
     }
 }
 

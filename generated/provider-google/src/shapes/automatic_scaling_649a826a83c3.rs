@@ -84,7 +84,14 @@ impl AutomaticScalingBuilder {
         self,
         build: impl FnOnce(Builder<StandardSchedulerSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("standard_scheduler_settings", build))
+        Self(
+            self
+                .0
+                .set(
+                    "standard_scheduler_settings",
+                    build(StandardSchedulerSettings::builder()),
+                ),
+        )
     }
 }
 

@@ -128,7 +128,9 @@ impl<R1> AutomaticScalingBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CpuUtilization>) -> V,
     ) -> AutomaticScalingBuilder<Provided> {
-        AutomaticScalingBuilder(self.0.nest("cpu_utilization", build))
+        AutomaticScalingBuilder(
+            self.0.set("cpu_utilization", build(CpuUtilization::builder())),
+        )
     }
 
     /// Target scaling by disk usage.
@@ -141,7 +143,7 @@ impl<R1> AutomaticScalingBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DiskUtilization>) -> V,
     ) -> Self {
-        Self(self.0.nest("disk_utilization", build))
+        Self(self.0.set("disk_utilization", build(DiskUtilization::builder())))
     }
 
     /// Target scaling by network usage.
@@ -157,7 +159,7 @@ impl<R1> AutomaticScalingBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NetworkUtilization>) -> V,
     ) -> Self {
-        Self(self.0.nest("network_utilization", build))
+        Self(self.0.set("network_utilization", build(NetworkUtilization::builder())))
     }
 
     /// Target scaling by request utilization.
@@ -173,7 +175,7 @@ impl<R1> AutomaticScalingBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RequestUtilization>) -> V,
     ) -> Self {
-        Self(self.0.nest("request_utilization", build))
+        Self(self.0.set("request_utilization", build(RequestUtilization::builder())))
     }
 }
 

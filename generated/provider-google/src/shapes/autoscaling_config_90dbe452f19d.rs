@@ -48,7 +48,14 @@ impl AutoscalingConfigBuilder {
     pub fn asymmetric_autoscaling_options_with<
         V: IntoValue<AsymmetricAutoscalingOptions>,
     >(self, build: impl FnOnce(Builder<AsymmetricAutoscalingOptions>) -> V) -> Self {
-        Self(self.0.push("asymmetric_autoscaling_options", build))
+        Self(
+            self
+                .0
+                .push(
+                    "asymmetric_autoscaling_options",
+                    build(AsymmetricAutoscalingOptions::builder()),
+                ),
+        )
     }
 
     /// Defines scale in controls to reduce the risk of response latency
@@ -69,7 +76,7 @@ impl AutoscalingConfigBuilder {
         self,
         build: impl FnOnce(Builder<AutoscalingLimits>) -> V,
     ) -> Self {
-        Self(self.0.nest("autoscaling_limits", build))
+        Self(self.0.set("autoscaling_limits", build(AutoscalingLimits::builder())))
     }
 
     /// Defines scale in controls to reduce the risk of response latency
@@ -86,7 +93,7 @@ impl AutoscalingConfigBuilder {
         self,
         build: impl FnOnce(Builder<AutoscalingTargets>) -> V,
     ) -> Self {
-        Self(self.0.nest("autoscaling_targets", build))
+        Self(self.0.set("autoscaling_targets", build(AutoscalingTargets::builder())))
     }
 }
 

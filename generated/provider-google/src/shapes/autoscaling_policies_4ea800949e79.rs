@@ -83,7 +83,14 @@ impl<R1, R2, R3> AutoscalingPoliciesBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ConsumedMemoryThresholds>) -> V,
     ) -> Self {
-        Self(self.0.nest("consumed_memory_thresholds", build))
+        Self(
+            self
+                .0
+                .set(
+                    "consumed_memory_thresholds",
+                    build(ConsumedMemoryThresholds::builder()),
+                ),
+        )
     }
 
     /// Utilization thresholds pertaining to CPU utilization.
@@ -96,7 +103,7 @@ impl<R1, R2, R3> AutoscalingPoliciesBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<CpuThresholds>) -> V,
     ) -> Self {
-        Self(self.0.nest("cpu_thresholds", build))
+        Self(self.0.set("cpu_thresholds", build(CpuThresholds::builder())))
     }
 
     /// Utilization thresholds pertaining to amount of consumed storage.
@@ -112,7 +119,7 @@ impl<R1, R2, R3> AutoscalingPoliciesBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<StorageThresholds>) -> V,
     ) -> Self {
-        Self(self.0.nest("storage_thresholds", build))
+        Self(self.0.set("storage_thresholds", build(StorageThresholds::builder())))
     }
 }
 

@@ -126,7 +126,7 @@ impl<R1, R2> AutoscalingPolicyBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CpuUtilization>) -> V,
     ) -> Self {
-        Self(self.0.nest("cpu_utilization", build))
+        Self(self.0.set("cpu_utilization", build(CpuUtilization::builder())))
     }
 
     /// Configuration parameters of autoscaling based on a load balancer.
@@ -142,7 +142,14 @@ impl<R1, R2> AutoscalingPolicyBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<LoadBalancingUtilization>) -> V,
     ) -> Self {
-        Self(self.0.nest("load_balancing_utilization", build))
+        Self(
+            self
+                .0
+                .set(
+                    "load_balancing_utilization",
+                    build(LoadBalancingUtilization::builder()),
+                ),
+        )
     }
 
     /// Configuration parameters of autoscaling based on a custom metric.
@@ -155,7 +162,7 @@ impl<R1, R2> AutoscalingPolicyBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metric>) -> V,
     ) -> Self {
-        Self(self.0.push("metric", build))
+        Self(self.0.push("metric", build(Metric::builder())))
     }
 
     /// Defines scale in controls to reduce the risk of response latency
@@ -169,7 +176,7 @@ impl<R1, R2> AutoscalingPolicyBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ScaleInControl>) -> V,
     ) -> Self {
-        Self(self.0.nest("scale_in_control", build))
+        Self(self.0.set("scale_in_control", build(ScaleInControl::builder())))
     }
 
     /// Scaling schedules defined for an autoscaler. Multiple schedules can be set on an autoscaler
@@ -186,7 +193,7 @@ impl<R1, R2> AutoscalingPolicyBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ScalingSchedules>) -> V,
     ) -> Self {
-        Self(self.0.add("scaling_schedules", build))
+        Self(self.0.add("scaling_schedules", build(ScalingSchedules::builder())))
     }
 }
 

@@ -90,7 +90,9 @@ impl<R1> AutoscalingSettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AutoscalingPolicies>) -> V,
     ) -> AutoscalingSettingsBuilder<Provided> {
-        AutoscalingSettingsBuilder(self.0.add("autoscaling_policies", build))
+        AutoscalingSettingsBuilder(
+            self.0.add("autoscaling_policies", build(AutoscalingPolicies::builder())),
+        )
     }
 }
 

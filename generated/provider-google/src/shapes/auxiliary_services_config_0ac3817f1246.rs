@@ -35,7 +35,7 @@ impl AuxiliaryServicesConfigBuilder {
         self,
         build: impl FnOnce(Builder<MetastoreConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("metastore_config", build))
+        Self(self.0.set("metastore_config", build(MetastoreConfig::builder())))
     }
 
     /// The Spark History Server configuration for the workload.
@@ -51,7 +51,14 @@ impl AuxiliaryServicesConfigBuilder {
         self,
         build: impl FnOnce(Builder<SparkHistoryServerConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("spark_history_server_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "spark_history_server_config",
+                    build(SparkHistoryServerConfig::builder()),
+                ),
+        )
     }
 }
 

@@ -32,7 +32,7 @@ impl<R1> AwsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AccessRole>) -> V,
     ) -> AwsBuilder<Provided> {
-        AwsBuilder(self.0.nest("access_role", build))
+        AwsBuilder(self.0.set("access_role", build(AccessRole::builder())))
     }
 }
 

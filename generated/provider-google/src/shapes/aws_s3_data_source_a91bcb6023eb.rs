@@ -68,7 +68,7 @@ impl<R1> AwsS3DataSourceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AwsAccessKey>) -> V,
     ) -> Self {
-        Self(self.0.nest("aws_access_key", build))
+        Self(self.0.set("aws_access_key", build(AwsAccessKey::builder())))
     }
 }
 

@@ -74,7 +74,9 @@ impl<R1, R2, R3> AzureBlobStorageDataSourceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AzureCredentials>) -> V,
     ) -> AzureBlobStorageDataSourceBuilder<R1, R2, Provided> {
-        AzureBlobStorageDataSourceBuilder(self.0.nest("azure_credentials", build))
+        AzureBlobStorageDataSourceBuilder(
+            self.0.set("azure_credentials", build(AzureCredentials::builder())),
+        )
     }
 }
 

@@ -48,7 +48,9 @@ impl BackfillAllBuilder {
         self,
         build: impl FnOnce(Builder<MysqlExcludedObjects>) -> V,
     ) -> Self {
-        Self(self.0.nest("mysql_excluded_objects", build))
+        Self(
+            self.0.set("mysql_excluded_objects", build(MysqlExcludedObjects::builder())),
+        )
     }
 
     /// PostgreSQL data source objects to avoid backfilling.
@@ -64,7 +66,11 @@ impl BackfillAllBuilder {
         self,
         build: impl FnOnce(Builder<OracleExcludedObjects>) -> V,
     ) -> Self {
-        Self(self.0.nest("oracle_excluded_objects", build))
+        Self(
+            self
+                .0
+                .set("oracle_excluded_objects", build(OracleExcludedObjects::builder())),
+        )
     }
 
     /// PostgreSQL data source objects to avoid backfilling.
@@ -80,7 +86,14 @@ impl BackfillAllBuilder {
         self,
         build: impl FnOnce(Builder<PostgresqlExcludedObjects>) -> V,
     ) -> Self {
-        Self(self.0.nest("postgresql_excluded_objects", build))
+        Self(
+            self
+                .0
+                .set(
+                    "postgresql_excluded_objects",
+                    build(PostgresqlExcludedObjects::builder()),
+                ),
+        )
     }
 
     /// SQL Server data source objects to avoid backfilling.
@@ -96,7 +109,14 @@ impl BackfillAllBuilder {
         self,
         build: impl FnOnce(Builder<SqlServerExcludedObjects>) -> V,
     ) -> Self {
-        Self(self.0.nest("sql_server_excluded_objects", build))
+        Self(
+            self
+                .0
+                .set(
+                    "sql_server_excluded_objects",
+                    build(SqlServerExcludedObjects::builder()),
+                ),
+        )
     }
 }
 

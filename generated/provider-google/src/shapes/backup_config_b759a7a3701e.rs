@@ -78,7 +78,7 @@ impl BackupConfigBuilder {
         self,
         build: impl FnOnce(Builder<EncryptionKey>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption_key", build))
+        Self(self.0.set("encryption_key", build(EncryptionKey::builder())))
     }
 
     /// A list of namespaced Kubernetes Resources.
@@ -94,7 +94,7 @@ impl BackupConfigBuilder {
         self,
         build: impl FnOnce(Builder<SelectedApplications>) -> V,
     ) -> Self {
-        Self(self.0.nest("selected_applications", build))
+        Self(self.0.set("selected_applications", build(SelectedApplications::builder())))
     }
 
     /// If set, include just the resources in the listed namespaces.
@@ -110,7 +110,7 @@ impl BackupConfigBuilder {
         self,
         build: impl FnOnce(Builder<SelectedNamespaces>) -> V,
     ) -> Self {
-        Self(self.0.nest("selected_namespaces", build))
+        Self(self.0.set("selected_namespaces", build(SelectedNamespaces::builder())))
     }
 }
 

@@ -82,7 +82,14 @@ impl BackupConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<BackupRetentionSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("backup_retention_settings", build))
+        Self(
+            self
+                .0
+                .set(
+                    "backup_retention_settings",
+                    build(BackupRetentionSettings::builder()),
+                ),
+        )
     }
 }
 

@@ -54,7 +54,7 @@ impl BackupScheduleBuilder {
         self,
         build: impl FnOnce(Builder<RpoConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("rpo_config", build))
+        Self(self.0.set("rpo_config", build(RpoConfig::builder())))
     }
 }
 

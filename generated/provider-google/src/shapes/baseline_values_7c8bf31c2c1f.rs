@@ -62,7 +62,9 @@ impl<R1, R2> BaselineValuesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AdditionalExtensions>) -> V,
     ) -> Self {
-        Self(self.0.push("additional_extensions", build))
+        Self(
+            self.0.push("additional_extensions", build(AdditionalExtensions::builder())),
+        )
     }
 
     /// Describes values that are relevant in a CA certificate.
@@ -80,7 +82,7 @@ impl<R1, R2> BaselineValuesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CaOptions>) -> V,
     ) -> BaselineValuesBuilder<Provided, R2> {
-        BaselineValuesBuilder(self.0.nest("ca_options", build))
+        BaselineValuesBuilder(self.0.set("ca_options", build(CaOptions::builder())))
     }
 
     /// Indicates the intended use for keys that correspond to a certificate.
@@ -98,7 +100,7 @@ impl<R1, R2> BaselineValuesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<KeyUsage>) -> V,
     ) -> BaselineValuesBuilder<R1, Provided> {
-        BaselineValuesBuilder(self.0.nest("key_usage", build))
+        BaselineValuesBuilder(self.0.set("key_usage", build(KeyUsage::builder())))
     }
 
     /// Describes the X.509 name constraints extension.
@@ -111,7 +113,7 @@ impl<R1, R2> BaselineValuesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NameConstraints>) -> V,
     ) -> Self {
-        Self(self.0.nest("name_constraints", build))
+        Self(self.0.set("name_constraints", build(NameConstraints::builder())))
     }
 
     /// Describes the X.509 certificate policy object identifiers, per <https://tools.ietf.org/html/rfc5280#section-4.2.1.4>.
@@ -124,7 +126,7 @@ impl<R1, R2> BaselineValuesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PolicyIds>) -> V,
     ) -> Self {
-        Self(self.0.push("policy_ids", build))
+        Self(self.0.push("policy_ids", build(PolicyIds::builder())))
     }
 }
 

@@ -50,7 +50,7 @@ impl<R1> BasicBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Conditions>) -> V,
     ) -> BasicBuilder<Provided> {
-        BasicBuilder(self.0.push("conditions", build))
+        BasicBuilder(self.0.push("conditions", build(Conditions::builder())))
     }
 }
 

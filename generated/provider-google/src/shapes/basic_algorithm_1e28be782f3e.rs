@@ -48,7 +48,7 @@ impl<R1> BasicAlgorithmBuilder<R1> {
         self,
         build: impl FnOnce(Builder<YarnConfig>) -> V,
     ) -> BasicAlgorithmBuilder<Provided> {
-        BasicAlgorithmBuilder(self.0.nest("yarn_config", build))
+        BasicAlgorithmBuilder(self.0.set("yarn_config", build(YarnConfig::builder())))
     }
 }
 

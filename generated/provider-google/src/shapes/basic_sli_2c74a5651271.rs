@@ -84,7 +84,7 @@ impl BasicSliBuilder {
         self,
         build: impl FnOnce(Builder<Availability>) -> V,
     ) -> Self {
-        Self(self.0.nest("availability", build))
+        Self(self.0.set("availability", build(Availability::builder())))
     }
 
     /// Parameters for a latency threshold SLI.
@@ -97,7 +97,7 @@ impl BasicSliBuilder {
         self,
         build: impl FnOnce(Builder<Latency>) -> V,
     ) -> Self {
-        Self(self.0.nest("latency", build))
+        Self(self.0.set("latency", build(Latency::builder())))
     }
 }
 

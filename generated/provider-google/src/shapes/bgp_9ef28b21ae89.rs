@@ -126,7 +126,7 @@ impl<R1> BgpBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AdvertisedIpRanges>) -> V,
     ) -> Self {
-        Self(self.0.push("advertised_ip_ranges", build))
+        Self(self.0.push("advertised_ip_ranges", build(AdvertisedIpRanges::builder())))
     }
 }
 

@@ -73,7 +73,7 @@ impl<R1, R2, R3> BgpLbConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AddressPools>) -> V,
     ) -> BgpLbConfigBuilder<R1, Provided, R3> {
-        BgpLbConfigBuilder(self.0.push("address_pools", build))
+        BgpLbConfigBuilder(self.0.push("address_pools", build(AddressPools::builder())))
     }
 
     /// The list of BGP peers that the cluster will connect to.
@@ -95,7 +95,9 @@ impl<R1, R2, R3> BgpLbConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<BgpPeerConfigs>) -> V,
     ) -> BgpLbConfigBuilder<R1, R2, Provided> {
-        BgpLbConfigBuilder(self.0.push("bgp_peer_configs", build))
+        BgpLbConfigBuilder(
+            self.0.push("bgp_peer_configs", build(BgpPeerConfigs::builder())),
+        )
     }
 
     /// Specifies the node pool running data plane load balancing. L2 connectivity
@@ -113,7 +115,14 @@ impl<R1, R2, R3> BgpLbConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<LoadBalancerNodePoolConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("load_balancer_node_pool_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "load_balancer_node_pool_config",
+                    build(LoadBalancerNodePoolConfig::builder()),
+                ),
+        )
     }
 }
 

@@ -44,7 +44,7 @@ impl<R1> BigQueryBuilder<R1> {
         self,
         build: impl FnOnce(Builder<BigQuerySource>) -> V,
     ) -> BigQueryBuilder<Provided> {
-        BigQueryBuilder(self.0.nest("big_query_source", build))
+        BigQueryBuilder(self.0.set("big_query_source", build(BigQuerySource::builder())))
     }
 }
 

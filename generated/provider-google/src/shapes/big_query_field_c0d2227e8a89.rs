@@ -40,7 +40,7 @@ impl<R1, R2> BigQueryFieldBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Field>) -> V,
     ) -> BigQueryFieldBuilder<Provided, R2> {
-        BigQueryFieldBuilder(self.0.nest("field", build))
+        BigQueryFieldBuilder(self.0.set("field", build(Field::builder())))
     }
 
     /// Field in a BigQuery table where each cell represents a dictionary phrase.
@@ -58,7 +58,7 @@ impl<R1, R2> BigQueryFieldBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Table>) -> V,
     ) -> BigQueryFieldBuilder<R1, Provided> {
-        BigQueryFieldBuilder(self.0.nest("table", build))
+        BigQueryFieldBuilder(self.0.set("table", build(Table::builder())))
     }
 }
 

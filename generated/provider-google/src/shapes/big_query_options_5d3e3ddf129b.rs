@@ -102,7 +102,7 @@ impl<R1> BigQueryOptionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ExcludedFields>) -> V,
     ) -> Self {
-        Self(self.0.push("excluded_fields", build))
+        Self(self.0.push("excluded_fields", build(ExcludedFields::builder())))
     }
 
     /// Specifies the BigQuery fields that will be returned with findings.
@@ -119,7 +119,7 @@ impl<R1> BigQueryOptionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<IdentifyingFields>) -> V,
     ) -> Self {
-        Self(self.0.push("identifying_fields", build))
+        Self(self.0.push("identifying_fields", build(IdentifyingFields::builder())))
     }
 
     /// Limit scanning only to these fields.
@@ -135,7 +135,7 @@ impl<R1> BigQueryOptionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<IncludedFields>) -> V,
     ) -> Self {
-        Self(self.0.push("included_fields", build))
+        Self(self.0.push("included_fields", build(IncludedFields::builder())))
     }
 
     /// Set of files to scan.
@@ -153,7 +153,9 @@ impl<R1> BigQueryOptionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TableReference>) -> V,
     ) -> BigQueryOptionsBuilder<Provided> {
-        BigQueryOptionsBuilder(self.0.nest("table_reference", build))
+        BigQueryOptionsBuilder(
+            self.0.set("table_reference", build(TableReference::builder())),
+        )
     }
 }
 

@@ -41,7 +41,7 @@ impl BigQueryTargetBuilder {
         self,
         build: impl FnOnce(Builder<Cadence>) -> V,
     ) -> Self {
-        Self(self.0.nest("cadence", build))
+        Self(self.0.set("cadence", build(Cadence::builder())))
     }
 
     /// In addition to matching the filter, these conditions must be true before a profile is
@@ -55,7 +55,7 @@ impl BigQueryTargetBuilder {
         self,
         build: impl FnOnce(Builder<Conditions>) -> V,
     ) -> Self {
-        Self(self.0.nest("conditions", build))
+        Self(self.0.set("conditions", build(Conditions::builder())))
     }
 
     /// Tables that match this filter will not have profiles created.
@@ -68,7 +68,7 @@ impl BigQueryTargetBuilder {
         self,
         build: impl FnOnce(Builder<Disabled>) -> V,
     ) -> Self {
-        Self(self.0.nest("disabled", build))
+        Self(self.0.set("disabled", build(Disabled::builder())))
     }
 
     /// Required. The tables the discovery cadence applies to. The first target with a matching
@@ -82,7 +82,7 @@ impl BigQueryTargetBuilder {
         self,
         build: impl FnOnce(Builder<Filter>) -> V,
     ) -> Self {
-        Self(self.0.nest("filter", build))
+        Self(self.0.set("filter", build(Filter::builder())))
     }
 }
 

@@ -49,7 +49,7 @@ impl<R1> BigqueryDatasetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SelectedResources>) -> V,
     ) -> Self {
-        Self(self.0.push("selected_resources", build))
+        Self(self.0.push("selected_resources", build(SelectedResources::builder())))
     }
 }
 

@@ -51,7 +51,9 @@ impl<R1, R2> BigqueryDestinationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SchemaConfig>) -> V,
     ) -> BigqueryDestinationBuilder<R1, Provided> {
-        BigqueryDestinationBuilder(self.0.nest("schema_config", build))
+        BigqueryDestinationBuilder(
+            self.0.set("schema_config", build(SchemaConfig::builder())),
+        )
     }
 }
 

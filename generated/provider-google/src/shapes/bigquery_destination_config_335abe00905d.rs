@@ -71,7 +71,7 @@ impl BigqueryDestinationConfigBuilder {
         self,
         build: impl FnOnce(Builder<AppendOnly>) -> V,
     ) -> Self {
-        Self(self.0.nest("append_only", build))
+        Self(self.0.set("append_only", build(AppendOnly::builder())))
     }
 
     /// Merge mode defines that all changes to a table will be merged at the destination Google
@@ -88,7 +88,7 @@ impl BigqueryDestinationConfigBuilder {
         self,
         build: impl FnOnce(Builder<Merge>) -> V,
     ) -> Self {
-        Self(self.0.nest("merge", build))
+        Self(self.0.set("merge", build(Merge::builder())))
     }
 
     /// A single target dataset to which all data will be streamed.
@@ -104,7 +104,7 @@ impl BigqueryDestinationConfigBuilder {
         self,
         build: impl FnOnce(Builder<SingleTargetDataset>) -> V,
     ) -> Self {
-        Self(self.0.nest("single_target_dataset", build))
+        Self(self.0.set("single_target_dataset", build(SingleTargetDataset::builder())))
     }
 
     /// Destination datasets are created so that hierarchy of the destination data objects matches
@@ -121,7 +121,14 @@ impl BigqueryDestinationConfigBuilder {
         self,
         build: impl FnOnce(Builder<SourceHierarchyDatasets>) -> V,
     ) -> Self {
-        Self(self.0.nest("source_hierarchy_datasets", build))
+        Self(
+            self
+                .0
+                .set(
+                    "source_hierarchy_datasets",
+                    build(SourceHierarchyDatasets::builder()),
+                ),
+        )
     }
 }
 

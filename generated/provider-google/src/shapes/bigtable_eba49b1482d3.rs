@@ -35,7 +35,7 @@ impl<R1> BigtableBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AutoScaling>) -> V,
     ) -> BigtableBuilder<Provided> {
-        BigtableBuilder(self.0.nest("auto_scaling", build))
+        BigtableBuilder(self.0.set("auto_scaling", build(AutoScaling::builder())))
     }
 }
 

@@ -74,7 +74,7 @@ impl BigtableOptionsBuilder {
         self,
         build: impl FnOnce(Builder<ColumnFamily>) -> V,
     ) -> Self {
-        Self(self.0.push("column_family", build))
+        Self(self.0.push("column_family", build(ColumnFamily::builder())))
     }
 }
 

@@ -40,7 +40,7 @@ impl BinaryAuthorizationConfigBuilder {
         self,
         build: impl FnOnce(Builder<PolicyBindings>) -> V,
     ) -> Self {
-        Self(self.0.push("policy_bindings", build))
+        Self(self.0.push("policy_bindings", build(PolicyBindings::builder())))
     }
 }
 

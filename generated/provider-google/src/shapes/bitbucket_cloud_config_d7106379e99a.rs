@@ -80,7 +80,9 @@ impl<R1, R2, R3, R4> BitbucketCloudConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<AuthorizerCredential>) -> V,
     ) -> BitbucketCloudConfigBuilder<R1, R2, Provided, R4> {
-        BitbucketCloudConfigBuilder(self.0.nest("authorizer_credential", build))
+        BitbucketCloudConfigBuilder(
+            self.0.set("authorizer_credential", build(AuthorizerCredential::builder())),
+        )
     }
 
     /// Required. An access token with the 'repository' access. It can be either a workspace,
@@ -100,7 +102,14 @@ impl<R1, R2, R3, R4> BitbucketCloudConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ReadAuthorizerCredential>) -> V,
     ) -> BitbucketCloudConfigBuilder<R1, R2, R3, Provided> {
-        BitbucketCloudConfigBuilder(self.0.nest("read_authorizer_credential", build))
+        BitbucketCloudConfigBuilder(
+            self
+                .0
+                .set(
+                    "read_authorizer_credential",
+                    build(ReadAuthorizerCredential::builder()),
+                ),
+        )
     }
 }
 

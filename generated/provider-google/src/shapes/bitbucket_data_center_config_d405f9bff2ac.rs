@@ -91,7 +91,9 @@ impl<R1, R2, R3, R4> BitbucketDataCenterConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<AuthorizerCredential>) -> V,
     ) -> BitbucketDataCenterConfigBuilder<R1, R2, Provided, R4> {
-        BitbucketDataCenterConfigBuilder(self.0.nest("authorizer_credential", build))
+        BitbucketDataCenterConfigBuilder(
+            self.0.set("authorizer_credential", build(AuthorizerCredential::builder())),
+        )
     }
 
     /// Required. A http access token with the 'REPO_READ' access.
@@ -110,7 +112,12 @@ impl<R1, R2, R3, R4> BitbucketDataCenterConfigBuilder<R1, R2, R3, R4> {
         build: impl FnOnce(Builder<ReadAuthorizerCredential>) -> V,
     ) -> BitbucketDataCenterConfigBuilder<R1, R2, R3, Provided> {
         BitbucketDataCenterConfigBuilder(
-            self.0.nest("read_authorizer_credential", build),
+            self
+                .0
+                .set(
+                    "read_authorizer_credential",
+                    build(ReadAuthorizerCredential::builder()),
+                ),
         )
     }
 
@@ -130,7 +137,14 @@ impl<R1, R2, R3, R4> BitbucketDataCenterConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ServiceDirectoryConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("service_directory_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "service_directory_config",
+                    build(ServiceDirectoryConfig::builder()),
+                ),
+        )
     }
 }
 

@@ -83,7 +83,7 @@ impl<R1, R2, R3> BitbucketServerTriggerConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<PullRequest>) -> V,
     ) -> Self {
-        Self(self.0.nest("pull_request", build))
+        Self(self.0.set("pull_request", build(PullRequest::builder())))
     }
 
     /// Filter to match changes in refs like branches, tags.
@@ -96,7 +96,7 @@ impl<R1, R2, R3> BitbucketServerTriggerConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Push>) -> V,
     ) -> Self {
-        Self(self.0.nest("push", build))
+        Self(self.0.set("push", build(Push::builder())))
     }
 }
 

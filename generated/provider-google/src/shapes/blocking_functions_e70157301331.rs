@@ -40,7 +40,14 @@ impl<R1> BlockingFunctionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ForwardInboundCredentials>) -> V,
     ) -> Self {
-        Self(self.0.nest("forward_inbound_credentials", build))
+        Self(
+            self
+                .0
+                .set(
+                    "forward_inbound_credentials",
+                    build(ForwardInboundCredentials::builder()),
+                ),
+        )
     }
 
     /// Map of Trigger to event type. Key should be one of the supported event types: "beforeCreate", "beforeSignIn".
@@ -58,7 +65,7 @@ impl<R1> BlockingFunctionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Triggers>) -> V,
     ) -> BlockingFunctionsBuilder<Provided> {
-        BlockingFunctionsBuilder(self.0.add("triggers", build))
+        BlockingFunctionsBuilder(self.0.add("triggers", build(Triggers::builder())))
     }
 }
 

@@ -46,7 +46,11 @@ impl BlueGreenSettingsBuilder {
         self,
         build: impl FnOnce(Builder<StandardRolloutPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("standard_rollout_policy", build))
+        Self(
+            self
+                .0
+                .set("standard_rollout_policy", build(StandardRolloutPolicy::builder())),
+        )
     }
 }
 

@@ -91,7 +91,7 @@ impl BootDiskBuilder {
         self,
         build: impl FnOnce(Builder<InitializeParams>) -> V,
     ) -> Self {
-        Self(self.0.nest("initialize_params", build))
+        Self(self.0.set("initialize_params", build(InitializeParams::builder())))
     }
 }
 

@@ -45,7 +45,7 @@ impl BucketOptionsBuilder {
         self,
         build: impl FnOnce(Builder<ExplicitBuckets>) -> V,
     ) -> Self {
-        Self(self.0.nest("explicit_buckets", build))
+        Self(self.0.set("explicit_buckets", build(ExplicitBuckets::builder())))
     }
 
     /// Specifies an exponential sequence of buckets that have a width that is proportional to the
@@ -64,7 +64,7 @@ impl BucketOptionsBuilder {
         self,
         build: impl FnOnce(Builder<ExponentialBuckets>) -> V,
     ) -> Self {
-        Self(self.0.nest("exponential_buckets", build))
+        Self(self.0.set("exponential_buckets", build(ExponentialBuckets::builder())))
     }
 
     /// Specifies a linear sequence of buckets that all have the same width (except overflow and
@@ -79,7 +79,7 @@ impl BucketOptionsBuilder {
         self,
         build: impl FnOnce(Builder<LinearBuckets>) -> V,
     ) -> Self {
-        Self(self.0.nest("linear_buckets", build))
+        Self(self.0.set("linear_buckets", build(LinearBuckets::builder())))
     }
 }
 

@@ -30,7 +30,7 @@ impl BucketingConfigBuilder {
         self,
         build: impl FnOnce(Builder<Buckets>) -> V,
     ) -> Self {
-        Self(self.0.push("buckets", build))
+        Self(self.0.push("buckets", build(Buckets::builder())))
     }
 }
 

@@ -37,7 +37,7 @@ impl<R1> BucketingConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Buckets>) -> V,
     ) -> BucketingConfigBuilder<Provided> {
-        BucketingConfigBuilder(self.0.push("buckets", build))
+        BucketingConfigBuilder(self.0.push("buckets", build(Buckets::builder())))
     }
 }
 

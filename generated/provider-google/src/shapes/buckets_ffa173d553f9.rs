@@ -45,7 +45,7 @@ impl<R1> BucketsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Max>) -> V,
     ) -> Self {
-        Self(self.0.nest("max", build))
+        Self(self.0.set("max", build(Max::builder())))
     }
 
     /// Lower bound of the range, inclusive. Type should be the same as max if used.
@@ -60,7 +60,7 @@ impl<R1> BucketsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Min>) -> V,
     ) -> Self {
-        Self(self.0.nest("min", build))
+        Self(self.0.set("min", build(Min::builder())))
     }
 
     /// Replacement value for this bucket.
@@ -79,7 +79,9 @@ impl<R1> BucketsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ReplacementValue>) -> V,
     ) -> BucketsBuilder<Provided> {
-        BucketsBuilder(self.0.nest("replacement_value", build))
+        BucketsBuilder(
+            self.0.set("replacement_value", build(ReplacementValue::builder())),
+        )
     }
 }
 

@@ -162,7 +162,7 @@ impl BudgetFilterBuilder {
         self,
         build: impl FnOnce(Builder<CustomPeriod>) -> V,
     ) -> Self {
-        Self(self.0.nest("custom_period", build))
+        Self(self.0.set("custom_period", build(CustomPeriod::builder())))
     }
 }
 

@@ -97,7 +97,11 @@ impl BuildConfigBuilder {
         self,
         build: impl FnOnce(Builder<AutomaticUpdatePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("automatic_update_policy", build))
+        Self(
+            self
+                .0
+                .set("automatic_update_policy", build(AutomaticUpdatePolicy::builder())),
+        )
     }
 
     /// Security patches are only applied when a function is redeployed.
@@ -113,7 +117,9 @@ impl BuildConfigBuilder {
         self,
         build: impl FnOnce(Builder<OnDeployUpdatePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("on_deploy_update_policy", build))
+        Self(
+            self.0.set("on_deploy_update_policy", build(OnDeployUpdatePolicy::builder())),
+        )
     }
 
     /// The location of the function source code.
@@ -126,7 +132,7 @@ impl BuildConfigBuilder {
         self,
         build: impl FnOnce(Builder<Source>) -> V,
     ) -> Self {
-        Self(self.0.nest("source", build))
+        Self(self.0.set("source", build(Source::builder())))
     }
 }
 

@@ -119,7 +119,7 @@ impl<R1> BuildBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Artifacts>) -> V,
     ) -> Self {
-        Self(self.0.nest("artifacts", build))
+        Self(self.0.set("artifacts", build(Artifacts::builder())))
     }
 
     /// Secrets and secret environment variables.
@@ -132,7 +132,7 @@ impl<R1> BuildBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AvailableSecrets>) -> V,
     ) -> Self {
-        Self(self.0.nest("available_secrets", build))
+        Self(self.0.set("available_secrets", build(AvailableSecrets::builder())))
     }
 
     /// Special options for this build.
@@ -145,7 +145,7 @@ impl<R1> BuildBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Options>) -> V,
     ) -> Self {
-        Self(self.0.nest("options", build))
+        Self(self.0.set("options", build(Options::builder())))
     }
 
     /// Secrets to decrypt using Cloud Key Management Service.
@@ -158,7 +158,7 @@ impl<R1> BuildBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Secret>) -> V,
     ) -> Self {
-        Self(self.0.push("secret", build))
+        Self(self.0.push("secret", build(Secret::builder())))
     }
 
     /// The location of the source files to build.
@@ -173,7 +173,7 @@ impl<R1> BuildBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Source>) -> V,
     ) -> Self {
-        Self(self.0.nest("source", build))
+        Self(self.0.set("source", build(Source::builder())))
     }
 
     /// The operations to be performed on the workspace.
@@ -188,7 +188,7 @@ impl<R1> BuildBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Step>) -> V,
     ) -> BuildBuilder<Provided> {
-        BuildBuilder(self.0.push("step", build))
+        BuildBuilder(self.0.push("step", build(Step::builder())))
     }
 }
 

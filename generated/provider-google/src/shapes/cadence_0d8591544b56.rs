@@ -44,7 +44,14 @@ impl CadenceBuilder {
     pub fn inspect_template_modified_cadence_with<
         V: IntoValue<InspectTemplateModifiedCadence>,
     >(self, build: impl FnOnce(Builder<InspectTemplateModifiedCadence>) -> V) -> Self {
-        Self(self.0.nest("inspect_template_modified_cadence", build))
+        Self(
+            self
+                .0
+                .set(
+                    "inspect_template_modified_cadence",
+                    build(InspectTemplateModifiedCadence::builder()),
+                ),
+        )
     }
 
     /// Governs when to update data profiles when a schema is modified
@@ -60,7 +67,11 @@ impl CadenceBuilder {
         self,
         build: impl FnOnce(Builder<SchemaModifiedCadence>) -> V,
     ) -> Self {
-        Self(self.0.nest("schema_modified_cadence", build))
+        Self(
+            self
+                .0
+                .set("schema_modified_cadence", build(SchemaModifiedCadence::builder())),
+        )
     }
 
     /// Governs when to update profile when a table is modified.
@@ -76,7 +87,9 @@ impl CadenceBuilder {
         self,
         build: impl FnOnce(Builder<TableModifiedCadence>) -> V,
     ) -> Self {
-        Self(self.0.nest("table_modified_cadence", build))
+        Self(
+            self.0.set("table_modified_cadence", build(TableModifiedCadence::builder())),
+        )
     }
 }
 

@@ -43,7 +43,7 @@ impl CanaryBuilder {
         self,
         build: impl FnOnce(Builder<CanaryDeployment>) -> V,
     ) -> Self {
-        Self(self.0.nest("canary_deployment", build))
+        Self(self.0.set("canary_deployment", build(CanaryDeployment::builder())))
     }
 
     /// Configures the progressive based deployment for a Target, but allows customizing at the
@@ -60,7 +60,14 @@ impl CanaryBuilder {
         self,
         build: impl FnOnce(Builder<CustomCanaryDeployment>) -> V,
     ) -> Self {
-        Self(self.0.nest("custom_canary_deployment", build))
+        Self(
+            self
+                .0
+                .set(
+                    "custom_canary_deployment",
+                    build(CustomCanaryDeployment::builder()),
+                ),
+        )
     }
 
     /// Optional. Runtime specific configurations for the deployment strategy. The runtime
@@ -75,7 +82,7 @@ impl CanaryBuilder {
         self,
         build: impl FnOnce(Builder<RuntimeConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("runtime_config", build))
+        Self(self.0.set("runtime_config", build(RuntimeConfig::builder())))
     }
 }
 

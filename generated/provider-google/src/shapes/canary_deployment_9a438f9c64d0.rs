@@ -57,7 +57,7 @@ impl<R1> CanaryDeploymentBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Postdeploy>) -> V,
     ) -> Self {
-        Self(self.0.nest("postdeploy", build))
+        Self(self.0.set("postdeploy", build(Postdeploy::builder())))
     }
 
     /// Optional. Configuration for the predeploy job of the first phase. If this is not configured,
@@ -71,7 +71,7 @@ impl<R1> CanaryDeploymentBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Predeploy>) -> V,
     ) -> Self {
-        Self(self.0.nest("predeploy", build))
+        Self(self.0.set("predeploy", build(Predeploy::builder())))
     }
 }
 

@@ -115,7 +115,7 @@ impl CdnPolicyBuilder {
         self,
         build: impl FnOnce(Builder<CacheKeyPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("cache_key_policy", build))
+        Self(self.0.set("cache_key_policy", build(CacheKeyPolicy::builder())))
     }
 
     /// Sets a cache TTL for the specified HTTP status code. negativeCaching must be enabled to
@@ -134,7 +134,11 @@ impl CdnPolicyBuilder {
         self,
         build: impl FnOnce(Builder<NegativeCachingPolicy>) -> V,
     ) -> Self {
-        Self(self.0.push("negative_caching_policy", build))
+        Self(
+            self
+                .0
+                .push("negative_caching_policy", build(NegativeCachingPolicy::builder())),
+        )
     }
 }
 

@@ -135,7 +135,14 @@ impl CdnPolicyBuilder {
     pub fn bypass_cache_on_request_headers_with<
         V: IntoValue<BypassCacheOnRequestHeaders>,
     >(self, build: impl FnOnce(Builder<BypassCacheOnRequestHeaders>) -> V) -> Self {
-        Self(self.0.push("bypass_cache_on_request_headers", build))
+        Self(
+            self
+                .0
+                .push(
+                    "bypass_cache_on_request_headers",
+                    build(BypassCacheOnRequestHeaders::builder()),
+                ),
+        )
     }
 
     /// The CacheKeyPolicy for this CdnPolicy.
@@ -148,7 +155,7 @@ impl CdnPolicyBuilder {
         self,
         build: impl FnOnce(Builder<CacheKeyPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("cache_key_policy", build))
+        Self(self.0.set("cache_key_policy", build(CacheKeyPolicy::builder())))
     }
 
     /// Sets a cache TTL for the specified HTTP status code. negativeCaching must be enabled to
@@ -167,7 +174,11 @@ impl CdnPolicyBuilder {
         self,
         build: impl FnOnce(Builder<NegativeCachingPolicy>) -> V,
     ) -> Self {
-        Self(self.0.push("negative_caching_policy", build))
+        Self(
+            self
+                .0
+                .push("negative_caching_policy", build(NegativeCachingPolicy::builder())),
+        )
     }
 }
 

@@ -292,7 +292,7 @@ impl CdnPolicyBuilder {
         self,
         build: impl FnOnce(Builder<AddSignatures>) -> V,
     ) -> Self {
-        Self(self.0.nest("add_signatures", build))
+        Self(self.0.set("add_signatures", build(AddSignatures::builder())))
     }
 
     /// Defines the request parameters that contribute to the cache key.
@@ -305,7 +305,7 @@ impl CdnPolicyBuilder {
         self,
         build: impl FnOnce(Builder<CacheKeyPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("cache_key_policy", build))
+        Self(self.0.set("cache_key_policy", build(CacheKeyPolicy::builder())))
     }
 
     /// Additional options for signed tokens.
@@ -323,7 +323,7 @@ impl CdnPolicyBuilder {
         self,
         build: impl FnOnce(Builder<SignedTokenOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("signed_token_options", build))
+        Self(self.0.set("signed_token_options", build(SignedTokenOptions::builder())))
     }
 }
 

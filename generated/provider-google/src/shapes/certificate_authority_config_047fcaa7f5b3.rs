@@ -35,7 +35,14 @@ impl CertificateAuthorityConfigBuilder {
         self,
         build: impl FnOnce(Builder<CertificateAuthorityServiceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("certificate_authority_service_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "certificate_authority_service_config",
+                    build(CertificateAuthorityServiceConfig::builder()),
+                ),
+        )
     }
 }
 

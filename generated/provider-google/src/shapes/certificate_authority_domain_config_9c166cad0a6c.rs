@@ -56,7 +56,12 @@ impl<R1, R2> CertificateAuthorityDomainConfigBuilder<R1, R2> {
         build: impl FnOnce(Builder<GcpSecretManagerCertificateConfig>) -> V,
     ) -> CertificateAuthorityDomainConfigBuilder<R1, Provided> {
         CertificateAuthorityDomainConfigBuilder(
-            self.0.nest("gcp_secret_manager_certificate_config", build),
+            self
+                .0
+                .set(
+                    "gcp_secret_manager_certificate_config",
+                    build(GcpSecretManagerCertificateConfig::builder()),
+                ),
         )
     }
 }

@@ -28,7 +28,7 @@ impl CertsInfoBuilder {
         self,
         build: impl FnOnce(Builder<CertInfo>) -> V,
     ) -> Self {
-        Self(self.0.push("cert_info", build))
+        Self(self.0.push("cert_info", build(CertInfo::builder())))
     }
 }
 

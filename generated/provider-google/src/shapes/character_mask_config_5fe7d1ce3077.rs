@@ -92,7 +92,7 @@ impl CharacterMaskConfigBuilder {
         self,
         build: impl FnOnce(Builder<CharactersToIgnore>) -> V,
     ) -> Self {
-        Self(self.0.push("characters_to_ignore", build))
+        Self(self.0.push("characters_to_ignore", build(CharactersToIgnore::builder())))
     }
 }
 

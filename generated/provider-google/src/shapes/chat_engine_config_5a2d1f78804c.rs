@@ -44,7 +44,7 @@ impl ChatEngineConfigBuilder {
         self,
         build: impl FnOnce(Builder<AgentCreationConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("agent_creation_config", build))
+        Self(self.0.set("agent_creation_config", build(AgentCreationConfig::builder())))
     }
 }
 

@@ -33,7 +33,14 @@ impl ChunkingConfigBuilder {
         self,
         build: impl FnOnce(Builder<LayoutBasedChunkingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("layout_based_chunking_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "layout_based_chunking_config",
+                    build(LayoutBasedChunkingConfig::builder()),
+                ),
+        )
     }
 }
 

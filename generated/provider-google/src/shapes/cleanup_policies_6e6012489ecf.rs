@@ -48,7 +48,7 @@ impl<R1> CleanupPoliciesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Condition>) -> V,
     ) -> Self {
-        Self(self.0.nest("condition", build))
+        Self(self.0.set("condition", build(Condition::builder())))
     }
 
     /// Policy condition for retaining a minimum number of versions. May only be
@@ -65,7 +65,7 @@ impl<R1> CleanupPoliciesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MostRecentVersions>) -> V,
     ) -> Self {
-        Self(self.0.nest("most_recent_versions", build))
+        Self(self.0.set("most_recent_versions", build(MostRecentVersions::builder())))
     }
 }
 

@@ -28,7 +28,7 @@ impl ClientBuilder {
         self,
         build: impl FnOnce(Builder<Permissions>) -> V,
     ) -> Self {
-        Self(self.0.nest("permissions", build))
+        Self(self.0.set("permissions", build(Permissions::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl ClientConnectionConfigBuilder {
         self,
         build: impl FnOnce(Builder<SslConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("ssl_config", build))
+        Self(self.0.set("ssl_config", build(SslConfig::builder())))
     }
 }
 

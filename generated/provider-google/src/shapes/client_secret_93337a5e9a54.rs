@@ -28,7 +28,7 @@ impl ClientSecretBuilder {
         self,
         build: impl FnOnce(Builder<Value>) -> V,
     ) -> Self {
-        Self(self.0.nest("value", build))
+        Self(self.0.set("value", build(Value::builder())))
     }
 }
 

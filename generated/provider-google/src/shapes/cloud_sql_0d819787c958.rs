@@ -77,7 +77,7 @@ impl<R1, R2, R3, R4> CloudSqlBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Credential>) -> V,
     ) -> CloudSqlBuilder<R1, R2, R3, Provided> {
-        CloudSqlBuilder(self.0.nest("credential", build))
+        CloudSqlBuilder(self.0.set("credential", build(Credential::builder())))
     }
 }
 

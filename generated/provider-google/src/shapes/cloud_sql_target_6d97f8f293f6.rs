@@ -45,7 +45,7 @@ impl<R1> CloudSqlTargetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Conditions>) -> V,
     ) -> Self {
-        Self(self.0.nest("conditions", build))
+        Self(self.0.set("conditions", build(Conditions::builder())))
     }
 
     /// Disable profiling for database resources that match this filter.
@@ -58,7 +58,7 @@ impl<R1> CloudSqlTargetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Disabled>) -> V,
     ) -> Self {
-        Self(self.0.nest("disabled", build))
+        Self(self.0.set("disabled", build(Disabled::builder())))
     }
 
     /// Required. The tables the discovery cadence applies to. The first target with a matching
@@ -77,7 +77,7 @@ impl<R1> CloudSqlTargetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Filter>) -> V,
     ) -> CloudSqlTargetBuilder<Provided> {
-        CloudSqlTargetBuilder(self.0.nest("filter", build))
+        CloudSqlTargetBuilder(self.0.set("filter", build(Filter::builder())))
     }
 
     /// How often and when to update profiles. New tables that match both the filter and conditions
@@ -94,7 +94,7 @@ impl<R1> CloudSqlTargetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<GenerationCadence>) -> V,
     ) -> Self {
-        Self(self.0.nest("generation_cadence", build))
+        Self(self.0.set("generation_cadence", build(GenerationCadence::builder())))
     }
 }
 

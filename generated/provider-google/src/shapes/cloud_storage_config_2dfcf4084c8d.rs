@@ -111,7 +111,7 @@ impl<R1> CloudStorageConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AvroConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("avro_config", build))
+        Self(self.0.set("avro_config", build(AvroConfig::builder())))
     }
 }
 

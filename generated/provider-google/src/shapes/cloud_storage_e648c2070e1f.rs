@@ -80,7 +80,7 @@ impl<R1> CloudStorageBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AvroFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("avro_format", build))
+        Self(self.0.set("avro_format", build(AvroFormat::builder())))
     }
 
     /// Configuration for reading Cloud Storage data written via Cloud Storage
@@ -96,7 +96,7 @@ impl<R1> CloudStorageBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PubsubAvroFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("pubsub_avro_format", build))
+        Self(self.0.set("pubsub_avro_format", build(PubsubAvroFormat::builder())))
     }
 
     /// Configuration for reading Cloud Storage data in text format. Each line of
@@ -111,7 +111,7 @@ impl<R1> CloudStorageBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TextFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("text_format", build))
+        Self(self.0.set("text_format", build(TextFormat::builder())))
     }
 }
 

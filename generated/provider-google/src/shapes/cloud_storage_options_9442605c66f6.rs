@@ -94,7 +94,7 @@ impl<R1> CloudStorageOptionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<FileSet>) -> V,
     ) -> CloudStorageOptionsBuilder<Provided> {
-        CloudStorageOptionsBuilder(self.0.nest("file_set", build))
+        CloudStorageOptionsBuilder(self.0.set("file_set", build(FileSet::builder())))
     }
 }
 

@@ -45,7 +45,7 @@ impl<R1> CloudStorageTargetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Conditions>) -> V,
     ) -> Self {
-        Self(self.0.nest("conditions", build))
+        Self(self.0.set("conditions", build(Conditions::builder())))
     }
 
     /// Disable profiling for buckets that match this filter.
@@ -58,7 +58,7 @@ impl<R1> CloudStorageTargetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Disabled>) -> V,
     ) -> Self {
-        Self(self.0.nest("disabled", build))
+        Self(self.0.set("disabled", build(Disabled::builder())))
     }
 
     /// The buckets the generation_cadence applies to. The first target with a matching filter will
@@ -77,7 +77,7 @@ impl<R1> CloudStorageTargetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Filter>) -> V,
     ) -> CloudStorageTargetBuilder<Provided> {
-        CloudStorageTargetBuilder(self.0.nest("filter", build))
+        CloudStorageTargetBuilder(self.0.set("filter", build(Filter::builder())))
     }
 
     /// How often and when to update profiles. New buckets that match both the filter and conditions
@@ -94,7 +94,7 @@ impl<R1> CloudStorageTargetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<GenerationCadence>) -> V,
     ) -> Self {
-        Self(self.0.nest("generation_cadence", build))
+        Self(self.0.set("generation_cadence", build(GenerationCadence::builder())))
     }
 }
 

@@ -28,7 +28,7 @@ impl CloudsqlBuilder {
         self,
         build: impl FnOnce(Builder<Settings>) -> V,
     ) -> Self {
-        Self(self.0.nest("settings", build))
+        Self(self.0.set("settings", build(Settings::builder())))
     }
 }
 

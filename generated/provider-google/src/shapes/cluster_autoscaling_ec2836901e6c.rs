@@ -72,7 +72,14 @@ impl ClusterAutoscalingBuilder {
         self,
         build: impl FnOnce(Builder<AutoProvisioningDefaults>) -> V,
     ) -> Self {
-        Self(self.0.nest("auto_provisioning_defaults", build))
+        Self(
+            self
+                .0
+                .set(
+                    "auto_provisioning_defaults",
+                    build(AutoProvisioningDefaults::builder()),
+                ),
+        )
     }
 
     /// Global constraints for machine resources in the cluster. Configuring the cpu and memory
@@ -90,7 +97,7 @@ impl ClusterAutoscalingBuilder {
         self,
         build: impl FnOnce(Builder<ResourceLimits>) -> V,
     ) -> Self {
-        Self(self.0.push("resource_limits", build))
+        Self(self.0.push("resource_limits", build(ResourceLimits::builder())))
     }
 }
 

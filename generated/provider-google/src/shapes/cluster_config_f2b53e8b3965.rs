@@ -123,7 +123,7 @@ impl ClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<AutoscalingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("autoscaling_config", build))
+        Self(self.0.set("autoscaling_config", build(AutoscalingConfig::builder())))
     }
 
     /// The node group settings.
@@ -139,7 +139,7 @@ impl ClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<AuxiliaryNodeGroups>) -> V,
     ) -> Self {
-        Self(self.0.push("auxiliary_node_groups", build))
+        Self(self.0.push("auxiliary_node_groups", build(AuxiliaryNodeGroups::builder())))
     }
 
     /// The config for Dataproc metrics.
@@ -155,7 +155,9 @@ impl ClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<DataprocMetricConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("dataproc_metric_config", build))
+        Self(
+            self.0.set("dataproc_metric_config", build(DataprocMetricConfig::builder())),
+        )
     }
 
     /// The Customer managed encryption keys settings for the cluster.
@@ -168,7 +170,7 @@ impl ClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<EncryptionConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption_config", build))
+        Self(self.0.set("encryption_config", build(EncryptionConfig::builder())))
     }
 
     /// The config settings for port access on the cluster. Structure defined below.
@@ -181,7 +183,7 @@ impl ClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<EndpointConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("endpoint_config", build))
+        Self(self.0.set("endpoint_config", build(EndpointConfig::builder())))
     }
 
     /// Common config settings for resources of Google Compute Engine cluster instances, applicable
@@ -195,7 +197,7 @@ impl ClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<GceClusterConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("gce_cluster_config", build))
+        Self(self.0.set("gce_cluster_config", build(GceClusterConfig::builder())))
     }
 
     /// Commands to execute on each node after config is completed. You can specify multiple
@@ -212,7 +214,9 @@ impl ClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<InitializationAction>) -> V,
     ) -> Self {
-        Self(self.0.push("initialization_action", build))
+        Self(
+            self.0.push("initialization_action", build(InitializationAction::builder())),
+        )
     }
 
     /// The settings for auto deletion cluster schedule.
@@ -225,7 +229,7 @@ impl ClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<LifecycleConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("lifecycle_config", build))
+        Self(self.0.set("lifecycle_config", build(LifecycleConfig::builder())))
     }
 
     /// The Compute Engine config settings for the cluster's master instance.
@@ -238,7 +242,7 @@ impl ClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<MasterConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("master_config", build))
+        Self(self.0.set("master_config", build(MasterConfig::builder())))
     }
 
     /// Specifies a Metastore configuration.
@@ -251,7 +255,7 @@ impl ClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<MetastoreConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("metastore_config", build))
+        Self(self.0.set("metastore_config", build(MetastoreConfig::builder())))
     }
 
     /// The Google Compute Engine config settings for the additional (aka preemptible) instances in
@@ -268,7 +272,14 @@ impl ClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<PreemptibleWorkerConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("preemptible_worker_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "preemptible_worker_config",
+                    build(PreemptibleWorkerConfig::builder()),
+                ),
+        )
     }
 
     /// Security related configuration.
@@ -281,7 +292,7 @@ impl ClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<SecurityConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("security_config", build))
+        Self(self.0.set("security_config", build(SecurityConfig::builder())))
     }
 
     /// The config settings for software inside the cluster.
@@ -294,7 +305,7 @@ impl ClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<SoftwareConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("software_config", build))
+        Self(self.0.set("software_config", build(SoftwareConfig::builder())))
     }
 
     /// The Compute Engine config settings for the cluster's worker instances.
@@ -307,7 +318,7 @@ impl ClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<WorkerConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("worker_config", build))
+        Self(self.0.set("worker_config", build(WorkerConfig::builder())))
     }
 }
 

@@ -92,7 +92,7 @@ impl<R1> ClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AutoscalingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("autoscaling_config", build))
+        Self(self.0.set("autoscaling_config", build(AutoscalingConfig::builder())))
     }
 }
 

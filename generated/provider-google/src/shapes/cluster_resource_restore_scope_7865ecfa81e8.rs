@@ -64,7 +64,7 @@ impl ClusterResourceRestoreScopeBuilder {
         self,
         build: impl FnOnce(Builder<ExcludedGroupKinds>) -> V,
     ) -> Self {
-        Self(self.0.push("excluded_group_kinds", build))
+        Self(self.0.push("excluded_group_kinds", build(ExcludedGroupKinds::builder())))
     }
 
     /// A list of cluster-scoped resource group kinds to restore from the backup.
@@ -82,7 +82,7 @@ impl ClusterResourceRestoreScopeBuilder {
         self,
         build: impl FnOnce(Builder<SelectedGroupKinds>) -> V,
     ) -> Self {
-        Self(self.0.push("selected_group_kinds", build))
+        Self(self.0.push("selected_group_kinds", build(SelectedGroupKinds::builder())))
     }
 }
 

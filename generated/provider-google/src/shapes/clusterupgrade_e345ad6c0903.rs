@@ -54,7 +54,7 @@ impl<R1> ClusterupgradeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<GkeUpgradeOverrides>) -> V,
     ) -> Self {
-        Self(self.0.push("gke_upgrade_overrides", build))
+        Self(self.0.push("gke_upgrade_overrides", build(GkeUpgradeOverrides::builder())))
     }
 
     /// Post conditions to override for the specified upgrade.
@@ -67,7 +67,7 @@ impl<R1> ClusterupgradeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PostConditions>) -> V,
     ) -> Self {
-        Self(self.0.nest("post_conditions", build))
+        Self(self.0.set("post_conditions", build(PostConditions::builder())))
     }
 }
 

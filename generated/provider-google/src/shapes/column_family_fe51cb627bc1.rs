@@ -78,7 +78,7 @@ impl ColumnFamilyBuilder {
         self,
         build: impl FnOnce(Builder<Column>) -> V,
     ) -> Self {
-        Self(self.0.push("column", build))
+        Self(self.0.push("column", build(Column::builder())))
     }
 }
 

@@ -46,7 +46,7 @@ impl ComputeEnginePreferencesBuilder {
         self,
         build: impl FnOnce(Builder<MachinePreferences>) -> V,
     ) -> Self {
-        Self(self.0.nest("machine_preferences", build))
+        Self(self.0.set("machine_preferences", build(MachinePreferences::builder())))
     }
 }
 

@@ -103,7 +103,7 @@ impl<R1> ConditionAbsentBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Aggregations>) -> V,
     ) -> Self {
-        Self(self.0.push("aggregations", build))
+        Self(self.0.push("aggregations", build(Aggregations::builder())))
     }
 
     /// The number/percent of time series for which
@@ -121,7 +121,7 @@ impl<R1> ConditionAbsentBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Trigger>) -> V,
     ) -> Self {
-        Self(self.0.nest("trigger", build))
+        Self(self.0.set("trigger", build(Trigger::builder())))
     }
 }
 

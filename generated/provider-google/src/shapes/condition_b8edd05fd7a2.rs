@@ -28,7 +28,7 @@ impl ConditionBuilder {
         self,
         build: impl FnOnce(Builder<Expressions>) -> V,
     ) -> Self {
-        Self(self.0.nest("expressions", build))
+        Self(self.0.set("expressions", build(Expressions::builder())))
     }
 }
 

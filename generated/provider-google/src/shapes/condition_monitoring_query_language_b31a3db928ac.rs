@@ -109,7 +109,7 @@ impl<R1, R2> ConditionMonitoringQueryLanguageBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Trigger>) -> V,
     ) -> Self {
-        Self(self.0.nest("trigger", build))
+        Self(self.0.set("trigger", build(Trigger::builder())))
     }
 }
 

@@ -246,7 +246,7 @@ impl<R1, R2> ConditionThresholdBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Aggregations>) -> V,
     ) -> Self {
-        Self(self.0.push("aggregations", build))
+        Self(self.0.push("aggregations", build(Aggregations::builder())))
     }
 
     /// Specifies the alignment of data points in
@@ -277,7 +277,14 @@ impl<R1, R2> ConditionThresholdBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<DenominatorAggregations>) -> V,
     ) -> Self {
-        Self(self.0.push("denominator_aggregations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "denominator_aggregations",
+                    build(DenominatorAggregations::builder()),
+                ),
+        )
     }
 
     /// When this field is present, the 'MetricThreshold'
@@ -295,7 +302,7 @@ impl<R1, R2> ConditionThresholdBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ForecastOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("forecast_options", build))
+        Self(self.0.set("forecast_options", build(ForecastOptions::builder())))
     }
 
     /// The number/percent of time series for which
@@ -315,7 +322,7 @@ impl<R1, R2> ConditionThresholdBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Trigger>) -> V,
     ) -> Self {
-        Self(self.0.nest("trigger", build))
+        Self(self.0.set("trigger", build(Trigger::builder())))
     }
 }
 

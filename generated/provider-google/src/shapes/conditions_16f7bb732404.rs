@@ -49,7 +49,7 @@ impl ConditionsBuilder {
         self,
         build: impl FnOnce(Builder<OrConditions>) -> V,
     ) -> Self {
-        Self(self.0.nest("or_conditions", build))
+        Self(self.0.set("or_conditions", build(OrConditions::builder())))
     }
 
     /// Restrict discovery to specific table type
@@ -62,7 +62,7 @@ impl ConditionsBuilder {
         self,
         build: impl FnOnce(Builder<Types>) -> V,
     ) -> Self {
-        Self(self.0.nest("types", build))
+        Self(self.0.set("types", build(Types::builder())))
     }
 }
 

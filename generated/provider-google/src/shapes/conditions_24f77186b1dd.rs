@@ -51,7 +51,14 @@ impl ConditionsBuilder {
         self,
         build: impl FnOnce(Builder<CloudStorageConditions>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloud_storage_conditions", build))
+        Self(
+            self
+                .0
+                .set(
+                    "cloud_storage_conditions",
+                    build(CloudStorageConditions::builder()),
+                ),
+        )
     }
 }
 

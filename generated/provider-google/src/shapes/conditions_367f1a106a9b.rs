@@ -121,7 +121,7 @@ impl ConditionsBuilder {
         self,
         build: impl FnOnce(Builder<DevicePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("device_policy", build))
+        Self(self.0.set("device_policy", build(DevicePolicy::builder())))
     }
 
     /// The request must originate from one of the provided VPC networks in Google Cloud. Cannot
@@ -138,7 +138,7 @@ impl ConditionsBuilder {
         self,
         build: impl FnOnce(Builder<VpcNetworkSources>) -> V,
     ) -> Self {
-        Self(self.0.push("vpc_network_sources", build))
+        Self(self.0.push("vpc_network_sources", build(VpcNetworkSources::builder())))
     }
 }
 

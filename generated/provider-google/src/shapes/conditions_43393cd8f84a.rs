@@ -52,7 +52,7 @@ impl<R1, R2> ConditionsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Field>) -> V,
     ) -> ConditionsBuilder<R1, Provided> {
-        ConditionsBuilder(self.0.nest("field", build))
+        ConditionsBuilder(self.0.set("field", build(Field::builder())))
     }
 
     /// Value to compare against.
@@ -68,7 +68,7 @@ impl<R1, R2> ConditionsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Value>) -> V,
     ) -> Self {
-        Self(self.0.nest("value", build))
+        Self(self.0.set("value", build(Value::builder())))
     }
 }
 

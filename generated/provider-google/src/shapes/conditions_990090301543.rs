@@ -80,7 +80,7 @@ impl<R1> ConditionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ConditionAbsent>) -> V,
     ) -> Self {
-        Self(self.0.nest("condition_absent", build))
+        Self(self.0.set("condition_absent", build(ConditionAbsent::builder())))
     }
 
     /// A condition that checks for log messages matching given constraints.
@@ -97,7 +97,7 @@ impl<R1> ConditionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ConditionMatchedLog>) -> V,
     ) -> Self {
-        Self(self.0.nest("condition_matched_log", build))
+        Self(self.0.set("condition_matched_log", build(ConditionMatchedLog::builder())))
     }
 
     /// A Monitoring Query Language query that outputs a boolean stream
@@ -112,7 +112,14 @@ impl<R1> ConditionsBuilder<R1> {
     pub fn condition_monitoring_query_language_with<
         V: IntoValue<ConditionMonitoringQueryLanguage>,
     >(self, build: impl FnOnce(Builder<ConditionMonitoringQueryLanguage>) -> V) -> Self {
-        Self(self.0.nest("condition_monitoring_query_language", build))
+        Self(
+            self
+                .0
+                .set(
+                    "condition_monitoring_query_language",
+                    build(ConditionMonitoringQueryLanguage::builder()),
+                ),
+        )
     }
 
     /// A condition type that allows alert policies to be defined using
@@ -131,7 +138,14 @@ impl<R1> ConditionsBuilder<R1> {
     pub fn condition_prometheus_query_language_with<
         V: IntoValue<ConditionPrometheusQueryLanguage>,
     >(self, build: impl FnOnce(Builder<ConditionPrometheusQueryLanguage>) -> V) -> Self {
-        Self(self.0.nest("condition_prometheus_query_language", build))
+        Self(
+            self
+                .0
+                .set(
+                    "condition_prometheus_query_language",
+                    build(ConditionPrometheusQueryLanguage::builder()),
+                ),
+        )
     }
 
     /// A condition that compares a time series against a
@@ -148,7 +162,7 @@ impl<R1> ConditionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ConditionThreshold>) -> V,
     ) -> Self {
-        Self(self.0.nest("condition_threshold", build))
+        Self(self.0.set("condition_threshold", build(ConditionThreshold::builder())))
     }
 }
 

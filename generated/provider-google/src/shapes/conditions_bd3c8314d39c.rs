@@ -28,7 +28,7 @@ impl ConditionsBuilder {
         self,
         build: impl FnOnce(Builder<Conditions>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(self.0.push("conditions", build(Conditions::builder())))
     }
 }
 

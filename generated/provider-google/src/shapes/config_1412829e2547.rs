@@ -54,7 +54,7 @@ impl<R1, R2, R3> ConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<PublicKey>) -> V,
     ) -> ConfigBuilder<Provided, R2, R3> {
-        ConfigBuilder(self.0.nest("public_key", build))
+        ConfigBuilder(self.0.set("public_key", build(PublicKey::builder())))
     }
 
     /// Specifies some of the values in a certificate that are related to the subject.
@@ -72,7 +72,7 @@ impl<R1, R2, R3> ConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<SubjectConfig>) -> V,
     ) -> ConfigBuilder<R1, Provided, R3> {
-        ConfigBuilder(self.0.nest("subject_config", build))
+        ConfigBuilder(self.0.set("subject_config", build(SubjectConfig::builder())))
     }
 
     /// When specified this provides a custom SKI to be used in the certificate. This should only be
@@ -87,7 +87,7 @@ impl<R1, R2, R3> ConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<SubjectKeyId>) -> V,
     ) -> Self {
-        Self(self.0.nest("subject_key_id", build))
+        Self(self.0.set("subject_key_id", build(SubjectKeyId::builder())))
     }
 
     /// Describes how some of the technical X.509 fields in a certificate should be populated.
@@ -105,7 +105,7 @@ impl<R1, R2, R3> ConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<X509Config>) -> V,
     ) -> ConfigBuilder<R1, R2, Provided> {
-        ConfigBuilder(self.0.nest("x509_config", build))
+        ConfigBuilder(self.0.set("x509_config", build(X509Config::builder())))
     }
 }
 

@@ -59,7 +59,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<AdBreaks>) -> V,
     ) -> Self {
-        Self(self.0.push("ad_breaks", build))
+        Self(self.0.push("ad_breaks", build(AdBreaks::builder())))
     }
 
     /// List of input assets stored in Cloud Storage.
@@ -72,7 +72,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<EditList>) -> V,
     ) -> Self {
-        Self(self.0.push("edit_list", build))
+        Self(self.0.push("edit_list", build(EditList::builder())))
     }
 
     /// List of input assets stored in Cloud Storage.
@@ -88,7 +88,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<ElementaryStreams>) -> V,
     ) -> Self {
-        Self(self.0.push("elementary_streams", build))
+        Self(self.0.push("elementary_streams", build(ElementaryStreams::builder())))
     }
 
     /// List of encryption configurations for the content.
@@ -101,7 +101,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<Encryptions>) -> V,
     ) -> Self {
-        Self(self.0.push("encryptions", build))
+        Self(self.0.push("encryptions", build(Encryptions::builder())))
     }
 
     /// List of input assets stored in Cloud Storage.
@@ -114,7 +114,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<Inputs>) -> V,
     ) -> Self {
-        Self(self.0.push("inputs", build))
+        Self(self.0.push("inputs", build(Inputs::builder())))
     }
 
     /// Manifest configuration.
@@ -127,7 +127,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<Manifests>) -> V,
     ) -> Self {
-        Self(self.0.push("manifests", build))
+        Self(self.0.push("manifests", build(Manifests::builder())))
     }
 
     /// Multiplexing settings for output stream.
@@ -140,7 +140,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<MuxStreams>) -> V,
     ) -> Self {
-        Self(self.0.push("mux_streams", build))
+        Self(self.0.push("mux_streams", build(MuxStreams::builder())))
     }
 
     /// Location of output file(s) in a Cloud Storage bucket.
@@ -153,7 +153,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<Output>) -> V,
     ) -> Self {
-        Self(self.0.nest("output", build))
+        Self(self.0.set("output", build(Output::builder())))
     }
 
     /// List of overlays on the output video, in descending Z-order.
@@ -166,7 +166,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<Overlays>) -> V,
     ) -> Self {
-        Self(self.0.push("overlays", build))
+        Self(self.0.push("overlays", build(Overlays::builder())))
     }
 
     /// Pub/Sub destination.
@@ -182,7 +182,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<PubsubDestination>) -> V,
     ) -> Self {
-        Self(self.0.nest("pubsub_destination", build))
+        Self(self.0.set("pubsub_destination", build(PubsubDestination::builder())))
     }
 }
 

@@ -142,7 +142,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<DataRetentionConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("data_retention_config", build))
+        Self(self.0.set("data_retention_config", build(DataRetentionConfig::builder())))
     }
 
     /// The configuration of Cloud SQL instance that is used by the Apache Airflow software. This
@@ -157,7 +157,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<DatabaseConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("database_config", build))
+        Self(self.0.set("database_config", build(DatabaseConfig::builder())))
     }
 
     /// The encryption options for the Composer environment and its dependencies.
@@ -170,7 +170,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<EncryptionConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption_config", build))
+        Self(self.0.set("encryption_config", build(EncryptionConfig::builder())))
     }
 
     /// The configuration for Cloud Composer maintenance window.
@@ -186,7 +186,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<MaintenanceWindow>) -> V,
     ) -> Self {
-        Self(self.0.nest("maintenance_window", build))
+        Self(self.0.set("maintenance_window", build(MaintenanceWindow::builder())))
     }
 
     /// Configuration options for the master authorized networks feature. Enabled master authorized
@@ -203,7 +203,14 @@ impl ConfigBuilder {
     pub fn master_authorized_networks_config_with<
         V: IntoValue<MasterAuthorizedNetworksConfig>,
     >(self, build: impl FnOnce(Builder<MasterAuthorizedNetworksConfig>) -> V) -> Self {
-        Self(self.0.nest("master_authorized_networks_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "master_authorized_networks_config",
+                    build(MasterAuthorizedNetworksConfig::builder()),
+                ),
+        )
     }
 
     /// The configuration used for the Kubernetes Engine cluster.
@@ -216,7 +223,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<NodeConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_config", build))
+        Self(self.0.set("node_config", build(NodeConfig::builder())))
     }
 
     /// The configuration used for the Private IP Cloud Composer environment.
@@ -232,7 +239,14 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<PrivateEnvironmentConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("private_environment_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "private_environment_config",
+                    build(PrivateEnvironmentConfig::builder()),
+                ),
+        )
     }
 
     /// The recovery configuration settings for the Cloud Composer environment
@@ -245,7 +259,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<RecoveryConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("recovery_config", build))
+        Self(self.0.set("recovery_config", build(RecoveryConfig::builder())))
     }
 
     /// The configuration settings for software inside the environment.
@@ -258,7 +272,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<SoftwareConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("software_config", build))
+        Self(self.0.set("software_config", build(SoftwareConfig::builder())))
     }
 
     /// The configuration settings for the Airflow web server App Engine instance. This field is
@@ -272,7 +286,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<WebServerConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("web_server_config", build))
+        Self(self.0.set("web_server_config", build(WebServerConfig::builder())))
     }
 
     /// Network-level access control policy for the Airflow web server.
@@ -287,7 +301,14 @@ impl ConfigBuilder {
     pub fn web_server_network_access_control_with<
         V: IntoValue<WebServerNetworkAccessControl>,
     >(self, build: impl FnOnce(Builder<WebServerNetworkAccessControl>) -> V) -> Self {
-        Self(self.0.nest("web_server_network_access_control", build))
+        Self(
+            self
+                .0
+                .set(
+                    "web_server_network_access_control",
+                    build(WebServerNetworkAccessControl::builder()),
+                ),
+        )
     }
 
     /// The workloads configuration settings for the GKE cluster associated with the Cloud Composer
@@ -302,7 +323,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<WorkloadsConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("workloads_config", build))
+        Self(self.0.set("workloads_config", build(WorkloadsConfig::builder())))
     }
 }
 

@@ -101,7 +101,7 @@ impl<R1> ConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AlgorithmConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("algorithm_config", build))
+        Self(self.0.set("algorithm_config", build(AlgorithmConfig::builder())))
     }
 }
 

@@ -68,7 +68,7 @@ impl<R1> ConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ProxyConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("proxy_config", build))
+        Self(self.0.set("proxy_config", build(ProxyConfig::builder())))
     }
 
     /// Optional. Configuration related to the root volume provisioned for each node pool machine.
@@ -82,7 +82,7 @@ impl<R1> ConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RootVolume>) -> V,
     ) -> Self {
-        Self(self.0.nest("root_volume", build))
+        Self(self.0.set("root_volume", build(RootVolume::builder())))
     }
 
     /// SSH configuration for how to access the node pool machines.
@@ -100,7 +100,7 @@ impl<R1> ConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SshConfig>) -> V,
     ) -> ConfigBuilder<Provided> {
-        ConfigBuilder(self.0.nest("ssh_config", build))
+        ConfigBuilder(self.0.set("ssh_config", build(SshConfig::builder())))
     }
 }
 

@@ -82,7 +82,7 @@ impl<R1, R2, R3> ConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<CustomOutput>) -> V,
     ) -> Self {
-        Self(self.0.nest("custom_output", build))
+        Self(self.0.set("custom_output", build(CustomOutput::builder())))
     }
 
     /// The CEL expression to evaluate to produce findings.When the expression
@@ -101,7 +101,7 @@ impl<R1, R2, R3> ConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Predicate>) -> V,
     ) -> ConfigBuilder<R1, Provided, R3> {
-        ConfigBuilder(self.0.nest("predicate", build))
+        ConfigBuilder(self.0.set("predicate", build(Predicate::builder())))
     }
 
     /// The resource types that the custom module operates on. Each custom module
@@ -120,7 +120,9 @@ impl<R1, R2, R3> ConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ResourceSelector>) -> V,
     ) -> ConfigBuilder<R1, R2, Provided> {
-        ConfigBuilder(self.0.nest("resource_selector", build))
+        ConfigBuilder(
+            self.0.set("resource_selector", build(ResourceSelector::builder())),
+        )
     }
 }
 

@@ -49,7 +49,7 @@ impl<R1, R2> ConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SubjectConfig>) -> V,
     ) -> ConfigBuilder<Provided, R2> {
-        ConfigBuilder(self.0.nest("subject_config", build))
+        ConfigBuilder(self.0.set("subject_config", build(SubjectConfig::builder())))
     }
 
     /// When specified this provides a custom SKI to be used in the certificate. This should only be
@@ -64,7 +64,7 @@ impl<R1, R2> ConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SubjectKeyId>) -> V,
     ) -> Self {
-        Self(self.0.nest("subject_key_id", build))
+        Self(self.0.set("subject_key_id", build(SubjectKeyId::builder())))
     }
 
     /// Describes how some of the technical X.509 fields in a certificate should be populated.
@@ -82,7 +82,7 @@ impl<R1, R2> ConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<X509Config>) -> V,
     ) -> ConfigBuilder<R1, Provided> {
-        ConfigBuilder(self.0.nest("x509_config", build))
+        ConfigBuilder(self.0.set("x509_config", build(X509Config::builder())))
     }
 }
 

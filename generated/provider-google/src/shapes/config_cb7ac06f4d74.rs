@@ -109,7 +109,7 @@ impl<R1> ConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Taints>) -> V,
     ) -> Self {
-        Self(self.0.push("taints", build))
+        Self(self.0.push("taints", build(Taints::builder())))
     }
 
     /// Specifies the vSphere config for node pool.
@@ -122,7 +122,7 @@ impl<R1> ConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<VsphereConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("vsphere_config", build))
+        Self(self.0.set("vsphere_config", build(VsphereConfig::builder())))
     }
 }
 

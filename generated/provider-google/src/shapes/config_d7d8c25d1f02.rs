@@ -107,7 +107,14 @@ impl<R1, R2> ConfigBuilder<R1, R2> {
     pub fn autoscaling_metrics_collection_with<
         V: IntoValue<AutoscalingMetricsCollection>,
     >(self, build: impl FnOnce(Builder<AutoscalingMetricsCollection>) -> V) -> Self {
-        Self(self.0.nest("autoscaling_metrics_collection", build))
+        Self(
+            self
+                .0
+                .set(
+                    "autoscaling_metrics_collection",
+                    build(AutoscalingMetricsCollection::builder()),
+                ),
+        )
     }
 
     /// The ARN of the AWS KMS key used to encrypt node pool configuration.
@@ -125,7 +132,9 @@ impl<R1, R2> ConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ConfigEncryption>) -> V,
     ) -> ConfigBuilder<R1, Provided> {
-        ConfigBuilder(self.0.nest("config_encryption", build))
+        ConfigBuilder(
+            self.0.set("config_encryption", build(ConfigEncryption::builder())),
+        )
     }
 
     /// Proxy configuration for outbound HTTP(S) traffic.
@@ -138,7 +147,7 @@ impl<R1, R2> ConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ProxyConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("proxy_config", build))
+        Self(self.0.set("proxy_config", build(ProxyConfig::builder())))
     }
 
     /// Optional. Template for the root volume provisioned for node pool nodes. Volumes will be
@@ -153,7 +162,7 @@ impl<R1, R2> ConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<RootVolume>) -> V,
     ) -> Self {
-        Self(self.0.nest("root_volume", build))
+        Self(self.0.set("root_volume", build(RootVolume::builder())))
     }
 
     /// Optional. The SSH configuration.
@@ -166,7 +175,7 @@ impl<R1, R2> ConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SshConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("ssh_config", build))
+        Self(self.0.set("ssh_config", build(SshConfig::builder())))
     }
 
     /// Optional. The initial taints assigned to nodes of this node pool.
@@ -179,7 +188,7 @@ impl<R1, R2> ConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Taints>) -> V,
     ) -> Self {
-        Self(self.0.push("taints", build))
+        Self(self.0.push("taints", build(Taints::builder())))
     }
 }
 

@@ -124,7 +124,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<AutoscalingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("autoscaling_config", build))
+        Self(self.0.set("autoscaling_config", build(AutoscalingConfig::builder())))
     }
 
     /// Optional. Encryption settings for the cluster.
@@ -137,7 +137,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<EncryptionConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption_config", build))
+        Self(self.0.set("encryption_config", build(EncryptionConfig::builder())))
     }
 
     /// Optional. Port/endpoint configuration for this cluster
@@ -150,7 +150,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<EndpointConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("endpoint_config", build))
+        Self(self.0.set("endpoint_config", build(EndpointConfig::builder())))
     }
 
     /// Optional. The shared Compute Engine config settings for all instances in a cluster.
@@ -163,7 +163,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<GceClusterConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("gce_cluster_config", build))
+        Self(self.0.set("gce_cluster_config", build(GceClusterConfig::builder())))
     }
 
     /// Optional. Commands to execute on each node after config is completed. By default,
@@ -184,7 +184,11 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<InitializationActions>) -> V,
     ) -> Self {
-        Self(self.0.push("initialization_actions", build))
+        Self(
+            self
+                .0
+                .push("initialization_actions", build(InitializationActions::builder())),
+        )
     }
 
     /// Optional. Lifecycle setting for the cluster.
@@ -197,7 +201,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<LifecycleConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("lifecycle_config", build))
+        Self(self.0.set("lifecycle_config", build(LifecycleConfig::builder())))
     }
 
     /// Optional. The Compute Engine config settings for the master instance in a cluster.
@@ -210,7 +214,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<MasterConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("master_config", build))
+        Self(self.0.set("master_config", build(MasterConfig::builder())))
     }
 
     /// Optional. The Compute Engine config settings for additional worker instances in a cluster.
@@ -226,7 +230,11 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<SecondaryWorkerConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("secondary_worker_config", build))
+        Self(
+            self
+                .0
+                .set("secondary_worker_config", build(SecondaryWorkerConfig::builder())),
+        )
     }
 
     /// Optional. Security settings for the cluster.
@@ -239,7 +247,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<SecurityConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("security_config", build))
+        Self(self.0.set("security_config", build(SecurityConfig::builder())))
     }
 
     /// Optional. The config settings for software inside the cluster.
@@ -252,7 +260,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<SoftwareConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("software_config", build))
+        Self(self.0.set("software_config", build(SoftwareConfig::builder())))
     }
 
     /// Optional. The Compute Engine config settings for worker instances in a cluster.
@@ -265,7 +273,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<WorkerConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("worker_config", build))
+        Self(self.0.set("worker_config", build(WorkerConfig::builder())))
     }
 }
 

@@ -79,7 +79,7 @@ impl ConfigSyncBuilder {
         self,
         build: impl FnOnce(Builder<Git>) -> V,
     ) -> Self {
-        Self(self.0.nest("git", build))
+        Self(self.0.set("git", build(Git::builder())))
     }
 
     /// `oci`.
@@ -92,7 +92,7 @@ impl ConfigSyncBuilder {
         self,
         build: impl FnOnce(Builder<Oci>) -> V,
     ) -> Self {
-        Self(self.0.nest("oci", build))
+        Self(self.0.set("oci", build(Oci::builder())))
     }
 }
 

@@ -60,7 +60,7 @@ impl ConfigmanagementBuilder {
         self,
         build: impl FnOnce(Builder<Binauthz>) -> V,
     ) -> Self {
-        Self(self.0.nest("binauthz", build))
+        Self(self.0.set("binauthz", build(Binauthz::builder())))
     }
 
     /// Config Sync configuration for the cluster.
@@ -73,7 +73,7 @@ impl ConfigmanagementBuilder {
         self,
         build: impl FnOnce(Builder<ConfigSync>) -> V,
     ) -> Self {
-        Self(self.0.nest("config_sync", build))
+        Self(self.0.set("config_sync", build(ConfigSync::builder())))
     }
 
     /// Hierarchy Controller configuration for the cluster.
@@ -89,7 +89,7 @@ impl ConfigmanagementBuilder {
         self,
         build: impl FnOnce(Builder<HierarchyController>) -> V,
     ) -> Self {
-        Self(self.0.nest("hierarchy_controller", build))
+        Self(self.0.set("hierarchy_controller", build(HierarchyController::builder())))
     }
 
     /// \*\*DEPRECATED\*\* Configuring Policy Controller through the configmanagement feature is no
@@ -103,7 +103,7 @@ impl ConfigmanagementBuilder {
         self,
         build: impl FnOnce(Builder<PolicyController>) -> V,
     ) -> Self {
-        Self(self.0.nest("policy_controller", build))
+        Self(self.0.set("policy_controller", build(PolicyController::builder())))
     }
 }
 

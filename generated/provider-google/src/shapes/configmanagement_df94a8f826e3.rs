@@ -46,7 +46,7 @@ impl ConfigmanagementBuilder {
         self,
         build: impl FnOnce(Builder<ConfigSync>) -> V,
     ) -> Self {
-        Self(self.0.nest("config_sync", build))
+        Self(self.0.set("config_sync", build(ConfigSync::builder())))
     }
 }
 

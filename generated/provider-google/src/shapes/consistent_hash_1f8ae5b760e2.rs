@@ -60,7 +60,7 @@ impl ConsistentHashBuilder {
         self,
         build: impl FnOnce(Builder<HttpCookie>) -> V,
     ) -> Self {
-        Self(self.0.nest("http_cookie", build))
+        Self(self.0.set("http_cookie", build(HttpCookie::builder())))
     }
 }
 

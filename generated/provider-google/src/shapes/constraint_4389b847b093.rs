@@ -50,7 +50,7 @@ impl ConstraintBuilder {
         self,
         build: impl FnOnce(Builder<OrgPolicyConstraint>) -> V,
     ) -> Self {
-        Self(self.0.nest("org_policy_constraint", build))
+        Self(self.0.set("org_policy_constraint", build(OrgPolicyConstraint::builder())))
     }
 
     /// Organization policy custom constraint policy definition.
@@ -66,7 +66,14 @@ impl ConstraintBuilder {
         self,
         build: impl FnOnce(Builder<OrgPolicyConstraintCustom>) -> V,
     ) -> Self {
-        Self(self.0.nest("org_policy_constraint_custom", build))
+        Self(
+            self
+                .0
+                .set(
+                    "org_policy_constraint_custom",
+                    build(OrgPolicyConstraintCustom::builder()),
+                ),
+        )
     }
 
     /// Definition of Security Health Analytics Custom Module.
@@ -84,7 +91,14 @@ impl ConstraintBuilder {
         self,
         build: impl FnOnce(Builder<SecurityHealthAnalyticsCustomModule>) -> V,
     ) -> Self {
-        Self(self.0.nest("security_health_analytics_custom_module", build))
+        Self(
+            self
+                .0
+                .set(
+                    "security_health_analytics_custom_module",
+                    build(SecurityHealthAnalyticsCustomModule::builder()),
+                ),
+        )
     }
 
     /// Security Health Analytics built-in detector definition.
@@ -99,7 +113,14 @@ impl ConstraintBuilder {
     pub fn security_health_analytics_module_with<
         V: IntoValue<SecurityHealthAnalyticsModule>,
     >(self, build: impl FnOnce(Builder<SecurityHealthAnalyticsModule>) -> V) -> Self {
-        Self(self.0.nest("security_health_analytics_module", build))
+        Self(
+            self
+                .0
+                .set(
+                    "security_health_analytics_module",
+                    build(SecurityHealthAnalyticsModule::builder()),
+                ),
+        )
     }
 }
 

@@ -85,7 +85,9 @@ impl<R1, R2, R3, R4> ContactSettingsBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<AdminContact>) -> V,
     ) -> ContactSettingsBuilder<R1, Provided, R3, R4> {
-        ContactSettingsBuilder(self.0.nest("admin_contact", build))
+        ContactSettingsBuilder(
+            self.0.set("admin_contact", build(AdminContact::builder())),
+        )
     }
 
     /// Caution: Anyone with access to this email address, phone number, and/or postal address can
@@ -108,7 +110,9 @@ impl<R1, R2, R3, R4> ContactSettingsBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<RegistrantContact>) -> V,
     ) -> ContactSettingsBuilder<R1, R2, Provided, R4> {
-        ContactSettingsBuilder(self.0.nest("registrant_contact", build))
+        ContactSettingsBuilder(
+            self.0.set("registrant_contact", build(RegistrantContact::builder())),
+        )
     }
 
     /// Caution: Anyone with access to this email address, phone number, and/or postal address can
@@ -131,7 +135,9 @@ impl<R1, R2, R3, R4> ContactSettingsBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<TechnicalContact>) -> V,
     ) -> ContactSettingsBuilder<R1, R2, R3, Provided> {
-        ContactSettingsBuilder(self.0.nest("technical_contact", build))
+        ContactSettingsBuilder(
+            self.0.set("technical_contact", build(TechnicalContact::builder())),
+        )
     }
 }
 

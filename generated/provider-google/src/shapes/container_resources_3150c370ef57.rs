@@ -34,7 +34,7 @@ impl ContainerResourcesBuilder {
         self,
         build: impl FnOnce(Builder<Limits>) -> V,
     ) -> Self {
-        Self(self.0.nest("limits", build))
+        Self(self.0.set("limits", build(Limits::builder())))
     }
 
     /// Requests describes the amount of compute resources reserved for the container by the
@@ -48,7 +48,7 @@ impl ContainerResourcesBuilder {
         self,
         build: impl FnOnce(Builder<Requests>) -> V,
     ) -> Self {
-        Self(self.0.nest("requests", build))
+        Self(self.0.set("requests", build(Requests::builder())))
     }
 }
 

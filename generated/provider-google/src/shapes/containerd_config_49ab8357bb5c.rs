@@ -32,7 +32,14 @@ impl ContainerdConfigBuilder {
     pub fn private_registry_access_config_with<
         V: IntoValue<PrivateRegistryAccessConfig>,
     >(self, build: impl FnOnce(Builder<PrivateRegistryAccessConfig>) -> V) -> Self {
-        Self(self.0.nest("private_registry_access_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "private_registry_access_config",
+                    build(PrivateRegistryAccessConfig::builder()),
+                ),
+        )
     }
 }
 

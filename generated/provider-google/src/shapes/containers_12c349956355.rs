@@ -107,7 +107,7 @@ impl<R1> ContainersBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Env>) -> V,
     ) -> Self {
-        Self(self.0.add("env", build))
+        Self(self.0.add("env", build(Env::builder())))
     }
 
     /// List of sources to populate environment variables in the container.
@@ -126,7 +126,7 @@ impl<R1> ContainersBuilder<R1> {
         self,
         build: impl FnOnce(Builder<EnvFrom>) -> V,
     ) -> Self {
-        Self(self.0.push("env_from", build))
+        Self(self.0.push("env_from", build(EnvFrom::builder())))
     }
 
     /// Periodic probe of container liveness. Container will be restarted if the probe fails.
@@ -139,7 +139,7 @@ impl<R1> ContainersBuilder<R1> {
         self,
         build: impl FnOnce(Builder<LivenessProbe>) -> V,
     ) -> Self {
-        Self(self.0.nest("liveness_probe", build))
+        Self(self.0.set("liveness_probe", build(LivenessProbe::builder())))
     }
 
     /// List of open ports in the container.
@@ -152,7 +152,7 @@ impl<R1> ContainersBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Ports>) -> V,
     ) -> Self {
-        Self(self.0.push("ports", build))
+        Self(self.0.push("ports", build(Ports::builder())))
     }
 
     /// Compute Resources required by this container. Used to set values such as max memory
@@ -165,7 +165,7 @@ impl<R1> ContainersBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Resources>) -> V,
     ) -> Self {
-        Self(self.0.nest("resources", build))
+        Self(self.0.set("resources", build(Resources::builder())))
     }
 
     /// Startup probe of application within the container.
@@ -180,7 +180,7 @@ impl<R1> ContainersBuilder<R1> {
         self,
         build: impl FnOnce(Builder<StartupProbe>) -> V,
     ) -> Self {
-        Self(self.0.nest("startup_probe", build))
+        Self(self.0.set("startup_probe", build(StartupProbe::builder())))
     }
 
     /// Volume to mount into the container's filesystem.
@@ -194,7 +194,7 @@ impl<R1> ContainersBuilder<R1> {
         self,
         build: impl FnOnce(Builder<VolumeMounts>) -> V,
     ) -> Self {
-        Self(self.0.push("volume_mounts", build))
+        Self(self.0.push("volume_mounts", build(VolumeMounts::builder())))
     }
 }
 

@@ -117,7 +117,7 @@ impl<R1> ContainersBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Env>) -> V,
     ) -> Self {
-        Self(self.0.add("env", build))
+        Self(self.0.add("env", build(Env::builder())))
     }
 
     /// Periodic probe of container liveness. Container will be restarted if the probe fails. More
@@ -131,7 +131,7 @@ impl<R1> ContainersBuilder<R1> {
         self,
         build: impl FnOnce(Builder<LivenessProbe>) -> V,
     ) -> Self {
-        Self(self.0.nest("liveness_probe", build))
+        Self(self.0.set("liveness_probe", build(LivenessProbe::builder())))
     }
 
     /// List of ports to expose from the container. Only a single port can be specified. The
@@ -149,7 +149,7 @@ impl<R1> ContainersBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Ports>) -> V,
     ) -> Self {
-        Self(self.0.nest("ports", build))
+        Self(self.0.set("ports", build(Ports::builder())))
     }
 
     /// Compute Resource requirements by this container. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes#resources>
@@ -162,7 +162,7 @@ impl<R1> ContainersBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Resources>) -> V,
     ) -> Self {
-        Self(self.0.nest("resources", build))
+        Self(self.0.set("resources", build(Resources::builder())))
     }
 
     /// Startup probe of application within the container. All other probes are disabled if a
@@ -177,7 +177,7 @@ impl<R1> ContainersBuilder<R1> {
         self,
         build: impl FnOnce(Builder<StartupProbe>) -> V,
     ) -> Self {
-        Self(self.0.nest("startup_probe", build))
+        Self(self.0.set("startup_probe", build(StartupProbe::builder())))
     }
 
     /// Volume to mount into the container's filesystem.
@@ -190,7 +190,7 @@ impl<R1> ContainersBuilder<R1> {
         self,
         build: impl FnOnce(Builder<VolumeMounts>) -> V,
     ) -> Self {
-        Self(self.0.push("volume_mounts", build))
+        Self(self.0.push("volume_mounts", build(VolumeMounts::builder())))
     }
 }
 

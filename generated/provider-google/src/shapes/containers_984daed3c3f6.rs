@@ -97,7 +97,7 @@ impl<R1> ContainersBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Env>) -> V,
     ) -> Self {
-        Self(self.0.add("env", build))
+        Self(self.0.add("env", build(Env::builder())))
     }
 
     /// List of ports to expose from the container. Only a single port can be specified. The
@@ -115,7 +115,7 @@ impl<R1> ContainersBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Ports>) -> V,
     ) -> Self {
-        Self(self.0.push("ports", build))
+        Self(self.0.push("ports", build(Ports::builder())))
     }
 
     /// Compute Resource requirements by this container. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes#resources>
@@ -128,7 +128,7 @@ impl<R1> ContainersBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Resources>) -> V,
     ) -> Self {
-        Self(self.0.nest("resources", build))
+        Self(self.0.set("resources", build(Resources::builder())))
     }
 
     /// Volume to mount into the container's filesystem.
@@ -141,7 +141,7 @@ impl<R1> ContainersBuilder<R1> {
         self,
         build: impl FnOnce(Builder<VolumeMounts>) -> V,
     ) -> Self {
-        Self(self.0.push("volume_mounts", build))
+        Self(self.0.push("volume_mounts", build(VolumeMounts::builder())))
     }
 }
 

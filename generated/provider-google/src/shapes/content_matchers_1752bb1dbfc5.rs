@@ -55,7 +55,7 @@ impl<R1> ContentMatchersBuilder<R1> {
         self,
         build: impl FnOnce(Builder<JsonPathMatcher>) -> V,
     ) -> Self {
-        Self(self.0.nest("json_path_matcher", build))
+        Self(self.0.set("json_path_matcher", build(JsonPathMatcher::builder())))
     }
 }
 

@@ -103,7 +103,7 @@ impl<R1, R2, R3> ControlPlaneBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<DatabaseEncryption>) -> V,
     ) -> Self {
-        Self(self.0.nest("database_encryption", build))
+        Self(self.0.set("database_encryption", build(DatabaseEncryption::builder())))
     }
 
     /// Optional. Configuration related to the main volume provisioned for each control plane
@@ -118,7 +118,7 @@ impl<R1, R2, R3> ControlPlaneBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<MainVolume>) -> V,
     ) -> Self {
-        Self(self.0.nest("main_volume", build))
+        Self(self.0.set("main_volume", build(MainVolume::builder())))
     }
 
     /// Proxy configuration for outbound HTTP(S) traffic.
@@ -131,7 +131,7 @@ impl<R1, R2, R3> ControlPlaneBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ProxyConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("proxy_config", build))
+        Self(self.0.set("proxy_config", build(ProxyConfig::builder())))
     }
 
     /// Configuration for where to place the control plane replicas. Up to three replica placement
@@ -149,7 +149,7 @@ impl<R1, R2, R3> ControlPlaneBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ReplicaPlacements>) -> V,
     ) -> Self {
-        Self(self.0.push("replica_placements", build))
+        Self(self.0.push("replica_placements", build(ReplicaPlacements::builder())))
     }
 
     /// Optional. Configuration related to the root volume provisioned for each control plane
@@ -163,7 +163,7 @@ impl<R1, R2, R3> ControlPlaneBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<RootVolume>) -> V,
     ) -> Self {
-        Self(self.0.nest("root_volume", build))
+        Self(self.0.set("root_volume", build(RootVolume::builder())))
     }
 
     /// SSH configuration for how to access the underlying control plane machines.
@@ -181,7 +181,7 @@ impl<R1, R2, R3> ControlPlaneBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<SshConfig>) -> V,
     ) -> ControlPlaneBuilder<R1, R2, Provided> {
-        ControlPlaneBuilder(self.0.nest("ssh_config", build))
+        ControlPlaneBuilder(self.0.set("ssh_config", build(SshConfig::builder())))
     }
 }
 

@@ -45,7 +45,7 @@ impl<R1> ControlPlaneBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ApiServerArgs>) -> V,
     ) -> Self {
-        Self(self.0.push("api_server_args", build))
+        Self(self.0.push("api_server_args", build(ApiServerArgs::builder())))
     }
 
     /// Configures the node pool running the control plane. If specified the corresponding NodePool
@@ -65,7 +65,14 @@ impl<R1> ControlPlaneBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ControlPlaneNodePoolConfig>) -> V,
     ) -> ControlPlaneBuilder<Provided> {
-        ControlPlaneBuilder(self.0.nest("control_plane_node_pool_config", build))
+        ControlPlaneBuilder(
+            self
+                .0
+                .set(
+                    "control_plane_node_pool_config",
+                    build(ControlPlaneNodePoolConfig::builder()),
+                ),
+        )
     }
 }
 

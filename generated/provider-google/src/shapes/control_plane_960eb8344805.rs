@@ -31,7 +31,7 @@ impl ControlPlaneBuilder {
         self,
         build: impl FnOnce(Builder<Local>) -> V,
     ) -> Self {
-        Self(self.0.nest("local", build))
+        Self(self.0.set("local", build(Local::builder())))
     }
 
     /// Remote control plane configuration.
@@ -44,7 +44,7 @@ impl ControlPlaneBuilder {
         self,
         build: impl FnOnce(Builder<Remote>) -> V,
     ) -> Self {
-        Self(self.0.nest("remote", build))
+        Self(self.0.set("remote", build(Remote::builder())))
     }
 }
 

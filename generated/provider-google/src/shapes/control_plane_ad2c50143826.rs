@@ -145,7 +145,14 @@ impl<R1, R2, R3, R4, R5, R6> ControlPlaneBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<AwsServicesAuthentication>) -> V,
     ) -> ControlPlaneBuilder<R1, R2, R3, Provided, R5, R6> {
-        ControlPlaneBuilder(self.0.nest("aws_services_authentication", build))
+        ControlPlaneBuilder(
+            self
+                .0
+                .set(
+                    "aws_services_authentication",
+                    build(AwsServicesAuthentication::builder()),
+                ),
+        )
     }
 
     /// The ARN of the AWS KMS key used to encrypt cluster configuration.
@@ -163,7 +170,9 @@ impl<R1, R2, R3, R4, R5, R6> ControlPlaneBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<ConfigEncryption>) -> V,
     ) -> ControlPlaneBuilder<R1, R2, R3, R4, Provided, R6> {
-        ControlPlaneBuilder(self.0.nest("config_encryption", build))
+        ControlPlaneBuilder(
+            self.0.set("config_encryption", build(ConfigEncryption::builder())),
+        )
     }
 
     /// The ARN of the AWS KMS key used to encrypt cluster secrets.
@@ -181,7 +190,9 @@ impl<R1, R2, R3, R4, R5, R6> ControlPlaneBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<DatabaseEncryption>) -> V,
     ) -> ControlPlaneBuilder<R1, R2, R3, R4, R5, Provided> {
-        ControlPlaneBuilder(self.0.nest("database_encryption", build))
+        ControlPlaneBuilder(
+            self.0.set("database_encryption", build(DatabaseEncryption::builder())),
+        )
     }
 
     /// Optional. Configuration related to the main volume provisioned for each control plane
@@ -197,7 +208,7 @@ impl<R1, R2, R3, R4, R5, R6> ControlPlaneBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<MainVolume>) -> V,
     ) -> Self {
-        Self(self.0.nest("main_volume", build))
+        Self(self.0.set("main_volume", build(MainVolume::builder())))
     }
 
     /// Proxy configuration for outbound HTTP(S) traffic.
@@ -210,7 +221,7 @@ impl<R1, R2, R3, R4, R5, R6> ControlPlaneBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<ProxyConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("proxy_config", build))
+        Self(self.0.set("proxy_config", build(ProxyConfig::builder())))
     }
 
     /// Optional. Configuration related to the root volume provisioned for each control plane
@@ -225,7 +236,7 @@ impl<R1, R2, R3, R4, R5, R6> ControlPlaneBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<RootVolume>) -> V,
     ) -> Self {
-        Self(self.0.nest("root_volume", build))
+        Self(self.0.set("root_volume", build(RootVolume::builder())))
     }
 
     /// Optional. SSH configuration for how to access the underlying control plane machines.
@@ -238,7 +249,7 @@ impl<R1, R2, R3, R4, R5, R6> ControlPlaneBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<SshConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("ssh_config", build))
+        Self(self.0.set("ssh_config", build(SshConfig::builder())))
     }
 }
 

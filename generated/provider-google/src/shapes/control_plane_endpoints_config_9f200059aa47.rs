@@ -33,7 +33,7 @@ impl ControlPlaneEndpointsConfigBuilder {
         self,
         build: impl FnOnce(Builder<DnsEndpointConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("dns_endpoint_config", build))
+        Self(self.0.set("dns_endpoint_config", build(DnsEndpointConfig::builder())))
     }
 }
 

@@ -42,7 +42,7 @@ impl ControlPlaneIpBlockBuilder {
         self,
         build: impl FnOnce(Builder<Ips>) -> V,
     ) -> Self {
-        Self(self.0.push("ips", build))
+        Self(self.0.push("ips", build(Ips::builder())))
     }
 }
 

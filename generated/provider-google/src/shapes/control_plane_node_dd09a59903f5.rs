@@ -60,7 +60,7 @@ impl ControlPlaneNodeBuilder {
         self,
         build: impl FnOnce(Builder<AutoResizeConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("auto_resize_config", build))
+        Self(self.0.set("auto_resize_config", build(AutoResizeConfig::builder())))
     }
 }
 

@@ -33,7 +33,7 @@ impl ControlPlaneV2ConfigBuilder {
         self,
         build: impl FnOnce(Builder<ControlPlaneIpBlock>) -> V,
     ) -> Self {
-        Self(self.0.nest("control_plane_ip_block", build))
+        Self(self.0.set("control_plane_ip_block", build(ControlPlaneIpBlock::builder())))
     }
 }
 

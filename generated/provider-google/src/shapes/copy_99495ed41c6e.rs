@@ -89,7 +89,14 @@ impl<R1> CopyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DestinationEncryptionConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("destination_encryption_configuration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "destination_encryption_configuration",
+                    build(DestinationEncryptionConfiguration::builder()),
+                ),
+        )
     }
 
     /// The destination table.
@@ -102,7 +109,7 @@ impl<R1> CopyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DestinationTable>) -> V,
     ) -> Self {
-        Self(self.0.nest("destination_table", build))
+        Self(self.0.set("destination_table", build(DestinationTable::builder())))
     }
 
     /// Source tables to copy.
@@ -120,7 +127,7 @@ impl<R1> CopyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SourceTables>) -> V,
     ) -> CopyBuilder<Provided> {
-        CopyBuilder(self.0.push("source_tables", build))
+        CopyBuilder(self.0.push("source_tables", build(SourceTables::builder())))
     }
 }
 

@@ -72,7 +72,7 @@ impl CrossClusterReplicationConfigBuilder {
         self,
         build: impl FnOnce(Builder<PrimaryCluster>) -> V,
     ) -> Self {
-        Self(self.0.nest("primary_cluster", build))
+        Self(self.0.set("primary_cluster", build(PrimaryCluster::builder())))
     }
 
     /// List of secondary clusters that are replicating from this primary cluster. This is allowed
@@ -89,7 +89,7 @@ impl CrossClusterReplicationConfigBuilder {
         self,
         build: impl FnOnce(Builder<SecondaryClusters>) -> V,
     ) -> Self {
-        Self(self.0.push("secondary_clusters", build))
+        Self(self.0.push("secondary_clusters", build(SecondaryClusters::builder())))
     }
 }
 

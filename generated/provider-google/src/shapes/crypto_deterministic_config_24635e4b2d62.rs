@@ -91,7 +91,7 @@ impl CryptoDeterministicConfigBuilder {
         self,
         build: impl FnOnce(Builder<Context>) -> V,
     ) -> Self {
-        Self(self.0.nest("context", build))
+        Self(self.0.set("context", build(Context::builder())))
     }
 
     /// The key used by the encryption function.
@@ -104,7 +104,7 @@ impl CryptoDeterministicConfigBuilder {
         self,
         build: impl FnOnce(Builder<CryptoKey>) -> V,
     ) -> Self {
-        Self(self.0.nest("crypto_key", build))
+        Self(self.0.set("crypto_key", build(CryptoKey::builder())))
     }
 
     /// The custom info type to annotate the surrogate with. This annotation will be applied to the
@@ -145,7 +145,7 @@ impl CryptoDeterministicConfigBuilder {
         self,
         build: impl FnOnce(Builder<SurrogateInfoType>) -> V,
     ) -> Self {
-        Self(self.0.nest("surrogate_info_type", build))
+        Self(self.0.set("surrogate_info_type", build(SurrogateInfoType::builder())))
     }
 }
 

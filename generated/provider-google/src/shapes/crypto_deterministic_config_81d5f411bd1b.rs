@@ -96,7 +96,7 @@ impl<R1, R2> CryptoDeterministicConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Context>) -> V,
     ) -> Self {
-        Self(self.0.nest("context", build))
+        Self(self.0.set("context", build(Context::builder())))
     }
 
     /// The key used by the encryption function. For deterministic encryption using AES-SIV, the
@@ -115,7 +115,9 @@ impl<R1, R2> CryptoDeterministicConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CryptoKey>) -> V,
     ) -> CryptoDeterministicConfigBuilder<Provided, R2> {
-        CryptoDeterministicConfigBuilder(self.0.nest("crypto_key", build))
+        CryptoDeterministicConfigBuilder(
+            self.0.set("crypto_key", build(CryptoKey::builder())),
+        )
     }
 
     /// The custom info type to annotate the surrogate with. This annotation will be applied to the
@@ -158,7 +160,9 @@ impl<R1, R2> CryptoDeterministicConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SurrogateInfoType>) -> V,
     ) -> CryptoDeterministicConfigBuilder<R1, Provided> {
-        CryptoDeterministicConfigBuilder(self.0.nest("surrogate_info_type", build))
+        CryptoDeterministicConfigBuilder(
+            self.0.set("surrogate_info_type", build(SurrogateInfoType::builder())),
+        )
     }
 }
 

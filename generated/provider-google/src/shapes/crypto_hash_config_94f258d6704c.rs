@@ -28,7 +28,7 @@ impl CryptoHashConfigBuilder {
         self,
         build: impl FnOnce(Builder<CryptoKey>) -> V,
     ) -> Self {
-        Self(self.0.nest("crypto_key", build))
+        Self(self.0.set("crypto_key", build(CryptoKey::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> CryptoHashConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CryptoKey>) -> V,
     ) -> CryptoHashConfigBuilder<Provided> {
-        CryptoHashConfigBuilder(self.0.nest("crypto_key", build))
+        CryptoHashConfigBuilder(self.0.set("crypto_key", build(CryptoKey::builder())))
     }
 }
 

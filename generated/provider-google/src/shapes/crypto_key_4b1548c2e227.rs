@@ -54,7 +54,7 @@ impl CryptoKeyBuilder {
         self,
         build: impl FnOnce(Builder<KmsWrapped>) -> V,
     ) -> Self {
-        Self(self.0.nest("kms_wrapped", build))
+        Self(self.0.set("kms_wrapped", build(KmsWrapped::builder())))
     }
 
     /// Transient crypto key. Use this to have a random data crypto key generated. It will be
@@ -69,7 +69,7 @@ impl CryptoKeyBuilder {
         self,
         build: impl FnOnce(Builder<Transient>) -> V,
     ) -> Self {
-        Self(self.0.nest("transient", build))
+        Self(self.0.set("transient", build(Transient::builder())))
     }
 
     /// Unwrapped crypto key. Using raw keys is prone to security risks due to accidentally leaking
@@ -84,7 +84,7 @@ impl CryptoKeyBuilder {
         self,
         build: impl FnOnce(Builder<Unwrapped>) -> V,
     ) -> Self {
-        Self(self.0.nest("unwrapped", build))
+        Self(self.0.set("unwrapped", build(Unwrapped::builder())))
     }
 }
 

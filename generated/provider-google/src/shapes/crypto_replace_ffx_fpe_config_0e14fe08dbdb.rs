@@ -128,7 +128,7 @@ impl<R1> CryptoReplaceFfxFpeConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Context>) -> V,
     ) -> Self {
-        Self(self.0.nest("context", build))
+        Self(self.0.set("context", build(Context::builder())))
     }
 
     /// The key used by the encryption algorithm.
@@ -146,7 +146,9 @@ impl<R1> CryptoReplaceFfxFpeConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CryptoKey>) -> V,
     ) -> CryptoReplaceFfxFpeConfigBuilder<Provided> {
-        CryptoReplaceFfxFpeConfigBuilder(self.0.nest("crypto_key", build))
+        CryptoReplaceFfxFpeConfigBuilder(
+            self.0.set("crypto_key", build(CryptoKey::builder())),
+        )
     }
 
     /// The custom infoType to annotate the surrogate with. This annotation will be applied to the
@@ -179,7 +181,7 @@ impl<R1> CryptoReplaceFfxFpeConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SurrogateInfoType>) -> V,
     ) -> Self {
-        Self(self.0.nest("surrogate_info_type", build))
+        Self(self.0.set("surrogate_info_type", build(SurrogateInfoType::builder())))
     }
 }
 

@@ -120,7 +120,7 @@ impl CryptoReplaceFfxFpeConfigBuilder {
         self,
         build: impl FnOnce(Builder<Context>) -> V,
     ) -> Self {
-        Self(self.0.nest("context", build))
+        Self(self.0.set("context", build(Context::builder())))
     }
 
     /// The key used by the encryption algorithm.
@@ -133,7 +133,7 @@ impl CryptoReplaceFfxFpeConfigBuilder {
         self,
         build: impl FnOnce(Builder<CryptoKey>) -> V,
     ) -> Self {
-        Self(self.0.nest("crypto_key", build))
+        Self(self.0.set("crypto_key", build(CryptoKey::builder())))
     }
 
     /// The custom infoType to annotate the surrogate with. This annotation will be applied to the
@@ -166,7 +166,7 @@ impl CryptoReplaceFfxFpeConfigBuilder {
         self,
         build: impl FnOnce(Builder<SurrogateInfoType>) -> V,
     ) -> Self {
-        Self(self.0.nest("surrogate_info_type", build))
+        Self(self.0.set("surrogate_info_type", build(SurrogateInfoType::builder())))
     }
 }
 

@@ -40,7 +40,7 @@ impl<R1> CustomBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Expr>) -> V,
     ) -> CustomBuilder<Provided> {
-        CustomBuilder(self.0.nest("expr", build))
+        CustomBuilder(self.0.set("expr", build(Expr::builder())))
     }
 }
 

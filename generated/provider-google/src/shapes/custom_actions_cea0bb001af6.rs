@@ -58,7 +58,14 @@ impl<R1> CustomActionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<IncludeSkaffoldModules>) -> V,
     ) -> Self {
-        Self(self.0.push("include_skaffold_modules", build))
+        Self(
+            self
+                .0
+                .push(
+                    "include_skaffold_modules",
+                    build(IncludeSkaffoldModules::builder()),
+                ),
+        )
     }
 }
 

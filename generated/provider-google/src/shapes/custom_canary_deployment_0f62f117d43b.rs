@@ -35,7 +35,9 @@ impl<R1> CustomCanaryDeploymentBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PhaseConfigs>) -> V,
     ) -> CustomCanaryDeploymentBuilder<Provided> {
-        CustomCanaryDeploymentBuilder(self.0.push("phase_configs", build))
+        CustomCanaryDeploymentBuilder(
+            self.0.push("phase_configs", build(PhaseConfigs::builder())),
+        )
     }
 }
 

@@ -87,7 +87,7 @@ impl<R1, R2, R3, R4> CustomConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<CustomOutput>) -> V,
     ) -> Self {
-        Self(self.0.nest("custom_output", build))
+        Self(self.0.set("custom_output", build(CustomOutput::builder())))
     }
 
     /// The CEL expression to evaluate to produce findings. When the expression evaluates
@@ -106,7 +106,7 @@ impl<R1, R2, R3, R4> CustomConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Predicate>) -> V,
     ) -> CustomConfigBuilder<R1, R2, Provided, R4> {
-        CustomConfigBuilder(self.0.nest("predicate", build))
+        CustomConfigBuilder(self.0.set("predicate", build(Predicate::builder())))
     }
 
     /// The resource types that the custom module operates on. Each custom module
@@ -125,7 +125,9 @@ impl<R1, R2, R3, R4> CustomConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ResourceSelector>) -> V,
     ) -> CustomConfigBuilder<R1, R2, R3, Provided> {
-        CustomConfigBuilder(self.0.nest("resource_selector", build))
+        CustomConfigBuilder(
+            self.0.set("resource_selector", build(ResourceSelector::builder())),
+        )
     }
 }
 

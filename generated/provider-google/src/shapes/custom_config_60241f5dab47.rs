@@ -69,7 +69,7 @@ impl CustomConfigBuilder {
         self,
         build: impl FnOnce(Builder<CustomOutput>) -> V,
     ) -> Self {
-        Self(self.0.nest("custom_output", build))
+        Self(self.0.set("custom_output", build(CustomOutput::builder())))
     }
 
     /// The CEL expression to evaluate to produce findings. When the expression evaluates
@@ -83,7 +83,7 @@ impl CustomConfigBuilder {
         self,
         build: impl FnOnce(Builder<Predicate>) -> V,
     ) -> Self {
-        Self(self.0.nest("predicate", build))
+        Self(self.0.set("predicate", build(Predicate::builder())))
     }
 
     /// The resource types that the custom module operates on. Each custom module
@@ -97,7 +97,7 @@ impl CustomConfigBuilder {
         self,
         build: impl FnOnce(Builder<ResourceSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("resource_selector", build))
+        Self(self.0.set("resource_selector", build(ResourceSelector::builder())))
     }
 }
 

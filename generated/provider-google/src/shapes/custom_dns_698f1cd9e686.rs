@@ -50,7 +50,7 @@ impl<R1> CustomDnsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DsRecords>) -> V,
     ) -> Self {
-        Self(self.0.push("ds_records", build))
+        Self(self.0.push("ds_records", build(DsRecords::builder())))
     }
 }
 

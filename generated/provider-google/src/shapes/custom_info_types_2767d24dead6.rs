@@ -75,7 +75,7 @@ impl<R1> CustomInfoTypesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Dictionary>) -> V,
     ) -> Self {
-        Self(self.0.nest("dictionary", build))
+        Self(self.0.set("dictionary", build(Dictionary::builder())))
     }
 
     /// CustomInfoType can either be a new infoType, or an extension of built-in infoType, when the
@@ -99,7 +99,7 @@ impl<R1> CustomInfoTypesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<InfoType>) -> V,
     ) -> CustomInfoTypesBuilder<Provided> {
-        CustomInfoTypesBuilder(self.0.nest("info_type", build))
+        CustomInfoTypesBuilder(self.0.set("info_type", build(InfoType::builder())))
     }
 
     /// Regular expression which defines the rule.
@@ -112,7 +112,7 @@ impl<R1> CustomInfoTypesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Regex>) -> V,
     ) -> Self {
-        Self(self.0.nest("regex", build))
+        Self(self.0.set("regex", build(Regex::builder())))
     }
 
     /// Optional custom sensitivity for this InfoType. This only applies to data profiling.
@@ -125,7 +125,7 @@ impl<R1> CustomInfoTypesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SensitivityScore>) -> V,
     ) -> Self {
-        Self(self.0.nest("sensitivity_score", build))
+        Self(self.0.set("sensitivity_score", build(SensitivityScore::builder())))
     }
 
     /// A reference to a StoredInfoType to use with scanning.
@@ -138,7 +138,7 @@ impl<R1> CustomInfoTypesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<StoredType>) -> V,
     ) -> Self {
-        Self(self.0.nest("stored_type", build))
+        Self(self.0.set("stored_type", build(StoredType::builder())))
     }
 
     /// Message for detecting output from deidentification transformations that support reversing.
@@ -151,7 +151,7 @@ impl<R1> CustomInfoTypesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SurrogateType>) -> V,
     ) -> Self {
-        Self(self.0.nest("surrogate_type", build))
+        Self(self.0.set("surrogate_type", build(SurrogateType::builder())))
     }
 }
 

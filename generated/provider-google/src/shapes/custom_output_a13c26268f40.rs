@@ -28,7 +28,7 @@ impl CustomOutputBuilder {
         self,
         build: impl FnOnce(Builder<Properties>) -> V,
     ) -> Self {
-        Self(self.0.push("properties", build))
+        Self(self.0.push("properties", build(Properties::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> CustomPeriodBuilder<R1> {
         self,
         build: impl FnOnce(Builder<EndDate>) -> V,
     ) -> Self {
-        Self(self.0.nest("end_date", build))
+        Self(self.0.set("end_date", build(EndDate::builder())))
     }
 
     /// A start date is required. The start date must be after January 1, 2017.
@@ -53,7 +53,7 @@ impl<R1> CustomPeriodBuilder<R1> {
         self,
         build: impl FnOnce(Builder<StartDate>) -> V,
     ) -> CustomPeriodBuilder<Provided> {
-        CustomPeriodBuilder(self.0.nest("start_date", build))
+        CustomPeriodBuilder(self.0.set("start_date", build(StartDate::builder())))
     }
 }
 

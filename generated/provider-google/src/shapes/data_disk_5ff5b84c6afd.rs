@@ -86,7 +86,7 @@ impl DataDiskBuilder {
         self,
         build: impl FnOnce(Builder<InitializeParams>) -> V,
     ) -> Self {
-        Self(self.0.nest("initialize_params", build))
+        Self(self.0.set("initialize_params", build(InitializeParams::builder())))
     }
 }
 

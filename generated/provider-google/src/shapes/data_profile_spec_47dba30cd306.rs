@@ -66,7 +66,7 @@ impl DataProfileSpecBuilder {
         self,
         build: impl FnOnce(Builder<ExcludeFields>) -> V,
     ) -> Self {
-        Self(self.0.nest("exclude_fields", build))
+        Self(self.0.set("exclude_fields", build(ExcludeFields::builder())))
     }
 
     /// The fields to include in data profile.
@@ -81,7 +81,7 @@ impl DataProfileSpecBuilder {
         self,
         build: impl FnOnce(Builder<IncludeFields>) -> V,
     ) -> Self {
-        Self(self.0.nest("include_fields", build))
+        Self(self.0.set("include_fields", build(IncludeFields::builder())))
     }
 
     /// Actions to take upon job completion.
@@ -94,7 +94,7 @@ impl DataProfileSpecBuilder {
         self,
         build: impl FnOnce(Builder<PostScanActions>) -> V,
     ) -> Self {
-        Self(self.0.nest("post_scan_actions", build))
+        Self(self.0.set("post_scan_actions", build(PostScanActions::builder())))
     }
 }
 

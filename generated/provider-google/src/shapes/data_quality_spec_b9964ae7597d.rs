@@ -53,7 +53,7 @@ impl DataQualitySpecBuilder {
         self,
         build: impl FnOnce(Builder<PostScanActions>) -> V,
     ) -> Self {
-        Self(self.0.nest("post_scan_actions", build))
+        Self(self.0.set("post_scan_actions", build(PostScanActions::builder())))
     }
 
     /// The list of rules to evaluate against a data source. At least one rule is required.
@@ -66,7 +66,7 @@ impl DataQualitySpecBuilder {
         self,
         build: impl FnOnce(Builder<Rules>) -> V,
     ) -> Self {
-        Self(self.0.push("rules", build))
+        Self(self.0.push("rules", build(Rules::builder())))
     }
 }
 

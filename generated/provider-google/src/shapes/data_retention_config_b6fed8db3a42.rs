@@ -37,7 +37,14 @@ impl<R1> DataRetentionConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TaskLogsRetentionConfig>) -> V,
     ) -> DataRetentionConfigBuilder<Provided> {
-        DataRetentionConfigBuilder(self.0.push("task_logs_retention_config", build))
+        DataRetentionConfigBuilder(
+            self
+                .0
+                .push(
+                    "task_logs_retention_config",
+                    build(TaskLogsRetentionConfig::builder()),
+                ),
+        )
     }
 }
 

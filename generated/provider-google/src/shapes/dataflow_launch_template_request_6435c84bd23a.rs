@@ -71,7 +71,7 @@ impl<R1> DataflowLaunchTemplateRequestBuilder<R1> {
         self,
         build: impl FnOnce(Builder<LaunchParameters>) -> V,
     ) -> Self {
-        Self(self.0.nest("launch_parameters", build))
+        Self(self.0.set("launch_parameters", build(LaunchParameters::builder())))
     }
 }
 

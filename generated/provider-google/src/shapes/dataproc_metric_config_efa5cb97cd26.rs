@@ -35,7 +35,7 @@ impl<R1> DataprocMetricConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Metrics>) -> V,
     ) -> DataprocMetricConfigBuilder<Provided> {
-        DataprocMetricConfigBuilder(self.0.push("metrics", build))
+        DataprocMetricConfigBuilder(self.0.push("metrics", build(Metrics::builder())))
     }
 }
 

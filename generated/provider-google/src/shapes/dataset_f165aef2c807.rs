@@ -51,7 +51,7 @@ impl<R1, R2> DatasetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Dataset>) -> V,
     ) -> DatasetBuilder<R1, Provided> {
-        DatasetBuilder(self.0.nest("dataset", build))
+        DatasetBuilder(self.0.set("dataset", build(Dataset::builder())))
     }
 }
 

@@ -41,7 +41,7 @@ impl<R1, R2> DatastoreOptionsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Kind>) -> V,
     ) -> DatastoreOptionsBuilder<Provided, R2> {
-        DatastoreOptionsBuilder(self.0.nest("kind", build))
+        DatastoreOptionsBuilder(self.0.set("kind", build(Kind::builder())))
     }
 
     /// Datastore partition ID. A partition ID identifies a grouping of entities. The grouping
@@ -60,7 +60,9 @@ impl<R1, R2> DatastoreOptionsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PartitionId>) -> V,
     ) -> DatastoreOptionsBuilder<R1, Provided> {
-        DatastoreOptionsBuilder(self.0.nest("partition_id", build))
+        DatastoreOptionsBuilder(
+            self.0.set("partition_id", build(PartitionId::builder())),
+        )
     }
 }
 

@@ -67,7 +67,7 @@ impl<R1, R2> DateShiftConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Context>) -> V,
     ) -> Self {
-        Self(self.0.nest("context", build))
+        Self(self.0.set("context", build(Context::builder())))
     }
 
     /// The key used by the encryption function.
@@ -80,7 +80,7 @@ impl<R1, R2> DateShiftConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CryptoKey>) -> V,
     ) -> Self {
-        Self(self.0.nest("crypto_key", build))
+        Self(self.0.set("crypto_key", build(CryptoKey::builder())))
     }
 }
 

@@ -71,7 +71,7 @@ impl<R1, R2> DateShiftConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Context>) -> V,
     ) -> Self {
-        Self(self.0.nest("context", build))
+        Self(self.0.set("context", build(Context::builder())))
     }
 
     /// Causes the shift to be computed based on this key and the context. This results in the same
@@ -86,7 +86,7 @@ impl<R1, R2> DateShiftConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CryptoKey>) -> V,
     ) -> Self {
-        Self(self.0.nest("crypto_key", build))
+        Self(self.0.set("crypto_key", build(CryptoKey::builder())))
     }
 }
 

@@ -41,7 +41,7 @@ impl<R1> DebBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Source>) -> V,
     ) -> DebBuilder<Provided> {
-        DebBuilder(self.0.nest("source", build))
+        DebBuilder(self.0.set("source", build(Source::builder())))
     }
 }
 

@@ -68,7 +68,7 @@ impl<R1> DecryptedCredentialBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AuthToken>) -> V,
     ) -> Self {
-        Self(self.0.nest("auth_token", build))
+        Self(self.0.set("auth_token", build(AuthToken::builder())))
     }
 
     /// JWT credential.
@@ -81,7 +81,7 @@ impl<R1> DecryptedCredentialBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Jwt>) -> V,
     ) -> Self {
-        Self(self.0.nest("jwt", build))
+        Self(self.0.set("jwt", build(Jwt::builder())))
     }
 
     /// OAuth2 authorization code credential.
@@ -97,7 +97,14 @@ impl<R1> DecryptedCredentialBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Oauth2AuthorizationCode>) -> V,
     ) -> Self {
-        Self(self.0.nest("oauth2_authorization_code", build))
+        Self(
+            self
+                .0
+                .set(
+                    "oauth2_authorization_code",
+                    build(Oauth2AuthorizationCode::builder()),
+                ),
+        )
     }
 
     /// OAuth2 client credentials.
@@ -113,7 +120,14 @@ impl<R1> DecryptedCredentialBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Oauth2ClientCredentials>) -> V,
     ) -> Self {
-        Self(self.0.nest("oauth2_client_credentials", build))
+        Self(
+            self
+                .0
+                .set(
+                    "oauth2_client_credentials",
+                    build(Oauth2ClientCredentials::builder()),
+                ),
+        )
     }
 
     /// Google OIDC ID Token.
@@ -126,7 +140,7 @@ impl<R1> DecryptedCredentialBuilder<R1> {
         self,
         build: impl FnOnce(Builder<OidcToken>) -> V,
     ) -> Self {
-        Self(self.0.nest("oidc_token", build))
+        Self(self.0.set("oidc_token", build(OidcToken::builder())))
     }
 
     /// Service account credential.
@@ -142,7 +156,14 @@ impl<R1> DecryptedCredentialBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ServiceAccountCredentials>) -> V,
     ) -> Self {
-        Self(self.0.nest("service_account_credentials", build))
+        Self(
+            self
+                .0
+                .set(
+                    "service_account_credentials",
+                    build(ServiceAccountCredentials::builder()),
+                ),
+        )
     }
 
     /// Username and password credential.
@@ -158,7 +179,7 @@ impl<R1> DecryptedCredentialBuilder<R1> {
         self,
         build: impl FnOnce(Builder<UsernameAndPassword>) -> V,
     ) -> Self {
-        Self(self.0.nest("username_and_password", build))
+        Self(self.0.set("username_and_password", build(UsernameAndPassword::builder())))
     }
 }
 

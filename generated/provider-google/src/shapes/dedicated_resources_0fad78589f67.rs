@@ -60,7 +60,9 @@ impl<R1, R2> DedicatedResourcesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<MachineSpec>) -> V,
     ) -> DedicatedResourcesBuilder<R1, Provided> {
-        DedicatedResourcesBuilder(self.0.nest("machine_spec", build))
+        DedicatedResourcesBuilder(
+            self.0.set("machine_spec", build(MachineSpec::builder())),
+        )
     }
 }
 

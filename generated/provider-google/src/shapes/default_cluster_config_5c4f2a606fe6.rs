@@ -38,7 +38,14 @@ impl DefaultClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<BinaryAuthorizationConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("binary_authorization_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "binary_authorization_config",
+                    build(BinaryAuthorizationConfig::builder()),
+                ),
+        )
     }
 
     /// Enable/Disable Security Posture features for the cluster.
@@ -54,7 +61,11 @@ impl DefaultClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<SecurityPostureConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("security_posture_config", build))
+        Self(
+            self
+                .0
+                .set("security_posture_config", build(SecurityPostureConfig::builder())),
+        )
     }
 }
 

@@ -85,7 +85,7 @@ impl DefaultRouteActionBuilder {
         self,
         build: impl FnOnce(Builder<CorsPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("cors_policy", build))
+        Self(self.0.set("cors_policy", build(CorsPolicy::builder())))
     }
 
     /// The specification for fault injection introduced into traffic to test the resiliency of
@@ -110,7 +110,9 @@ impl DefaultRouteActionBuilder {
         self,
         build: impl FnOnce(Builder<FaultInjectionPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("fault_injection_policy", build))
+        Self(
+            self.0.set("fault_injection_policy", build(FaultInjectionPolicy::builder())),
+        )
     }
 
     /// Specifies the policy on how requests intended for the route's backends are shadowed to a
@@ -130,7 +132,7 @@ impl DefaultRouteActionBuilder {
         self,
         build: impl FnOnce(Builder<RequestMirrorPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("request_mirror_policy", build))
+        Self(self.0.set("request_mirror_policy", build(RequestMirrorPolicy::builder())))
     }
 
     /// Specifies the retry policy associated with this route.
@@ -143,7 +145,7 @@ impl DefaultRouteActionBuilder {
         self,
         build: impl FnOnce(Builder<RetryPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("retry_policy", build))
+        Self(self.0.set("retry_policy", build(RetryPolicy::builder())))
     }
 
     /// Specifies the timeout for the selected route. Timeout is computed from the time the request
@@ -162,7 +164,7 @@ impl DefaultRouteActionBuilder {
         self,
         build: impl FnOnce(Builder<Timeout>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeout", build))
+        Self(self.0.set("timeout", build(Timeout::builder())))
     }
 
     /// The spec to modify the URL of the request, prior to forwarding the request to the matched
@@ -176,7 +178,7 @@ impl DefaultRouteActionBuilder {
         self,
         build: impl FnOnce(Builder<UrlRewrite>) -> V,
     ) -> Self {
-        Self(self.0.nest("url_rewrite", build))
+        Self(self.0.set("url_rewrite", build(UrlRewrite::builder())))
     }
 
     /// A list of weighted backend services to send traffic to when a route match occurs.
@@ -203,7 +205,14 @@ impl DefaultRouteActionBuilder {
         self,
         build: impl FnOnce(Builder<WeightedBackendServices>) -> V,
     ) -> Self {
-        Self(self.0.push("weighted_backend_services", build))
+        Self(
+            self
+                .0
+                .push(
+                    "weighted_backend_services",
+                    build(WeightedBackendServices::builder()),
+                ),
+        )
     }
 }
 

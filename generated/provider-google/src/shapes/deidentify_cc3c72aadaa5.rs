@@ -94,7 +94,7 @@ impl<R1> DeidentifyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TransformationConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("transformation_config", build))
+        Self(self.0.set("transformation_config", build(TransformationConfig::builder())))
     }
 
     /// Config for storing transformation details.
@@ -112,7 +112,14 @@ impl<R1> DeidentifyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TransformationDetailsStorageConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("transformation_details_storage_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "transformation_details_storage_config",
+                    build(TransformationDetailsStorageConfig::builder()),
+                ),
+        )
     }
 }
 

@@ -44,7 +44,7 @@ impl DeidentifyConfigBuilder {
         self,
         build: impl FnOnce(Builder<ImageTransformations>) -> V,
     ) -> Self {
-        Self(self.0.nest("image_transformations", build))
+        Self(self.0.set("image_transformations", build(ImageTransformations::builder())))
     }
 
     /// Treat the dataset as free-form text and apply the same free text transformation everywhere
@@ -60,7 +60,14 @@ impl DeidentifyConfigBuilder {
         self,
         build: impl FnOnce(Builder<InfoTypeTransformations>) -> V,
     ) -> Self {
-        Self(self.0.nest("info_type_transformations", build))
+        Self(
+            self
+                .0
+                .set(
+                    "info_type_transformations",
+                    build(InfoTypeTransformations::builder()),
+                ),
+        )
     }
 
     /// Treat the dataset as structured. Transformations can be applied to specific locations within
@@ -77,7 +84,9 @@ impl DeidentifyConfigBuilder {
         self,
         build: impl FnOnce(Builder<RecordTransformations>) -> V,
     ) -> Self {
-        Self(self.0.nest("record_transformations", build))
+        Self(
+            self.0.set("record_transformations", build(RecordTransformations::builder())),
+        )
     }
 }
 

@@ -53,7 +53,7 @@ impl<R1, R2> DelayBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<FixedDelay>) -> V,
     ) -> DelayBuilder<R1, Provided> {
-        DelayBuilder(self.0.nest("fixed_delay", build))
+        DelayBuilder(self.0.set("fixed_delay", build(FixedDelay::builder())))
     }
 }
 

@@ -39,7 +39,7 @@ impl DelayBuilder {
         self,
         build: impl FnOnce(Builder<FixedDelay>) -> V,
     ) -> Self {
-        Self(self.0.nest("fixed_delay", build))
+        Self(self.0.set("fixed_delay", build(FixedDelay::builder())))
     }
 }
 

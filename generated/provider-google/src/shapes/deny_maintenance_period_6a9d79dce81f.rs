@@ -45,7 +45,7 @@ impl<R1, R2, R3> DenyMaintenancePeriodBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<EndDate>) -> V,
     ) -> DenyMaintenancePeriodBuilder<Provided, R2, R3> {
-        DenyMaintenancePeriodBuilder(self.0.nest("end_date", build))
+        DenyMaintenancePeriodBuilder(self.0.set("end_date", build(EndDate::builder())))
     }
 
     /// Required. Start date of the deny maintenance period
@@ -63,7 +63,9 @@ impl<R1, R2, R3> DenyMaintenancePeriodBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<StartDate>) -> V,
     ) -> DenyMaintenancePeriodBuilder<R1, Provided, R3> {
-        DenyMaintenancePeriodBuilder(self.0.nest("start_date", build))
+        DenyMaintenancePeriodBuilder(
+            self.0.set("start_date", build(StartDate::builder())),
+        )
     }
 
     /// Required. Start time of the window in UTC time.
@@ -81,7 +83,7 @@ impl<R1, R2, R3> DenyMaintenancePeriodBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Time>) -> V,
     ) -> DenyMaintenancePeriodBuilder<R1, R2, Provided> {
-        DenyMaintenancePeriodBuilder(self.0.nest("time", build))
+        DenyMaintenancePeriodBuilder(self.0.set("time", build(Time::builder())))
     }
 }
 

@@ -78,7 +78,7 @@ impl DenyRuleBuilder {
         self,
         build: impl FnOnce(Builder<DenialCondition>) -> V,
     ) -> Self {
-        Self(self.0.nest("denial_condition", build))
+        Self(self.0.set("denial_condition", build(DenialCondition::builder())))
     }
 }
 

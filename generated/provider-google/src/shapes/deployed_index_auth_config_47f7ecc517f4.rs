@@ -28,7 +28,7 @@ impl DeployedIndexAuthConfigBuilder {
         self,
         build: impl FnOnce(Builder<AuthProvider>) -> V,
     ) -> Self {
-        Self(self.0.nest("auth_provider", build))
+        Self(self.0.set("auth_provider", build(AuthProvider::builder())))
     }
 }
 

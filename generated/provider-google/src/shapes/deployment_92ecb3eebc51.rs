@@ -35,7 +35,7 @@ impl DeploymentBuilder {
         self,
         build: impl FnOnce(Builder<Files>) -> V,
     ) -> Self {
-        Self(self.0.add("files", build))
+        Self(self.0.add("files", build(Files::builder())))
     }
 
     /// Zip File
@@ -48,7 +48,7 @@ impl DeploymentBuilder {
         self,
         build: impl FnOnce(Builder<Zip>) -> V,
     ) -> Self {
-        Self(self.0.nest("zip", build))
+        Self(self.0.set("zip", build(Zip::builder())))
     }
 }
 

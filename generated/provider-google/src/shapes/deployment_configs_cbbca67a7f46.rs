@@ -68,7 +68,7 @@ impl<R1> DeploymentConfigsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ContainerResources>) -> V,
     ) -> Self {
-        Self(self.0.nest("container_resources", build))
+        Self(self.0.set("container_resources", build(ContainerResources::builder())))
     }
 
     /// Pod tolerations of node taints.
@@ -84,7 +84,7 @@ impl<R1> DeploymentConfigsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PodTolerations>) -> V,
     ) -> Self {
-        Self(self.0.push("pod_tolerations", build))
+        Self(self.0.push("pod_tolerations", build(PodTolerations::builder())))
     }
 }
 

@@ -62,7 +62,7 @@ impl<R1> DeploymentConfigsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ContainerResources>) -> V,
     ) -> Self {
-        Self(self.0.nest("container_resources", build))
+        Self(self.0.set("container_resources", build(ContainerResources::builder())))
     }
 
     /// Pod tolerations of node taints.
@@ -75,7 +75,7 @@ impl<R1> DeploymentConfigsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PodToleration>) -> V,
     ) -> Self {
-        Self(self.0.push("pod_toleration", build))
+        Self(self.0.push("pod_toleration", build(PodToleration::builder())))
     }
 }
 

@@ -46,7 +46,7 @@ impl DeploymentBuilder {
         self,
         build: impl FnOnce(Builder<CloudBuildOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloud_build_options", build))
+        Self(self.0.set("cloud_build_options", build(CloudBuildOptions::builder())))
     }
 
     /// The Docker image for the container that runs the version.
@@ -59,7 +59,7 @@ impl DeploymentBuilder {
         self,
         build: impl FnOnce(Builder<Container>) -> V,
     ) -> Self {
-        Self(self.0.nest("container", build))
+        Self(self.0.set("container", build(Container::builder())))
     }
 
     /// Manifest of the files stored in Google Cloud Storage that are included as part of this
@@ -74,7 +74,7 @@ impl DeploymentBuilder {
         self,
         build: impl FnOnce(Builder<Files>) -> V,
     ) -> Self {
-        Self(self.0.add("files", build))
+        Self(self.0.add("files", build(Files::builder())))
     }
 
     /// Zip File
@@ -87,7 +87,7 @@ impl DeploymentBuilder {
         self,
         build: impl FnOnce(Builder<Zip>) -> V,
     ) -> Self {
-        Self(self.0.nest("zip", build))
+        Self(self.0.set("zip", build(Zip::builder())))
     }
 }
 

@@ -54,7 +54,7 @@ impl DestinationBuilder {
         self,
         build: impl FnOnce(Builder<CloudRunService>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloud_run_service", build))
+        Self(self.0.set("cloud_run_service", build(CloudRunService::builder())))
     }
 
     /// A GKE service capable of receiving events. The service should be running in the same project
@@ -68,7 +68,7 @@ impl DestinationBuilder {
         self,
         build: impl FnOnce(Builder<Gke>) -> V,
     ) -> Self {
-        Self(self.0.nest("gke", build))
+        Self(self.0.set("gke", build(Gke::builder())))
     }
 
     /// An HTTP endpoint destination described by an URI.
@@ -81,7 +81,7 @@ impl DestinationBuilder {
         self,
         build: impl FnOnce(Builder<HttpEndpoint>) -> V,
     ) -> Self {
-        Self(self.0.nest("http_endpoint", build))
+        Self(self.0.set("http_endpoint", build(HttpEndpoint::builder())))
     }
 
     /// Optional. Network config is used to configure how Eventarc resolves and connect to a
@@ -95,7 +95,7 @@ impl DestinationBuilder {
         self,
         build: impl FnOnce(Builder<NetworkConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("network_config", build))
+        Self(self.0.set("network_config", build(NetworkConfig::builder())))
     }
 }
 

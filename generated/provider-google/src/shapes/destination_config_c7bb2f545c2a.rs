@@ -54,7 +54,14 @@ impl<R1> DestinationConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<BigqueryDestinationConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("bigquery_destination_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "bigquery_destination_config",
+                    build(BigqueryDestinationConfig::builder()),
+                ),
+        )
     }
 
     /// A configuration for how data should be loaded to Cloud Storage.
@@ -70,7 +77,9 @@ impl<R1> DestinationConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<GcsDestinationConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("gcs_destination_config", build))
+        Self(
+            self.0.set("gcs_destination_config", build(GcsDestinationConfig::builder())),
+        )
     }
 }
 

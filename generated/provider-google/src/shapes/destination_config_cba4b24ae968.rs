@@ -42,7 +42,7 @@ impl<R1> DestinationConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Destination>) -> V,
     ) -> Self {
-        Self(self.0.push("destination", build))
+        Self(self.0.push("destination", build(Destination::builder())))
     }
 }
 

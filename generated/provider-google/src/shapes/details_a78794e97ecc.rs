@@ -47,7 +47,7 @@ impl<R1> DetailsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Rules>) -> V,
     ) -> DetailsBuilder<Provided> {
-        DetailsBuilder(self.0.push("rules", build))
+        DetailsBuilder(self.0.push("rules", build(Rules::builder())))
     }
 }
 

@@ -79,7 +79,7 @@ impl DevicePolicyBuilder {
         self,
         build: impl FnOnce(Builder<OsConstraints>) -> V,
     ) -> Self {
-        Self(self.0.push("os_constraints", build))
+        Self(self.0.push("os_constraints", build(OsConstraints::builder())))
     }
 }
 

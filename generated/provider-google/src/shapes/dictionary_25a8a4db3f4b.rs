@@ -33,7 +33,7 @@ impl DictionaryBuilder {
         self,
         build: impl FnOnce(Builder<CloudStoragePath>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloud_storage_path", build))
+        Self(self.0.set("cloud_storage_path", build(CloudStoragePath::builder())))
     }
 
     /// List of words or phrases to search for.
@@ -46,7 +46,7 @@ impl DictionaryBuilder {
         self,
         build: impl FnOnce(Builder<WordList>) -> V,
     ) -> Self {
-        Self(self.0.nest("word_list", build))
+        Self(self.0.set("word_list", build(WordList::builder())))
     }
 }
 

@@ -83,7 +83,7 @@ impl<R1> DiscoverySpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CsvOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("csv_options", build))
+        Self(self.0.set("csv_options", build(CsvOptions::builder())))
     }
 
     /// Optional. Configuration for Json data.
@@ -96,7 +96,7 @@ impl<R1> DiscoverySpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<JsonOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("json_options", build))
+        Self(self.0.set("json_options", build(JsonOptions::builder())))
     }
 }
 

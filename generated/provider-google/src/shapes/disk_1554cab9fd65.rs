@@ -215,7 +215,7 @@ impl DiskBuilder {
         self,
         build: impl FnOnce(Builder<DiskEncryptionKey>) -> V,
     ) -> Self {
-        Self(self.0.nest("disk_encryption_key", build))
+        Self(self.0.set("disk_encryption_key", build(DiskEncryptionKey::builder())))
     }
 
     /// The customer-supplied encryption key of the source
@@ -238,7 +238,14 @@ impl DiskBuilder {
         self,
         build: impl FnOnce(Builder<SourceImageEncryptionKey>) -> V,
     ) -> Self {
-        Self(self.0.nest("source_image_encryption_key", build))
+        Self(
+            self
+                .0
+                .set(
+                    "source_image_encryption_key",
+                    build(SourceImageEncryptionKey::builder()),
+                ),
+        )
     }
 
     /// The customer-supplied encryption key of the source snapshot.
@@ -253,7 +260,14 @@ impl DiskBuilder {
     pub fn source_snapshot_encryption_key_with<
         V: IntoValue<SourceSnapshotEncryptionKey>,
     >(self, build: impl FnOnce(Builder<SourceSnapshotEncryptionKey>) -> V) -> Self {
-        Self(self.0.nest("source_snapshot_encryption_key", build))
+        Self(
+            self
+                .0
+                .set(
+                    "source_snapshot_encryption_key",
+                    build(SourceSnapshotEncryptionKey::builder()),
+                ),
+        )
     }
 }
 

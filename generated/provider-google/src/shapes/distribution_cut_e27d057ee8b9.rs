@@ -65,7 +65,7 @@ impl<R1, R2> DistributionCutBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Range>) -> V,
     ) -> DistributionCutBuilder<R1, Provided> {
-        DistributionCutBuilder(self.0.nest("range", build))
+        DistributionCutBuilder(self.0.set("range", build(Range::builder())))
     }
 }
 

@@ -31,7 +31,7 @@ impl DnsSettingsBuilder {
         self,
         build: impl FnOnce(Builder<CustomDns>) -> V,
     ) -> Self {
-        Self(self.0.nest("custom_dns", build))
+        Self(self.0.set("custom_dns", build(CustomDns::builder())))
     }
 
     /// The list of glue records for this Registration. Commonly empty.
@@ -44,7 +44,7 @@ impl DnsSettingsBuilder {
         self,
         build: impl FnOnce(Builder<GlueRecords>) -> V,
     ) -> Self {
-        Self(self.0.push("glue_records", build))
+        Self(self.0.push("glue_records", build(GlueRecords::builder())))
     }
 }
 

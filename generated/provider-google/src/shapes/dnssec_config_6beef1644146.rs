@@ -62,7 +62,7 @@ impl DnssecConfigBuilder {
         self,
         build: impl FnOnce(Builder<DefaultKeySpecs>) -> V,
     ) -> Self {
-        Self(self.0.push("default_key_specs", build))
+        Self(self.0.push("default_key_specs", build(DefaultKeySpecs::builder())))
     }
 }
 

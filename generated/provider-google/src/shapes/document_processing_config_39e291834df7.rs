@@ -49,7 +49,7 @@ impl DocumentProcessingConfigBuilder {
         self,
         build: impl FnOnce(Builder<ChunkingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("chunking_config", build))
+        Self(self.0.set("chunking_config", build(ChunkingConfig::builder())))
     }
 
     /// Configurations for default Document parser. If not specified, this resource
@@ -67,7 +67,9 @@ impl DocumentProcessingConfigBuilder {
         self,
         build: impl FnOnce(Builder<DefaultParsingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("default_parsing_config", build))
+        Self(
+            self.0.set("default_parsing_config", build(DefaultParsingConfig::builder())),
+        )
     }
 
     /// Map from file type to override the default parsing configuration based on the file type.
@@ -90,7 +92,14 @@ impl DocumentProcessingConfigBuilder {
         self,
         build: impl FnOnce(Builder<ParsingConfigOverrides>) -> V,
     ) -> Self {
-        Self(self.0.add("parsing_config_overrides", build))
+        Self(
+            self
+                .0
+                .add(
+                    "parsing_config_overrides",
+                    build(ParsingConfigOverrides::builder()),
+                ),
+        )
     }
 }
 

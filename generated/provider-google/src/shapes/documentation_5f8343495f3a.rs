@@ -65,7 +65,7 @@ impl DocumentationBuilder {
         self,
         build: impl FnOnce(Builder<Links>) -> V,
     ) -> Self {
-        Self(self.0.push("links", build))
+        Self(self.0.push("links", build(Links::builder())))
     }
 }
 

@@ -37,7 +37,7 @@ impl DrmSystemsBuilder {
         self,
         build: impl FnOnce(Builder<Clearkey>) -> V,
     ) -> Self {
-        Self(self.0.nest("clearkey", build))
+        Self(self.0.set("clearkey", build(Clearkey::builder())))
     }
 
     /// Fairplay configuration.
@@ -50,7 +50,7 @@ impl DrmSystemsBuilder {
         self,
         build: impl FnOnce(Builder<Fairplay>) -> V,
     ) -> Self {
-        Self(self.0.nest("fairplay", build))
+        Self(self.0.set("fairplay", build(Fairplay::builder())))
     }
 
     /// Playready configuration.
@@ -63,7 +63,7 @@ impl DrmSystemsBuilder {
         self,
         build: impl FnOnce(Builder<Playready>) -> V,
     ) -> Self {
-        Self(self.0.nest("playready", build))
+        Self(self.0.set("playready", build(Playready::builder())))
     }
 
     /// Widevine configuration.
@@ -76,7 +76,7 @@ impl DrmSystemsBuilder {
         self,
         build: impl FnOnce(Builder<Widevine>) -> V,
     ) -> Self {
-        Self(self.0.nest("widevine", build))
+        Self(self.0.set("widevine", build(Widevine::builder())))
     }
 }
 

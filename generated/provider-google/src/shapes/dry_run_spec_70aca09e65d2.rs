@@ -64,7 +64,7 @@ impl DryRunSpecBuilder {
         self,
         build: impl FnOnce(Builder<Rules>) -> V,
     ) -> Self {
-        Self(self.0.push("rules", build))
+        Self(self.0.push("rules", build(Rules::builder())))
     }
 }
 

@@ -28,7 +28,7 @@ impl DumpFlagsBuilder {
         self,
         build: impl FnOnce(Builder<DumpFlags>) -> V,
     ) -> Self {
-        Self(self.0.push("dump_flags", build))
+        Self(self.0.push("dump_flags", build(DumpFlags::builder())))
     }
 }
 

@@ -63,7 +63,7 @@ impl EgressFromBuilder {
         self,
         build: impl FnOnce(Builder<Sources>) -> V,
     ) -> Self {
-        Self(self.0.push("sources", build))
+        Self(self.0.push("sources", build(Sources::builder())))
     }
 }
 

@@ -32,7 +32,7 @@ impl EgressPoliciesBuilder {
         self,
         build: impl FnOnce(Builder<EgressFrom>) -> V,
     ) -> Self {
-        Self(self.0.nest("egress_from", build))
+        Self(self.0.set("egress_from", build(EgressFrom::builder())))
     }
 
     /// Defines the conditions on the 'ApiOperation' and destination resources that
@@ -46,7 +46,7 @@ impl EgressPoliciesBuilder {
         self,
         build: impl FnOnce(Builder<EgressTo>) -> V,
     ) -> Self {
-        Self(self.0.nest("egress_to", build))
+        Self(self.0.set("egress_to", build(EgressTo::builder())))
     }
 }
 

@@ -56,7 +56,7 @@ impl EgressToBuilder {
         self,
         build: impl FnOnce(Builder<Operations>) -> V,
     ) -> Self {
-        Self(self.0.push("operations", build))
+        Self(self.0.push("operations", build(Operations::builder())))
     }
 }
 

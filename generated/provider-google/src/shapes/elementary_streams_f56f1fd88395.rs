@@ -38,7 +38,7 @@ impl ElementaryStreamsBuilder {
         self,
         build: impl FnOnce(Builder<AudioStream>) -> V,
     ) -> Self {
-        Self(self.0.nest("audio_stream", build))
+        Self(self.0.set("audio_stream", build(AudioStream::builder())))
     }
 
     /// Encoding of a video stream.
@@ -51,7 +51,7 @@ impl ElementaryStreamsBuilder {
         self,
         build: impl FnOnce(Builder<VideoStream>) -> V,
     ) -> Self {
-        Self(self.0.nest("video_stream", build))
+        Self(self.0.set("video_stream", build(VideoStream::builder())))
     }
 }
 

@@ -54,7 +54,7 @@ impl<R1> EncryptionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Aes128>) -> V,
     ) -> Self {
-        Self(self.0.nest("aes128", build))
+        Self(self.0.set("aes128", build(Aes128::builder())))
     }
 
     /// DRM system(s) to use; at least one must be specified. If a DRM system is omitted, it is
@@ -68,7 +68,7 @@ impl<R1> EncryptionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DrmSystems>) -> V,
     ) -> Self {
-        Self(self.0.nest("drm_systems", build))
+        Self(self.0.set("drm_systems", build(DrmSystems::builder())))
     }
 
     /// Configuration for MPEG Common Encryption (MPEG-CENC).
@@ -81,7 +81,7 @@ impl<R1> EncryptionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MpegCenc>) -> V,
     ) -> Self {
-        Self(self.0.nest("mpeg_cenc", build))
+        Self(self.0.set("mpeg_cenc", build(MpegCenc::builder())))
     }
 
     /// Configuration for SAMPLE-AES encryption.
@@ -94,7 +94,7 @@ impl<R1> EncryptionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SampleAes>) -> V,
     ) -> Self {
-        Self(self.0.nest("sample_aes", build))
+        Self(self.0.set("sample_aes", build(SampleAes::builder())))
     }
 
     /// Configuration for secrets stored in Google Secret Manager.
@@ -110,7 +110,14 @@ impl<R1> EncryptionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SecretManagerKeySource>) -> V,
     ) -> Self {
-        Self(self.0.nest("secret_manager_key_source", build))
+        Self(
+            self
+                .0
+                .set(
+                    "secret_manager_key_source",
+                    build(SecretManagerKeySource::builder()),
+                ),
+        )
     }
 }
 

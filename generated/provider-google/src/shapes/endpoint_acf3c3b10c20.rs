@@ -30,7 +30,7 @@ impl EndpointBuilder {
         self,
         build: impl FnOnce(Builder<GkeCluster>) -> V,
     ) -> Self {
-        Self(self.0.nest("gke_cluster", build))
+        Self(self.0.set("gke_cluster", build(GkeCluster::builder())))
     }
 }
 

@@ -66,7 +66,7 @@ impl<R1> EnforceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<File>) -> V,
     ) -> Self {
-        Self(self.0.nest("file", build))
+        Self(self.0.set("file", build(File::builder())))
     }
 }
 

@@ -31,7 +31,7 @@ impl EntriesBuilder {
         self,
         build: impl FnOnce(Builder<Key>) -> V,
     ) -> Self {
-        Self(self.0.nest("key", build))
+        Self(self.0.set("key", build(Key::builder())))
     }
 
     /// Value of the map entry.
@@ -44,7 +44,7 @@ impl EntriesBuilder {
         self,
         build: impl FnOnce(Builder<Value>) -> V,
     ) -> Self {
-        Self(self.0.nest("value", build))
+        Self(self.0.set("value", build(Value::builder())))
     }
 }
 

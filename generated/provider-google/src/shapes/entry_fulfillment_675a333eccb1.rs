@@ -76,7 +76,7 @@ impl EntryFulfillmentBuilder {
         self,
         build: impl FnOnce(Builder<ConditionalCases>) -> V,
     ) -> Self {
-        Self(self.0.push("conditional_cases", build))
+        Self(self.0.push("conditional_cases", build(ConditionalCases::builder())))
     }
 
     /// The list of rich message responses to present to the user.
@@ -89,7 +89,7 @@ impl EntryFulfillmentBuilder {
         self,
         build: impl FnOnce(Builder<Messages>) -> V,
     ) -> Self {
-        Self(self.0.push("messages", build))
+        Self(self.0.push("messages", build(Messages::builder())))
     }
 
     /// Set parameter values before executing the webhook.
@@ -105,7 +105,7 @@ impl EntryFulfillmentBuilder {
         self,
         build: impl FnOnce(Builder<SetParameterActions>) -> V,
     ) -> Self {
-        Self(self.0.push("set_parameter_actions", build))
+        Self(self.0.push("set_parameter_actions", build(SetParameterActions::builder())))
     }
 }
 

@@ -45,7 +45,7 @@ impl<R1> EnumTypeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AllowedValues>) -> V,
     ) -> EnumTypeBuilder<Provided> {
-        EnumTypeBuilder(self.0.add("allowed_values", build))
+        EnumTypeBuilder(self.0.add("allowed_values", build(AllowedValues::builder())))
     }
 }
 

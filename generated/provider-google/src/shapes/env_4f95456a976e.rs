@@ -50,7 +50,7 @@ impl<R1> EnvBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ValueSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("value_source", build))
+        Self(self.0.set("value_source", build(ValueSource::builder())))
     }
 }
 

@@ -42,7 +42,7 @@ impl EnvBuilder {
         self,
         build: impl FnOnce(Builder<ValueFrom>) -> V,
     ) -> Self {
-        Self(self.0.nest("value_from", build))
+        Self(self.0.set("value_from", build(ValueFrom::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl EnvironmentConfigBuilder {
         self,
         build: impl FnOnce(Builder<ExecutionConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("execution_config", build))
+        Self(self.0.set("execution_config", build(ExecutionConfig::builder())))
     }
 
     /// Peripherals configuration that workload has access to.
@@ -51,7 +51,7 @@ impl EnvironmentConfigBuilder {
         self,
         build: impl FnOnce(Builder<PeripheralsConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("peripherals_config", build))
+        Self(self.0.set("peripherals_config", build(PeripheralsConfig::builder())))
     }
 }
 

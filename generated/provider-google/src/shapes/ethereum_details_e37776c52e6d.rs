@@ -79,7 +79,7 @@ impl EthereumDetailsBuilder {
         self,
         build: impl FnOnce(Builder<GethDetails>) -> V,
     ) -> Self {
-        Self(self.0.nest("geth_details", build))
+        Self(self.0.set("geth_details", build(GethDetails::builder())))
     }
 
     /// Configuration for validator-related parameters on the beacon client, and for any managed
@@ -93,7 +93,7 @@ impl EthereumDetailsBuilder {
         self,
         build: impl FnOnce(Builder<ValidatorConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("validator_config", build))
+        Self(self.0.set("validator_config", build(ValidatorConfig::builder())))
     }
 }
 

@@ -64,7 +64,7 @@ impl EventHandlersBuilder {
         self,
         build: impl FnOnce(Builder<TriggerFulfillment>) -> V,
     ) -> Self {
-        Self(self.0.nest("trigger_fulfillment", build))
+        Self(self.0.set("trigger_fulfillment", build(TriggerFulfillment::builder())))
     }
 }
 

@@ -62,7 +62,7 @@ impl<R1, R2> EventTriggerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<FailurePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("failure_policy", build))
+        Self(self.0.set("failure_policy", build(FailurePolicy::builder())))
     }
 }
 

@@ -77,7 +77,7 @@ impl EventTriggerBuilder {
         self,
         build: impl FnOnce(Builder<EventFilters>) -> V,
     ) -> Self {
-        Self(self.0.add("event_filters", build))
+        Self(self.0.add("event_filters", build(EventFilters::builder())))
     }
 }
 

@@ -50,7 +50,7 @@ impl<R1> EventingConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AdditionalVariable>) -> V,
     ) -> Self {
-        Self(self.0.push("additional_variable", build))
+        Self(self.0.push("additional_variable", build(AdditionalVariable::builder())))
     }
 
     /// authConfig for Eventing Configuration.
@@ -63,7 +63,7 @@ impl<R1> EventingConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AuthConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("auth_config", build))
+        Self(self.0.set("auth_config", build(AuthConfig::builder())))
     }
 
     /// registrationDestinationConfig
@@ -83,7 +83,14 @@ impl<R1> EventingConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RegistrationDestinationConfig>) -> V,
     ) -> EventingConfigBuilder<Provided> {
-        EventingConfigBuilder(self.0.nest("registration_destination_config", build))
+        EventingConfigBuilder(
+            self
+                .0
+                .set(
+                    "registration_destination_config",
+                    build(RegistrationDestinationConfig::builder()),
+                ),
+        )
     }
 }
 

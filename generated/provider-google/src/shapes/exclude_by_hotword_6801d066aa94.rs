@@ -39,7 +39,7 @@ impl ExcludeByHotwordBuilder {
         self,
         build: impl FnOnce(Builder<HotwordRegex>) -> V,
     ) -> Self {
-        Self(self.0.nest("hotword_regex", build))
+        Self(self.0.set("hotword_regex", build(HotwordRegex::builder())))
     }
 
     /// Proximity of the finding within which the entire hotword must reside. The total length of
@@ -60,7 +60,7 @@ impl ExcludeByHotwordBuilder {
         self,
         build: impl FnOnce(Builder<Proximity>) -> V,
     ) -> Self {
-        Self(self.0.nest("proximity", build))
+        Self(self.0.set("proximity", build(Proximity::builder())))
     }
 }
 

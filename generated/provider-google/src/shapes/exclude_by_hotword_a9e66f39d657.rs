@@ -48,7 +48,9 @@ impl<R1, R2> ExcludeByHotwordBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<HotwordRegex>) -> V,
     ) -> ExcludeByHotwordBuilder<Provided, R2> {
-        ExcludeByHotwordBuilder(self.0.nest("hotword_regex", build))
+        ExcludeByHotwordBuilder(
+            self.0.set("hotword_regex", build(HotwordRegex::builder())),
+        )
     }
 
     /// Proximity of the finding within which the entire hotword must reside. The total length of
@@ -74,7 +76,7 @@ impl<R1, R2> ExcludeByHotwordBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Proximity>) -> V,
     ) -> ExcludeByHotwordBuilder<R1, Provided> {
-        ExcludeByHotwordBuilder(self.0.nest("proximity", build))
+        ExcludeByHotwordBuilder(self.0.set("proximity", build(Proximity::builder())))
     }
 }
 

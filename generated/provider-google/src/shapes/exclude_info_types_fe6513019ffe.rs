@@ -37,7 +37,7 @@ impl<R1> ExcludeInfoTypesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<InfoTypes>) -> V,
     ) -> ExcludeInfoTypesBuilder<Provided> {
-        ExcludeInfoTypesBuilder(self.0.push("info_types", build))
+        ExcludeInfoTypesBuilder(self.0.push("info_types", build(InfoTypes::builder())))
     }
 }
 

@@ -37,7 +37,9 @@ impl<R1> ExcludeObjectsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MysqlDatabases>) -> V,
     ) -> ExcludeObjectsBuilder<Provided> {
-        ExcludeObjectsBuilder(self.0.push("mysql_databases", build))
+        ExcludeObjectsBuilder(
+            self.0.push("mysql_databases", build(MysqlDatabases::builder())),
+        )
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> ExcludeObjectsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Schemas>) -> V,
     ) -> ExcludeObjectsBuilder<Provided> {
-        ExcludeObjectsBuilder(self.0.push("schemas", build))
+        ExcludeObjectsBuilder(self.0.push("schemas", build(Schemas::builder())))
     }
 }
 

@@ -73,7 +73,7 @@ impl<R1> ExclusionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RequestCookie>) -> V,
     ) -> Self {
-        Self(self.0.push("request_cookie", build))
+        Self(self.0.push("request_cookie", build(RequestCookie::builder())))
     }
 
     /// Request header whose value will be excluded from inspection during preconfigured WAF
@@ -87,7 +87,7 @@ impl<R1> ExclusionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RequestHeader>) -> V,
     ) -> Self {
-        Self(self.0.push("request_header", build))
+        Self(self.0.push("request_header", build(RequestHeader::builder())))
     }
 
     /// Request query parameter whose value will be excluded from inspection during preconfigured
@@ -105,7 +105,7 @@ impl<R1> ExclusionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RequestQueryParam>) -> V,
     ) -> Self {
-        Self(self.0.push("request_query_param", build))
+        Self(self.0.push("request_query_param", build(RequestQueryParam::builder())))
     }
 
     /// Request URI from the request line to be excluded from inspection during preconfigured WAF
@@ -120,7 +120,7 @@ impl<R1> ExclusionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RequestUri>) -> V,
     ) -> Self {
-        Self(self.0.push("request_uri", build))
+        Self(self.0.push("request_uri", build(RequestUri::builder())))
     }
 }
 

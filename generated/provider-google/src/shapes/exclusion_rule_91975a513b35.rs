@@ -58,7 +58,7 @@ impl<R1> ExclusionRuleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Dictionary>) -> V,
     ) -> Self {
-        Self(self.0.nest("dictionary", build))
+        Self(self.0.set("dictionary", build(Dictionary::builder())))
     }
 
     /// Drop if the hotword rule is contained in the proximate context.
@@ -72,7 +72,7 @@ impl<R1> ExclusionRuleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ExcludeByHotword>) -> V,
     ) -> Self {
-        Self(self.0.nest("exclude_by_hotword", build))
+        Self(self.0.set("exclude_by_hotword", build(ExcludeByHotword::builder())))
     }
 
     /// Set of infoTypes for which findings would affect this rule.
@@ -85,7 +85,7 @@ impl<R1> ExclusionRuleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ExcludeInfoTypes>) -> V,
     ) -> Self {
-        Self(self.0.nest("exclude_info_types", build))
+        Self(self.0.set("exclude_info_types", build(ExcludeInfoTypes::builder())))
     }
 
     /// Regular expression which defines the rule.
@@ -98,7 +98,7 @@ impl<R1> ExclusionRuleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Regex>) -> V,
     ) -> Self {
-        Self(self.0.nest("regex", build))
+        Self(self.0.set("regex", build(Regex::builder())))
     }
 }
 

@@ -80,7 +80,7 @@ impl<R1, R2> ExclusionWindowsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<DaysOfWeek>) -> V,
     ) -> Self {
-        Self(self.0.nest("days_of_week", build))
+        Self(self.0.set("days_of_week", build(DaysOfWeek::builder())))
     }
 
     /// No recurrence. The exclusion window occurs only once and on this date in UTC.
@@ -97,7 +97,9 @@ impl<R1, R2> ExclusionWindowsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SingleOccurrenceDate>) -> V,
     ) -> Self {
-        Self(self.0.nest("single_occurrence_date", build))
+        Self(
+            self.0.set("single_occurrence_date", build(SingleOccurrenceDate::builder())),
+        )
     }
 
     /// Specifies the start time of the window using time of the day in UTC.
@@ -115,7 +117,7 @@ impl<R1, R2> ExclusionWindowsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<StartTime>) -> V,
     ) -> ExclusionWindowsBuilder<R1, Provided> {
-        ExclusionWindowsBuilder(self.0.nest("start_time", build))
+        ExclusionWindowsBuilder(self.0.set("start_time", build(StartTime::builder())))
     }
 }
 

@@ -37,7 +37,7 @@ impl<R1> ExecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Enforce>) -> V,
     ) -> Self {
-        Self(self.0.nest("enforce", build))
+        Self(self.0.set("enforce", build(Enforce::builder())))
     }
 
     /// What to run to validate this resource is in the desired state. An exit code of 100 indicates "in
@@ -54,7 +54,7 @@ impl<R1> ExecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Validate>) -> V,
     ) -> ExecBuilder<Provided> {
-        ExecBuilder(self.0.nest("validate", build))
+        ExecBuilder(self.0.set("validate", build(Validate::builder())))
     }
 }
 

@@ -44,7 +44,7 @@ impl<R1> ExecutionSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Trigger>) -> V,
     ) -> ExecutionSpecBuilder<Provided> {
-        ExecutionSpecBuilder(self.0.nest("trigger", build))
+        ExecutionSpecBuilder(self.0.set("trigger", build(Trigger::builder())))
     }
 }
 

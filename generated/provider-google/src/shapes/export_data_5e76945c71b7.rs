@@ -30,7 +30,7 @@ impl ExportDataBuilder {
         self,
         build: impl FnOnce(Builder<ProfileTable>) -> V,
     ) -> Self {
-        Self(self.0.nest("profile_table", build))
+        Self(self.0.set("profile_table", build(ProfileTable::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> ExportPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Rules>) -> V,
     ) -> ExportPolicyBuilder<Provided> {
-        ExportPolicyBuilder(self.0.push("rules", build))
+        ExportPolicyBuilder(self.0.push("rules", build(Rules::builder())))
     }
 }
 

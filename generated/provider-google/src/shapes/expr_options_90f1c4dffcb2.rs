@@ -39,7 +39,9 @@ impl<R1> ExprOptionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RecaptchaOptions>) -> V,
     ) -> ExprOptionsBuilder<Provided> {
-        ExprOptionsBuilder(self.0.nest("recaptcha_options", build))
+        ExprOptionsBuilder(
+            self.0.set("recaptcha_options", build(RecaptchaOptions::builder())),
+        )
     }
 }
 

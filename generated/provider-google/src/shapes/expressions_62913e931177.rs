@@ -39,7 +39,7 @@ impl ExpressionsBuilder {
         self,
         build: impl FnOnce(Builder<Conditions>) -> V,
     ) -> Self {
-        Self(self.0.nest("conditions", build))
+        Self(self.0.set("conditions", build(Conditions::builder())))
     }
 }
 

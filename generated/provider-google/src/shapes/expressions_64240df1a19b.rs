@@ -35,7 +35,7 @@ impl ExpressionsBuilder {
         self,
         build: impl FnOnce(Builder<Conditions>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(self.0.push("conditions", build(Conditions::builder())))
     }
 }
 

@@ -74,7 +74,7 @@ impl<R1, R2, R3> ExtensionChainsBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Extensions>) -> V,
     ) -> ExtensionChainsBuilder<R1, Provided, R3> {
-        ExtensionChainsBuilder(self.0.push("extensions", build))
+        ExtensionChainsBuilder(self.0.push("extensions", build(Extensions::builder())))
     }
 
     /// Conditions under which this chain is invoked for a request.
@@ -92,7 +92,9 @@ impl<R1, R2, R3> ExtensionChainsBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<MatchCondition>) -> V,
     ) -> ExtensionChainsBuilder<R1, R2, Provided> {
-        ExtensionChainsBuilder(self.0.nest("match_condition", build))
+        ExtensionChainsBuilder(
+            self.0.set("match_condition", build(MatchCondition::builder())),
+        )
     }
 }
 

@@ -195,7 +195,7 @@ impl<R1, R2> ExternalDataConfigurationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AvroOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("avro_options", build))
+        Self(self.0.set("avro_options", build(AvroOptions::builder())))
     }
 
     /// Additional options if sourceFormat is set to BIGTABLE.
@@ -208,7 +208,7 @@ impl<R1, R2> ExternalDataConfigurationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<BigtableOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("bigtable_options", build))
+        Self(self.0.set("bigtable_options", build(BigtableOptions::builder())))
     }
 
     /// Additional properties to set if source_format is set to "CSV".
@@ -221,7 +221,7 @@ impl<R1, R2> ExternalDataConfigurationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CsvOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("csv_options", build))
+        Self(self.0.set("csv_options", build(CsvOptions::builder())))
     }
 
     /// Additional options if source_format is set to "GOOGLE_SHEETS".
@@ -237,7 +237,7 @@ impl<R1, R2> ExternalDataConfigurationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<GoogleSheetsOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("google_sheets_options", build))
+        Self(self.0.set("google_sheets_options", build(GoogleSheetsOptions::builder())))
     }
 
     /// When set, configures hive partitioning support. Not all storage formats support hive
@@ -255,7 +255,14 @@ impl<R1, R2> ExternalDataConfigurationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<HivePartitioningOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("hive_partitioning_options", build))
+        Self(
+            self
+                .0
+                .set(
+                    "hive_partitioning_options",
+                    build(HivePartitioningOptions::builder()),
+                ),
+        )
     }
 
     /// Additional properties to set if sourceFormat is set to JSON.
@@ -268,7 +275,7 @@ impl<R1, R2> ExternalDataConfigurationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<JsonOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("json_options", build))
+        Self(self.0.set("json_options", build(JsonOptions::builder())))
     }
 
     /// Additional properties to set if sourceFormat is set to PARQUET.
@@ -281,7 +288,7 @@ impl<R1, R2> ExternalDataConfigurationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ParquetOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("parquet_options", build))
+        Self(self.0.set("parquet_options", build(ParquetOptions::builder())))
     }
 }
 

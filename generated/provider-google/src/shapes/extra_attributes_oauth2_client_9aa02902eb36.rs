@@ -104,7 +104,9 @@ impl<R1, R2, R3, R4> ExtraAttributesOauth2ClientBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ClientSecret>) -> V,
     ) -> ExtraAttributesOauth2ClientBuilder<R1, R2, R3, Provided> {
-        ExtraAttributesOauth2ClientBuilder(self.0.nest("client_secret", build))
+        ExtraAttributesOauth2ClientBuilder(
+            self.0.set("client_secret", build(ClientSecret::builder())),
+        )
     }
 
     /// Represents the parameters to control which claims are fetched from an IdP.
@@ -117,7 +119,7 @@ impl<R1, R2, R3, R4> ExtraAttributesOauth2ClientBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<QueryParameters>) -> V,
     ) -> Self {
-        Self(self.0.nest("query_parameters", build))
+        Self(self.0.set("query_parameters", build(QueryParameters::builder())))
     }
 }
 

@@ -98,7 +98,7 @@ impl<R1> ExtractBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SourceModel>) -> V,
     ) -> Self {
-        Self(self.0.nest("source_model", build))
+        Self(self.0.set("source_model", build(SourceModel::builder())))
     }
 
     /// A reference to the table being exported.
@@ -111,7 +111,7 @@ impl<R1> ExtractBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SourceTable>) -> V,
     ) -> Self {
-        Self(self.0.nest("source_table", build))
+        Self(self.0.set("source_table", build(SourceTable::builder())))
     }
 }
 

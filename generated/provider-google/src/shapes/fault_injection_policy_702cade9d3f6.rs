@@ -34,7 +34,7 @@ impl FaultInjectionPolicyBuilder {
         self,
         build: impl FnOnce(Builder<Abort>) -> V,
     ) -> Self {
-        Self(self.0.nest("abort", build))
+        Self(self.0.set("abort", build(Abort::builder())))
     }
 
     /// The specification for how client requests are delayed as part of fault
@@ -48,7 +48,7 @@ impl FaultInjectionPolicyBuilder {
         self,
         build: impl FnOnce(Builder<Delay>) -> V,
     ) -> Self {
-        Self(self.0.nest("delay", build))
+        Self(self.0.set("delay", build(Delay::builder())))
     }
 }
 

@@ -44,7 +44,9 @@ impl<R1> FeatureRegistrySourceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<FeatureGroups>) -> V,
     ) -> FeatureRegistrySourceBuilder<Provided> {
-        FeatureRegistrySourceBuilder(self.0.push("feature_groups", build))
+        FeatureRegistrySourceBuilder(
+            self.0.push("feature_groups", build(FeatureGroups::builder())),
+        )
     }
 }
 

@@ -37,7 +37,9 @@ impl<R1> FeedOutputConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PubsubDestination>) -> V,
     ) -> FeedOutputConfigBuilder<Provided> {
-        FeedOutputConfigBuilder(self.0.nest("pubsub_destination", build))
+        FeedOutputConfigBuilder(
+            self.0.set("pubsub_destination", build(PubsubDestination::builder())),
+        )
     }
 }
 

@@ -63,7 +63,7 @@ impl<R1> FieldTransformationsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Condition>) -> V,
     ) -> Self {
-        Self(self.0.nest("condition", build))
+        Self(self.0.set("condition", build(Condition::builder())))
     }
 
     /// Input field(s) to apply the transformation to. When you have columns that reference their
@@ -84,7 +84,7 @@ impl<R1> FieldTransformationsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Fields>) -> V,
     ) -> FieldTransformationsBuilder<Provided> {
-        FieldTransformationsBuilder(self.0.push("fields", build))
+        FieldTransformationsBuilder(self.0.push("fields", build(Fields::builder())))
     }
 
     /// Treat the contents of the field as free text, and selectively transform content that matches
@@ -102,7 +102,14 @@ impl<R1> FieldTransformationsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<InfoTypeTransformations>) -> V,
     ) -> Self {
-        Self(self.0.nest("info_type_transformations", build))
+        Self(
+            self
+                .0
+                .set(
+                    "info_type_transformations",
+                    build(InfoTypeTransformations::builder()),
+                ),
+        )
     }
 
     /// Apply the transformation to the entire field.
@@ -121,7 +128,14 @@ impl<R1> FieldTransformationsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PrimitiveTransformation>) -> V,
     ) -> Self {
-        Self(self.0.nest("primitive_transformation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "primitive_transformation",
+                    build(PrimitiveTransformation::builder()),
+                ),
+        )
     }
 }
 

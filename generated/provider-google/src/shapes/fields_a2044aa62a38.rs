@@ -73,7 +73,7 @@ impl<R1, R2> FieldsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Type>) -> V,
     ) -> FieldsBuilder<R1, Provided> {
-        FieldsBuilder(self.0.nest("type", build))
+        FieldsBuilder(self.0.set("type", build(Type::builder())))
     }
 }
 

@@ -59,7 +59,7 @@ impl FieldsBuilder {
         self,
         build: impl FnOnce(Builder<VectorConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("vector_config", build))
+        Self(self.0.set("vector_config", build(VectorConfig::builder())))
     }
 }
 

@@ -49,7 +49,7 @@ impl FileBuilder {
         self,
         build: impl FnOnce(Builder<Gcs>) -> V,
     ) -> Self {
-        Self(self.0.nest("gcs", build))
+        Self(self.0.set("gcs", build(Gcs::builder())))
     }
 
     /// A generic remote file.
@@ -62,7 +62,7 @@ impl FileBuilder {
         self,
         build: impl FnOnce(Builder<Remote>) -> V,
     ) -> Self {
-        Self(self.0.nest("remote", build))
+        Self(self.0.set("remote", build(Remote::builder())))
     }
 }
 

@@ -57,7 +57,7 @@ impl<R1, R2> FileBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<File>) -> V,
     ) -> Self {
-        Self(self.0.nest("file", build))
+        Self(self.0.set("file", build(File::builder())))
     }
 }
 

@@ -53,7 +53,7 @@ impl FileSetBuilder {
         self,
         build: impl FnOnce(Builder<RegexFileSet>) -> V,
     ) -> Self {
-        Self(self.0.nest("regex_file_set", build))
+        Self(self.0.set("regex_file_set", build(RegexFileSet::builder())))
     }
 }
 

@@ -75,7 +75,7 @@ impl<R1, R2> FileSharesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NfsExportOptions>) -> V,
     ) -> Self {
-        Self(self.0.push("nfs_export_options", build))
+        Self(self.0.push("nfs_export_options", build(NfsExportOptions::builder())))
     }
 }
 

@@ -39,7 +39,7 @@ impl FilterBuilder {
         self,
         build: impl FnOnce(Builder<Collection>) -> V,
     ) -> Self {
-        Self(self.0.nest("collection", build))
+        Self(self.0.set("collection", build(Collection::builder())))
     }
 
     /// The database resource to scan. Targets including this can only include one target (the
@@ -56,7 +56,14 @@ impl FilterBuilder {
         self,
         build: impl FnOnce(Builder<DatabaseResourceReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("database_resource_reference", build))
+        Self(
+            self
+                .0
+                .set(
+                    "database_resource_reference",
+                    build(DatabaseResourceReference::builder()),
+                ),
+        )
     }
 
     /// Catch-all. This should always be the last target in the list because anything above it will
@@ -71,7 +78,7 @@ impl FilterBuilder {
         self,
         build: impl FnOnce(Builder<Others>) -> V,
     ) -> Self {
-        Self(self.0.nest("others", build))
+        Self(self.0.set("others", build(Others::builder())))
     }
 }
 

@@ -40,7 +40,7 @@ impl FilterBuilder {
         self,
         build: impl FnOnce(Builder<OtherTables>) -> V,
     ) -> Self {
-        Self(self.0.nest("other_tables", build))
+        Self(self.0.set("other_tables", build(OtherTables::builder())))
     }
 
     /// The table to scan. Discovery configurations including this can only include one
@@ -54,7 +54,7 @@ impl FilterBuilder {
         self,
         build: impl FnOnce(Builder<TableReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("table_reference", build))
+        Self(self.0.set("table_reference", build(TableReference::builder())))
     }
 
     /// A specific set of tables for this filter to apply to. A table collection must be specified
@@ -68,7 +68,7 @@ impl FilterBuilder {
         self,
         build: impl FnOnce(Builder<Tables>) -> V,
     ) -> Self {
-        Self(self.0.nest("tables", build))
+        Self(self.0.set("tables", build(Tables::builder())))
     }
 }
 

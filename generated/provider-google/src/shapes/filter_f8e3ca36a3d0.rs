@@ -42,7 +42,14 @@ impl FilterBuilder {
     pub fn cloud_storage_resource_reference_with<
         V: IntoValue<CloudStorageResourceReference>,
     >(self, build: impl FnOnce(Builder<CloudStorageResourceReference>) -> V) -> Self {
-        Self(self.0.nest("cloud_storage_resource_reference", build))
+        Self(
+            self
+                .0
+                .set(
+                    "cloud_storage_resource_reference",
+                    build(CloudStorageResourceReference::builder()),
+                ),
+        )
     }
 
     /// A specific set of buckets for this filter to apply to.
@@ -55,7 +62,7 @@ impl FilterBuilder {
         self,
         build: impl FnOnce(Builder<Collection>) -> V,
     ) -> Self {
-        Self(self.0.nest("collection", build))
+        Self(self.0.set("collection", build(Collection::builder())))
     }
 
     /// Match discovery resources not covered by any other filter.
@@ -68,7 +75,7 @@ impl FilterBuilder {
         self,
         build: impl FnOnce(Builder<Others>) -> V,
     ) -> Self {
-        Self(self.0.nest("others", build))
+        Self(self.0.set("others", build(Others::builder())))
     }
 }
 

@@ -38,7 +38,7 @@ impl FleetDefaultMemberConfigBuilder {
         self,
         build: impl FnOnce(Builder<Configmanagement>) -> V,
     ) -> Self {
-        Self(self.0.nest("configmanagement", build))
+        Self(self.0.set("configmanagement", build(Configmanagement::builder())))
     }
 
     /// Service Mesh spec
@@ -51,7 +51,7 @@ impl FleetDefaultMemberConfigBuilder {
         self,
         build: impl FnOnce(Builder<Mesh>) -> V,
     ) -> Self {
-        Self(self.0.nest("mesh", build))
+        Self(self.0.set("mesh", build(Mesh::builder())))
     }
 
     /// Policy Controller spec
@@ -64,7 +64,7 @@ impl FleetDefaultMemberConfigBuilder {
         self,
         build: impl FnOnce(Builder<Policycontroller>) -> V,
     ) -> Self {
-        Self(self.0.nest("policycontroller", build))
+        Self(self.0.set("policycontroller", build(Policycontroller::builder())))
     }
 }
 

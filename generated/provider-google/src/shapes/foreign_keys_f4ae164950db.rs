@@ -51,7 +51,9 @@ impl<R1, R2> ForeignKeysBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ColumnReferences>) -> V,
     ) -> ForeignKeysBuilder<Provided, R2> {
-        ForeignKeysBuilder(self.0.nest("column_references", build))
+        ForeignKeysBuilder(
+            self.0.set("column_references", build(ColumnReferences::builder())),
+        )
     }
 
     /// The table that holds the primary key and is referenced by this foreign key.
@@ -69,7 +71,9 @@ impl<R1, R2> ForeignKeysBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ReferencedTable>) -> V,
     ) -> ForeignKeysBuilder<R1, Provided> {
-        ForeignKeysBuilder(self.0.nest("referenced_table", build))
+        ForeignKeysBuilder(
+            self.0.set("referenced_table", build(ReferencedTable::builder())),
+        )
     }
 }
 

@@ -28,7 +28,7 @@ impl FormBuilder {
         self,
         build: impl FnOnce(Builder<Parameters>) -> V,
     ) -> Self {
-        Self(self.0.push("parameters", build))
+        Self(self.0.push("parameters", build(Parameters::builder())))
     }
 }
 

@@ -41,7 +41,9 @@ impl<R1> ForwardingConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TargetNameServers>) -> V,
     ) -> ForwardingConfigBuilder<Provided> {
-        ForwardingConfigBuilder(self.0.add("target_name_servers", build))
+        ForwardingConfigBuilder(
+            self.0.add("target_name_servers", build(TargetNameServers::builder())),
+        )
     }
 }
 

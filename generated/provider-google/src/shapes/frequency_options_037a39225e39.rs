@@ -56,7 +56,7 @@ impl<R1, R2, R3> FrequencyOptionsBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<EndDate>) -> V,
     ) -> FrequencyOptionsBuilder<R1, Provided, R3> {
-        FrequencyOptionsBuilder(self.0.nest("end_date", build))
+        FrequencyOptionsBuilder(self.0.set("end_date", build(EndDate::builder())))
     }
 
     /// The date to start generating inventory reports. For example, {"day": 15, "month": 8, "year": 2022}.
@@ -74,7 +74,7 @@ impl<R1, R2, R3> FrequencyOptionsBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<StartDate>) -> V,
     ) -> FrequencyOptionsBuilder<R1, R2, Provided> {
-        FrequencyOptionsBuilder(self.0.nest("start_date", build))
+        FrequencyOptionsBuilder(self.0.set("start_date", build(StartDate::builder())))
     }
 }
 

@@ -112,7 +112,7 @@ impl<R1, R2, R3> GatewayServiceMeshBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<RouteDestinations>) -> V,
     ) -> Self {
-        Self(self.0.nest("route_destinations", build))
+        Self(self.0.set("route_destinations", build(RouteDestinations::builder())))
     }
 }
 

@@ -132,7 +132,14 @@ impl GceClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<ConfidentialInstanceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("confidential_instance_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "confidential_instance_config",
+                    build(ConfidentialInstanceConfig::builder()),
+                ),
+        )
     }
 
     /// Node Group Affinity for sole-tenant clusters.
@@ -148,7 +155,7 @@ impl GceClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<NodeGroupAffinity>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_group_affinity", build))
+        Self(self.0.set("node_group_affinity", build(NodeGroupAffinity::builder())))
     }
 
     /// Reservation Affinity for consuming Zonal reservation.
@@ -164,7 +171,7 @@ impl GceClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<ReservationAffinity>) -> V,
     ) -> Self {
-        Self(self.0.nest("reservation_affinity", build))
+        Self(self.0.set("reservation_affinity", build(ReservationAffinity::builder())))
     }
 
     /// Shielded Instance Config for clusters using Compute Engine Shielded VMs.
@@ -180,7 +187,14 @@ impl GceClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<ShieldedInstanceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("shielded_instance_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "shielded_instance_config",
+                    build(ShieldedInstanceConfig::builder()),
+                ),
+        )
     }
 }
 

@@ -154,7 +154,7 @@ impl GceClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<NodeGroupAffinity>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_group_affinity", build))
+        Self(self.0.set("node_group_affinity", build(NodeGroupAffinity::builder())))
     }
 
     /// Optional. Reservation Affinity for consuming Zonal reservation.
@@ -170,7 +170,7 @@ impl GceClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<ReservationAffinity>) -> V,
     ) -> Self {
-        Self(self.0.nest("reservation_affinity", build))
+        Self(self.0.set("reservation_affinity", build(ReservationAffinity::builder())))
     }
 
     /// Optional. Shielded Instance Config for clusters using Compute Engine Shielded VMs.
@@ -186,7 +186,14 @@ impl GceClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<ShieldedInstanceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("shielded_instance_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "shielded_instance_config",
+                    build(ShieldedInstanceConfig::builder()),
+                ),
+        )
     }
 }
 

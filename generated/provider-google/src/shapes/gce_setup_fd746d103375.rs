@@ -113,7 +113,7 @@ impl GceSetupBuilder {
         self,
         build: impl FnOnce(Builder<AcceleratorConfigs>) -> V,
     ) -> Self {
-        Self(self.0.push("accelerator_configs", build))
+        Self(self.0.push("accelerator_configs", build(AcceleratorConfigs::builder())))
     }
 
     /// The definition of a boot disk.
@@ -126,7 +126,7 @@ impl GceSetupBuilder {
         self,
         build: impl FnOnce(Builder<BootDisk>) -> V,
     ) -> Self {
-        Self(self.0.nest("boot_disk", build))
+        Self(self.0.set("boot_disk", build(BootDisk::builder())))
     }
 
     /// Use a container image to start the workbench instance.
@@ -139,7 +139,7 @@ impl GceSetupBuilder {
         self,
         build: impl FnOnce(Builder<ContainerImage>) -> V,
     ) -> Self {
-        Self(self.0.nest("container_image", build))
+        Self(self.0.set("container_image", build(ContainerImage::builder())))
     }
 
     /// Data disks attached to the VM instance. Currently supports only one data disk.
@@ -152,7 +152,7 @@ impl GceSetupBuilder {
         self,
         build: impl FnOnce(Builder<DataDisks>) -> V,
     ) -> Self {
-        Self(self.0.nest("data_disks", build))
+        Self(self.0.set("data_disks", build(DataDisks::builder())))
     }
 
     /// The network interfaces for the VM. Supports only one interface.
@@ -168,7 +168,7 @@ impl GceSetupBuilder {
         self,
         build: impl FnOnce(Builder<NetworkInterfaces>) -> V,
     ) -> Self {
-        Self(self.0.push("network_interfaces", build))
+        Self(self.0.push("network_interfaces", build(NetworkInterfaces::builder())))
     }
 
     /// The service account that serves as an identity for the VM instance. Currently supports only
@@ -185,7 +185,7 @@ impl GceSetupBuilder {
         self,
         build: impl FnOnce(Builder<ServiceAccounts>) -> V,
     ) -> Self {
-        Self(self.0.push("service_accounts", build))
+        Self(self.0.push("service_accounts", build(ServiceAccounts::builder())))
     }
 
     /// A set of Shielded Instance options. See \[Images using supported Shielded
@@ -203,7 +203,14 @@ impl GceSetupBuilder {
         self,
         build: impl FnOnce(Builder<ShieldedInstanceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("shielded_instance_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "shielded_instance_config",
+                    build(ShieldedInstanceConfig::builder()),
+                ),
+        )
     }
 
     /// Definition of a custom Compute Engine virtual machine image for starting
@@ -217,7 +224,7 @@ impl GceSetupBuilder {
         self,
         build: impl FnOnce(Builder<VmImage>) -> V,
     ) -> Self {
-        Self(self.0.nest("vm_image", build))
+        Self(self.0.set("vm_image", build(VmImage::builder())))
     }
 }
 

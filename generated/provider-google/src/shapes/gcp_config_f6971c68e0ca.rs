@@ -44,7 +44,7 @@ impl<R1> GcpConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AccessConfig>) -> V,
     ) -> GcpConfigBuilder<Provided> {
-        GcpConfigBuilder(self.0.nest("access_config", build))
+        GcpConfigBuilder(self.0.set("access_config", build(AccessConfig::builder())))
     }
 }
 

@@ -63,7 +63,7 @@ impl<R1, R2, R3> GcpIamAccessBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<RoleBindings>) -> V,
     ) -> GcpIamAccessBuilder<R1, R2, Provided> {
-        GcpIamAccessBuilder(self.0.push("role_bindings", build))
+        GcpIamAccessBuilder(self.0.push("role_bindings", build(RoleBindings::builder())))
     }
 }
 

@@ -62,7 +62,7 @@ impl GcsDestinationConfigBuilder {
         self,
         build: impl FnOnce(Builder<AvroFileFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("avro_file_format", build))
+        Self(self.0.set("avro_file_format", build(AvroFileFormat::builder())))
     }
 
     /// JSON file format configuration.
@@ -75,7 +75,7 @@ impl GcsDestinationConfigBuilder {
         self,
         build: impl FnOnce(Builder<JsonFileFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("json_file_format", build))
+        Self(self.0.set("json_file_format", build(JsonFileFormat::builder())))
     }
 }
 

@@ -50,7 +50,14 @@ impl GenerationCadenceBuilder {
     pub fn inspect_template_modified_cadence_with<
         V: IntoValue<InspectTemplateModifiedCadence>,
     >(self, build: impl FnOnce(Builder<InspectTemplateModifiedCadence>) -> V) -> Self {
-        Self(self.0.nest("inspect_template_modified_cadence", build))
+        Self(
+            self
+                .0
+                .set(
+                    "inspect_template_modified_cadence",
+                    build(InspectTemplateModifiedCadence::builder()),
+                ),
+        )
     }
 
     /// Governs when to update data profiles when a schema is modified
@@ -66,7 +73,11 @@ impl GenerationCadenceBuilder {
         self,
         build: impl FnOnce(Builder<SchemaModifiedCadence>) -> V,
     ) -> Self {
-        Self(self.0.nest("schema_modified_cadence", build))
+        Self(
+            self
+                .0
+                .set("schema_modified_cadence", build(SchemaModifiedCadence::builder())),
+        )
     }
 }
 

@@ -45,7 +45,14 @@ impl GenerationCadenceBuilder {
     pub fn inspect_template_modified_cadence_with<
         V: IntoValue<InspectTemplateModifiedCadence>,
     >(self, build: impl FnOnce(Builder<InspectTemplateModifiedCadence>) -> V) -> Self {
-        Self(self.0.nest("inspect_template_modified_cadence", build))
+        Self(
+            self
+                .0
+                .set(
+                    "inspect_template_modified_cadence",
+                    build(InspectTemplateModifiedCadence::builder()),
+                ),
+        )
     }
 }
 

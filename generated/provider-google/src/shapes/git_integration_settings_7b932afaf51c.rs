@@ -30,7 +30,7 @@ impl GitIntegrationSettingsBuilder {
         self,
         build: impl FnOnce(Builder<GithubSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("github_settings", build))
+        Self(self.0.set("github_settings", build(GithubSettings::builder())))
     }
 }
 

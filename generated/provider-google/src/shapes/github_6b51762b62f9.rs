@@ -64,7 +64,7 @@ impl GithubBuilder {
         self,
         build: impl FnOnce(Builder<PullRequest>) -> V,
     ) -> Self {
-        Self(self.0.nest("pull_request", build))
+        Self(self.0.set("pull_request", build(PullRequest::builder())))
     }
 
     /// filter to match changes in refs, like branches or tags. Specify only one of 'pull_request'
@@ -78,7 +78,7 @@ impl GithubBuilder {
         self,
         build: impl FnOnce(Builder<Push>) -> V,
     ) -> Self {
-        Self(self.0.nest("push", build))
+        Self(self.0.set("push", build(Push::builder())))
     }
 }
 

@@ -44,7 +44,7 @@ impl GithubConfigBuilder {
         self,
         build: impl FnOnce(Builder<AuthorizerCredential>) -> V,
     ) -> Self {
-        Self(self.0.nest("authorizer_credential", build))
+        Self(self.0.set("authorizer_credential", build(AuthorizerCredential::builder())))
     }
 }
 

@@ -98,7 +98,14 @@ impl<R1> GithubEnterpriseConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ServiceDirectoryConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("service_directory_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "service_directory_config",
+                    build(ServiceDirectoryConfig::builder()),
+                ),
+        )
     }
 }
 

@@ -84,7 +84,9 @@ impl<R1, R2, R3> GitlabConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AuthorizerCredential>) -> V,
     ) -> GitlabConfigBuilder<R1, Provided, R3> {
-        GitlabConfigBuilder(self.0.nest("authorizer_credential", build))
+        GitlabConfigBuilder(
+            self.0.set("authorizer_credential", build(AuthorizerCredential::builder())),
+        )
     }
 
     /// Required. A GitLab personal access token with the minimum 'read_api' scope access.
@@ -102,7 +104,14 @@ impl<R1, R2, R3> GitlabConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ReadAuthorizerCredential>) -> V,
     ) -> GitlabConfigBuilder<R1, R2, Provided> {
-        GitlabConfigBuilder(self.0.nest("read_authorizer_credential", build))
+        GitlabConfigBuilder(
+            self
+                .0
+                .set(
+                    "read_authorizer_credential",
+                    build(ReadAuthorizerCredential::builder()),
+                ),
+        )
     }
 
     /// Configuration for using Service Directory to privately connect to a GitLab Enterprise
@@ -121,7 +130,14 @@ impl<R1, R2, R3> GitlabConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ServiceDirectoryConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("service_directory_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "service_directory_config",
+                    build(ServiceDirectoryConfig::builder()),
+                ),
+        )
     }
 }
 

@@ -46,7 +46,7 @@ impl GkeClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<NodePoolTarget>) -> V,
     ) -> Self {
-        Self(self.0.push("node_pool_target", build))
+        Self(self.0.push("node_pool_target", build(NodePoolTarget::builder())))
     }
 }
 

@@ -42,7 +42,9 @@ impl<R1, R2> GkeUpgradeOverridesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PostConditions>) -> V,
     ) -> GkeUpgradeOverridesBuilder<Provided, R2> {
-        GkeUpgradeOverridesBuilder(self.0.nest("post_conditions", build))
+        GkeUpgradeOverridesBuilder(
+            self.0.set("post_conditions", build(PostConditions::builder())),
+        )
     }
 
     /// Which upgrade to override.
@@ -60,7 +62,7 @@ impl<R1, R2> GkeUpgradeOverridesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Upgrade>) -> V,
     ) -> GkeUpgradeOverridesBuilder<R1, Provided> {
-        GkeUpgradeOverridesBuilder(self.0.nest("upgrade", build))
+        GkeUpgradeOverridesBuilder(self.0.set("upgrade", build(Upgrade::builder())))
     }
 }
 

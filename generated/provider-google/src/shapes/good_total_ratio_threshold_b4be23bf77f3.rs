@@ -45,7 +45,7 @@ impl GoodTotalRatioThresholdBuilder {
         self,
         build: impl FnOnce(Builder<BasicSliPerformance>) -> V,
     ) -> Self {
-        Self(self.0.nest("basic_sli_performance", build))
+        Self(self.0.set("basic_sli_performance", build(BasicSliPerformance::builder())))
     }
 
     /// Request-based SLI to evaluate to judge window quality.
@@ -58,7 +58,7 @@ impl GoodTotalRatioThresholdBuilder {
         self,
         build: impl FnOnce(Builder<Performance>) -> V,
     ) -> Self {
-        Self(self.0.nest("performance", build))
+        Self(self.0.set("performance", build(Performance::builder())))
     }
 }
 

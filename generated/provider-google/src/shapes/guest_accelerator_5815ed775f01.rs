@@ -74,7 +74,14 @@ impl<R1, R2> GuestAcceleratorBuilder<R1, R2> {
     pub fn gpu_driver_installation_config_with<
         V: IntoValue<GpuDriverInstallationConfig>,
     >(self, build: impl FnOnce(Builder<GpuDriverInstallationConfig>) -> V) -> Self {
-        Self(self.0.nest("gpu_driver_installation_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "gpu_driver_installation_config",
+                    build(GpuDriverInstallationConfig::builder()),
+                ),
+        )
     }
 
     /// Configuration for GPU sharing.
@@ -87,7 +94,7 @@ impl<R1, R2> GuestAcceleratorBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<GpuSharingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("gpu_sharing_config", build))
+        Self(self.0.set("gpu_sharing_config", build(GpuSharingConfig::builder())))
     }
 }
 

@@ -133,7 +133,7 @@ impl<R1, R2> H264Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Hlg>) -> V,
     ) -> Self {
-        Self(self.0.nest("hlg", build))
+        Self(self.0.set("hlg", build(Hlg::builder())))
     }
 
     /// SDR color format setting for H264.
@@ -146,7 +146,7 @@ impl<R1, R2> H264Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Sdr>) -> V,
     ) -> Self {
-        Self(self.0.nest("sdr", build))
+        Self(self.0.set("sdr", build(Sdr::builder())))
     }
 }
 

@@ -89,7 +89,7 @@ impl HadoopConfigBuilder {
         self,
         build: impl FnOnce(Builder<LoggingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("logging_config", build))
+        Self(self.0.set("logging_config", build(LoggingConfig::builder())))
     }
 }
 

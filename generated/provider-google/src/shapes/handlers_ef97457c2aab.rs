@@ -78,7 +78,7 @@ impl HandlersBuilder {
         self,
         build: impl FnOnce(Builder<Script>) -> V,
     ) -> Self {
-        Self(self.0.nest("script", build))
+        Self(self.0.set("script", build(Script::builder())))
     }
 
     /// Files served directly to the user for a given URL, such as images, CSS stylesheets, or
@@ -93,7 +93,7 @@ impl HandlersBuilder {
         self,
         build: impl FnOnce(Builder<StaticFiles>) -> V,
     ) -> Self {
-        Self(self.0.nest("static_files", build))
+        Self(self.0.set("static_files", build(StaticFiles::builder())))
     }
 }
 

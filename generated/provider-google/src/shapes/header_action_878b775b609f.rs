@@ -63,7 +63,7 @@ impl HeaderActionBuilder {
         self,
         build: impl FnOnce(Builder<RequestHeaderToAdd>) -> V,
     ) -> Self {
-        Self(self.0.push("request_header_to_add", build))
+        Self(self.0.push("request_header_to_add", build(RequestHeaderToAdd::builder())))
     }
 
     /// A list of header names for headers that need to be removed from the request prior to
@@ -82,7 +82,14 @@ impl HeaderActionBuilder {
         self,
         build: impl FnOnce(Builder<RequestHeaderToRemove>) -> V,
     ) -> Self {
-        Self(self.0.push("request_header_to_remove", build))
+        Self(
+            self
+                .0
+                .push(
+                    "request_header_to_remove",
+                    build(RequestHeaderToRemove::builder()),
+                ),
+        )
     }
 
     /// Headers to add to the response prior to sending it back to the client.
@@ -103,7 +110,9 @@ impl HeaderActionBuilder {
         self,
         build: impl FnOnce(Builder<ResponseHeaderToAdd>) -> V,
     ) -> Self {
-        Self(self.0.push("response_header_to_add", build))
+        Self(
+            self.0.push("response_header_to_add", build(ResponseHeaderToAdd::builder())),
+        )
     }
 
     /// A list of header names for headers that need to be removed from the request prior to
@@ -122,7 +131,14 @@ impl HeaderActionBuilder {
         self,
         build: impl FnOnce(Builder<ResponseHeaderToRemove>) -> V,
     ) -> Self {
-        Self(self.0.push("response_header_to_remove", build))
+        Self(
+            self
+                .0
+                .push(
+                    "response_header_to_remove",
+                    build(ResponseHeaderToRemove::builder()),
+                ),
+        )
     }
 }
 

@@ -62,7 +62,9 @@ impl HeaderActionBuilder {
         self,
         build: impl FnOnce(Builder<RequestHeadersToAdd>) -> V,
     ) -> Self {
-        Self(self.0.push("request_headers_to_add", build))
+        Self(
+            self.0.push("request_headers_to_add", build(RequestHeadersToAdd::builder())),
+        )
     }
 
     /// Headers to add the response before sending the response back to the client.
@@ -78,7 +80,11 @@ impl HeaderActionBuilder {
         self,
         build: impl FnOnce(Builder<ResponseHeadersToAdd>) -> V,
     ) -> Self {
-        Self(self.0.push("response_headers_to_add", build))
+        Self(
+            self
+                .0
+                .push("response_headers_to_add", build(ResponseHeadersToAdd::builder())),
+        )
     }
 }
 

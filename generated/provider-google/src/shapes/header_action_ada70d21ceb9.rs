@@ -37,7 +37,11 @@ impl<R1> HeaderActionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RequestHeadersToAdds>) -> V,
     ) -> HeaderActionBuilder<Provided> {
-        HeaderActionBuilder(self.0.push("request_headers_to_adds", build))
+        HeaderActionBuilder(
+            self
+                .0
+                .push("request_headers_to_adds", build(RequestHeadersToAdds::builder())),
+        )
     }
 }
 

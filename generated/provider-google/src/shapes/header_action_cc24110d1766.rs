@@ -41,7 +41,9 @@ impl HeaderActionBuilder {
         self,
         build: impl FnOnce(Builder<RequestHeadersToAdd>) -> V,
     ) -> Self {
-        Self(self.0.push("request_headers_to_add", build))
+        Self(
+            self.0.push("request_headers_to_add", build(RequestHeadersToAdd::builder())),
+        )
     }
 }
 

@@ -128,7 +128,7 @@ impl<R1> HeaderMatchesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RangeMatch>) -> V,
     ) -> Self {
-        Self(self.0.nest("range_match", build))
+        Self(self.0.set("range_match", build(RangeMatch::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> HeaderOverridesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Header>) -> V,
     ) -> HeaderOverridesBuilder<Provided> {
-        HeaderOverridesBuilder(self.0.nest("header", build))
+        HeaderOverridesBuilder(self.0.set("header", build(Header::builder())))
     }
 }
 

@@ -37,7 +37,11 @@ impl<R1> HealthCheckedTargetsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<InternalLoadBalancers>) -> V,
     ) -> HealthCheckedTargetsBuilder<Provided> {
-        HealthCheckedTargetsBuilder(self.0.push("internal_load_balancers", build))
+        HealthCheckedTargetsBuilder(
+            self
+                .0
+                .push("internal_load_balancers", build(InternalLoadBalancers::builder())),
+        )
     }
 }
 

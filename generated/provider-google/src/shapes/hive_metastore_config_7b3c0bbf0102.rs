@@ -87,7 +87,7 @@ impl<R1> HiveMetastoreConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AuxiliaryVersions>) -> V,
     ) -> Self {
-        Self(self.0.add("auxiliary_versions", build))
+        Self(self.0.add("auxiliary_versions", build(AuxiliaryVersions::builder())))
     }
 
     /// Information used to configure the Hive metastore service as a service principal in a
@@ -101,7 +101,7 @@ impl<R1> HiveMetastoreConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<KerberosConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("kerberos_config", build))
+        Self(self.0.set("kerberos_config", build(KerberosConfig::builder())))
     }
 }
 

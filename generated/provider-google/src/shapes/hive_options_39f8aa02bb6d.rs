@@ -51,7 +51,7 @@ impl HiveOptionsBuilder {
         self,
         build: impl FnOnce(Builder<StorageDescriptor>) -> V,
     ) -> Self {
-        Self(self.0.nest("storage_descriptor", build))
+        Self(self.0.set("storage_descriptor", build(StorageDescriptor::builder())))
     }
 }
 

@@ -55,7 +55,7 @@ impl<R1, R2, R3> HotwordRuleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<HotwordRegex>) -> V,
     ) -> HotwordRuleBuilder<Provided, R2, R3> {
-        HotwordRuleBuilder(self.0.nest("hotword_regex", build))
+        HotwordRuleBuilder(self.0.set("hotword_regex", build(HotwordRegex::builder())))
     }
 
     /// Likelihood adjustment to apply to all matching findings.
@@ -73,7 +73,9 @@ impl<R1, R2, R3> HotwordRuleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<LikelihoodAdjustment>) -> V,
     ) -> HotwordRuleBuilder<R1, Provided, R3> {
-        HotwordRuleBuilder(self.0.nest("likelihood_adjustment", build))
+        HotwordRuleBuilder(
+            self.0.set("likelihood_adjustment", build(LikelihoodAdjustment::builder())),
+        )
     }
 
     /// Proximity of the finding within which the entire hotword must reside. The total length of
@@ -99,7 +101,7 @@ impl<R1, R2, R3> HotwordRuleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Proximity>) -> V,
     ) -> HotwordRuleBuilder<R1, R2, Provided> {
-        HotwordRuleBuilder(self.0.nest("proximity", build))
+        HotwordRuleBuilder(self.0.set("proximity", build(Proximity::builder())))
     }
 }
 

@@ -44,7 +44,7 @@ impl HotwordRuleBuilder {
         self,
         build: impl FnOnce(Builder<HotwordRegex>) -> V,
     ) -> Self {
-        Self(self.0.nest("hotword_regex", build))
+        Self(self.0.set("hotword_regex", build(HotwordRegex::builder())))
     }
 
     /// Likelihood adjustment to apply to all matching findings.
@@ -60,7 +60,7 @@ impl HotwordRuleBuilder {
         self,
         build: impl FnOnce(Builder<LikelihoodAdjustment>) -> V,
     ) -> Self {
-        Self(self.0.nest("likelihood_adjustment", build))
+        Self(self.0.set("likelihood_adjustment", build(LikelihoodAdjustment::builder())))
     }
 
     /// Proximity of the finding within which the entire hotword must reside. The total length of
@@ -81,7 +81,7 @@ impl HotwordRuleBuilder {
         self,
         build: impl FnOnce(Builder<Proximity>) -> V,
     ) -> Self {
-        Self(self.0.nest("proximity", build))
+        Self(self.0.set("proximity", build(Proximity::builder())))
     }
 }
 

@@ -161,7 +161,14 @@ impl HttpCheckBuilder {
     pub fn accepted_response_status_codes_with<
         V: IntoValue<AcceptedResponseStatusCodes>,
     >(self, build: impl FnOnce(Builder<AcceptedResponseStatusCodes>) -> V) -> Self {
-        Self(self.0.push("accepted_response_status_codes", build))
+        Self(
+            self
+                .0
+                .push(
+                    "accepted_response_status_codes",
+                    build(AcceptedResponseStatusCodes::builder()),
+                ),
+        )
     }
 
     /// The authentication information using username and password. Optional when creating an HTTP
@@ -175,7 +182,7 @@ impl HttpCheckBuilder {
         self,
         build: impl FnOnce(Builder<AuthInfo>) -> V,
     ) -> Self {
-        Self(self.0.nest("auth_info", build))
+        Self(self.0.set("auth_info", build(AuthInfo::builder())))
     }
 
     /// Contains information needed to add pings to an HTTP check.
@@ -188,7 +195,7 @@ impl HttpCheckBuilder {
         self,
         build: impl FnOnce(Builder<PingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("ping_config", build))
+        Self(self.0.set("ping_config", build(PingConfig::builder())))
     }
 
     /// The authentication information using the Monitoring Service Agent. Optional when creating an
@@ -205,7 +212,14 @@ impl HttpCheckBuilder {
         self,
         build: impl FnOnce(Builder<ServiceAgentAuthentication>) -> V,
     ) -> Self {
-        Self(self.0.nest("service_agent_authentication", build))
+        Self(
+            self
+                .0
+                .set(
+                    "service_agent_authentication",
+                    build(ServiceAgentAuthentication::builder()),
+                ),
+        )
     }
 }
 

@@ -44,7 +44,7 @@ impl HttpGetBuilder {
         self,
         build: impl FnOnce(Builder<HttpHeaders>) -> V,
     ) -> Self {
-        Self(self.0.push("http_headers", build))
+        Self(self.0.push("http_headers", build(HttpHeaders::builder())))
     }
 }
 

@@ -96,7 +96,7 @@ impl HttpTargetBuilder {
         self,
         build: impl FnOnce(Builder<HeaderOverrides>) -> V,
     ) -> Self {
-        Self(self.0.push("header_overrides", build))
+        Self(self.0.push("header_overrides", build(HeaderOverrides::builder())))
     }
 
     /// If specified, an OAuth token is generated and attached as the Authorization header in the
@@ -114,7 +114,7 @@ impl HttpTargetBuilder {
         self,
         build: impl FnOnce(Builder<OauthToken>) -> V,
     ) -> Self {
-        Self(self.0.nest("oauth_token", build))
+        Self(self.0.set("oauth_token", build(OauthToken::builder())))
     }
 
     /// If specified, an OIDC token is generated and attached as an Authorization header in the HTTP
@@ -133,7 +133,7 @@ impl HttpTargetBuilder {
         self,
         build: impl FnOnce(Builder<OidcToken>) -> V,
     ) -> Self {
-        Self(self.0.nest("oidc_token", build))
+        Self(self.0.set("oidc_token", build(OidcToken::builder())))
     }
 
     /// URI override.
@@ -148,7 +148,7 @@ impl HttpTargetBuilder {
         self,
         build: impl FnOnce(Builder<UriOverride>) -> V,
     ) -> Self {
-        Self(self.0.nest("uri_override", build))
+        Self(self.0.set("uri_override", build(UriOverride::builder())))
     }
 }
 

@@ -77,7 +77,7 @@ impl<R1> HttpTargetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<OauthToken>) -> V,
     ) -> Self {
-        Self(self.0.nest("oauth_token", build))
+        Self(self.0.set("oauth_token", build(OauthToken::builder())))
     }
 
     /// Contains information needed for generating an OpenID Connect token.
@@ -92,7 +92,7 @@ impl<R1> HttpTargetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<OidcToken>) -> V,
     ) -> Self {
-        Self(self.0.nest("oidc_token", build))
+        Self(self.0.set("oidc_token", build(OidcToken::builder())))
     }
 }
 

@@ -94,7 +94,7 @@ impl HybridOptionsBuilder {
         self,
         build: impl FnOnce(Builder<TableOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("table_options", build))
+        Self(self.0.set("table_options", build(TableOptions::builder())))
     }
 }
 

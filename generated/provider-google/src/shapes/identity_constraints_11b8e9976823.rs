@@ -74,7 +74,7 @@ impl<R1, R2> IdentityConstraintsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CelExpression>) -> V,
     ) -> Self {
-        Self(self.0.nest("cel_expression", build))
+        Self(self.0.set("cel_expression", build(CelExpression::builder())))
     }
 }
 

@@ -35,7 +35,9 @@ impl<R1> ImageTransformationsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Transforms>) -> V,
     ) -> ImageTransformationsBuilder<Provided> {
-        ImageTransformationsBuilder(self.0.push("transforms", build))
+        ImageTransformationsBuilder(
+            self.0.push("transforms", build(Transforms::builder())),
+        )
     }
 }
 

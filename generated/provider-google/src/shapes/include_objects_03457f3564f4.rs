@@ -35,7 +35,7 @@ impl<R1> IncludeObjectsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Schemas>) -> V,
     ) -> IncludeObjectsBuilder<Provided> {
-        IncludeObjectsBuilder(self.0.push("schemas", build))
+        IncludeObjectsBuilder(self.0.push("schemas", build(Schemas::builder())))
     }
 }
 

@@ -37,7 +37,9 @@ impl<R1> IncludeObjectsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PostgresqlSchemas>) -> V,
     ) -> IncludeObjectsBuilder<Provided> {
-        IncludeObjectsBuilder(self.0.push("postgresql_schemas", build))
+        IncludeObjectsBuilder(
+            self.0.push("postgresql_schemas", build(PostgresqlSchemas::builder())),
+        )
     }
 }
 

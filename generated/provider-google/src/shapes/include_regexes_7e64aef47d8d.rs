@@ -30,7 +30,7 @@ impl IncludeRegexesBuilder {
         self,
         build: impl FnOnce(Builder<Patterns>) -> V,
     ) -> Self {
-        Self(self.0.push("patterns", build))
+        Self(self.0.push("patterns", build(Patterns::builder())))
     }
 }
 

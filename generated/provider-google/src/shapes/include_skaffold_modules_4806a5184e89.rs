@@ -45,7 +45,7 @@ impl IncludeSkaffoldModulesBuilder {
         self,
         build: impl FnOnce(Builder<Git>) -> V,
     ) -> Self {
-        Self(self.0.nest("git", build))
+        Self(self.0.set("git", build(Git::builder())))
     }
 
     /// Cloud Build 2nd gen repository containing the Skaffold Config modules.
@@ -61,7 +61,9 @@ impl IncludeSkaffoldModulesBuilder {
         self,
         build: impl FnOnce(Builder<GoogleCloudBuildRepo>) -> V,
     ) -> Self {
-        Self(self.0.nest("google_cloud_build_repo", build))
+        Self(
+            self.0.set("google_cloud_build_repo", build(GoogleCloudBuildRepo::builder())),
+        )
     }
 
     /// Cloud Storage bucket containing Skaffold Config modules.
@@ -77,7 +79,7 @@ impl IncludeSkaffoldModulesBuilder {
         self,
         build: impl FnOnce(Builder<GoogleCloudStorage>) -> V,
     ) -> Self {
-        Self(self.0.nest("google_cloud_storage", build))
+        Self(self.0.set("google_cloud_storage", build(GoogleCloudStorage::builder())))
     }
 }
 

@@ -28,7 +28,7 @@ impl IndexConfigBuilder {
         self,
         build: impl FnOnce(Builder<Indexes>) -> V,
     ) -> Self {
-        Self(self.0.add("indexes", build))
+        Self(self.0.add("indexes", build(Indexes::builder())))
     }
 }
 

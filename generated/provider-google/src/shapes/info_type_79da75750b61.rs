@@ -52,7 +52,7 @@ impl<R1> InfoTypeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SensitivityScore>) -> V,
     ) -> Self {
-        Self(self.0.nest("sensitivity_score", build))
+        Self(self.0.set("sensitivity_score", build(SensitivityScore::builder())))
     }
 }
 

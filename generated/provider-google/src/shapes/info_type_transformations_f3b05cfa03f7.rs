@@ -37,7 +37,9 @@ impl<R1> InfoTypeTransformationsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Transformations>) -> V,
     ) -> InfoTypeTransformationsBuilder<Provided> {
-        InfoTypeTransformationsBuilder(self.0.push("transformations", build))
+        InfoTypeTransformationsBuilder(
+            self.0.push("transformations", build(Transformations::builder())),
+        )
     }
 }
 

@@ -36,7 +36,7 @@ impl InfrastructureSpecBuilder {
         self,
         build: impl FnOnce(Builder<Batch>) -> V,
     ) -> Self {
-        Self(self.0.nest("batch", build))
+        Self(self.0.set("batch", build(Batch::builder())))
     }
 
     /// Container Image Runtime Configuration.
@@ -49,7 +49,7 @@ impl InfrastructureSpecBuilder {
         self,
         build: impl FnOnce(Builder<ContainerImage>) -> V,
     ) -> Self {
-        Self(self.0.nest("container_image", build))
+        Self(self.0.set("container_image", build(ContainerImage::builder())))
     }
 
     /// Vpc network.
@@ -62,7 +62,7 @@ impl InfrastructureSpecBuilder {
         self,
         build: impl FnOnce(Builder<VpcNetwork>) -> V,
     ) -> Self {
-        Self(self.0.nest("vpc_network", build))
+        Self(self.0.set("vpc_network", build(VpcNetwork::builder())))
     }
 }
 

@@ -37,7 +37,7 @@ impl IngestionDataSourceSettingsBuilder {
         self,
         build: impl FnOnce(Builder<AwsKinesis>) -> V,
     ) -> Self {
-        Self(self.0.nest("aws_kinesis", build))
+        Self(self.0.set("aws_kinesis", build(AwsKinesis::builder())))
     }
 
     /// Settings for ingestion from Cloud Storage.
@@ -50,7 +50,7 @@ impl IngestionDataSourceSettingsBuilder {
         self,
         build: impl FnOnce(Builder<CloudStorage>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloud_storage", build))
+        Self(self.0.set("cloud_storage", build(CloudStorage::builder())))
     }
 
     /// Settings for Platform Logs regarding ingestion to Pub/Sub. If unset,
@@ -67,7 +67,9 @@ impl IngestionDataSourceSettingsBuilder {
         self,
         build: impl FnOnce(Builder<PlatformLogsSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("platform_logs_settings", build))
+        Self(
+            self.0.set("platform_logs_settings", build(PlatformLogsSettings::builder())),
+        )
     }
 }
 

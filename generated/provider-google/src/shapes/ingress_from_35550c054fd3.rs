@@ -50,7 +50,7 @@ impl IngressFromBuilder {
         self,
         build: impl FnOnce(Builder<Sources>) -> V,
     ) -> Self {
-        Self(self.0.push("sources", build))
+        Self(self.0.push("sources", build(Sources::builder())))
     }
 }
 

@@ -54,7 +54,7 @@ impl IngressFromBuilder {
         self,
         build: impl FnOnce(Builder<Sources>) -> V,
     ) -> Self {
-        Self(self.0.push("sources", build))
+        Self(self.0.push("sources", build(Sources::builder())))
     }
 }
 

@@ -34,7 +34,7 @@ impl IngressPoliciesBuilder {
         self,
         build: impl FnOnce(Builder<IngressFrom>) -> V,
     ) -> Self {
-        Self(self.0.nest("ingress_from", build))
+        Self(self.0.set("ingress_from", build(IngressFrom::builder())))
     }
 
     /// Defines the conditions on the 'ApiOperation' and request destination that cause
@@ -48,7 +48,7 @@ impl IngressPoliciesBuilder {
         self,
         build: impl FnOnce(Builder<IngressTo>) -> V,
     ) -> Self {
-        Self(self.0.nest("ingress_to", build))
+        Self(self.0.set("ingress_to", build(IngressTo::builder())))
     }
 }
 

@@ -51,7 +51,7 @@ impl IngressToBuilder {
         self,
         build: impl FnOnce(Builder<Operations>) -> V,
     ) -> Self {
-        Self(self.0.push("operations", build))
+        Self(self.0.push("operations", build(Operations::builder())))
     }
 }
 

@@ -47,7 +47,7 @@ impl InputBuilder {
         self,
         build: impl FnOnce(Builder<Dtmf>) -> V,
     ) -> Self {
-        Self(self.0.nest("dtmf", build))
+        Self(self.0.set("dtmf", build(Dtmf::builder())))
     }
 
     /// The event to be triggered.
@@ -60,7 +60,7 @@ impl InputBuilder {
         self,
         build: impl FnOnce(Builder<Event>) -> V,
     ) -> Self {
-        Self(self.0.nest("event", build))
+        Self(self.0.set("event", build(Event::builder())))
     }
 
     /// The natural language text to be processed.
@@ -73,7 +73,7 @@ impl InputBuilder {
         self,
         build: impl FnOnce(Builder<Text>) -> V,
     ) -> Self {
-        Self(self.0.nest("text", build))
+        Self(self.0.set("text", build(Text::builder())))
     }
 }
 

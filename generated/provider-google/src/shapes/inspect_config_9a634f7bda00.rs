@@ -86,7 +86,7 @@ impl InspectConfigBuilder {
         self,
         build: impl FnOnce(Builder<CustomInfoTypes>) -> V,
     ) -> Self {
-        Self(self.0.push("custom_info_types", build))
+        Self(self.0.push("custom_info_types", build(CustomInfoTypes::builder())))
     }
 
     /// Restricts what infoTypes to look for. The values must correspond to InfoType values returned
@@ -105,7 +105,7 @@ impl InspectConfigBuilder {
         self,
         build: impl FnOnce(Builder<InfoTypes>) -> V,
     ) -> Self {
-        Self(self.0.push("info_types", build))
+        Self(self.0.push("info_types", build(InfoTypes::builder())))
     }
 
     /// Configuration to control the number of findings returned.
@@ -118,7 +118,7 @@ impl InspectConfigBuilder {
         self,
         build: impl FnOnce(Builder<Limits>) -> V,
     ) -> Self {
-        Self(self.0.nest("limits", build))
+        Self(self.0.set("limits", build(Limits::builder())))
     }
 
     /// Set of rules to apply to the findings for this InspectConfig. Exclusion rules, contained in
@@ -133,7 +133,7 @@ impl InspectConfigBuilder {
         self,
         build: impl FnOnce(Builder<RuleSet>) -> V,
     ) -> Self {
-        Self(self.0.push("rule_set", build))
+        Self(self.0.push("rule_set", build(RuleSet::builder())))
     }
 }
 

@@ -77,7 +77,7 @@ impl InspectConfigBuilder {
         self,
         build: impl FnOnce(Builder<CustomInfoTypes>) -> V,
     ) -> Self {
-        Self(self.0.push("custom_info_types", build))
+        Self(self.0.push("custom_info_types", build(CustomInfoTypes::builder())))
     }
 
     /// Restricts what infoTypes to look for. The values must correspond to InfoType values returned
@@ -96,7 +96,7 @@ impl InspectConfigBuilder {
         self,
         build: impl FnOnce(Builder<InfoTypes>) -> V,
     ) -> Self {
-        Self(self.0.push("info_types", build))
+        Self(self.0.push("info_types", build(InfoTypes::builder())))
     }
 
     /// Configuration to control the number of findings returned.
@@ -109,7 +109,7 @@ impl InspectConfigBuilder {
         self,
         build: impl FnOnce(Builder<Limits>) -> V,
     ) -> Self {
-        Self(self.0.nest("limits", build))
+        Self(self.0.set("limits", build(Limits::builder())))
     }
 
     /// Set of rules to apply to the findings for this InspectConfig. Exclusion rules, contained in
@@ -124,7 +124,7 @@ impl InspectConfigBuilder {
         self,
         build: impl FnOnce(Builder<RuleSet>) -> V,
     ) -> Self {
-        Self(self.0.push("rule_set", build))
+        Self(self.0.push("rule_set", build(RuleSet::builder())))
     }
 }
 

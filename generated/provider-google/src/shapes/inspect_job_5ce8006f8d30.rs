@@ -53,7 +53,7 @@ impl<R1> InspectJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Actions>) -> V,
     ) -> Self {
-        Self(self.0.push("actions", build))
+        Self(self.0.push("actions", build(Actions::builder())))
     }
 
     /// The core content of the template.
@@ -66,7 +66,7 @@ impl<R1> InspectJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<InspectConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("inspect_config", build))
+        Self(self.0.set("inspect_config", build(InspectConfig::builder())))
     }
 
     /// Information on where to inspect
@@ -84,7 +84,7 @@ impl<R1> InspectJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<StorageConfig>) -> V,
     ) -> InspectJobBuilder<Provided> {
-        InspectJobBuilder(self.0.nest("storage_config", build))
+        InspectJobBuilder(self.0.set("storage_config", build(StorageConfig::builder())))
     }
 }
 

@@ -68,7 +68,7 @@ impl InstanceFilterBuilder {
         self,
         build: impl FnOnce(Builder<GroupLabels>) -> V,
     ) -> Self {
-        Self(self.0.push("group_labels", build))
+        Self(self.0.push("group_labels", build(GroupLabels::builder())))
     }
 }
 

@@ -55,7 +55,7 @@ impl InstanceFilterBuilder {
         self,
         build: impl FnOnce(Builder<ExclusionLabels>) -> V,
     ) -> Self {
-        Self(self.0.push("exclusion_labels", build))
+        Self(self.0.push("exclusion_labels", build(ExclusionLabels::builder())))
     }
 
     /// List of label sets used for VM inclusion.
@@ -73,7 +73,7 @@ impl InstanceFilterBuilder {
         self,
         build: impl FnOnce(Builder<InclusionLabels>) -> V,
     ) -> Self {
-        Self(self.0.push("inclusion_labels", build))
+        Self(self.0.push("inclusion_labels", build(InclusionLabels::builder())))
     }
 
     /// List of inventories to select VMs.
@@ -87,7 +87,7 @@ impl InstanceFilterBuilder {
         self,
         build: impl FnOnce(Builder<Inventories>) -> V,
     ) -> Self {
-        Self(self.0.push("inventories", build))
+        Self(self.0.push("inventories", build(Inventories::builder())))
     }
 }
 

@@ -41,7 +41,11 @@ impl InstanceFlexibilityPolicyBuilder {
         self,
         build: impl FnOnce(Builder<InstanceSelectionList>) -> V,
     ) -> Self {
-        Self(self.0.push("instance_selection_list", build))
+        Self(
+            self
+                .0
+                .push("instance_selection_list", build(InstanceSelectionList::builder())),
+        )
     }
 
     /// Defines how Dataproc should create VMs with a mixture of provisioning models.
@@ -57,7 +61,9 @@ impl InstanceFlexibilityPolicyBuilder {
         self,
         build: impl FnOnce(Builder<ProvisioningModelMix>) -> V,
     ) -> Self {
-        Self(self.0.nest("provisioning_model_mix", build))
+        Self(
+            self.0.set("provisioning_model_mix", build(ProvisioningModelMix::builder())),
+        )
     }
 }
 

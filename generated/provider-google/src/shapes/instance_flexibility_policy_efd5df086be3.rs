@@ -35,7 +35,7 @@ impl InstanceFlexibilityPolicyBuilder {
         self,
         build: impl FnOnce(Builder<InstanceSelections>) -> V,
     ) -> Self {
-        Self(self.0.add("instance_selections", build))
+        Self(self.0.add("instance_selections", build(InstanceSelections::builder())))
     }
 }
 

@@ -66,7 +66,7 @@ impl<R1> InstancePropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<GuestAccelerators>) -> V,
     ) -> Self {
-        Self(self.0.push("guest_accelerators", build))
+        Self(self.0.push("guest_accelerators", build(GuestAccelerators::builder())))
     }
 
     /// The amount of local ssd to reserve with each instance. This
@@ -80,7 +80,7 @@ impl<R1> InstancePropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<LocalSsds>) -> V,
     ) -> Self {
-        Self(self.0.push("local_ssds", build))
+        Self(self.0.push("local_ssds", build(LocalSsds::builder())))
     }
 }
 

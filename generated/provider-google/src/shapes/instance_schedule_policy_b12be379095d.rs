@@ -67,7 +67,7 @@ impl<R1> InstanceSchedulePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<VmStartSchedule>) -> V,
     ) -> Self {
-        Self(self.0.nest("vm_start_schedule", build))
+        Self(self.0.set("vm_start_schedule", build(VmStartSchedule::builder())))
     }
 
     /// Specifies the schedule for stopping instances.
@@ -80,7 +80,7 @@ impl<R1> InstanceSchedulePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<VmStopSchedule>) -> V,
     ) -> Self {
-        Self(self.0.nest("vm_stop_schedule", build))
+        Self(self.0.set("vm_stop_schedule", build(VmStopSchedule::builder())))
     }
 }
 

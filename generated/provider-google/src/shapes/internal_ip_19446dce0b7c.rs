@@ -51,7 +51,7 @@ impl<R1> InternalIpBuilder<R1> {
         self,
         build: impl FnOnce(Builder<IpAddress>) -> V,
     ) -> Self {
-        Self(self.0.nest("ip_address", build))
+        Self(self.0.set("ip_address", build(IpAddress::builder())))
     }
 }
 

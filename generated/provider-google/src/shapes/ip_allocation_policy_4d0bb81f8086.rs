@@ -100,7 +100,14 @@ impl IpAllocationPolicyBuilder {
         self,
         build: impl FnOnce(Builder<AdditionalPodRangesConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("additional_pod_ranges_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "additional_pod_ranges_config",
+                    build(AdditionalPodRangesConfig::builder()),
+                ),
+        )
     }
 
     /// Configuration for cluster level pod cidr overprovision. Default is disabled=false.
@@ -116,7 +123,14 @@ impl IpAllocationPolicyBuilder {
         self,
         build: impl FnOnce(Builder<PodCidrOverprovisionConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("pod_cidr_overprovision_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "pod_cidr_overprovision_config",
+                    build(PodCidrOverprovisionConfig::builder()),
+                ),
+        )
     }
 }
 

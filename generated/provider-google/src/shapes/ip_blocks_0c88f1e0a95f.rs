@@ -63,7 +63,7 @@ impl<R1, R2, R3> IpBlocksBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Ips>) -> V,
     ) -> IpBlocksBuilder<R1, R2, Provided> {
-        IpBlocksBuilder(self.0.push("ips", build))
+        IpBlocksBuilder(self.0.push("ips", build(Ips::builder())))
     }
 }
 

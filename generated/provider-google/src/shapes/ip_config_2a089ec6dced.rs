@@ -58,7 +58,7 @@ impl IpConfigBuilder {
         self,
         build: impl FnOnce(Builder<AuthorizedNetworks>) -> V,
     ) -> Self {
-        Self(self.0.push("authorized_networks", build))
+        Self(self.0.push("authorized_networks", build(AuthorizedNetworks::builder())))
     }
 }
 

@@ -97,7 +97,7 @@ impl IpConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<AuthorizedNetworks>) -> V,
     ) -> Self {
-        Self(self.0.add("authorized_networks", build))
+        Self(self.0.add("authorized_networks", build(AuthorizedNetworks::builder())))
     }
 
     /// PSC settings for a Cloud SQL instance.
@@ -110,7 +110,7 @@ impl IpConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<PscConfig>) -> V,
     ) -> Self {
-        Self(self.0.add("psc_config", build))
+        Self(self.0.add("psc_config", build(PscConfig::builder())))
     }
 }
 

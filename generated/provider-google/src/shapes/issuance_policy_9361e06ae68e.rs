@@ -73,7 +73,9 @@ impl IssuancePolicyBuilder {
         self,
         build: impl FnOnce(Builder<AllowedIssuanceModes>) -> V,
     ) -> Self {
-        Self(self.0.nest("allowed_issuance_modes", build))
+        Self(
+            self.0.set("allowed_issuance_modes", build(AllowedIssuanceModes::builder())),
+        )
     }
 
     /// If any AllowedKeyType is specified, then the certificate request's public key must match one
@@ -91,7 +93,7 @@ impl IssuancePolicyBuilder {
         self,
         build: impl FnOnce(Builder<AllowedKeyTypes>) -> V,
     ) -> Self {
-        Self(self.0.push("allowed_key_types", build))
+        Self(self.0.push("allowed_key_types", build(AllowedKeyTypes::builder())))
     }
 
     /// A set of X.509 values that will be applied to all certificates issued through this CaPool.
@@ -110,7 +112,7 @@ impl IssuancePolicyBuilder {
         self,
         build: impl FnOnce(Builder<BaselineValues>) -> V,
     ) -> Self {
-        Self(self.0.nest("baseline_values", build))
+        Self(self.0.set("baseline_values", build(BaselineValues::builder())))
     }
 
     /// Describes constraints on identities that may appear in Certificates issued through this
@@ -128,7 +130,7 @@ impl IssuancePolicyBuilder {
         self,
         build: impl FnOnce(Builder<IdentityConstraints>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity_constraints", build))
+        Self(self.0.set("identity_constraints", build(IdentityConstraints::builder())))
     }
 }
 

@@ -95,7 +95,7 @@ impl<R1> JobsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<HadoopJob>) -> V,
     ) -> Self {
-        Self(self.0.nest("hadoop_job", build))
+        Self(self.0.set("hadoop_job", build(HadoopJob::builder())))
     }
 
     /// Optional. Job is a Hive job.
@@ -108,7 +108,7 @@ impl<R1> JobsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<HiveJob>) -> V,
     ) -> Self {
-        Self(self.0.nest("hive_job", build))
+        Self(self.0.set("hive_job", build(HiveJob::builder())))
     }
 
     /// Optional. Job is a Pig job.
@@ -121,7 +121,7 @@ impl<R1> JobsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PigJob>) -> V,
     ) -> Self {
-        Self(self.0.nest("pig_job", build))
+        Self(self.0.set("pig_job", build(PigJob::builder())))
     }
 
     /// Optional. Job is a Presto job.
@@ -134,7 +134,7 @@ impl<R1> JobsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PrestoJob>) -> V,
     ) -> Self {
-        Self(self.0.nest("presto_job", build))
+        Self(self.0.set("presto_job", build(PrestoJob::builder())))
     }
 
     /// Optional. Job is a PySpark job.
@@ -147,7 +147,7 @@ impl<R1> JobsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PysparkJob>) -> V,
     ) -> Self {
-        Self(self.0.nest("pyspark_job", build))
+        Self(self.0.set("pyspark_job", build(PysparkJob::builder())))
     }
 
     /// Optional. Job scheduling configuration.
@@ -160,7 +160,7 @@ impl<R1> JobsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Scheduling>) -> V,
     ) -> Self {
-        Self(self.0.nest("scheduling", build))
+        Self(self.0.set("scheduling", build(Scheduling::builder())))
     }
 
     /// Optional. Job is a Spark job.
@@ -173,7 +173,7 @@ impl<R1> JobsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SparkJob>) -> V,
     ) -> Self {
-        Self(self.0.nest("spark_job", build))
+        Self(self.0.set("spark_job", build(SparkJob::builder())))
     }
 
     /// Optional. Job is a SparkR job.
@@ -186,7 +186,7 @@ impl<R1> JobsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SparkRJob>) -> V,
     ) -> Self {
-        Self(self.0.nest("spark_r_job", build))
+        Self(self.0.set("spark_r_job", build(SparkRJob::builder())))
     }
 
     /// Optional. Job is a SparkSql job.
@@ -199,7 +199,7 @@ impl<R1> JobsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SparkSqlJob>) -> V,
     ) -> Self {
-        Self(self.0.nest("spark_sql_job", build))
+        Self(self.0.set("spark_sql_job", build(SparkSqlJob::builder())))
     }
 }
 

@@ -71,7 +71,7 @@ impl<R1, R2, R3> KerberosConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Keytab>) -> V,
     ) -> KerberosConfigBuilder<R1, R2, Provided> {
-        KerberosConfigBuilder(self.0.nest("keytab", build))
+        KerberosConfigBuilder(self.0.set("keytab", build(Keytab::builder())))
     }
 }
 

@@ -41,7 +41,7 @@ impl KeyUsageBuilder {
         self,
         build: impl FnOnce(Builder<BaseKeyUsage>) -> V,
     ) -> Self {
-        Self(self.0.nest("base_key_usage", build))
+        Self(self.0.set("base_key_usage", build(BaseKeyUsage::builder())))
     }
 
     /// Detailed scenarios in which a key may be used.
@@ -54,7 +54,7 @@ impl KeyUsageBuilder {
         self,
         build: impl FnOnce(Builder<ExtendedKeyUsage>) -> V,
     ) -> Self {
-        Self(self.0.nest("extended_key_usage", build))
+        Self(self.0.set("extended_key_usage", build(ExtendedKeyUsage::builder())))
     }
 
     /// Used to describe extended key usages that are not listed in the
@@ -71,7 +71,14 @@ impl KeyUsageBuilder {
         self,
         build: impl FnOnce(Builder<UnknownExtendedKeyUsages>) -> V,
     ) -> Self {
-        Self(self.0.push("unknown_extended_key_usages", build))
+        Self(
+            self
+                .0
+                .push(
+                    "unknown_extended_key_usages",
+                    build(UnknownExtendedKeyUsages::builder()),
+                ),
+        )
     }
 }
 

@@ -50,7 +50,7 @@ impl<R1, R2> KeyUsageBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<BaseKeyUsage>) -> V,
     ) -> KeyUsageBuilder<Provided, R2> {
-        KeyUsageBuilder(self.0.nest("base_key_usage", build))
+        KeyUsageBuilder(self.0.set("base_key_usage", build(BaseKeyUsage::builder())))
     }
 
     /// Describes high-level ways in which a key may be used.
@@ -68,7 +68,9 @@ impl<R1, R2> KeyUsageBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ExtendedKeyUsage>) -> V,
     ) -> KeyUsageBuilder<R1, Provided> {
-        KeyUsageBuilder(self.0.nest("extended_key_usage", build))
+        KeyUsageBuilder(
+            self.0.set("extended_key_usage", build(ExtendedKeyUsage::builder())),
+        )
     }
 
     /// An ObjectId specifies an object identifier (OID). These provide context and describe types
@@ -85,7 +87,14 @@ impl<R1, R2> KeyUsageBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<UnknownExtendedKeyUsages>) -> V,
     ) -> Self {
-        Self(self.0.push("unknown_extended_key_usages", build))
+        Self(
+            self
+                .0
+                .push(
+                    "unknown_extended_key_usages",
+                    build(UnknownExtendedKeyUsages::builder()),
+                ),
+        )
     }
 }
 

@@ -38,7 +38,7 @@ impl KubernetesBuilder {
         self,
         build: impl FnOnce(Builder<GatewayServiceMesh>) -> V,
     ) -> Self {
-        Self(self.0.nest("gateway_service_mesh", build))
+        Self(self.0.set("gateway_service_mesh", build(GatewayServiceMesh::builder())))
     }
 
     /// Kubernetes Service networking configuration.
@@ -54,7 +54,7 @@ impl KubernetesBuilder {
         self,
         build: impl FnOnce(Builder<ServiceNetworking>) -> V,
     ) -> Self {
-        Self(self.0.nest("service_networking", build))
+        Self(self.0.set("service_networking", build(ServiceNetworking::builder())))
     }
 }
 

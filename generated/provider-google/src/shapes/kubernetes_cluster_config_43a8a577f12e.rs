@@ -55,7 +55,9 @@ impl<R1, R2> KubernetesClusterConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<GkeClusterConfig>) -> V,
     ) -> KubernetesClusterConfigBuilder<Provided, R2> {
-        KubernetesClusterConfigBuilder(self.0.nest("gke_cluster_config", build))
+        KubernetesClusterConfigBuilder(
+            self.0.set("gke_cluster_config", build(GkeClusterConfig::builder())),
+        )
     }
 
     /// The software configuration for this Dataproc cluster running on Kubernetes.
@@ -73,7 +75,14 @@ impl<R1, R2> KubernetesClusterConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<KubernetesSoftwareConfig>) -> V,
     ) -> KubernetesClusterConfigBuilder<R1, Provided> {
-        KubernetesClusterConfigBuilder(self.0.nest("kubernetes_software_config", build))
+        KubernetesClusterConfigBuilder(
+            self
+                .0
+                .set(
+                    "kubernetes_software_config",
+                    build(KubernetesSoftwareConfig::builder()),
+                ),
+        )
     }
 }
 

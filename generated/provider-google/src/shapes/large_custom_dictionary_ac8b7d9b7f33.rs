@@ -43,7 +43,7 @@ impl<R1> LargeCustomDictionaryBuilder<R1> {
         self,
         build: impl FnOnce(Builder<BigQueryField>) -> V,
     ) -> Self {
-        Self(self.0.nest("big_query_field", build))
+        Self(self.0.set("big_query_field", build(BigQueryField::builder())))
     }
 
     /// Set of files containing newline-delimited lists of dictionary phrases.
@@ -59,7 +59,7 @@ impl<R1> LargeCustomDictionaryBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CloudStorageFileSet>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloud_storage_file_set", build))
+        Self(self.0.set("cloud_storage_file_set", build(CloudStorageFileSet::builder())))
     }
 
     /// Location to store dictionary artifacts in Google Cloud Storage. These files will only be
@@ -80,7 +80,9 @@ impl<R1> LargeCustomDictionaryBuilder<R1> {
         self,
         build: impl FnOnce(Builder<OutputPath>) -> V,
     ) -> LargeCustomDictionaryBuilder<Provided> {
-        LargeCustomDictionaryBuilder(self.0.nest("output_path", build))
+        LargeCustomDictionaryBuilder(
+            self.0.set("output_path", build(OutputPath::builder())),
+        )
     }
 }
 

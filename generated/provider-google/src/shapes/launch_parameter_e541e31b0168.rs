@@ -91,7 +91,7 @@ impl<R1> LaunchParameterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Environment>) -> V,
     ) -> Self {
-        Self(self.0.nest("environment", build))
+        Self(self.0.set("environment", build(Environment::builder())))
     }
 }
 

@@ -47,7 +47,7 @@ impl Layer7DdosDefenseConfigBuilder {
         self,
         build: impl FnOnce(Builder<ThresholdConfigs>) -> V,
     ) -> Self {
-        Self(self.0.push("threshold_configs", build))
+        Self(self.0.push("threshold_configs", build(ThresholdConfigs::builder())))
     }
 }
 

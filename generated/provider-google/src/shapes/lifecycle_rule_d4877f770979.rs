@@ -40,7 +40,7 @@ impl<R1, R2> LifecycleRuleBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Action>) -> V,
     ) -> LifecycleRuleBuilder<Provided, R2> {
-        LifecycleRuleBuilder(self.0.nest("action", build))
+        LifecycleRuleBuilder(self.0.set("action", build(Action::builder())))
     }
 
     /// The Lifecycle Rule's condition configuration.
@@ -58,7 +58,7 @@ impl<R1, R2> LifecycleRuleBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Condition>) -> V,
     ) -> LifecycleRuleBuilder<R1, Provided> {
-        LifecycleRuleBuilder(self.0.nest("condition", build))
+        LifecycleRuleBuilder(self.0.set("condition", build(Condition::builder())))
     }
 }
 

@@ -61,7 +61,14 @@ impl<R1, R2> LimitsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<MaxFindingsPerInfoType>) -> V,
     ) -> Self {
-        Self(self.0.push("max_findings_per_info_type", build))
+        Self(
+            self
+                .0
+                .push(
+                    "max_findings_per_info_type",
+                    build(MaxFindingsPerInfoType::builder()),
+                ),
+        )
     }
 }
 

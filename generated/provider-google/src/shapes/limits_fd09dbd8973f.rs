@@ -47,7 +47,14 @@ impl LimitsBuilder {
         self,
         build: impl FnOnce(Builder<MaxFindingsPerInfoType>) -> V,
     ) -> Self {
-        Self(self.0.push("max_findings_per_info_type", build))
+        Self(
+            self
+                .0
+                .push(
+                    "max_findings_per_info_type",
+                    build(MaxFindingsPerInfoType::builder()),
+                ),
+        )
     }
 }
 

@@ -64,7 +64,9 @@ impl<R1, R2> LinkedRouterApplianceInstancesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Instances>) -> V,
     ) -> LinkedRouterApplianceInstancesBuilder<R1, Provided> {
-        LinkedRouterApplianceInstancesBuilder(self.0.push("instances", build))
+        LinkedRouterApplianceInstancesBuilder(
+            self.0.push("instances", build(Instances::builder())),
+        )
     }
 }
 

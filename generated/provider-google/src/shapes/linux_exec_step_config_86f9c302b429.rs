@@ -57,7 +57,7 @@ impl LinuxExecStepConfigBuilder {
         self,
         build: impl FnOnce(Builder<GcsObject>) -> V,
     ) -> Self {
-        Self(self.0.nest("gcs_object", build))
+        Self(self.0.set("gcs_object", build(GcsObject::builder())))
     }
 }
 

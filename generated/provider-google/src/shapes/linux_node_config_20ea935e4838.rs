@@ -44,7 +44,7 @@ impl LinuxNodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<HugepagesConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("hugepages_config", build))
+        Self(self.0.set("hugepages_config", build(HugepagesConfig::builder())))
     }
 }
 

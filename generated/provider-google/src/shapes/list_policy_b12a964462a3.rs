@@ -49,7 +49,7 @@ impl ListPolicyBuilder {
         self,
         build: impl FnOnce(Builder<Allow>) -> V,
     ) -> Self {
-        Self(self.0.nest("allow", build))
+        Self(self.0.set("allow", build(Allow::builder())))
     }
 
     /// One or the other must be set.
@@ -62,7 +62,7 @@ impl ListPolicyBuilder {
         self,
         build: impl FnOnce(Builder<Deny>) -> V,
     ) -> Self {
-        Self(self.0.nest("deny", build))
+        Self(self.0.set("deny", build(Deny::builder())))
     }
 }
 

@@ -74,7 +74,7 @@ impl LivenessProbeBuilder {
         self,
         build: impl FnOnce(Builder<Grpc>) -> V,
     ) -> Self {
-        Self(self.0.nest("grpc", build))
+        Self(self.0.set("grpc", build(Grpc::builder())))
     }
 
     /// HTTPGet specifies the http request to perform.
@@ -87,7 +87,7 @@ impl LivenessProbeBuilder {
         self,
         build: impl FnOnce(Builder<HttpGet>) -> V,
     ) -> Self {
-        Self(self.0.nest("http_get", build))
+        Self(self.0.set("http_get", build(HttpGet::builder())))
     }
 
     /// TCPSocketAction describes an action based on opening a socket
@@ -100,7 +100,7 @@ impl LivenessProbeBuilder {
         self,
         build: impl FnOnce(Builder<TcpSocket>) -> V,
     ) -> Self {
-        Self(self.0.nest("tcp_socket", build))
+        Self(self.0.set("tcp_socket", build(TcpSocket::builder())))
     }
 }
 

@@ -71,7 +71,7 @@ impl LivenessProbeBuilder {
         self,
         build: impl FnOnce(Builder<Grpc>) -> V,
     ) -> Self {
-        Self(self.0.nest("grpc", build))
+        Self(self.0.set("grpc", build(Grpc::builder())))
     }
 
     /// HttpGet specifies the http request to perform.
@@ -84,7 +84,7 @@ impl LivenessProbeBuilder {
         self,
         build: impl FnOnce(Builder<HttpGet>) -> V,
     ) -> Self {
-        Self(self.0.nest("http_get", build))
+        Self(self.0.set("http_get", build(HttpGet::builder())))
     }
 }
 

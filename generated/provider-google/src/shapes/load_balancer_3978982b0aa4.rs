@@ -48,7 +48,7 @@ impl<R1, R2> LoadBalancerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<BgpLbConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("bgp_lb_config", build))
+        Self(self.0.set("bgp_lb_config", build(BgpLbConfig::builder())))
     }
 
     /// A nested object resource.
@@ -61,7 +61,7 @@ impl<R1, R2> LoadBalancerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ManualLbConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("manual_lb_config", build))
+        Self(self.0.set("manual_lb_config", build(ManualLbConfig::builder())))
     }
 
     /// A nested object resource.
@@ -74,7 +74,7 @@ impl<R1, R2> LoadBalancerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<MetalLbConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("metal_lb_config", build))
+        Self(self.0.set("metal_lb_config", build(MetalLbConfig::builder())))
     }
 
     /// Specifies the load balancer ports.
@@ -92,7 +92,7 @@ impl<R1, R2> LoadBalancerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PortConfig>) -> V,
     ) -> LoadBalancerBuilder<Provided, R2> {
-        LoadBalancerBuilder(self.0.nest("port_config", build))
+        LoadBalancerBuilder(self.0.set("port_config", build(PortConfig::builder())))
     }
 
     /// Specified the Bare Metal Load Balancer Config
@@ -110,7 +110,7 @@ impl<R1, R2> LoadBalancerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<VipConfig>) -> V,
     ) -> LoadBalancerBuilder<R1, Provided> {
-        LoadBalancerBuilder(self.0.nest("vip_config", build))
+        LoadBalancerBuilder(self.0.set("vip_config", build(VipConfig::builder())))
     }
 }
 

@@ -41,7 +41,7 @@ impl LoadBalancerBuilder {
         self,
         build: impl FnOnce(Builder<F5Config>) -> V,
     ) -> Self {
-        Self(self.0.nest("f5_config", build))
+        Self(self.0.set("f5_config", build(F5Config::builder())))
     }
 
     /// Manually configured load balancers.
@@ -54,7 +54,7 @@ impl LoadBalancerBuilder {
         self,
         build: impl FnOnce(Builder<ManualLbConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("manual_lb_config", build))
+        Self(self.0.set("manual_lb_config", build(ManualLbConfig::builder())))
     }
 
     /// Configuration for MetalLB typed load balancers.
@@ -67,7 +67,7 @@ impl LoadBalancerBuilder {
         self,
         build: impl FnOnce(Builder<MetalLbConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("metal_lb_config", build))
+        Self(self.0.set("metal_lb_config", build(MetalLbConfig::builder())))
     }
 
     /// The VIPs used by the load balancer.
@@ -80,7 +80,7 @@ impl LoadBalancerBuilder {
         self,
         build: impl FnOnce(Builder<VipConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("vip_config", build))
+        Self(self.0.set("vip_config", build(VipConfig::builder())))
     }
 }
 

@@ -40,7 +40,7 @@ impl<R1, R2> LoadBalancerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ManualLbConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("manual_lb_config", build))
+        Self(self.0.set("manual_lb_config", build(ManualLbConfig::builder())))
     }
 
     /// Specifies the load balancer ports.
@@ -58,7 +58,7 @@ impl<R1, R2> LoadBalancerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PortConfig>) -> V,
     ) -> LoadBalancerBuilder<Provided, R2> {
-        LoadBalancerBuilder(self.0.nest("port_config", build))
+        LoadBalancerBuilder(self.0.set("port_config", build(PortConfig::builder())))
     }
 
     /// Specified the Bare Metal Load Balancer Config
@@ -76,7 +76,7 @@ impl<R1, R2> LoadBalancerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<VipConfig>) -> V,
     ) -> LoadBalancerBuilder<R1, Provided> {
-        LoadBalancerBuilder(self.0.nest("vip_config", build))
+        LoadBalancerBuilder(self.0.set("vip_config", build(VipConfig::builder())))
     }
 }
 

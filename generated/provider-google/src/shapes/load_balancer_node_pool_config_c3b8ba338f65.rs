@@ -30,7 +30,7 @@ impl LoadBalancerNodePoolConfigBuilder {
         self,
         build: impl FnOnce(Builder<NodePoolConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_pool_config", build))
+        Self(self.0.set("node_pool_config", build(NodePoolConfig::builder())))
     }
 }
 

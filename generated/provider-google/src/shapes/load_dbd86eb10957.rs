@@ -372,7 +372,14 @@ impl<R1, R2> LoadBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<DestinationEncryptionConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("destination_encryption_configuration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "destination_encryption_configuration",
+                    build(DestinationEncryptionConfiguration::builder()),
+                ),
+        )
     }
 
     /// The destination table to load the data into.
@@ -390,7 +397,7 @@ impl<R1, R2> LoadBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<DestinationTable>) -> V,
     ) -> LoadBuilder<R1, Provided> {
-        LoadBuilder(self.0.nest("destination_table", build))
+        LoadBuilder(self.0.set("destination_table", build(DestinationTable::builder())))
     }
 
     /// Parquet Options for load and make external tables.
@@ -403,7 +410,7 @@ impl<R1, R2> LoadBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ParquetOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("parquet_options", build))
+        Self(self.0.set("parquet_options", build(ParquetOptions::builder())))
     }
 
     /// Time-based partitioning specification for the destination table.
@@ -416,7 +423,7 @@ impl<R1, R2> LoadBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<TimePartitioning>) -> V,
     ) -> Self {
-        Self(self.0.nest("time_partitioning", build))
+        Self(self.0.set("time_partitioning", build(TimePartitioning::builder())))
     }
 }
 

@@ -37,7 +37,7 @@ impl<R1> LocalDataBuilder<R1> {
         self,
         build: impl FnOnce(Builder<LocalDatas>) -> V,
     ) -> LocalDataBuilder<Provided> {
-        LocalDataBuilder(self.0.push("local_datas", build))
+        LocalDataBuilder(self.0.push("local_datas", build(LocalDatas::builder())))
     }
 }
 

@@ -33,7 +33,7 @@ impl LocalityLbPoliciesBuilder {
         self,
         build: impl FnOnce(Builder<CustomPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("custom_policy", build))
+        Self(self.0.set("custom_policy", build(CustomPolicy::builder())))
     }
 
     /// The configuration for a built-in load balancing policy.
@@ -46,7 +46,7 @@ impl LocalityLbPoliciesBuilder {
         self,
         build: impl FnOnce(Builder<Policy>) -> V,
     ) -> Self {
-        Self(self.0.nest("policy", build))
+        Self(self.0.set("policy", build(Policy::builder())))
     }
 }
 

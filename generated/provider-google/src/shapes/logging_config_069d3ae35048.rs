@@ -30,7 +30,7 @@ impl LoggingConfigBuilder {
         self,
         build: impl FnOnce(Builder<ComponentConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("component_config", build))
+        Self(self.0.set("component_config", build(ComponentConfig::builder())))
     }
 }
 

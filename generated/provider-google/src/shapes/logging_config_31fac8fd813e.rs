@@ -35,7 +35,7 @@ impl LoggingConfigBuilder {
         self,
         build: impl FnOnce(Builder<DefaultConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("default_config", build))
+        Self(self.0.set("default_config", build(DefaultConfig::builder())))
     }
 
     /// Specified if applying the routing config to all logs for all fleet scopes.
@@ -51,7 +51,9 @@ impl LoggingConfigBuilder {
         self,
         build: impl FnOnce(Builder<FleetScopeLogsConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("fleet_scope_logs_config", build))
+        Self(
+            self.0.set("fleet_scope_logs_config", build(FleetScopeLogsConfig::builder())),
+        )
     }
 }
 

@@ -42,7 +42,7 @@ impl<R1> LvpShareConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<LvpConfig>) -> V,
     ) -> LvpShareConfigBuilder<Provided> {
-        LvpShareConfigBuilder(self.0.nest("lvp_config", build))
+        LvpShareConfigBuilder(self.0.set("lvp_config", build(LvpConfig::builder())))
     }
 }
 

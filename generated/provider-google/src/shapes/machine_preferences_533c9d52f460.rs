@@ -35,7 +35,9 @@ impl MachinePreferencesBuilder {
         self,
         build: impl FnOnce(Builder<AllowedMachineSeries>) -> V,
     ) -> Self {
-        Self(self.0.push("allowed_machine_series", build))
+        Self(
+            self.0.push("allowed_machine_series", build(AllowedMachineSeries::builder())),
+        )
     }
 }
 

@@ -58,7 +58,7 @@ impl<R1> MacsecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PreSharedKeys>) -> V,
     ) -> MacsecBuilder<Provided> {
-        MacsecBuilder(self.0.push("pre_shared_keys", build))
+        MacsecBuilder(self.0.push("pre_shared_keys", build(PreSharedKeys::builder())))
     }
 }
 

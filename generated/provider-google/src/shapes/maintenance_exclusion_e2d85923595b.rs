@@ -60,7 +60,7 @@ impl<R1, R2, R3> MaintenanceExclusionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ExclusionOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("exclusion_options", build))
+        Self(self.0.set("exclusion_options", build(ExclusionOptions::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl MaintenanceExclusionsBuilder {
         self,
         build: impl FnOnce(Builder<Window>) -> V,
     ) -> Self {
-        Self(self.0.nest("window", build))
+        Self(self.0.set("window", build(Window::builder())))
     }
 }
 

@@ -52,7 +52,14 @@ impl<R1> MaintenancePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<WeeklyMaintenanceWindow>) -> V,
     ) -> MaintenancePolicyBuilder<Provided> {
-        MaintenancePolicyBuilder(self.0.push("weekly_maintenance_window", build))
+        MaintenancePolicyBuilder(
+            self
+                .0
+                .push(
+                    "weekly_maintenance_window",
+                    build(WeeklyMaintenanceWindow::builder()),
+                ),
+        )
     }
 }
 

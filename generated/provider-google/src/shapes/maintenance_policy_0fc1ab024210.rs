@@ -42,7 +42,11 @@ impl<R1> MaintenancePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MaintenanceExclusions>) -> V,
     ) -> Self {
-        Self(self.0.push("maintenance_exclusions", build))
+        Self(
+            self
+                .0
+                .push("maintenance_exclusions", build(MaintenanceExclusions::builder())),
+        )
     }
 
     /// Specifies the maintenance window in which maintenance may be performed.
@@ -60,7 +64,7 @@ impl<R1> MaintenancePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Window>) -> V,
     ) -> MaintenancePolicyBuilder<Provided> {
-        MaintenancePolicyBuilder(self.0.nest("window", build))
+        MaintenancePolicyBuilder(self.0.set("window", build(Window::builder())))
     }
 }
 

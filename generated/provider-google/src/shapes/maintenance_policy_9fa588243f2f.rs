@@ -48,7 +48,14 @@ impl MaintenancePolicyBuilder {
         self,
         build: impl FnOnce(Builder<DailyMaintenanceWindow>) -> V,
     ) -> Self {
-        Self(self.0.nest("daily_maintenance_window", build))
+        Self(
+            self
+                .0
+                .set(
+                    "daily_maintenance_window",
+                    build(DailyMaintenanceWindow::builder()),
+                ),
+        )
     }
 
     /// Exceptions to maintenance window. Non-emergency maintenance should not occur in these
@@ -67,7 +74,7 @@ impl MaintenancePolicyBuilder {
         self,
         build: impl FnOnce(Builder<MaintenanceExclusion>) -> V,
     ) -> Self {
-        Self(self.0.add("maintenance_exclusion", build))
+        Self(self.0.add("maintenance_exclusion", build(MaintenanceExclusion::builder())))
     }
 
     /// Time window for recurring maintenance operations.
@@ -80,7 +87,7 @@ impl MaintenancePolicyBuilder {
         self,
         build: impl FnOnce(Builder<RecurringWindow>) -> V,
     ) -> Self {
-        Self(self.0.nest("recurring_window", build))
+        Self(self.0.set("recurring_window", build(RecurringWindow::builder())))
     }
 }
 

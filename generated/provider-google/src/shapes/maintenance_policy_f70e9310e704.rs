@@ -48,7 +48,14 @@ impl MaintenancePolicyBuilder {
         self,
         build: impl FnOnce(Builder<WeeklyMaintenanceWindow>) -> V,
     ) -> Self {
-        Self(self.0.push("weekly_maintenance_window", build))
+        Self(
+            self
+                .0
+                .push(
+                    "weekly_maintenance_window",
+                    build(WeeklyMaintenanceWindow::builder()),
+                ),
+        )
     }
 }
 

@@ -33,7 +33,7 @@ impl MaintenanceUpdatePolicyBuilder {
         self,
         build: impl FnOnce(Builder<MaintenanceWindows>) -> V,
     ) -> Self {
-        Self(self.0.push("maintenance_windows", build))
+        Self(self.0.push("maintenance_windows", build(MaintenanceWindows::builder())))
     }
 }
 

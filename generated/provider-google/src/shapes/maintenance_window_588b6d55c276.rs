@@ -65,7 +65,7 @@ impl<R1, R2> MaintenanceWindowBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<StartTime>) -> V,
     ) -> MaintenanceWindowBuilder<R1, Provided> {
-        MaintenanceWindowBuilder(self.0.nest("start_time", build))
+        MaintenanceWindowBuilder(self.0.set("start_time", build(StartTime::builder())))
     }
 }
 

@@ -51,7 +51,7 @@ impl<R1, R2> MaintenanceWindowsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<StartTime>) -> V,
     ) -> MaintenanceWindowsBuilder<R1, Provided> {
-        MaintenanceWindowsBuilder(self.0.nest("start_time", build))
+        MaintenanceWindowsBuilder(self.0.set("start_time", build(StartTime::builder())))
     }
 }
 

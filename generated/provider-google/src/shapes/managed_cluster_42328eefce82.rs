@@ -70,7 +70,7 @@ impl<R1, R2> ManagedClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Config>) -> V,
     ) -> ManagedClusterBuilder<R1, Provided> {
-        ManagedClusterBuilder(self.0.nest("config", build))
+        ManagedClusterBuilder(self.0.set("config", build(Config::builder())))
     }
 }
 

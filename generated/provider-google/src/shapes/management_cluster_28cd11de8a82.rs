@@ -72,7 +72,7 @@ impl<R1> ManagementClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AutoscalingSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("autoscaling_settings", build))
+        Self(self.0.set("autoscaling_settings", build(AutoscalingSettings::builder())))
     }
 
     /// The map of cluster node types in this cluster,
@@ -89,7 +89,7 @@ impl<R1> ManagementClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NodeTypeConfigs>) -> V,
     ) -> Self {
-        Self(self.0.add("node_type_configs", build))
+        Self(self.0.add("node_type_configs", build(NodeTypeConfigs::builder())))
     }
 
     /// The stretched cluster configuration for the private cloud.
@@ -105,7 +105,14 @@ impl<R1> ManagementClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<StretchedClusterConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("stretched_cluster_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "stretched_cluster_config",
+                    build(StretchedClusterConfig::builder()),
+                ),
+        )
     }
 }
 

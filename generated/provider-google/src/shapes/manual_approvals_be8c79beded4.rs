@@ -44,7 +44,7 @@ impl<R1> ManualApprovalsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Steps>) -> V,
     ) -> ManualApprovalsBuilder<Provided> {
-        ManualApprovalsBuilder(self.0.push("steps", build))
+        ManualApprovalsBuilder(self.0.push("steps", build(Steps::builder())))
     }
 }
 

@@ -40,7 +40,7 @@ impl MappingConfigBuilder {
         self,
         build: impl FnOnce(Builder<WhistleConfigSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("whistle_config_source", build))
+        Self(self.0.set("whistle_config_source", build(WhistleConfigSource::builder())))
     }
 }
 

@@ -78,7 +78,7 @@ impl<R1> MappingPipelineJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<FhirStreamingSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("fhir_streaming_source", build))
+        Self(self.0.set("fhir_streaming_source", build(FhirStreamingSource::builder())))
     }
 
     /// The location of the mapping configuration.
@@ -96,7 +96,9 @@ impl<R1> MappingPipelineJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MappingConfig>) -> V,
     ) -> MappingPipelineJobBuilder<Provided> {
-        MappingPipelineJobBuilder(self.0.nest("mapping_config", build))
+        MappingPipelineJobBuilder(
+            self.0.set("mapping_config", build(MappingConfig::builder())),
+        )
     }
 }
 

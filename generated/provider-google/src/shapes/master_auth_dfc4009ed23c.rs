@@ -37,7 +37,14 @@ impl<R1> MasterAuthBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ClientCertificateConfig>) -> V,
     ) -> MasterAuthBuilder<Provided> {
-        MasterAuthBuilder(self.0.nest("client_certificate_config", build))
+        MasterAuthBuilder(
+            self
+                .0
+                .set(
+                    "client_certificate_config",
+                    build(ClientCertificateConfig::builder()),
+                ),
+        )
     }
 }
 

@@ -48,7 +48,7 @@ impl MasterAuthorizedNetworksConfigBuilder {
         self,
         build: impl FnOnce(Builder<CidrBlocks>) -> V,
     ) -> Self {
-        Self(self.0.add("cidr_blocks", build))
+        Self(self.0.add("cidr_blocks", build(CidrBlocks::builder())))
     }
 }
 

@@ -44,7 +44,7 @@ impl<R1> MasterAuthorizedNetworksConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CidrBlocks>) -> V,
     ) -> Self {
-        Self(self.0.add("cidr_blocks", build))
+        Self(self.0.add("cidr_blocks", build(CidrBlocks::builder())))
     }
 }
 

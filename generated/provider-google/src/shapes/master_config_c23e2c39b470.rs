@@ -101,7 +101,7 @@ impl MasterConfigBuilder {
         self,
         build: impl FnOnce(Builder<Accelerators>) -> V,
     ) -> Self {
-        Self(self.0.push("accelerators", build))
+        Self(self.0.push("accelerators", build(Accelerators::builder())))
     }
 
     /// Optional. Disk option config settings.
@@ -114,7 +114,7 @@ impl MasterConfigBuilder {
         self,
         build: impl FnOnce(Builder<DiskConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("disk_config", build))
+        Self(self.0.set("disk_config", build(DiskConfig::builder())))
     }
 }
 

@@ -52,7 +52,7 @@ impl MatchBuilder {
         self,
         build: impl FnOnce(Builder<Config>) -> V,
     ) -> Self {
-        Self(self.0.nest("config", build))
+        Self(self.0.set("config", build(Config::builder())))
     }
 
     /// User defined CEVAL expression. A CEVAL expression is used to specify match criteria such as
@@ -66,7 +66,7 @@ impl MatchBuilder {
         self,
         build: impl FnOnce(Builder<Expr>) -> V,
     ) -> Self {
-        Self(self.0.nest("expr", build))
+        Self(self.0.set("expr", build(Expr::builder())))
     }
 
     /// The configuration options available when specifying a user defined CEVAL expression (i.e., 'expr').
@@ -79,7 +79,7 @@ impl MatchBuilder {
         self,
         build: impl FnOnce(Builder<ExprOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("expr_options", build))
+        Self(self.0.set("expr_options", build(ExprOptions::builder())))
     }
 }
 

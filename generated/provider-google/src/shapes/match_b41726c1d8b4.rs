@@ -133,7 +133,7 @@ impl<R1> MatchBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Layer4Configs>) -> V,
     ) -> MatchBuilder<Provided> {
-        MatchBuilder(self.0.push("layer4_configs", build))
+        MatchBuilder(self.0.push("layer4_configs", build(Layer4Configs::builder())))
     }
 }
 

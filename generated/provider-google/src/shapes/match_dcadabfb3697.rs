@@ -140,7 +140,7 @@ impl<R1> MatchBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Layer4Configs>) -> V,
     ) -> MatchBuilder<Provided> {
-        MatchBuilder(self.0.push("layer4_configs", build))
+        MatchBuilder(self.0.push("layer4_configs", build(Layer4Configs::builder())))
     }
 
     /// List of secure tag values, which should be matched at the source of the traffic. For INGRESS
@@ -155,7 +155,7 @@ impl<R1> MatchBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SrcSecureTags>) -> V,
     ) -> Self {
-        Self(self.0.push("src_secure_tags", build))
+        Self(self.0.push("src_secure_tags", build(SrcSecureTags::builder())))
     }
 }
 

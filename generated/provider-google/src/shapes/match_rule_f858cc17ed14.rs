@@ -92,7 +92,7 @@ impl MatchRuleBuilder {
         self,
         build: impl FnOnce(Builder<HeaderMatch>) -> V,
     ) -> Self {
-        Self(self.0.push("header_match", build))
+        Self(self.0.push("header_match", build(HeaderMatch::builder())))
     }
 
     /// Specifies a list of query parameter match criteria, all of which must match corresponding
@@ -111,7 +111,7 @@ impl MatchRuleBuilder {
         self,
         build: impl FnOnce(Builder<QueryParameterMatch>) -> V,
     ) -> Self {
-        Self(self.0.push("query_parameter_match", build))
+        Self(self.0.push("query_parameter_match", build(QueryParameterMatch::builder())))
     }
 }
 

@@ -128,7 +128,7 @@ impl MatchRulesBuilder {
         self,
         build: impl FnOnce(Builder<HeaderMatches>) -> V,
     ) -> Self {
-        Self(self.0.push("header_matches", build))
+        Self(self.0.push("header_matches", build(HeaderMatches::builder())))
     }
 
     /// Opaque filter criteria used by Loadbalancer to restrict routing configuration to
@@ -154,7 +154,7 @@ impl MatchRulesBuilder {
         self,
         build: impl FnOnce(Builder<MetadataFilters>) -> V,
     ) -> Self {
-        Self(self.0.push("metadata_filters", build))
+        Self(self.0.push("metadata_filters", build(MetadataFilters::builder())))
     }
 
     /// Specifies a list of query parameter match criteria, all of which must match
@@ -171,7 +171,11 @@ impl MatchRulesBuilder {
         self,
         build: impl FnOnce(Builder<QueryParameterMatches>) -> V,
     ) -> Self {
-        Self(self.0.push("query_parameter_matches", build))
+        Self(
+            self
+                .0
+                .push("query_parameter_matches", build(QueryParameterMatches::builder())),
+        )
     }
 }
 

@@ -39,7 +39,7 @@ impl MavenRepositoryBuilder {
         self,
         build: impl FnOnce(Builder<CustomRepository>) -> V,
     ) -> Self {
-        Self(self.0.nest("custom_repository", build))
+        Self(self.0.set("custom_repository", build(CustomRepository::builder())))
     }
 }
 

@@ -68,7 +68,7 @@ impl MaxBuilder {
         self,
         build: impl FnOnce(Builder<DateValue>) -> V,
     ) -> Self {
-        Self(self.0.nest("date_value", build))
+        Self(self.0.set("date_value", build(DateValue::builder())))
     }
 
     /// Represents a time of day.
@@ -81,7 +81,7 @@ impl MaxBuilder {
         self,
         build: impl FnOnce(Builder<TimeValue>) -> V,
     ) -> Self {
-        Self(self.0.nest("time_value", build))
+        Self(self.0.set("time_value", build(TimeValue::builder())))
     }
 }
 

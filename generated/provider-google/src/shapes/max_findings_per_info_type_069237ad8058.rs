@@ -50,7 +50,7 @@ impl<R1> MaxFindingsPerInfoTypeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<InfoType>) -> V,
     ) -> Self {
-        Self(self.0.nest("info_type", build))
+        Self(self.0.set("info_type", build(InfoType::builder())))
     }
 }
 

@@ -43,7 +43,7 @@ impl MaxFindingsPerInfoTypeBuilder {
         self,
         build: impl FnOnce(Builder<InfoType>) -> V,
     ) -> Self {
-        Self(self.0.nest("info_type", build))
+        Self(self.0.set("info_type", build(InfoType::builder())))
     }
 }
 

@@ -44,7 +44,9 @@ impl<R1> MergeConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<WhistleConfigSource>) -> V,
     ) -> MergeConfigBuilder<Provided> {
-        MergeConfigBuilder(self.0.nest("whistle_config_source", build))
+        MergeConfigBuilder(
+            self.0.set("whistle_config_source", build(WhistleConfigSource::builder())),
+        )
     }
 }
 

@@ -98,7 +98,7 @@ impl MessagesBuilder {
         self,
         build: impl FnOnce(Builder<ConversationSuccess>) -> V,
     ) -> Self {
-        Self(self.0.nest("conversation_success", build))
+        Self(self.0.set("conversation_success", build(ConversationSuccess::builder())))
     }
 
     /// Indicates that the conversation should be handed off to a live agent.
@@ -119,7 +119,7 @@ impl MessagesBuilder {
         self,
         build: impl FnOnce(Builder<LiveAgentHandoff>) -> V,
     ) -> Self {
-        Self(self.0.nest("live_agent_handoff", build))
+        Self(self.0.set("live_agent_handoff", build(LiveAgentHandoff::builder())))
     }
 
     /// A text or ssml response that is preferentially used for TTS output audio synthesis, as
@@ -133,7 +133,7 @@ impl MessagesBuilder {
         self,
         build: impl FnOnce(Builder<OutputAudioText>) -> V,
     ) -> Self {
-        Self(self.0.nest("output_audio_text", build))
+        Self(self.0.set("output_audio_text", build(OutputAudioText::builder())))
     }
 
     /// Specifies an audio clip to be played by the client as part of the response.
@@ -146,7 +146,7 @@ impl MessagesBuilder {
         self,
         build: impl FnOnce(Builder<PlayAudio>) -> V,
     ) -> Self {
-        Self(self.0.nest("play_audio", build))
+        Self(self.0.set("play_audio", build(PlayAudio::builder())))
     }
 
     /// Represents the signal that telles the client to transfer the phone call connected to the
@@ -163,7 +163,11 @@ impl MessagesBuilder {
         self,
         build: impl FnOnce(Builder<TelephonyTransferCall>) -> V,
     ) -> Self {
-        Self(self.0.nest("telephony_transfer_call", build))
+        Self(
+            self
+                .0
+                .set("telephony_transfer_call", build(TelephonyTransferCall::builder())),
+        )
     }
 
     /// The text response message.
@@ -176,7 +180,7 @@ impl MessagesBuilder {
         self,
         build: impl FnOnce(Builder<Text>) -> V,
     ) -> Self {
-        Self(self.0.nest("text", build))
+        Self(self.0.set("text", build(Text::builder())))
     }
 }
 

@@ -61,7 +61,7 @@ impl<R1> MetadataBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Config>) -> V,
     ) -> Self {
-        Self(self.0.nest("config", build))
+        Self(self.0.set("config", build(Config::builder())))
     }
 }
 

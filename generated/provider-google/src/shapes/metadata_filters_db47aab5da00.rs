@@ -65,7 +65,9 @@ impl<R1, R2> MetadataFiltersBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<FilterLabels>) -> V,
     ) -> MetadataFiltersBuilder<R1, Provided> {
-        MetadataFiltersBuilder(self.0.push("filter_labels", build))
+        MetadataFiltersBuilder(
+            self.0.push("filter_labels", build(FilterLabels::builder())),
+        )
     }
 }
 

@@ -37,7 +37,9 @@ impl<R1> MetadataIntegrationBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DataCatalogConfig>) -> V,
     ) -> MetadataIntegrationBuilder<Provided> {
-        MetadataIntegrationBuilder(self.0.nest("data_catalog_config", build))
+        MetadataIntegrationBuilder(
+            self.0.set("data_catalog_config", build(DataCatalogConfig::builder())),
+        )
     }
 }
 

@@ -94,7 +94,7 @@ impl<R1, R2> MetricDescriptorBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Labels>) -> V,
     ) -> Self {
-        Self(self.0.add("labels", build))
+        Self(self.0.add("labels", build(Labels::builder())))
     }
 }
 

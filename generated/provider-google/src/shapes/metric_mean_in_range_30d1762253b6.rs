@@ -71,7 +71,7 @@ impl<R1, R2> MetricMeanInRangeBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Range>) -> V,
     ) -> MetricMeanInRangeBuilder<R1, Provided> {
-        MetricMeanInRangeBuilder(self.0.nest("range", build))
+        MetricMeanInRangeBuilder(self.0.set("range", build(Range::builder())))
     }
 }
 

@@ -73,7 +73,7 @@ impl<R1, R2> MetricSumInRangeBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Range>) -> V,
     ) -> MetricSumInRangeBuilder<R1, Provided> {
-        MetricSumInRangeBuilder(self.0.nest("range", build))
+        MetricSumInRangeBuilder(self.0.set("range", build(Range::builder())))
     }
 }
 

@@ -49,7 +49,7 @@ impl MfaBuilder {
         self,
         build: impl FnOnce(Builder<ProviderConfigs>) -> V,
     ) -> Self {
-        Self(self.0.push("provider_configs", build))
+        Self(self.0.push("provider_configs", build(ProviderConfigs::builder())))
     }
 }
 

@@ -38,7 +38,7 @@ impl MirroredResourcesBuilder {
         self,
         build: impl FnOnce(Builder<Instances>) -> V,
     ) -> Self {
-        Self(self.0.push("instances", build))
+        Self(self.0.push("instances", build(Instances::builder())))
     }
 
     /// All instances in one of these subnetworks will be mirrored.
@@ -51,7 +51,7 @@ impl MirroredResourcesBuilder {
         self,
         build: impl FnOnce(Builder<Subnetworks>) -> V,
     ) -> Self {
-        Self(self.0.push("subnetworks", build))
+        Self(self.0.push("subnetworks", build(Subnetworks::builder())))
     }
 }
 

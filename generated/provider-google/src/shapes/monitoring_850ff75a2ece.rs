@@ -30,7 +30,7 @@ impl MonitoringBuilder {
         self,
         build: impl FnOnce(Builder<RequestLogging>) -> V,
     ) -> Self {
-        Self(self.0.nest("request_logging", build))
+        Self(self.0.set("request_logging", build(RequestLogging::builder())))
     }
 }
 

@@ -54,7 +54,14 @@ impl MonitoringConfigBuilder {
         self,
         build: impl FnOnce(Builder<CategoricalThresholdConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("categorical_threshold_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "categorical_threshold_config",
+                    build(CategoricalThresholdConfig::builder()),
+                ),
+        )
     }
 
     /// The config for ImportFeatures Analysis Based Feature Monitoring.
@@ -70,7 +77,14 @@ impl MonitoringConfigBuilder {
         self,
         build: impl FnOnce(Builder<ImportFeaturesAnalysis>) -> V,
     ) -> Self {
-        Self(self.0.nest("import_features_analysis", build))
+        Self(
+            self
+                .0
+                .set(
+                    "import_features_analysis",
+                    build(ImportFeaturesAnalysis::builder()),
+                ),
+        )
     }
 
     /// Threshold for numerical features of anomaly detection. This is shared by all objectives of
@@ -88,7 +102,14 @@ impl MonitoringConfigBuilder {
         self,
         build: impl FnOnce(Builder<NumericalThresholdConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("numerical_threshold_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "numerical_threshold_config",
+                    build(NumericalThresholdConfig::builder()),
+                ),
+        )
     }
 
     /// The config for Snapshot Analysis Based Feature Monitoring.
@@ -101,7 +122,7 @@ impl MonitoringConfigBuilder {
         self,
         build: impl FnOnce(Builder<SnapshotAnalysis>) -> V,
     ) -> Self {
-        Self(self.0.nest("snapshot_analysis", build))
+        Self(self.0.set("snapshot_analysis", build(SnapshotAnalysis::builder())))
     }
 }
 

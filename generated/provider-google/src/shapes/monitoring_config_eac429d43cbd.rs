@@ -33,7 +33,14 @@ impl MonitoringConfigBuilder {
         self,
         build: impl FnOnce(Builder<ManagedPrometheusConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("managed_prometheus_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "managed_prometheus_config",
+                    build(ManagedPrometheusConfig::builder()),
+                ),
+        )
     }
 }
 

@@ -53,7 +53,14 @@ impl MonitoringConfigBuilder {
         self,
         build: impl FnOnce(Builder<AdvancedDatapathObservabilityConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("advanced_datapath_observability_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "advanced_datapath_observability_config",
+                    build(AdvancedDatapathObservabilityConfig::builder()),
+                ),
+        )
     }
 
     /// Configuration for Google Cloud Managed Services for Prometheus.
@@ -69,7 +76,7 @@ impl MonitoringConfigBuilder {
         self,
         build: impl FnOnce(Builder<ManagedPrometheus>) -> V,
     ) -> Self {
-        Self(self.0.nest("managed_prometheus", build))
+        Self(self.0.set("managed_prometheus", build(ManagedPrometheus::builder())))
     }
 }
 

@@ -45,7 +45,7 @@ impl MonthlyBuilder {
         self,
         build: impl FnOnce(Builder<WeekDayOfMonth>) -> V,
     ) -> Self {
-        Self(self.0.nest("week_day_of_month", build))
+        Self(self.0.set("week_day_of_month", build(WeekDayOfMonth::builder())))
     }
 }
 

@@ -41,7 +41,7 @@ impl<R1> MsiBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Source>) -> V,
     ) -> MsiBuilder<Provided> {
-        MsiBuilder(self.0.nest("source", build))
+        MsiBuilder(self.0.set("source", build(Source::builder())))
     }
 }
 

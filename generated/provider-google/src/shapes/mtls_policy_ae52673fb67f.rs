@@ -68,7 +68,7 @@ impl MtlsPolicyBuilder {
         self,
         build: impl FnOnce(Builder<ClientValidationCa>) -> V,
     ) -> Self {
-        Self(self.0.push("client_validation_ca", build))
+        Self(self.0.push("client_validation_ca", build(ClientValidationCa::builder())))
     }
 }
 

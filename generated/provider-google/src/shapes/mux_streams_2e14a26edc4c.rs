@@ -65,7 +65,7 @@ impl MuxStreamsBuilder {
         self,
         build: impl FnOnce(Builder<SegmentSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("segment_settings", build))
+        Self(self.0.set("segment_settings", build(SegmentSettings::builder())))
     }
 }
 

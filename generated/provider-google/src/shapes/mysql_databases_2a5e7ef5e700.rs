@@ -42,7 +42,7 @@ impl<R1> MysqlDatabasesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MysqlTables>) -> V,
     ) -> Self {
-        Self(self.0.push("mysql_tables", build))
+        Self(self.0.push("mysql_tables", build(MysqlTables::builder())))
     }
 }
 

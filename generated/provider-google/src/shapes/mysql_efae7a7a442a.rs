@@ -77,7 +77,7 @@ impl MysqlBuilder {
         self,
         build: impl FnOnce(Builder<Ssl>) -> V,
     ) -> Self {
-        Self(self.0.nest("ssl", build))
+        Self(self.0.set("ssl", build(Ssl::builder())))
     }
 }
 

@@ -77,7 +77,7 @@ impl<R1, R2, R3> MysqlProfileBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<SslConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("ssl_config", build))
+        Self(self.0.set("ssl_config", build(SslConfig::builder())))
     }
 }
 

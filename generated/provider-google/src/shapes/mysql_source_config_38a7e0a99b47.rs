@@ -56,7 +56,7 @@ impl MysqlSourceConfigBuilder {
         self,
         build: impl FnOnce(Builder<ExcludeObjects>) -> V,
     ) -> Self {
-        Self(self.0.nest("exclude_objects", build))
+        Self(self.0.set("exclude_objects", build(ExcludeObjects::builder())))
     }
 
     /// MySQL objects to retrieve from the source.
@@ -69,7 +69,7 @@ impl MysqlSourceConfigBuilder {
         self,
         build: impl FnOnce(Builder<IncludeObjects>) -> V,
     ) -> Self {
-        Self(self.0.nest("include_objects", build))
+        Self(self.0.set("include_objects", build(IncludeObjects::builder())))
     }
 }
 

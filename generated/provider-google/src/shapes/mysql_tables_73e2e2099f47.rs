@@ -41,7 +41,7 @@ impl<R1> MysqlTablesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MysqlColumns>) -> V,
     ) -> Self {
-        Self(self.0.push("mysql_columns", build))
+        Self(self.0.push("mysql_columns", build(MysqlColumns::builder())))
     }
 }
 

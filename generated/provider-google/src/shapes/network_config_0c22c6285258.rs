@@ -73,7 +73,14 @@ impl NetworkConfigBuilder {
     pub fn private_service_connect_config_with<
         V: IntoValue<PrivateServiceConnectConfig>,
     >(self, build: impl FnOnce(Builder<PrivateServiceConnectConfig>) -> V) -> Self {
-        Self(self.0.nest("private_service_connect_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "private_service_connect_config",
+                    build(PrivateServiceConnectConfig::builder()),
+                ),
+        )
     }
 }
 

@@ -87,7 +87,9 @@ impl<R1, R2> NetworkConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ControlPlaneV2Config>) -> V,
     ) -> Self {
-        Self(self.0.nest("control_plane_v2_config", build))
+        Self(
+            self.0.set("control_plane_v2_config", build(ControlPlaneV2Config::builder())),
+        )
     }
 
     /// Configuration settings for a DHCP IP configuration.
@@ -100,7 +102,7 @@ impl<R1, R2> NetworkConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<DhcpIpConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("dhcp_ip_config", build))
+        Self(self.0.set("dhcp_ip_config", build(DhcpIpConfig::builder())))
     }
 
     /// Represents common network settings irrespective of the host's IP address.
@@ -113,7 +115,7 @@ impl<R1, R2> NetworkConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<HostConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("host_config", build))
+        Self(self.0.set("host_config", build(HostConfig::builder())))
     }
 
     /// Configuration settings for a static IP configuration.
@@ -126,7 +128,7 @@ impl<R1, R2> NetworkConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<StaticIpConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("static_ip_config", build))
+        Self(self.0.set("static_ip_config", build(StaticIpConfig::builder())))
     }
 }
 

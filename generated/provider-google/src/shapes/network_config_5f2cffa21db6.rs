@@ -30,7 +30,7 @@ impl NetworkConfigBuilder {
         self,
         build: impl FnOnce(Builder<IslandModeCidr>) -> V,
     ) -> Self {
-        Self(self.0.nest("island_mode_cidr", build))
+        Self(self.0.set("island_mode_cidr", build(IslandModeCidr::builder())))
     }
 }
 

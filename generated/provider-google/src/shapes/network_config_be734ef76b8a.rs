@@ -35,7 +35,7 @@ impl<R1> NetworkConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Consumers>) -> V,
     ) -> NetworkConfigBuilder<Provided> {
-        NetworkConfigBuilder(self.0.push("consumers", build))
+        NetworkConfigBuilder(self.0.push("consumers", build(Consumers::builder())))
     }
 }
 

@@ -55,7 +55,14 @@ impl NetworkConfigBuilder {
         self,
         build: impl FnOnce(Builder<AuthorizedExternalNetworks>) -> V,
     ) -> Self {
-        Self(self.0.push("authorized_external_networks", build))
+        Self(
+            self
+                .0
+                .push(
+                    "authorized_external_networks",
+                    build(AuthorizedExternalNetworks::builder()),
+                ),
+        )
     }
 }
 

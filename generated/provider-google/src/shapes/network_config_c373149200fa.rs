@@ -51,7 +51,7 @@ impl NetworkConfigBuilder {
         self,
         build: impl FnOnce(Builder<IslandModeCidr>) -> V,
     ) -> Self {
-        Self(self.0.nest("island_mode_cidr", build))
+        Self(self.0.set("island_mode_cidr", build(IslandModeCidr::builder())))
     }
 
     /// Configuration for multiple network interfaces.
@@ -66,7 +66,14 @@ impl NetworkConfigBuilder {
     pub fn multiple_network_interfaces_config_with<
         V: IntoValue<MultipleNetworkInterfacesConfig>,
     >(self, build: impl FnOnce(Builder<MultipleNetworkInterfacesConfig>) -> V) -> Self {
-        Self(self.0.nest("multiple_network_interfaces_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "multiple_network_interfaces_config",
+                    build(MultipleNetworkInterfacesConfig::builder()),
+                ),
+        )
     }
 
     /// Configuration for SR-IOV.
@@ -79,7 +86,7 @@ impl NetworkConfigBuilder {
         self,
         build: impl FnOnce(Builder<SrIovConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("sr_iov_config", build))
+        Self(self.0.set("sr_iov_config", build(SrIovConfig::builder())))
     }
 }
 

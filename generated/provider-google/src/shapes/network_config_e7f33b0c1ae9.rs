@@ -89,7 +89,14 @@ impl NetworkConfigBuilder {
     pub fn additional_node_network_configs_with<
         V: IntoValue<AdditionalNodeNetworkConfigs>,
     >(self, build: impl FnOnce(Builder<AdditionalNodeNetworkConfigs>) -> V) -> Self {
-        Self(self.0.push("additional_node_network_configs", build))
+        Self(
+            self
+                .0
+                .push(
+                    "additional_node_network_configs",
+                    build(AdditionalNodeNetworkConfigs::builder()),
+                ),
+        )
     }
 
     /// We specify the additional pod networks for this node pool using this list. Each pod network
@@ -105,7 +112,14 @@ impl NetworkConfigBuilder {
     pub fn additional_pod_network_configs_with<
         V: IntoValue<AdditionalPodNetworkConfigs>,
     >(self, build: impl FnOnce(Builder<AdditionalPodNetworkConfigs>) -> V) -> Self {
-        Self(self.0.push("additional_pod_network_configs", build))
+        Self(
+            self
+                .0
+                .push(
+                    "additional_pod_network_configs",
+                    build(AdditionalPodNetworkConfigs::builder()),
+                ),
+        )
     }
 
     /// Network bandwidth tier configuration.
@@ -121,7 +135,14 @@ impl NetworkConfigBuilder {
         self,
         build: impl FnOnce(Builder<NetworkPerformanceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("network_performance_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "network_performance_config",
+                    build(NetworkPerformanceConfig::builder()),
+                ),
+        )
     }
 
     /// Configuration for node-pool level pod cidr overprovision. If not set, the cluster level
@@ -138,7 +159,14 @@ impl NetworkConfigBuilder {
         self,
         build: impl FnOnce(Builder<PodCidrOverprovisionConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("pod_cidr_overprovision_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "pod_cidr_overprovision_config",
+                    build(PodCidrOverprovisionConfig::builder()),
+                ),
+        )
     }
 }
 

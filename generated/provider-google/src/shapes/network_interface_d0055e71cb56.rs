@@ -109,7 +109,7 @@ impl NetworkInterfaceBuilder {
         self,
         build: impl FnOnce(Builder<AccessConfig>) -> V,
     ) -> Self {
-        Self(self.0.push("access_config", build))
+        Self(self.0.push("access_config", build(AccessConfig::builder())))
     }
 
     /// An array of alias IP ranges for this network interface.
@@ -122,7 +122,7 @@ impl NetworkInterfaceBuilder {
         self,
         build: impl FnOnce(Builder<AliasIpRange>) -> V,
     ) -> Self {
-        Self(self.0.push("alias_ip_range", build))
+        Self(self.0.push("alias_ip_range", build(AliasIpRange::builder())))
     }
 
     /// An array of IPv6 access configurations for this interface. Currently, only one IPv6 access
@@ -140,7 +140,7 @@ impl NetworkInterfaceBuilder {
         self,
         build: impl FnOnce(Builder<Ipv6AccessConfig>) -> V,
     ) -> Self {
-        Self(self.0.push("ipv6_access_config", build))
+        Self(self.0.push("ipv6_access_config", build(Ipv6AccessConfig::builder())))
     }
 }
 

@@ -126,7 +126,7 @@ impl NetworkInterfaceBuilder {
         self,
         build: impl FnOnce(Builder<AccessConfig>) -> V,
     ) -> Self {
-        Self(self.0.push("access_config", build))
+        Self(self.0.push("access_config", build(AccessConfig::builder())))
     }
 
     /// An array of alias IP ranges for this network interface. Can only be specified for network
@@ -140,7 +140,7 @@ impl NetworkInterfaceBuilder {
         self,
         build: impl FnOnce(Builder<AliasIpRange>) -> V,
     ) -> Self {
-        Self(self.0.push("alias_ip_range", build))
+        Self(self.0.push("alias_ip_range", build(AliasIpRange::builder())))
     }
 
     /// An array of IPv6 access configurations for this interface. Currently, only one IPv6 access
@@ -158,7 +158,7 @@ impl NetworkInterfaceBuilder {
         self,
         build: impl FnOnce(Builder<Ipv6AccessConfig>) -> V,
     ) -> Self {
-        Self(self.0.push("ipv6_access_config", build))
+        Self(self.0.push("ipv6_access_config", build(Ipv6AccessConfig::builder())))
     }
 }
 

@@ -59,7 +59,7 @@ impl NetworkInterfacesBuilder {
         self,
         build: impl FnOnce(Builder<AccessConfigs>) -> V,
     ) -> Self {
-        Self(self.0.push("access_configs", build))
+        Self(self.0.push("access_configs", build(AccessConfigs::builder())))
     }
 }
 

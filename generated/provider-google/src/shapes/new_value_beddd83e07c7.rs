@@ -75,7 +75,7 @@ impl NewValueBuilder {
         self,
         build: impl FnOnce(Builder<DateValue>) -> V,
     ) -> Self {
-        Self(self.0.nest("date_value", build))
+        Self(self.0.set("date_value", build(DateValue::builder())))
     }
 
     /// Represents a time of day.
@@ -88,7 +88,7 @@ impl NewValueBuilder {
         self,
         build: impl FnOnce(Builder<TimeValue>) -> V,
     ) -> Self {
-        Self(self.0.nest("time_value", build))
+        Self(self.0.set("time_value", build(TimeValue::builder())))
     }
 }
 

@@ -165,7 +165,7 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<IpAllocationPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("ip_allocation_policy", build))
+        Self(self.0.set("ip_allocation_policy", build(IpAllocationPolicy::builder())))
     }
 }
 

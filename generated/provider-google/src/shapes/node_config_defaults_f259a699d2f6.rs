@@ -54,7 +54,7 @@ impl NodeConfigDefaultsBuilder {
         self,
         build: impl FnOnce(Builder<ContainerdConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("containerd_config", build))
+        Self(self.0.set("containerd_config", build(ContainerdConfig::builder())))
     }
 
     /// GCFS configuration for this node.
@@ -67,7 +67,7 @@ impl NodeConfigDefaultsBuilder {
         self,
         build: impl FnOnce(Builder<GcfsConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("gcfs_config", build))
+        Self(self.0.set("gcfs_config", build(GcfsConfig::builder())))
     }
 }
 

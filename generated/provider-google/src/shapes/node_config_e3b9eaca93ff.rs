@@ -283,7 +283,14 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<AdvancedMachineFeatures>) -> V,
     ) -> Self {
-        Self(self.0.nest("advanced_machine_features", build))
+        Self(
+            self
+                .0
+                .set(
+                    "advanced_machine_features",
+                    build(AdvancedMachineFeatures::builder()),
+                ),
+        )
     }
 
     /// Configuration for the confidential nodes feature, which makes nodes run on confidential VMs.
@@ -301,7 +308,7 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<ConfidentialNodes>) -> V,
     ) -> Self {
-        Self(self.0.nest("confidential_nodes", build))
+        Self(self.0.set("confidential_nodes", build(ConfidentialNodes::builder())))
     }
 
     /// Parameters for containerd configuration.
@@ -314,7 +321,7 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<ContainerdConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("containerd_config", build))
+        Self(self.0.set("containerd_config", build(ContainerdConfig::builder())))
     }
 
     /// Parameters for the ephemeral storage filesystem. If unspecified, ephemeral storage is backed
@@ -330,7 +337,14 @@ impl NodeConfigBuilder {
     pub fn ephemeral_storage_local_ssd_config_with<
         V: IntoValue<EphemeralStorageLocalSsdConfig>,
     >(self, build: impl FnOnce(Builder<EphemeralStorageLocalSsdConfig>) -> V) -> Self {
-        Self(self.0.nest("ephemeral_storage_local_ssd_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "ephemeral_storage_local_ssd_config",
+                    build(EphemeralStorageLocalSsdConfig::builder()),
+                ),
+        )
     }
 
     /// Enable or disable NCCL Fast Socket in the node pool.
@@ -343,7 +357,7 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<FastSocket>) -> V,
     ) -> Self {
-        Self(self.0.nest("fast_socket", build))
+        Self(self.0.set("fast_socket", build(FastSocket::builder())))
     }
 
     /// GCFS configuration for this node.
@@ -356,7 +370,7 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<GcfsConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("gcfs_config", build))
+        Self(self.0.set("gcfs_config", build(GcfsConfig::builder())))
     }
 
     /// List of the type and count of accelerator cards attached to the instance.
@@ -372,7 +386,7 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<GuestAccelerator>) -> V,
     ) -> Self {
-        Self(self.0.push("guest_accelerator", build))
+        Self(self.0.push("guest_accelerator", build(GuestAccelerator::builder())))
     }
 
     /// Enable or disable gvnic in the node pool.
@@ -385,7 +399,7 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<Gvnic>) -> V,
     ) -> Self {
-        Self(self.0.nest("gvnic", build))
+        Self(self.0.set("gvnic", build(Gvnic::builder())))
     }
 
     /// The maintenance policy for the hosts on which the GKE VMs run on.
@@ -401,7 +415,11 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<HostMaintenancePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("host_maintenance_policy", build))
+        Self(
+            self
+                .0
+                .set("host_maintenance_policy", build(HostMaintenancePolicy::builder())),
+        )
     }
 
     /// Node kubelet configs.
@@ -414,7 +432,7 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<KubeletConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("kubelet_config", build))
+        Self(self.0.set("kubelet_config", build(KubeletConfig::builder())))
     }
 
     /// Parameters that can be configured on Linux nodes.
@@ -427,7 +445,7 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<LinuxNodeConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("linux_node_config", build))
+        Self(self.0.set("linux_node_config", build(LinuxNodeConfig::builder())))
     }
 
     /// Parameters for raw-block local NVMe SSDs.
@@ -443,7 +461,14 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<LocalNvmeSsdBlockConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("local_nvme_ssd_block_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "local_nvme_ssd_block_config",
+                    build(LocalNvmeSsdBlockConfig::builder()),
+                ),
+        )
     }
 
     /// The reservation affinity configuration for the node pool.
@@ -459,7 +484,7 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<ReservationAffinity>) -> V,
     ) -> Self {
-        Self(self.0.nest("reservation_affinity", build))
+        Self(self.0.set("reservation_affinity", build(ReservationAffinity::builder())))
     }
 
     /// Secondary boot disks for preloading data or container images.
@@ -477,7 +502,7 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<SecondaryBootDisks>) -> V,
     ) -> Self {
-        Self(self.0.push("secondary_boot_disks", build))
+        Self(self.0.push("secondary_boot_disks", build(SecondaryBootDisks::builder())))
     }
 
     /// Shielded Instance options.
@@ -493,7 +518,14 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<ShieldedInstanceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("shielded_instance_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "shielded_instance_config",
+                    build(ShieldedInstanceConfig::builder()),
+                ),
+        )
     }
 
     /// Node affinity options for sole tenant node pools.
@@ -506,7 +538,7 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<SoleTenantConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("sole_tenant_config", build))
+        Self(self.0.set("sole_tenant_config", build(SoleTenantConfig::builder())))
     }
 
     /// List of Kubernetes taints to be applied to each node.
@@ -519,7 +551,7 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<Taint>) -> V,
     ) -> Self {
-        Self(self.0.push("taint", build))
+        Self(self.0.push("taint", build(Taint::builder())))
     }
 
     /// The workload metadata configuration for this node.
@@ -535,7 +567,14 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<WorkloadMetadataConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("workload_metadata_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "workload_metadata_config",
+                    build(WorkloadMetadataConfig::builder()),
+                ),
+        )
     }
 }
 

@@ -44,7 +44,7 @@ impl<R1> NodeGroupBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NodeGroupConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_group_config", build))
+        Self(self.0.set("node_group_config", build(NodeGroupConfig::builder())))
     }
 }
 

@@ -58,7 +58,7 @@ impl NodeGroupConfigBuilder {
         self,
         build: impl FnOnce(Builder<Accelerators>) -> V,
     ) -> Self {
-        Self(self.0.add("accelerators", build))
+        Self(self.0.add("accelerators", build(Accelerators::builder())))
     }
 
     /// Disk Config
@@ -71,7 +71,7 @@ impl NodeGroupConfigBuilder {
         self,
         build: impl FnOnce(Builder<DiskConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("disk_config", build))
+        Self(self.0.set("disk_config", build(DiskConfig::builder())))
     }
 }
 

@@ -132,7 +132,7 @@ impl NodePoolBuilder {
         self,
         build: impl FnOnce(Builder<Autoscaling>) -> V,
     ) -> Self {
-        Self(self.0.nest("autoscaling", build))
+        Self(self.0.set("autoscaling", build(Autoscaling::builder())))
     }
 
     /// Node management configuration, wherein auto-repair and auto-upgrade is configured.
@@ -145,7 +145,7 @@ impl NodePoolBuilder {
         self,
         build: impl FnOnce(Builder<Management>) -> V,
     ) -> Self {
-        Self(self.0.nest("management", build))
+        Self(self.0.set("management", build(Management::builder())))
     }
 
     /// Networking configuration for this NodePool. If specified, it overrides the cluster-level
@@ -159,7 +159,7 @@ impl NodePoolBuilder {
         self,
         build: impl FnOnce(Builder<NetworkConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("network_config", build))
+        Self(self.0.set("network_config", build(NetworkConfig::builder())))
     }
 
     /// The configuration of the nodepool
@@ -172,7 +172,7 @@ impl NodePoolBuilder {
         self,
         build: impl FnOnce(Builder<NodeConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_config", build))
+        Self(self.0.set("node_config", build(NodeConfig::builder())))
     }
 
     /// Specifies the node placement policy
@@ -185,7 +185,7 @@ impl NodePoolBuilder {
         self,
         build: impl FnOnce(Builder<PlacementPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("placement_policy", build))
+        Self(self.0.set("placement_policy", build(PlacementPolicy::builder())))
     }
 
     /// Specifies the configuration of queued provisioning
@@ -201,7 +201,7 @@ impl NodePoolBuilder {
         self,
         build: impl FnOnce(Builder<QueuedProvisioning>) -> V,
     ) -> Self {
-        Self(self.0.nest("queued_provisioning", build))
+        Self(self.0.set("queued_provisioning", build(QueuedProvisioning::builder())))
     }
 
     /// Specify node upgrade settings to change how many nodes GKE attempts to upgrade at once. The
@@ -216,7 +216,7 @@ impl NodePoolBuilder {
         self,
         build: impl FnOnce(Builder<UpgradeSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("upgrade_settings", build))
+        Self(self.0.set("upgrade_settings", build(UpgradeSettings::builder())))
     }
 }
 

@@ -50,7 +50,7 @@ impl NodePoolAutoConfigBuilder {
         self,
         build: impl FnOnce(Builder<LinuxNodeConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("linux_node_config", build))
+        Self(self.0.set("linux_node_config", build(LinuxNodeConfig::builder())))
     }
 
     /// Collection of Compute Engine network tags that can be applied to a node's underlying VM
@@ -64,7 +64,7 @@ impl NodePoolAutoConfigBuilder {
         self,
         build: impl FnOnce(Builder<NetworkTags>) -> V,
     ) -> Self {
-        Self(self.0.nest("network_tags", build))
+        Self(self.0.set("network_tags", build(NetworkTags::builder())))
     }
 
     /// Node kubelet configs.
@@ -80,7 +80,7 @@ impl NodePoolAutoConfigBuilder {
         self,
         build: impl FnOnce(Builder<NodeKubeletConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_kubelet_config", build))
+        Self(self.0.set("node_kubelet_config", build(NodeKubeletConfig::builder())))
     }
 }
 

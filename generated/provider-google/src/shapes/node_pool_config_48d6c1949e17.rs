@@ -70,7 +70,7 @@ impl<R1> NodePoolConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NodeConfigs>) -> V,
     ) -> NodePoolConfigBuilder<Provided> {
-        NodePoolConfigBuilder(self.0.push("node_configs", build))
+        NodePoolConfigBuilder(self.0.push("node_configs", build(NodeConfigs::builder())))
     }
 
     /// The initial taints assigned to nodes of this node pool.
@@ -83,7 +83,7 @@ impl<R1> NodePoolConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Taints>) -> V,
     ) -> Self {
-        Self(self.0.push("taints", build))
+        Self(self.0.push("taints", build(Taints::builder())))
     }
 }
 

@@ -63,7 +63,7 @@ impl NodePoolConfigBuilder {
         self,
         build: impl FnOnce(Builder<NodeConfigs>) -> V,
     ) -> Self {
-        Self(self.0.push("node_configs", build))
+        Self(self.0.push("node_configs", build(NodeConfigs::builder())))
     }
 
     /// The initial taints assigned to nodes of this node pool.
@@ -76,7 +76,7 @@ impl NodePoolConfigBuilder {
         self,
         build: impl FnOnce(Builder<Taints>) -> V,
     ) -> Self {
-        Self(self.0.push("taints", build))
+        Self(self.0.push("taints", build(Taints::builder())))
     }
 }
 

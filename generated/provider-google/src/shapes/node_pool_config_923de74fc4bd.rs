@@ -68,7 +68,7 @@ impl NodePoolConfigBuilder {
         self,
         build: impl FnOnce(Builder<KubeletConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("kubelet_config", build))
+        Self(self.0.set("kubelet_config", build(KubeletConfig::builder())))
     }
 
     /// The list of machine addresses in the Bare Metal Node Pool.
@@ -81,7 +81,7 @@ impl NodePoolConfigBuilder {
         self,
         build: impl FnOnce(Builder<NodeConfigs>) -> V,
     ) -> Self {
-        Self(self.0.push("node_configs", build))
+        Self(self.0.push("node_configs", build(NodeConfigs::builder())))
     }
 
     /// The initial taints assigned to nodes of this node pool.
@@ -94,7 +94,7 @@ impl NodePoolConfigBuilder {
         self,
         build: impl FnOnce(Builder<Taints>) -> V,
     ) -> Self {
-        Self(self.0.push("taints", build))
+        Self(self.0.push("taints", build(Taints::builder())))
     }
 }
 

@@ -49,7 +49,7 @@ impl<R1> NodePoolConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Autoscaling>) -> V,
     ) -> Self {
-        Self(self.0.nest("autoscaling", build))
+        Self(self.0.set("autoscaling", build(Autoscaling::builder())))
     }
 
     /// The node pool configuration.
@@ -62,7 +62,7 @@ impl<R1> NodePoolConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Config>) -> V,
     ) -> Self {
-        Self(self.0.nest("config", build))
+        Self(self.0.set("config", build(Config::builder())))
     }
 }
 

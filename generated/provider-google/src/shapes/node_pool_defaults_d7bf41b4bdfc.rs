@@ -33,7 +33,7 @@ impl NodePoolDefaultsBuilder {
         self,
         build: impl FnOnce(Builder<NodeConfigDefaults>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_config_defaults", build))
+        Self(self.0.set("node_config_defaults", build(NodeConfigDefaults::builder())))
     }
 }
 

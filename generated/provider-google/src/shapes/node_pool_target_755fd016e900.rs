@@ -58,7 +58,7 @@ impl<R1, R2> NodePoolTargetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NodePoolConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_pool_config", build))
+        Self(self.0.set("node_pool_config", build(NodePoolConfig::builder())))
     }
 }
 

@@ -62,7 +62,7 @@ impl<R1> NotebookBuilder<R1> {
         self,
         build: impl FnOnce(Builder<InfrastructureSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("infrastructure_spec", build))
+        Self(self.0.set("infrastructure_spec", build(InfrastructureSpec::builder())))
     }
 }
 

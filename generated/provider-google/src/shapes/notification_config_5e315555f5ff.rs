@@ -35,7 +35,7 @@ impl<R1> NotificationConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Pubsub>) -> V,
     ) -> NotificationConfigBuilder<Provided> {
-        NotificationConfigBuilder(self.0.nest("pubsub", build))
+        NotificationConfigBuilder(self.0.set("pubsub", build(Pubsub::builder())))
     }
 }
 

@@ -56,7 +56,7 @@ impl Oauth2AuthCodeFlowBuilder {
         self,
         build: impl FnOnce(Builder<ClientSecret>) -> V,
     ) -> Self {
-        Self(self.0.nest("client_secret", build))
+        Self(self.0.set("client_secret", build(ClientSecret::builder())))
     }
 }
 

@@ -42,7 +42,7 @@ impl<R1> Oauth2ClientCredentialsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ClientSecret>) -> V,
     ) -> Self {
-        Self(self.0.nest("client_secret", build))
+        Self(self.0.set("client_secret", build(ClientSecret::builder())))
     }
 }
 

@@ -65,7 +65,7 @@ impl Oauth2ClientCredentialsBuilder {
         self,
         build: impl FnOnce(Builder<TokenParams>) -> V,
     ) -> Self {
-        Self(self.0.nest("token_params", build))
+        Self(self.0.set("token_params", build(TokenParams::builder())))
     }
 }
 

@@ -37,7 +37,7 @@ impl Oauth2JwtBearerBuilder {
         self,
         build: impl FnOnce(Builder<ClientKey>) -> V,
     ) -> Self {
-        Self(self.0.nest("client_key", build))
+        Self(self.0.set("client_key", build(ClientKey::builder())))
     }
 
     /// JwtClaims providers fields to generate the token.
@@ -50,7 +50,7 @@ impl Oauth2JwtBearerBuilder {
         self,
         build: impl FnOnce(Builder<JwtClaims>) -> V,
     ) -> Self {
-        Self(self.0.nest("jwt_claims", build))
+        Self(self.0.set("jwt_claims", build(JwtClaims::builder())))
     }
 }
 

@@ -59,7 +59,12 @@ impl<R1, R2> ObjectMetadataReportOptionsBuilder<R1, R2> {
         build: impl FnOnce(Builder<StorageDestinationOptions>) -> V,
     ) -> ObjectMetadataReportOptionsBuilder<R1, Provided> {
         ObjectMetadataReportOptionsBuilder(
-            self.0.nest("storage_destination_options", build),
+            self
+                .0
+                .set(
+                    "storage_destination_options",
+                    build(StorageDestinationOptions::builder()),
+                ),
         )
     }
 
@@ -73,7 +78,7 @@ impl<R1, R2> ObjectMetadataReportOptionsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<StorageFilters>) -> V,
     ) -> Self {
-        Self(self.0.nest("storage_filters", build))
+        Self(self.0.set("storage_filters", build(StorageFilters::builder())))
     }
 }
 

@@ -107,7 +107,7 @@ impl<R1, R2> OidcBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ClientSecret>) -> V,
     ) -> Self {
-        Self(self.0.nest("client_secret", build))
+        Self(self.0.set("client_secret", build(ClientSecret::builder())))
     }
 
     /// Configuration for web single sign-on for the OIDC provider. Here, web sign-in refers to
@@ -121,7 +121,7 @@ impl<R1, R2> OidcBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<WebSsoConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("web_sso_config", build))
+        Self(self.0.set("web_sso_config", build(WebSsoConfig::builder())))
     }
 }
 

@@ -39,7 +39,7 @@ impl OnlineServingConfigBuilder {
         self,
         build: impl FnOnce(Builder<Scaling>) -> V,
     ) -> Self {
-        Self(self.0.nest("scaling", build))
+        Self(self.0.set("scaling", build(Scaling::builder())))
     }
 }
 

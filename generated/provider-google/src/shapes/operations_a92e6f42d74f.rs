@@ -50,7 +50,7 @@ impl OperationsBuilder {
         self,
         build: impl FnOnce(Builder<MethodSelectors>) -> V,
     ) -> Self {
-        Self(self.0.push("method_selectors", build))
+        Self(self.0.push("method_selectors", build(MethodSelectors::builder())))
     }
 }
 

@@ -161,7 +161,7 @@ impl OptionsBuilder {
         self,
         build: impl FnOnce(Builder<Volumes>) -> V,
     ) -> Self {
-        Self(self.0.push("volumes", build))
+        Self(self.0.push("volumes", build(Volumes::builder())))
     }
 }
 

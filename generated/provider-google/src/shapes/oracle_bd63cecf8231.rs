@@ -126,7 +126,14 @@ impl<R1, R2, R3, R4, R5> OracleBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<ForwardSshConnectivity>) -> V,
     ) -> Self {
-        Self(self.0.nest("forward_ssh_connectivity", build))
+        Self(
+            self
+                .0
+                .set(
+                    "forward_ssh_connectivity",
+                    build(ForwardSshConnectivity::builder()),
+                ),
+        )
     }
 
     /// Configuration for using a private network to communicate with the source database
@@ -142,7 +149,7 @@ impl<R1, R2, R3, R4, R5> OracleBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<PrivateConnectivity>) -> V,
     ) -> Self {
-        Self(self.0.nest("private_connectivity", build))
+        Self(self.0.set("private_connectivity", build(PrivateConnectivity::builder())))
     }
 
     /// SSL configuration for the destination to connect to the source database.
@@ -155,7 +162,7 @@ impl<R1, R2, R3, R4, R5> OracleBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Ssl>) -> V,
     ) -> Self {
-        Self(self.0.nest("ssl", build))
+        Self(self.0.set("ssl", build(Ssl::builder())))
     }
 
     /// This object has no nested fields.
@@ -172,7 +179,14 @@ impl<R1, R2, R3, R4, R5> OracleBuilder<R1, R2, R3, R4, R5> {
     pub fn static_service_ip_connectivity_with<
         V: IntoValue<StaticServiceIpConnectivity>,
     >(self, build: impl FnOnce(Builder<StaticServiceIpConnectivity>) -> V) -> Self {
-        Self(self.0.nest("static_service_ip_connectivity", build))
+        Self(
+            self
+                .0
+                .set(
+                    "static_service_ip_connectivity",
+                    build(StaticServiceIpConnectivity::builder()),
+                ),
+        )
     }
 }
 

@@ -37,7 +37,9 @@ impl<R1> OracleExcludedObjectsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<OracleSchemas>) -> V,
     ) -> OracleExcludedObjectsBuilder<Provided> {
-        OracleExcludedObjectsBuilder(self.0.push("oracle_schemas", build))
+        OracleExcludedObjectsBuilder(
+            self.0.push("oracle_schemas", build(OracleSchemas::builder())),
+        )
     }
 }
 

@@ -42,7 +42,7 @@ impl<R1> OracleSchemasBuilder<R1> {
         self,
         build: impl FnOnce(Builder<OracleTables>) -> V,
     ) -> Self {
-        Self(self.0.push("oracle_tables", build))
+        Self(self.0.push("oracle_tables", build(OracleTables::builder())))
     }
 }
 

@@ -66,7 +66,7 @@ impl OracleSourceConfigBuilder {
         self,
         build: impl FnOnce(Builder<DropLargeObjects>) -> V,
     ) -> Self {
-        Self(self.0.nest("drop_large_objects", build))
+        Self(self.0.set("drop_large_objects", build(DropLargeObjects::builder())))
     }
 
     /// Oracle objects to exclude from the stream.
@@ -79,7 +79,7 @@ impl OracleSourceConfigBuilder {
         self,
         build: impl FnOnce(Builder<ExcludeObjects>) -> V,
     ) -> Self {
-        Self(self.0.nest("exclude_objects", build))
+        Self(self.0.set("exclude_objects", build(ExcludeObjects::builder())))
     }
 
     /// Oracle objects to retrieve from the source.
@@ -92,7 +92,7 @@ impl OracleSourceConfigBuilder {
         self,
         build: impl FnOnce(Builder<IncludeObjects>) -> V,
     ) -> Self {
-        Self(self.0.nest("include_objects", build))
+        Self(self.0.set("include_objects", build(IncludeObjects::builder())))
     }
 
     /// Configuration to drop large object values.
@@ -108,7 +108,7 @@ impl OracleSourceConfigBuilder {
         self,
         build: impl FnOnce(Builder<StreamLargeObjects>) -> V,
     ) -> Self {
-        Self(self.0.nest("stream_large_objects", build))
+        Self(self.0.set("stream_large_objects", build(StreamLargeObjects::builder())))
     }
 }
 

@@ -43,7 +43,7 @@ impl<R1> OracleTablesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<OracleColumns>) -> V,
     ) -> Self {
-        Self(self.0.push("oracle_columns", build))
+        Self(self.0.push("oracle_columns", build(OracleColumns::builder())))
     }
 }
 

@@ -37,7 +37,7 @@ impl OrgConfigBuilder {
         self,
         build: impl FnOnce(Builder<Location>) -> V,
     ) -> Self {
-        Self(self.0.nest("location", build))
+        Self(self.0.set("location", build(Location::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> OrgPolicyConstraintCustomBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CustomConstraint>) -> V,
     ) -> Self {
-        Self(self.0.nest("custom_constraint", build))
+        Self(self.0.set("custom_constraint", build(CustomConstraint::builder())))
     }
 
     /// Definition of policy rules
@@ -53,7 +53,9 @@ impl<R1> OrgPolicyConstraintCustomBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PolicyRules>) -> V,
     ) -> OrgPolicyConstraintCustomBuilder<Provided> {
-        OrgPolicyConstraintCustomBuilder(self.0.push("policy_rules", build))
+        OrgPolicyConstraintCustomBuilder(
+            self.0.push("policy_rules", build(PolicyRules::builder())),
+        )
     }
 }
 

@@ -34,7 +34,7 @@ impl OriginOverrideActionBuilder {
         self,
         build: impl FnOnce(Builder<HeaderAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("header_action", build))
+        Self(self.0.set("header_action", build(HeaderAction::builder())))
     }
 
     /// The URL rewrite configuration for request that are
@@ -48,7 +48,7 @@ impl OriginOverrideActionBuilder {
         self,
         build: impl FnOnce(Builder<UrlRewrite>) -> V,
     ) -> Self {
-        Self(self.0.nest("url_rewrite", build))
+        Self(self.0.set("url_rewrite", build(UrlRewrite::builder())))
     }
 }
 

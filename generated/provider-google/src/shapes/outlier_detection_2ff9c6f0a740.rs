@@ -150,7 +150,7 @@ impl OutlierDetectionBuilder {
         self,
         build: impl FnOnce(Builder<BaseEjectionTime>) -> V,
     ) -> Self {
-        Self(self.0.nest("base_ejection_time", build))
+        Self(self.0.set("base_ejection_time", build(BaseEjectionTime::builder())))
     }
 
     /// Time interval between ejection sweep analysis. This can result in both new
@@ -164,7 +164,7 @@ impl OutlierDetectionBuilder {
         self,
         build: impl FnOnce(Builder<Interval>) -> V,
     ) -> Self {
-        Self(self.0.nest("interval", build))
+        Self(self.0.set("interval", build(Interval::builder())))
     }
 }
 

@@ -53,7 +53,7 @@ impl<R1> OutputConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Table>) -> V,
     ) -> OutputConfigBuilder<Provided> {
-        OutputConfigBuilder(self.0.nest("table", build))
+        OutputConfigBuilder(self.0.set("table", build(Table::builder())))
     }
 }
 

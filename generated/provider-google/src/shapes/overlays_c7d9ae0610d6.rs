@@ -31,7 +31,7 @@ impl OverlaysBuilder {
         self,
         build: impl FnOnce(Builder<Animations>) -> V,
     ) -> Self {
-        Self(self.0.push("animations", build))
+        Self(self.0.push("animations", build(Animations::builder())))
     }
 
     /// Image overlay.
@@ -44,7 +44,7 @@ impl OverlaysBuilder {
         self,
         build: impl FnOnce(Builder<Image>) -> V,
     ) -> Self {
-        Self(self.0.nest("image", build))
+        Self(self.0.set("image", build(Image::builder())))
     }
 }
 

@@ -37,7 +37,9 @@ impl<R1> OverridesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AutoscalingLimits>) -> V,
     ) -> OverridesBuilder<Provided> {
-        OverridesBuilder(self.0.nest("autoscaling_limits", build))
+        OverridesBuilder(
+            self.0.set("autoscaling_limits", build(AutoscalingLimits::builder())),
+        )
     }
 }
 

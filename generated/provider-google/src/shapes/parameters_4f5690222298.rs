@@ -99,7 +99,7 @@ impl ParametersBuilder {
         self,
         build: impl FnOnce(Builder<AdvancedSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("advanced_settings", build))
+        Self(self.0.set("advanced_settings", build(AdvancedSettings::builder())))
     }
 
     /// Defines fill behavior for the parameter.
@@ -112,7 +112,7 @@ impl ParametersBuilder {
         self,
         build: impl FnOnce(Builder<FillBehavior>) -> V,
     ) -> Self {
-        Self(self.0.nest("fill_behavior", build))
+        Self(self.0.set("fill_behavior", build(FillBehavior::builder())))
     }
 }
 

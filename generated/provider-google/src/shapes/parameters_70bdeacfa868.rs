@@ -106,7 +106,7 @@ impl<R1, R2> ParametersBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Validation>) -> V,
     ) -> Self {
-        Self(self.0.nest("validation", build))
+        Self(self.0.set("validation", build(Validation::builder())))
     }
 }
 

@@ -53,7 +53,9 @@ impl<R1> ParsingConfigOverridesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DigitalParsingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("digital_parsing_config", build))
+        Self(
+            self.0.set("digital_parsing_config", build(DigitalParsingConfig::builder())),
+        )
     }
 
     /// Configurations applied to layout parser.
@@ -69,7 +71,7 @@ impl<R1> ParsingConfigOverridesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<LayoutParsingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("layout_parsing_config", build))
+        Self(self.0.set("layout_parsing_config", build(LayoutParsingConfig::builder())))
     }
 
     /// Configurations applied to OCR parser. Currently it only applies to PDFs.
@@ -82,7 +84,7 @@ impl<R1> ParsingConfigOverridesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<OcrParsingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("ocr_parsing_config", build))
+        Self(self.0.set("ocr_parsing_config", build(OcrParsingConfig::builder())))
     }
 }
 

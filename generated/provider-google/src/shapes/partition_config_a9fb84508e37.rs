@@ -42,7 +42,7 @@ impl<R1> PartitionConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Capacity>) -> V,
     ) -> Self {
-        Self(self.0.nest("capacity", build))
+        Self(self.0.set("capacity", build(Capacity::builder())))
     }
 }
 

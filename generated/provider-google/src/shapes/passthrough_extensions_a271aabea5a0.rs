@@ -44,7 +44,9 @@ impl PassthroughExtensionsBuilder {
         self,
         build: impl FnOnce(Builder<AdditionalExtensions>) -> V,
     ) -> Self {
-        Self(self.0.push("additional_extensions", build))
+        Self(
+            self.0.push("additional_extensions", build(AdditionalExtensions::builder())),
+        )
     }
 }
 

@@ -62,7 +62,7 @@ impl PatchConfigBuilder {
         self,
         build: impl FnOnce(Builder<Apt>) -> V,
     ) -> Self {
-        Self(self.0.nest("apt", build))
+        Self(self.0.set("apt", build(Apt::builder())))
     }
 
     /// goo update settings. Use this setting to override the default goo patch rules.
@@ -75,7 +75,7 @@ impl PatchConfigBuilder {
         self,
         build: impl FnOnce(Builder<Goo>) -> V,
     ) -> Self {
-        Self(self.0.nest("goo", build))
+        Self(self.0.set("goo", build(Goo::builder())))
     }
 
     /// The ExecStep to run after the patch update.
@@ -88,7 +88,7 @@ impl PatchConfigBuilder {
         self,
         build: impl FnOnce(Builder<PostStep>) -> V,
     ) -> Self {
-        Self(self.0.nest("post_step", build))
+        Self(self.0.set("post_step", build(PostStep::builder())))
     }
 
     /// The ExecStep to run before the patch update.
@@ -101,7 +101,7 @@ impl PatchConfigBuilder {
         self,
         build: impl FnOnce(Builder<PreStep>) -> V,
     ) -> Self {
-        Self(self.0.nest("pre_step", build))
+        Self(self.0.set("pre_step", build(PreStep::builder())))
     }
 
     /// Windows update settings. Use this setting to override the default Windows patch rules.
@@ -114,7 +114,7 @@ impl PatchConfigBuilder {
         self,
         build: impl FnOnce(Builder<WindowsUpdate>) -> V,
     ) -> Self {
-        Self(self.0.nest("windows_update", build))
+        Self(self.0.set("windows_update", build(WindowsUpdate::builder())))
     }
 
     /// Yum update settings. Use this setting to override the default yum patch rules.
@@ -127,7 +127,7 @@ impl PatchConfigBuilder {
         self,
         build: impl FnOnce(Builder<Yum>) -> V,
     ) -> Self {
-        Self(self.0.nest("yum", build))
+        Self(self.0.set("yum", build(Yum::builder())))
     }
 
     /// zypper update settings. Use this setting to override the default zypper patch rules.
@@ -140,7 +140,7 @@ impl PatchConfigBuilder {
         self,
         build: impl FnOnce(Builder<Zypper>) -> V,
     ) -> Self {
-        Self(self.0.nest("zypper", build))
+        Self(self.0.set("zypper", build(Zypper::builder())))
     }
 }
 

@@ -82,7 +82,7 @@ impl<R1> PathMatcherBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DefaultUrlRedirect>) -> V,
     ) -> Self {
-        Self(self.0.nest("default_url_redirect", build))
+        Self(self.0.set("default_url_redirect", build(DefaultUrlRedirect::builder())))
     }
 
     /// The list of path rules. Use this list instead of routeRules when routing based
@@ -100,7 +100,7 @@ impl<R1> PathMatcherBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PathRule>) -> V,
     ) -> Self {
-        Self(self.0.push("path_rule", build))
+        Self(self.0.push("path_rule", build(PathRule::builder())))
     }
 
     /// The list of ordered HTTP route rules. Use this list instead of pathRules when
@@ -118,7 +118,7 @@ impl<R1> PathMatcherBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RouteRules>) -> V,
     ) -> Self {
-        Self(self.0.push("route_rules", build))
+        Self(self.0.push("route_rules", build(RouteRules::builder())))
     }
 }
 

@@ -58,7 +58,7 @@ impl<R1, R2> PathMatcherBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<RouteRule>) -> V,
     ) -> PathMatcherBuilder<R1, Provided> {
-        PathMatcherBuilder(self.0.push("route_rule", build))
+        PathMatcherBuilder(self.0.push("route_rule", build(RouteRule::builder())))
     }
 }
 

@@ -106,7 +106,7 @@ impl<R1> PathMatcherBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DefaultRouteAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("default_route_action", build))
+        Self(self.0.set("default_route_action", build(DefaultRouteAction::builder())))
     }
 
     /// When none of the specified hostRules match, the request is redirected to a URL specified
@@ -124,7 +124,7 @@ impl<R1> PathMatcherBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DefaultUrlRedirect>) -> V,
     ) -> Self {
-        Self(self.0.nest("default_url_redirect", build))
+        Self(self.0.set("default_url_redirect", build(DefaultUrlRedirect::builder())))
     }
 
     /// Specifies changes to request and response headers that need to take effect for
@@ -139,7 +139,7 @@ impl<R1> PathMatcherBuilder<R1> {
         self,
         build: impl FnOnce(Builder<HeaderAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("header_action", build))
+        Self(self.0.set("header_action", build(HeaderAction::builder())))
     }
 
     /// The list of path rules. Use this list instead of routeRules when routing based
@@ -157,7 +157,7 @@ impl<R1> PathMatcherBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PathRule>) -> V,
     ) -> Self {
-        Self(self.0.push("path_rule", build))
+        Self(self.0.push("path_rule", build(PathRule::builder())))
     }
 
     /// The list of ordered HTTP route rules. Use this list instead of pathRules when
@@ -175,7 +175,7 @@ impl<R1> PathMatcherBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RouteRules>) -> V,
     ) -> Self {
-        Self(self.0.push("route_rules", build))
+        Self(self.0.push("route_rules", build(RouteRules::builder())))
     }
 }
 

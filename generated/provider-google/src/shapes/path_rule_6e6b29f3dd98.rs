@@ -79,7 +79,7 @@ impl<R1> PathRuleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RouteAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("route_action", build))
+        Self(self.0.set("route_action", build(RouteAction::builder())))
     }
 
     /// When a path pattern is matched, the request is redirected to a URL specified
@@ -94,7 +94,7 @@ impl<R1> PathRuleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<UrlRedirect>) -> V,
     ) -> Self {
-        Self(self.0.nest("url_redirect", build))
+        Self(self.0.set("url_redirect", build(UrlRedirect::builder())))
     }
 }
 

@@ -33,7 +33,7 @@ impl PatternsBuilder {
         self,
         build: impl FnOnce(Builder<CloudStorageRegex>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloud_storage_regex", build))
+        Self(self.0.set("cloud_storage_regex", build(CloudStorageRegex::builder())))
     }
 }
 

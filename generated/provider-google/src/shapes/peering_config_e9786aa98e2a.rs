@@ -37,7 +37,9 @@ impl<R1> PeeringConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TargetNetwork>) -> V,
     ) -> PeeringConfigBuilder<Provided> {
-        PeeringConfigBuilder(self.0.nest("target_network", build))
+        PeeringConfigBuilder(
+            self.0.set("target_network", build(TargetNetwork::builder())),
+        )
     }
 }
 

@@ -48,7 +48,7 @@ impl PerformanceBuilder {
         self,
         build: impl FnOnce(Builder<DistributionCut>) -> V,
     ) -> Self {
-        Self(self.0.nest("distribution_cut", build))
+        Self(self.0.set("distribution_cut", build(DistributionCut::builder())))
     }
 
     /// A means to compute a ratio of 'good_service' to 'total_service'.
@@ -66,7 +66,7 @@ impl PerformanceBuilder {
         self,
         build: impl FnOnce(Builder<GoodTotalRatio>) -> V,
     ) -> Self {
-        Self(self.0.nest("good_total_ratio", build))
+        Self(self.0.set("good_total_ratio", build(GoodTotalRatio::builder())))
     }
 }
 

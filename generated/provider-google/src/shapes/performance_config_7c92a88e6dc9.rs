@@ -36,7 +36,7 @@ impl PerformanceConfigBuilder {
         self,
         build: impl FnOnce(Builder<FixedIops>) -> V,
     ) -> Self {
-        Self(self.0.nest("fixed_iops", build))
+        Self(self.0.set("fixed_iops", build(FixedIops::builder())))
     }
 
     /// The instance provisioned IOPS will change dynamically
@@ -50,7 +50,7 @@ impl PerformanceConfigBuilder {
         self,
         build: impl FnOnce(Builder<IopsPerTb>) -> V,
     ) -> Self {
-        Self(self.0.nest("iops_per_tb", build))
+        Self(self.0.set("iops_per_tb", build(IopsPerTb::builder())))
     }
 }
 

@@ -40,7 +40,14 @@ impl PeripheralsConfigBuilder {
         self,
         build: impl FnOnce(Builder<SparkHistoryServerConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("spark_history_server_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "spark_history_server_config",
+                    build(SparkHistoryServerConfig::builder()),
+                ),
+        )
     }
 }
 

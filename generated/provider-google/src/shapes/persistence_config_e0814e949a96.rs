@@ -46,7 +46,7 @@ impl PersistenceConfigBuilder {
         self,
         build: impl FnOnce(Builder<AofConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("aof_config", build))
+        Self(self.0.set("aof_config", build(AofConfig::builder())))
     }
 
     /// Configuration for RDB based persistence.
@@ -59,7 +59,7 @@ impl PersistenceConfigBuilder {
         self,
         build: impl FnOnce(Builder<RdbConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("rdb_config", build))
+        Self(self.0.set("rdb_config", build(RdbConfig::builder())))
     }
 }
 

@@ -82,7 +82,7 @@ impl<R1, R2> PhaseConfigsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Postdeploy>) -> V,
     ) -> Self {
-        Self(self.0.nest("postdeploy", build))
+        Self(self.0.set("postdeploy", build(Postdeploy::builder())))
     }
 
     /// Optional. Configuration for the predeploy job of this phase. If this is not configured,
@@ -96,7 +96,7 @@ impl<R1, R2> PhaseConfigsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Predeploy>) -> V,
     ) -> Self {
-        Self(self.0.nest("predeploy", build))
+        Self(self.0.set("predeploy", build(Predeploy::builder())))
     }
 }
 

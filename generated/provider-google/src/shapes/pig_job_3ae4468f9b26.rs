@@ -76,7 +76,7 @@ impl PigJobBuilder {
         self,
         build: impl FnOnce(Builder<LoggingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("logging_config", build))
+        Self(self.0.set("logging_config", build(LoggingConfig::builder())))
     }
 
     /// A list of queries.
@@ -89,7 +89,7 @@ impl PigJobBuilder {
         self,
         build: impl FnOnce(Builder<QueryList>) -> V,
     ) -> Self {
-        Self(self.0.nest("query_list", build))
+        Self(self.0.set("query_list", build(QueryList::builder())))
     }
 }
 

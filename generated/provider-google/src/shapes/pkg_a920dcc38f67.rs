@@ -57,7 +57,7 @@ impl<R1> PkgBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Apt>) -> V,
     ) -> Self {
-        Self(self.0.nest("apt", build))
+        Self(self.0.set("apt", build(Apt::builder())))
     }
 
     /// A deb package file.
@@ -70,7 +70,7 @@ impl<R1> PkgBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Deb>) -> V,
     ) -> Self {
-        Self(self.0.nest("deb", build))
+        Self(self.0.set("deb", build(Deb::builder())))
     }
 
     /// A package managed by GooGet.
@@ -83,7 +83,7 @@ impl<R1> PkgBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Googet>) -> V,
     ) -> Self {
-        Self(self.0.nest("googet", build))
+        Self(self.0.set("googet", build(Googet::builder())))
     }
 
     /// An MSI package.
@@ -96,7 +96,7 @@ impl<R1> PkgBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Msi>) -> V,
     ) -> Self {
-        Self(self.0.nest("msi", build))
+        Self(self.0.set("msi", build(Msi::builder())))
     }
 
     /// An rpm package file.
@@ -109,7 +109,7 @@ impl<R1> PkgBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Rpm>) -> V,
     ) -> Self {
-        Self(self.0.nest("rpm", build))
+        Self(self.0.set("rpm", build(Rpm::builder())))
     }
 
     /// A package managed by YUM.
@@ -122,7 +122,7 @@ impl<R1> PkgBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Yum>) -> V,
     ) -> Self {
-        Self(self.0.nest("yum", build))
+        Self(self.0.set("yum", build(Yum::builder())))
     }
 
     /// A package managed by Zypper.
@@ -135,7 +135,7 @@ impl<R1> PkgBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Zypper>) -> V,
     ) -> Self {
-        Self(self.0.nest("zypper", build))
+        Self(self.0.set("zypper", build(Zypper::builder())))
     }
 }
 

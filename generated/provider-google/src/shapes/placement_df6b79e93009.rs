@@ -37,7 +37,7 @@ impl PlacementBuilder {
         self,
         build: impl FnOnce(Builder<ClusterSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("cluster_selector", build))
+        Self(self.0.set("cluster_selector", build(ClusterSelector::builder())))
     }
 
     /// A cluster that is managed by the workflow.
@@ -50,7 +50,7 @@ impl PlacementBuilder {
         self,
         build: impl FnOnce(Builder<ManagedCluster>) -> V,
     ) -> Self {
-        Self(self.0.nest("managed_cluster", build))
+        Self(self.0.set("managed_cluster", build(ManagedCluster::builder())))
     }
 }
 

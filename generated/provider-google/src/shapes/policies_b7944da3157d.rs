@@ -61,7 +61,7 @@ impl<R1, R2> PoliciesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ComplianceStandards>) -> V,
     ) -> Self {
-        Self(self.0.push("compliance_standards", build))
+        Self(self.0.push("compliance_standards", build(ComplianceStandards::builder())))
     }
 
     /// Policy constraint definition.It can have the definition of one of following constraints:
@@ -81,7 +81,7 @@ impl<R1, R2> PoliciesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Constraint>) -> V,
     ) -> PoliciesBuilder<R1, Provided> {
-        PoliciesBuilder(self.0.nest("constraint", build))
+        PoliciesBuilder(self.0.set("constraint", build(Constraint::builder())))
     }
 }
 

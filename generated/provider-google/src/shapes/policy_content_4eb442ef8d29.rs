@@ -35,7 +35,7 @@ impl PolicyContentBuilder {
         self,
         build: impl FnOnce(Builder<Bundles>) -> V,
     ) -> Self {
-        Self(self.0.add("bundles", build))
+        Self(self.0.add("bundles", build(Bundles::builder())))
     }
 
     /// Configures the installation of the Template Library.
@@ -48,7 +48,7 @@ impl PolicyContentBuilder {
         self,
         build: impl FnOnce(Builder<TemplateLibrary>) -> V,
     ) -> Self {
-        Self(self.0.nest("template_library", build))
+        Self(self.0.set("template_library", build(TemplateLibrary::builder())))
     }
 }
 

@@ -33,7 +33,7 @@ impl PolicyContentBuilder {
         self,
         build: impl FnOnce(Builder<Bundles>) -> V,
     ) -> Self {
-        Self(self.0.add("bundles", build))
+        Self(self.0.add("bundles", build(Bundles::builder())))
     }
 
     /// Configures the installation of the Template Library.
@@ -46,7 +46,7 @@ impl PolicyContentBuilder {
         self,
         build: impl FnOnce(Builder<TemplateLibrary>) -> V,
     ) -> Self {
-        Self(self.0.nest("template_library", build))
+        Self(self.0.set("template_library", build(TemplateLibrary::builder())))
     }
 }
 

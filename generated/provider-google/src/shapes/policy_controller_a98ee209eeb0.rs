@@ -91,7 +91,7 @@ impl PolicyControllerBuilder {
         self,
         build: impl FnOnce(Builder<Monitoring>) -> V,
     ) -> Self {
-        Self(self.0.nest("monitoring", build))
+        Self(self.0.set("monitoring", build(Monitoring::builder())))
     }
 }
 

@@ -104,7 +104,7 @@ impl PolicyControllerHubConfigBuilder {
         self,
         build: impl FnOnce(Builder<DeploymentConfigs>) -> V,
     ) -> Self {
-        Self(self.0.add("deployment_configs", build))
+        Self(self.0.add("deployment_configs", build(DeploymentConfigs::builder())))
     }
 
     /// Specifies the backends Policy Controller should export metrics to. For example, to specify
@@ -119,7 +119,7 @@ impl PolicyControllerHubConfigBuilder {
         self,
         build: impl FnOnce(Builder<Monitoring>) -> V,
     ) -> Self {
-        Self(self.0.nest("monitoring", build))
+        Self(self.0.set("monitoring", build(Monitoring::builder())))
     }
 
     /// Specifies the desired policy content on the cluster.
@@ -132,7 +132,7 @@ impl PolicyControllerHubConfigBuilder {
         self,
         build: impl FnOnce(Builder<PolicyContent>) -> V,
     ) -> Self {
-        Self(self.0.nest("policy_content", build))
+        Self(self.0.set("policy_content", build(PolicyContent::builder())))
     }
 }
 

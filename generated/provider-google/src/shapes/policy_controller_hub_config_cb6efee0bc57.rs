@@ -105,7 +105,7 @@ impl<R1> PolicyControllerHubConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DeploymentConfigs>) -> V,
     ) -> Self {
-        Self(self.0.add("deployment_configs", build))
+        Self(self.0.add("deployment_configs", build(DeploymentConfigs::builder())))
     }
 
     /// Monitoring specifies the configuration of monitoring Policy Controller.
@@ -118,7 +118,7 @@ impl<R1> PolicyControllerHubConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Monitoring>) -> V,
     ) -> Self {
-        Self(self.0.nest("monitoring", build))
+        Self(self.0.set("monitoring", build(Monitoring::builder())))
     }
 
     /// Specifies the desired policy content on the cluster.
@@ -131,7 +131,7 @@ impl<R1> PolicyControllerHubConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PolicyContent>) -> V,
     ) -> Self {
-        Self(self.0.nest("policy_content", build))
+        Self(self.0.set("policy_content", build(PolicyContent::builder())))
     }
 }
 

@@ -56,7 +56,7 @@ impl<R1, R2> PolicySetsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Policies>) -> V,
     ) -> PolicySetsBuilder<R1, Provided> {
-        PolicySetsBuilder(self.0.push("policies", build))
+        PolicySetsBuilder(self.0.push("policies", build(Policies::builder())))
     }
 }
 

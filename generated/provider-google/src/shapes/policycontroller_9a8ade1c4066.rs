@@ -44,7 +44,14 @@ impl<R1> PolicycontrollerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PolicyControllerHubConfig>) -> V,
     ) -> PolicycontrollerBuilder<Provided> {
-        PolicycontrollerBuilder(self.0.nest("policy_controller_hub_config", build))
+        PolicycontrollerBuilder(
+            self
+                .0
+                .set(
+                    "policy_controller_hub_config",
+                    build(PolicyControllerHubConfig::builder()),
+                ),
+        )
     }
 }
 

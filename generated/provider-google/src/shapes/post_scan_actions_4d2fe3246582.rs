@@ -30,7 +30,7 @@ impl PostScanActionsBuilder {
         self,
         build: impl FnOnce(Builder<BigqueryExport>) -> V,
     ) -> Self {
-        Self(self.0.nest("bigquery_export", build))
+        Self(self.0.set("bigquery_export", build(BigqueryExport::builder())))
     }
 }
 

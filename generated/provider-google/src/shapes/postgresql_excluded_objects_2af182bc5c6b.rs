@@ -37,7 +37,9 @@ impl<R1> PostgresqlExcludedObjectsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PostgresqlSchemas>) -> V,
     ) -> PostgresqlExcludedObjectsBuilder<Provided> {
-        PostgresqlExcludedObjectsBuilder(self.0.push("postgresql_schemas", build))
+        PostgresqlExcludedObjectsBuilder(
+            self.0.push("postgresql_schemas", build(PostgresqlSchemas::builder())),
+        )
     }
 }
 

@@ -47,7 +47,7 @@ impl<R1> PostgresqlSchemasBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PostgresqlTables>) -> V,
     ) -> Self {
-        Self(self.0.push("postgresql_tables", build))
+        Self(self.0.push("postgresql_tables", build(PostgresqlTables::builder())))
     }
 }
 

@@ -79,7 +79,7 @@ impl<R1, R2> PostgresqlSourceConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ExcludeObjects>) -> V,
     ) -> Self {
-        Self(self.0.nest("exclude_objects", build))
+        Self(self.0.set("exclude_objects", build(ExcludeObjects::builder())))
     }
 
     /// PostgreSQL objects to retrieve from the source.
@@ -92,7 +92,7 @@ impl<R1, R2> PostgresqlSourceConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<IncludeObjects>) -> V,
     ) -> Self {
-        Self(self.0.nest("include_objects", build))
+        Self(self.0.set("include_objects", build(IncludeObjects::builder())))
     }
 }
 

@@ -49,7 +49,7 @@ impl<R1> PostgresqlTablesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PostgresqlColumns>) -> V,
     ) -> Self {
-        Self(self.0.push("postgresql_columns", build))
+        Self(self.0.push("postgresql_columns", build(PostgresqlColumns::builder())))
     }
 }
 

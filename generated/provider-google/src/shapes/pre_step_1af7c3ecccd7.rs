@@ -38,7 +38,7 @@ impl PreStepBuilder {
         self,
         build: impl FnOnce(Builder<LinuxExecStepConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("linux_exec_step_config", build))
+        Self(self.0.set("linux_exec_step_config", build(LinuxExecStepConfig::builder())))
     }
 
     /// The ExecStepConfig for all Windows VMs targeted by the PatchJob.
@@ -54,7 +54,11 @@ impl PreStepBuilder {
         self,
         build: impl FnOnce(Builder<WindowsExecStepConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("windows_exec_step_config", build))
+        Self(
+            self
+                .0
+                .set("windows_exec_step_config", build(WindowsExecStepConfig::builder())),
+        )
     }
 }
 

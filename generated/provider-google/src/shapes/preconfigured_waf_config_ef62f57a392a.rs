@@ -28,7 +28,7 @@ impl PreconfiguredWafConfigBuilder {
         self,
         build: impl FnOnce(Builder<Exclusion>) -> V,
     ) -> Self {
-        Self(self.0.push("exclusion", build))
+        Self(self.0.push("exclusion", build(Exclusion::builder())))
     }
 }
 

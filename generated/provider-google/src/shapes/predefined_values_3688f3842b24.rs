@@ -51,7 +51,9 @@ impl PredefinedValuesBuilder {
         self,
         build: impl FnOnce(Builder<AdditionalExtensions>) -> V,
     ) -> Self {
-        Self(self.0.push("additional_extensions", build))
+        Self(
+            self.0.push("additional_extensions", build(AdditionalExtensions::builder())),
+        )
     }
 
     /// Optional. Describes options in this X509Parameters that are relevant in a CA certificate.
@@ -64,7 +66,7 @@ impl PredefinedValuesBuilder {
         self,
         build: impl FnOnce(Builder<CaOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("ca_options", build))
+        Self(self.0.set("ca_options", build(CaOptions::builder())))
     }
 
     /// Optional. Indicates the intended use for keys that correspond to a certificate.
@@ -77,7 +79,7 @@ impl PredefinedValuesBuilder {
         self,
         build: impl FnOnce(Builder<KeyUsage>) -> V,
     ) -> Self {
-        Self(self.0.nest("key_usage", build))
+        Self(self.0.set("key_usage", build(KeyUsage::builder())))
     }
 
     /// Optional. Describes the X.509 certificate policy object identifiers, per <https://tools.ietf.org/html/rfc5280#section-4.2.1.4>.
@@ -90,7 +92,7 @@ impl PredefinedValuesBuilder {
         self,
         build: impl FnOnce(Builder<PolicyIds>) -> V,
     ) -> Self {
-        Self(self.0.push("policy_ids", build))
+        Self(self.0.push("policy_ids", build(PolicyIds::builder())))
     }
 }
 

@@ -51,7 +51,7 @@ impl PredictRequestResponseLoggingConfigBuilder {
         self,
         build: impl FnOnce(Builder<BigqueryDestination>) -> V,
     ) -> Self {
-        Self(self.0.nest("bigquery_destination", build))
+        Self(self.0.set("bigquery_destination", build(BigqueryDestination::builder())))
     }
 }
 

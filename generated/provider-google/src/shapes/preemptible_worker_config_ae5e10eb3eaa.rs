@@ -47,7 +47,7 @@ impl PreemptibleWorkerConfigBuilder {
         self,
         build: impl FnOnce(Builder<DiskConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("disk_config", build))
+        Self(self.0.set("disk_config", build(DiskConfig::builder())))
     }
 
     /// Instance flexibility Policy allowing a mixture of VM shapes and provisioning models.
@@ -63,7 +63,14 @@ impl PreemptibleWorkerConfigBuilder {
         self,
         build: impl FnOnce(Builder<InstanceFlexibilityPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("instance_flexibility_policy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "instance_flexibility_policy",
+                    build(InstanceFlexibilityPolicy::builder()),
+                ),
+        )
     }
 }
 

@@ -43,7 +43,7 @@ impl PreservedStateBuilder {
         self,
         build: impl FnOnce(Builder<Disk>) -> V,
     ) -> Self {
-        Self(self.0.add("disk", build))
+        Self(self.0.add("disk", build(Disk::builder())))
     }
 
     /// Preserved external IPs defined for this instance. This map is keyed with the name of the
@@ -57,7 +57,7 @@ impl PreservedStateBuilder {
         self,
         build: impl FnOnce(Builder<ExternalIp>) -> V,
     ) -> Self {
-        Self(self.0.add("external_ip", build))
+        Self(self.0.add("external_ip", build(ExternalIp::builder())))
     }
 
     /// Preserved internal IPs defined for this instance. This map is keyed with the name of the
@@ -71,7 +71,7 @@ impl PreservedStateBuilder {
         self,
         build: impl FnOnce(Builder<InternalIp>) -> V,
     ) -> Self {
-        Self(self.0.add("internal_ip", build))
+        Self(self.0.add("internal_ip", build(InternalIp::builder())))
     }
 }
 

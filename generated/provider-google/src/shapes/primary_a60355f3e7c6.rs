@@ -37,7 +37,11 @@ impl<R1> PrimaryBuilder<R1> {
         self,
         build: impl FnOnce(Builder<InternalLoadBalancers>) -> V,
     ) -> PrimaryBuilder<Provided> {
-        PrimaryBuilder(self.0.push("internal_load_balancers", build))
+        PrimaryBuilder(
+            self
+                .0
+                .push("internal_load_balancers", build(InternalLoadBalancers::builder())),
+        )
     }
 }
 

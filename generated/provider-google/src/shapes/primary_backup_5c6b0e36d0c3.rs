@@ -58,7 +58,7 @@ impl<R1, R2> PrimaryBackupBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<BackupGeo>) -> V,
     ) -> PrimaryBackupBuilder<Provided, R2> {
-        PrimaryBackupBuilder(self.0.push("backup_geo", build))
+        PrimaryBackupBuilder(self.0.push("backup_geo", build(BackupGeo::builder())))
     }
 
     /// The list of global primary targets to be health checked.
@@ -76,7 +76,7 @@ impl<R1, R2> PrimaryBackupBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Primary>) -> V,
     ) -> PrimaryBackupBuilder<R1, Provided> {
-        PrimaryBackupBuilder(self.0.nest("primary", build))
+        PrimaryBackupBuilder(self.0.set("primary", build(Primary::builder())))
     }
 }
 

@@ -133,7 +133,7 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<BucketingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("bucketing_config", build))
+        Self(self.0.set("bucketing_config", build(BucketingConfig::builder())))
     }
 
     /// Partially mask a string by replacing a given number of characters with a fixed character.
@@ -153,7 +153,7 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<CharacterMaskConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("character_mask_config", build))
+        Self(self.0.set("character_mask_config", build(CharacterMaskConfig::builder())))
     }
 
     /// Pseudonymization method that generates deterministic encryption for the given input. Outputs
@@ -170,7 +170,14 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<CryptoDeterministicConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("crypto_deterministic_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "crypto_deterministic_config",
+                    build(CryptoDeterministicConfig::builder()),
+                ),
+        )
     }
 
     /// Pseudonymization method that generates surrogates via cryptographic hashing. Uses SHA-256.
@@ -188,7 +195,7 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<CryptoHashConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("crypto_hash_config", build))
+        Self(self.0.set("crypto_hash_config", build(CryptoHashConfig::builder())))
     }
 
     /// Replaces an identifier with a surrogate using Format Preserving Encryption (FPE) with the
@@ -213,7 +220,14 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<CryptoReplaceFfxFpeConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("crypto_replace_ffx_fpe_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "crypto_replace_ffx_fpe_config",
+                    build(CryptoReplaceFfxFpeConfig::builder()),
+                ),
+        )
     }
 
     /// Shifts dates by random number of days, with option to be consistent for the same context.
@@ -227,7 +241,7 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<DateShiftConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("date_shift_config", build))
+        Self(self.0.set("date_shift_config", build(DateShiftConfig::builder())))
     }
 
     /// Buckets values based on fixed size ranges. The Bucketing transformation can provide all of
@@ -257,7 +271,14 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<FixedSizeBucketingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("fixed_size_bucketing_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "fixed_size_bucketing_config",
+                    build(FixedSizeBucketingConfig::builder()),
+                ),
+        )
     }
 
     /// Redact a given value. For example, if used with an InfoTypeTransformation transforming
@@ -272,7 +293,7 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<RedactConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("redact_config", build))
+        Self(self.0.set("redact_config", build(RedactConfig::builder())))
     }
 
     /// Replace each input value with a given value.
@@ -285,7 +306,7 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<ReplaceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("replace_config", build))
+        Self(self.0.set("replace_config", build(ReplaceConfig::builder())))
     }
 
     /// Replace with a value randomly drawn (with replacement) from a dictionary.
@@ -301,7 +322,14 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<ReplaceDictionaryConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("replace_dictionary_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "replace_dictionary_config",
+                    build(ReplaceDictionaryConfig::builder()),
+                ),
+        )
     }
 
     /// Replace each matching finding with the name of the info type.
@@ -317,7 +345,14 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<ReplaceWithInfoTypeConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("replace_with_info_type_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "replace_with_info_type_config",
+                    build(ReplaceWithInfoTypeConfig::builder()),
+                ),
+        )
     }
 
     /// For use with Date, Timestamp, and TimeOfDay, extract or preserve a portion of the value.
@@ -330,7 +365,7 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<TimePartConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("time_part_config", build))
+        Self(self.0.set("time_part_config", build(TimePartConfig::builder())))
     }
 }
 

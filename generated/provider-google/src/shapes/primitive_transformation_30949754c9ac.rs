@@ -128,7 +128,7 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<BucketingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("bucketing_config", build))
+        Self(self.0.set("bucketing_config", build(BucketingConfig::builder())))
     }
 
     /// Partially mask a string by replacing a given number of characters with a fixed character.
@@ -148,7 +148,7 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<CharacterMaskConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("character_mask_config", build))
+        Self(self.0.set("character_mask_config", build(CharacterMaskConfig::builder())))
     }
 
     /// Pseudonymization method that generates deterministic encryption for the given input. Outputs
@@ -165,7 +165,14 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<CryptoDeterministicConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("crypto_deterministic_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "crypto_deterministic_config",
+                    build(CryptoDeterministicConfig::builder()),
+                ),
+        )
     }
 
     /// Pseudonymization method that generates surrogates via cryptographic hashing. Uses SHA-256.
@@ -183,7 +190,7 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<CryptoHashConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("crypto_hash_config", build))
+        Self(self.0.set("crypto_hash_config", build(CryptoHashConfig::builder())))
     }
 
     /// Replaces an identifier with a surrogate using Format Preserving Encryption (FPE) with the
@@ -208,7 +215,14 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<CryptoReplaceFfxFpeConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("crypto_replace_ffx_fpe_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "crypto_replace_ffx_fpe_config",
+                    build(CryptoReplaceFfxFpeConfig::builder()),
+                ),
+        )
     }
 
     /// Shifts dates by random number of days, with option to be consistent for the same context.
@@ -222,7 +236,7 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<DateShiftConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("date_shift_config", build))
+        Self(self.0.set("date_shift_config", build(DateShiftConfig::builder())))
     }
 
     /// Buckets values based on fixed size ranges. The Bucketing transformation can provide all of
@@ -252,7 +266,14 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<FixedSizeBucketingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("fixed_size_bucketing_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "fixed_size_bucketing_config",
+                    build(FixedSizeBucketingConfig::builder()),
+                ),
+        )
     }
 
     /// Redact a given value. For example, if used with an InfoTypeTransformation transforming
@@ -267,7 +288,7 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<RedactConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("redact_config", build))
+        Self(self.0.set("redact_config", build(RedactConfig::builder())))
     }
 
     /// Replace with a specified value.
@@ -280,7 +301,7 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<ReplaceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("replace_config", build))
+        Self(self.0.set("replace_config", build(ReplaceConfig::builder())))
     }
 
     /// Replace with a value randomly drawn (with replacement) from a dictionary.
@@ -296,7 +317,14 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<ReplaceDictionaryConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("replace_dictionary_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "replace_dictionary_config",
+                    build(ReplaceDictionaryConfig::builder()),
+                ),
+        )
     }
 
     /// For use with Date, Timestamp, and TimeOfDay, extract or preserve a portion of the value.
@@ -309,7 +337,7 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<TimePartConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("time_part_config", build))
+        Self(self.0.set("time_part_config", build(TimePartConfig::builder())))
     }
 }
 

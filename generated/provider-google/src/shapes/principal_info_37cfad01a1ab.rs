@@ -37,7 +37,9 @@ impl<R1> PrincipalInfoBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ServiceAccount>) -> V,
     ) -> PrincipalInfoBuilder<Provided> {
-        PrincipalInfoBuilder(self.0.nest("service_account", build))
+        PrincipalInfoBuilder(
+            self.0.set("service_account", build(ServiceAccount::builder())),
+        )
     }
 }
 

@@ -75,7 +75,14 @@ impl PrivateClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<MasterGlobalAccessConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("master_global_access_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "master_global_access_config",
+                    build(MasterGlobalAccessConfig::builder()),
+                ),
+        )
     }
 }
 

@@ -48,7 +48,14 @@ impl<R1> PrivateRegistryAccessConfigBuilder<R1> {
     pub fn certificate_authority_domain_config_with<
         V: IntoValue<CertificateAuthorityDomainConfig>,
     >(self, build: impl FnOnce(Builder<CertificateAuthorityDomainConfig>) -> V) -> Self {
-        Self(self.0.push("certificate_authority_domain_config", build))
+        Self(
+            self
+                .0
+                .push(
+                    "certificate_authority_domain_config",
+                    build(CertificateAuthorityDomainConfig::builder()),
+                ),
+        )
     }
 }
 

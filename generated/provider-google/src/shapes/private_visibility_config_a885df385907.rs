@@ -38,7 +38,7 @@ impl PrivateVisibilityConfigBuilder {
         self,
         build: impl FnOnce(Builder<GkeClusters>) -> V,
     ) -> Self {
-        Self(self.0.push("gke_clusters", build))
+        Self(self.0.push("gke_clusters", build(GkeClusters::builder())))
     }
 
     /// The list of VPC networks that can see this zone. Until the provider updates to use the
@@ -58,7 +58,7 @@ impl PrivateVisibilityConfigBuilder {
         self,
         build: impl FnOnce(Builder<Networks>) -> V,
     ) -> Self {
-        Self(self.0.add("networks", build))
+        Self(self.0.add("networks", build(Networks::builder())))
     }
 }
 

@@ -28,7 +28,7 @@ impl PropertiesBuilder {
         self,
         build: impl FnOnce(Builder<Property>) -> V,
     ) -> Self {
-        Self(self.0.push("property", build))
+        Self(self.0.push("property", build(Property::builder())))
     }
 }
 

@@ -240,7 +240,7 @@ impl<R1, R2> PropertiesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CustomerContacts>) -> V,
     ) -> Self {
-        Self(self.0.push("customer_contacts", build))
+        Self(self.0.push("customer_contacts", build(CustomerContacts::builder())))
     }
 }
 

@@ -75,7 +75,7 @@ impl<R1> PropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CustomerContacts>) -> V,
     ) -> Self {
-        Self(self.0.push("customer_contacts", build))
+        Self(self.0.push("customer_contacts", build(CustomerContacts::builder())))
     }
 
     /// Maintenance window as defined by Oracle.
@@ -92,7 +92,7 @@ impl<R1> PropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MaintenanceWindow>) -> V,
     ) -> Self {
-        Self(self.0.nest("maintenance_window", build))
+        Self(self.0.set("maintenance_window", build(MaintenanceWindow::builder())))
     }
 }
 

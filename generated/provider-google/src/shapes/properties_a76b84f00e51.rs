@@ -45,7 +45,7 @@ impl<R1> PropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ValueExpression>) -> V,
     ) -> Self {
-        Self(self.0.nest("value_expression", build))
+        Self(self.0.set("value_expression", build(ValueExpression::builder())))
     }
 }
 

@@ -39,7 +39,7 @@ impl PropertiesBuilder {
         self,
         build: impl FnOnce(Builder<ValueExpression>) -> V,
     ) -> Self {
-        Self(self.0.nest("value_expression", build))
+        Self(self.0.set("value_expression", build(ValueExpression::builder())))
     }
 }
 

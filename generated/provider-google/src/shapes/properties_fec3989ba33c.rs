@@ -171,7 +171,14 @@ impl<R1, R2> PropertiesBuilder<R1, R2> {
     pub fn diagnostics_data_collection_options_with<
         V: IntoValue<DiagnosticsDataCollectionOptions>,
     >(self, build: impl FnOnce(Builder<DiagnosticsDataCollectionOptions>) -> V) -> Self {
-        Self(self.0.nest("diagnostics_data_collection_options", build))
+        Self(
+            self
+                .0
+                .set(
+                    "diagnostics_data_collection_options",
+                    build(DiagnosticsDataCollectionOptions::builder()),
+                ),
+        )
     }
 
     /// Represents a time zone from the
@@ -185,7 +192,7 @@ impl<R1, R2> PropertiesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<TimeZone>) -> V,
     ) -> Self {
-        Self(self.0.nest("time_zone", build))
+        Self(self.0.set("time_zone", build(TimeZone::builder())))
     }
 }
 

@@ -138,7 +138,7 @@ impl<R1> PropertyDefinitionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DateTimeTypeOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("date_time_type_options", build))
+        Self(self.0.set("date_time_type_options", build(DateTimeTypeOptions::builder())))
     }
 
     /// Enum/categorical property.
@@ -151,7 +151,7 @@ impl<R1> PropertyDefinitionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<EnumTypeOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("enum_type_options", build))
+        Self(self.0.set("enum_type_options", build(EnumTypeOptions::builder())))
     }
 
     /// Float property.
@@ -164,7 +164,7 @@ impl<R1> PropertyDefinitionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<FloatTypeOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("float_type_options", build))
+        Self(self.0.set("float_type_options", build(FloatTypeOptions::builder())))
     }
 
     /// Integer property.
@@ -180,7 +180,7 @@ impl<R1> PropertyDefinitionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<IntegerTypeOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("integer_type_options", build))
+        Self(self.0.set("integer_type_options", build(IntegerTypeOptions::builder())))
     }
 
     /// Map property.
@@ -193,7 +193,7 @@ impl<R1> PropertyDefinitionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MapTypeOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("map_type_options", build))
+        Self(self.0.set("map_type_options", build(MapTypeOptions::builder())))
     }
 
     /// Nested structured data property.
@@ -209,7 +209,7 @@ impl<R1> PropertyDefinitionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PropertyTypeOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("property_type_options", build))
+        Self(self.0.set("property_type_options", build(PropertyTypeOptions::builder())))
     }
 
     /// The schema source information.
@@ -222,7 +222,7 @@ impl<R1> PropertyDefinitionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SchemaSources>) -> V,
     ) -> Self {
-        Self(self.0.push("schema_sources", build))
+        Self(self.0.push("schema_sources", build(SchemaSources::builder())))
     }
 
     /// Text/string property.
@@ -235,7 +235,7 @@ impl<R1> PropertyDefinitionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TextTypeOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("text_type_options", build))
+        Self(self.0.set("text_type_options", build(TextTypeOptions::builder())))
     }
 
     /// Timestamp property. Not supported by CMEK compliant deployment.
@@ -251,7 +251,9 @@ impl<R1> PropertyDefinitionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TimestampTypeOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("timestamp_type_options", build))
+        Self(
+            self.0.set("timestamp_type_options", build(TimestampTypeOptions::builder())),
+        )
     }
 }
 

@@ -133,7 +133,7 @@ impl<R1> PropertyDefinitionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DateTimeTypeOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("date_time_type_options", build))
+        Self(self.0.set("date_time_type_options", build(DateTimeTypeOptions::builder())))
     }
 
     /// Enum/categorical property.
@@ -146,7 +146,7 @@ impl<R1> PropertyDefinitionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<EnumTypeOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("enum_type_options", build))
+        Self(self.0.set("enum_type_options", build(EnumTypeOptions::builder())))
     }
 
     /// Float property.
@@ -159,7 +159,7 @@ impl<R1> PropertyDefinitionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<FloatTypeOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("float_type_options", build))
+        Self(self.0.set("float_type_options", build(FloatTypeOptions::builder())))
     }
 
     /// Integer property.
@@ -175,7 +175,7 @@ impl<R1> PropertyDefinitionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<IntegerTypeOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("integer_type_options", build))
+        Self(self.0.set("integer_type_options", build(IntegerTypeOptions::builder())))
     }
 
     /// Map property.
@@ -188,7 +188,7 @@ impl<R1> PropertyDefinitionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MapTypeOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("map_type_options", build))
+        Self(self.0.set("map_type_options", build(MapTypeOptions::builder())))
     }
 
     /// The schema source information.
@@ -201,7 +201,7 @@ impl<R1> PropertyDefinitionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SchemaSources>) -> V,
     ) -> Self {
-        Self(self.0.push("schema_sources", build))
+        Self(self.0.push("schema_sources", build(SchemaSources::builder())))
     }
 
     /// Text property.
@@ -214,7 +214,7 @@ impl<R1> PropertyDefinitionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TextTypeOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("text_type_options", build))
+        Self(self.0.set("text_type_options", build(TextTypeOptions::builder())))
     }
 
     /// Timestamp property. Not supported by CMEK compliant deployment.
@@ -230,7 +230,9 @@ impl<R1> PropertyDefinitionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TimestampTypeOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("timestamp_type_options", build))
+        Self(
+            self.0.set("timestamp_type_options", build(TimestampTypeOptions::builder())),
+        )
     }
 }
 

@@ -37,7 +37,9 @@ impl<R1> PropertyTypeOptionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PropertyDefinitions>) -> V,
     ) -> PropertyTypeOptionsBuilder<Provided> {
-        PropertyTypeOptionsBuilder(self.0.push("property_definitions", build))
+        PropertyTypeOptionsBuilder(
+            self.0.push("property_definitions", build(PropertyDefinitions::builder())),
+        )
     }
 }
 

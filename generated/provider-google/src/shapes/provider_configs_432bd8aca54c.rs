@@ -40,7 +40,7 @@ impl ProviderConfigsBuilder {
         self,
         build: impl FnOnce(Builder<TotpProviderConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("totp_provider_config", build))
+        Self(self.0.set("totp_provider_config", build(TotpProviderConfig::builder())))
     }
 }
 

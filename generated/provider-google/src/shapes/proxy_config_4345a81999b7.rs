@@ -30,7 +30,7 @@ impl ProxyConfigBuilder {
         self,
         build: impl FnOnce(Builder<KubernetesSecret>) -> V,
     ) -> Self {
-        Self(self.0.nest("kubernetes_secret", build))
+        Self(self.0.set("kubernetes_secret", build(KubernetesSecret::builder())))
     }
 }
 

@@ -60,7 +60,7 @@ impl PscConfigBuilder {
         self,
         build: impl FnOnce(Builder<PscAutoConnections>) -> V,
     ) -> Self {
-        Self(self.0.push("psc_auto_connections", build))
+        Self(self.0.push("psc_auto_connections", build(PscAutoConnections::builder())))
     }
 }
 

@@ -40,7 +40,7 @@ impl PscConfigBuilder {
         self,
         build: impl FnOnce(Builder<ServiceAttachments>) -> V,
     ) -> Self {
-        Self(self.0.push("service_attachments", build))
+        Self(self.0.push("service_attachments", build(ServiceAttachments::builder())))
     }
 }
 

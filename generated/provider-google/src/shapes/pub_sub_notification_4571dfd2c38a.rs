@@ -53,7 +53,7 @@ impl PubSubNotificationBuilder {
         self,
         build: impl FnOnce(Builder<PubsubCondition>) -> V,
     ) -> Self {
-        Self(self.0.nest("pubsub_condition", build))
+        Self(self.0.set("pubsub_condition", build(PubsubCondition::builder())))
     }
 }
 

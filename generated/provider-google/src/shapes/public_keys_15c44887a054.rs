@@ -87,7 +87,7 @@ impl PublicKeysBuilder {
         self,
         build: impl FnOnce(Builder<PkixPublicKey>) -> V,
     ) -> Self {
-        Self(self.0.nest("pkix_public_key", build))
+        Self(self.0.set("pkix_public_key", build(PkixPublicKey::builder())))
     }
 }
 

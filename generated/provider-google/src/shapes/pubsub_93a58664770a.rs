@@ -52,7 +52,7 @@ impl<R1> PubsubBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Filter>) -> V,
     ) -> Self {
-        Self(self.0.nest("filter", build))
+        Self(self.0.set("filter", build(Filter::builder())))
     }
 }
 

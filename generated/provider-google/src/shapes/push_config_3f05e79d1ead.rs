@@ -103,7 +103,7 @@ impl<R1> PushConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NoWrapper>) -> V,
     ) -> Self {
-        Self(self.0.nest("no_wrapper", build))
+        Self(self.0.set("no_wrapper", build(NoWrapper::builder())))
     }
 
     /// If specified, Pub/Sub will generate and attach an OIDC JWT token as
@@ -117,7 +117,7 @@ impl<R1> PushConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<OidcToken>) -> V,
     ) -> Self {
-        Self(self.0.nest("oidc_token", build))
+        Self(self.0.set("oidc_token", build(OidcToken::builder())))
     }
 }
 

@@ -100,7 +100,7 @@ impl<R1> PysparkConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<LoggingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("logging_config", build))
+        Self(self.0.set("logging_config", build(LoggingConfig::builder())))
     }
 }
 

@@ -233,7 +233,7 @@ impl<R1> QueryBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DefaultDataset>) -> V,
     ) -> Self {
-        Self(self.0.nest("default_dataset", build))
+        Self(self.0.set("default_dataset", build(DefaultDataset::builder())))
     }
 
     /// Custom encryption configuration (e.g., Cloud KMS keys)
@@ -251,7 +251,14 @@ impl<R1> QueryBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DestinationEncryptionConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("destination_encryption_configuration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "destination_encryption_configuration",
+                    build(DestinationEncryptionConfiguration::builder()),
+                ),
+        )
     }
 
     /// Describes the table where the query results should be stored.
@@ -267,7 +274,7 @@ impl<R1> QueryBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DestinationTable>) -> V,
     ) -> Self {
-        Self(self.0.nest("destination_table", build))
+        Self(self.0.set("destination_table", build(DestinationTable::builder())))
     }
 
     /// Options controlling the execution of scripts.
@@ -280,7 +287,7 @@ impl<R1> QueryBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ScriptOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("script_options", build))
+        Self(self.0.set("script_options", build(ScriptOptions::builder())))
     }
 
     /// Describes user-defined function resources used in the query.
@@ -295,7 +302,14 @@ impl<R1> QueryBuilder<R1> {
     pub fn user_defined_function_resources_with<
         V: IntoValue<UserDefinedFunctionResources>,
     >(self, build: impl FnOnce(Builder<UserDefinedFunctionResources>) -> V) -> Self {
-        Self(self.0.push("user_defined_function_resources", build))
+        Self(
+            self
+                .0
+                .push(
+                    "user_defined_function_resources",
+                    build(UserDefinedFunctionResources::builder()),
+                ),
+        )
     }
 }
 

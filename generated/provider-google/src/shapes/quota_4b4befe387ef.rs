@@ -35,7 +35,7 @@ impl QuotaBuilder {
         self,
         build: impl FnOnce(Builder<SignUpQuotaConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("sign_up_quota_config", build))
+        Self(self.0.set("sign_up_quota_config", build(SignUpQuotaConfig::builder())))
     }
 }
 

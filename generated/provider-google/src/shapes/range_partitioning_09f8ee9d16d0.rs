@@ -49,7 +49,7 @@ impl<R1, R2> RangePartitioningBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Range>) -> V,
     ) -> RangePartitioningBuilder<R1, Provided> {
-        RangePartitioningBuilder(self.0.nest("range", build))
+        RangePartitioningBuilder(self.0.set("range", build(Range::builder())))
     }
 }
 

@@ -147,7 +147,7 @@ impl RateLimitOptionsBuilder {
         self,
         build: impl FnOnce(Builder<BanThreshold>) -> V,
     ) -> Self {
-        Self(self.0.nest("ban_threshold", build))
+        Self(self.0.set("ban_threshold", build(BanThreshold::builder())))
     }
 
     /// If specified, any combination of values of enforceOnKeyType/enforceOnKeyName is treated as
@@ -166,7 +166,9 @@ impl RateLimitOptionsBuilder {
         self,
         build: impl FnOnce(Builder<EnforceOnKeyConfigs>) -> V,
     ) -> Self {
-        Self(self.0.push("enforce_on_key_configs", build))
+        Self(
+            self.0.push("enforce_on_key_configs", build(EnforceOnKeyConfigs::builder())),
+        )
     }
 
     /// Parameters defining the redirect action that is used as the exceed action. Cannot be
@@ -184,7 +186,11 @@ impl RateLimitOptionsBuilder {
         self,
         build: impl FnOnce(Builder<ExceedRedirectOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("exceed_redirect_options", build))
+        Self(
+            self
+                .0
+                .set("exceed_redirect_options", build(ExceedRedirectOptions::builder())),
+        )
     }
 
     /// Threshold at which to begin ratelimiting.
@@ -200,7 +206,7 @@ impl RateLimitOptionsBuilder {
         self,
         build: impl FnOnce(Builder<RateLimitThreshold>) -> V,
     ) -> Self {
-        Self(self.0.nest("rate_limit_threshold", build))
+        Self(self.0.set("rate_limit_threshold", build(RateLimitThreshold::builder())))
     }
 }
 

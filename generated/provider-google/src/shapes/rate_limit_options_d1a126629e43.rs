@@ -110,7 +110,7 @@ impl<R1, R2, R3> RateLimitOptionsBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<BanThreshold>) -> V,
     ) -> Self {
-        Self(self.0.nest("ban_threshold", build))
+        Self(self.0.set("ban_threshold", build(BanThreshold::builder())))
     }
 
     /// Parameters defining the redirect action that is used as the exceed action. Cannot be
@@ -127,7 +127,11 @@ impl<R1, R2, R3> RateLimitOptionsBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ExceedRedirectOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("exceed_redirect_options", build))
+        Self(
+            self
+                .0
+                .set("exceed_redirect_options", build(ExceedRedirectOptions::builder())),
+        )
     }
 
     /// Threshold at which to begin ratelimiting.
@@ -145,7 +149,9 @@ impl<R1, R2, R3> RateLimitOptionsBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<RateLimitThreshold>) -> V,
     ) -> RateLimitOptionsBuilder<R1, R2, Provided> {
-        RateLimitOptionsBuilder(self.0.nest("rate_limit_threshold", build))
+        RateLimitOptionsBuilder(
+            self.0.set("rate_limit_threshold", build(RateLimitThreshold::builder())),
+        )
     }
 }
 

@@ -66,7 +66,9 @@ impl<R1, R2> ReconciliationPipelineJobBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<MergeConfig>) -> V,
     ) -> ReconciliationPipelineJobBuilder<R1, Provided> {
-        ReconciliationPipelineJobBuilder(self.0.nest("merge_config", build))
+        ReconciliationPipelineJobBuilder(
+            self.0.set("merge_config", build(MergeConfig::builder())),
+        )
     }
 }
 

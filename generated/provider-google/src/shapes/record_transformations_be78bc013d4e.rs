@@ -39,7 +39,9 @@ impl RecordTransformationsBuilder {
         self,
         build: impl FnOnce(Builder<FieldTransformations>) -> V,
     ) -> Self {
-        Self(self.0.push("field_transformations", build))
+        Self(
+            self.0.push("field_transformations", build(FieldTransformations::builder())),
+        )
     }
 
     /// Configuration defining which records get suppressed entirely. Records that match any
@@ -56,7 +58,7 @@ impl RecordTransformationsBuilder {
         self,
         build: impl FnOnce(Builder<RecordSuppressions>) -> V,
     ) -> Self {
-        Self(self.0.push("record_suppressions", build))
+        Self(self.0.push("record_suppressions", build(RecordSuppressions::builder())))
     }
 }
 

@@ -33,7 +33,14 @@ impl RecoveryConfigBuilder {
         self,
         build: impl FnOnce(Builder<ScheduledSnapshotsConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("scheduled_snapshots_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "scheduled_snapshots_config",
+                    build(ScheduledSnapshotsConfig::builder()),
+                ),
+        )
     }
 }
 

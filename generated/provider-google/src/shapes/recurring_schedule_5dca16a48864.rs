@@ -62,7 +62,7 @@ impl<R1, R2> RecurringScheduleBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Monthly>) -> V,
     ) -> Self {
-        Self(self.0.nest("monthly", build))
+        Self(self.0.set("monthly", build(Monthly::builder())))
     }
 
     /// Time of the day to run a recurring deployment.
@@ -80,7 +80,7 @@ impl<R1, R2> RecurringScheduleBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<TimeOfDay>) -> V,
     ) -> RecurringScheduleBuilder<Provided, R2> {
-        RecurringScheduleBuilder(self.0.nest("time_of_day", build))
+        RecurringScheduleBuilder(self.0.set("time_of_day", build(TimeOfDay::builder())))
     }
 
     /// Defines the time zone that timeOfDay is relative to. The rules for daylight saving time are
@@ -99,7 +99,7 @@ impl<R1, R2> RecurringScheduleBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<TimeZone>) -> V,
     ) -> RecurringScheduleBuilder<R1, Provided> {
-        RecurringScheduleBuilder(self.0.nest("time_zone", build))
+        RecurringScheduleBuilder(self.0.set("time_zone", build(TimeZone::builder())))
     }
 
     /// Schedule with weekly executions.
@@ -112,7 +112,7 @@ impl<R1, R2> RecurringScheduleBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Weekly>) -> V,
     ) -> Self {
-        Self(self.0.nest("weekly", build))
+        Self(self.0.set("weekly", build(Weekly::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl RegistrationDestinationConfigBuilder {
         self,
         build: impl FnOnce(Builder<Destination>) -> V,
     ) -> Self {
-        Self(self.0.push("destination", build))
+        Self(self.0.push("destination", build(Destination::builder())))
     }
 }
 

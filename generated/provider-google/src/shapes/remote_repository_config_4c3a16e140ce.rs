@@ -81,7 +81,7 @@ impl RemoteRepositoryConfigBuilder {
         self,
         build: impl FnOnce(Builder<AptRepository>) -> V,
     ) -> Self {
-        Self(self.0.nest("apt_repository", build))
+        Self(self.0.set("apt_repository", build(AptRepository::builder())))
     }
 
     /// Specific settings for an Artifact Registory remote repository.
@@ -94,7 +94,7 @@ impl RemoteRepositoryConfigBuilder {
         self,
         build: impl FnOnce(Builder<CommonRepository>) -> V,
     ) -> Self {
-        Self(self.0.nest("common_repository", build))
+        Self(self.0.set("common_repository", build(CommonRepository::builder())))
     }
 
     /// Specific settings for a Docker remote repository.
@@ -107,7 +107,7 @@ impl RemoteRepositoryConfigBuilder {
         self,
         build: impl FnOnce(Builder<DockerRepository>) -> V,
     ) -> Self {
-        Self(self.0.nest("docker_repository", build))
+        Self(self.0.set("docker_repository", build(DockerRepository::builder())))
     }
 
     /// Specific settings for a Maven remote repository.
@@ -120,7 +120,7 @@ impl RemoteRepositoryConfigBuilder {
         self,
         build: impl FnOnce(Builder<MavenRepository>) -> V,
     ) -> Self {
-        Self(self.0.nest("maven_repository", build))
+        Self(self.0.set("maven_repository", build(MavenRepository::builder())))
     }
 
     /// Specific settings for an Npm remote repository.
@@ -133,7 +133,7 @@ impl RemoteRepositoryConfigBuilder {
         self,
         build: impl FnOnce(Builder<NpmRepository>) -> V,
     ) -> Self {
-        Self(self.0.nest("npm_repository", build))
+        Self(self.0.set("npm_repository", build(NpmRepository::builder())))
     }
 
     /// Specific settings for a Python remote repository.
@@ -146,7 +146,7 @@ impl RemoteRepositoryConfigBuilder {
         self,
         build: impl FnOnce(Builder<PythonRepository>) -> V,
     ) -> Self {
-        Self(self.0.nest("python_repository", build))
+        Self(self.0.set("python_repository", build(PythonRepository::builder())))
     }
 
     /// The credentials used to access the remote repository.
@@ -162,7 +162,7 @@ impl RemoteRepositoryConfigBuilder {
         self,
         build: impl FnOnce(Builder<UpstreamCredentials>) -> V,
     ) -> Self {
-        Self(self.0.nest("upstream_credentials", build))
+        Self(self.0.set("upstream_credentials", build(UpstreamCredentials::builder())))
     }
 
     /// Specific settings for an Yum remote repository.
@@ -175,7 +175,7 @@ impl RemoteRepositoryConfigBuilder {
         self,
         build: impl FnOnce(Builder<YumRepository>) -> V,
     ) -> Self {
-        Self(self.0.nest("yum_repository", build))
+        Self(self.0.set("yum_repository", build(YumRepository::builder())))
     }
 }
 

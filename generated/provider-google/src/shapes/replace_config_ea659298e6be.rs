@@ -39,7 +39,7 @@ impl<R1> ReplaceConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NewValue>) -> V,
     ) -> ReplaceConfigBuilder<Provided> {
-        ReplaceConfigBuilder(self.0.nest("new_value", build))
+        ReplaceConfigBuilder(self.0.set("new_value", build(NewValue::builder())))
     }
 }
 

@@ -37,7 +37,9 @@ impl<R1> ReplaceDictionaryConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<WordList>) -> V,
     ) -> ReplaceDictionaryConfigBuilder<Provided> {
-        ReplaceDictionaryConfigBuilder(self.0.nest("word_list", build))
+        ReplaceDictionaryConfigBuilder(
+            self.0.set("word_list", build(WordList::builder())),
+        )
     }
 }
 

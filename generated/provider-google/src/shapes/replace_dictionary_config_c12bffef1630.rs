@@ -30,7 +30,7 @@ impl ReplaceDictionaryConfigBuilder {
         self,
         build: impl FnOnce(Builder<WordList>) -> V,
     ) -> Self {
-        Self(self.0.nest("word_list", build))
+        Self(self.0.set("word_list", build(WordList::builder())))
     }
 }
 

@@ -44,7 +44,14 @@ impl<R1> ReplicasBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CustomerManagedEncryption>) -> V,
     ) -> Self {
-        Self(self.0.nest("customer_managed_encryption", build))
+        Self(
+            self
+                .0
+                .set(
+                    "customer_managed_encryption",
+                    build(CustomerManagedEncryption::builder()),
+                ),
+        )
     }
 }
 

@@ -31,7 +31,7 @@ impl ReplicationBuilder {
         self,
         build: impl FnOnce(Builder<Auto>) -> V,
     ) -> Self {
-        Self(self.0.nest("auto", build))
+        Self(self.0.set("auto", build(Auto::builder())))
     }
 
     /// The Secret will be replicated to the regions specified by the user.
@@ -44,7 +44,7 @@ impl ReplicationBuilder {
         self,
         build: impl FnOnce(Builder<UserManaged>) -> V,
     ) -> Self {
-        Self(self.0.nest("user_managed", build))
+        Self(self.0.set("user_managed", build(UserManaged::builder())))
     }
 }
 

@@ -37,7 +37,7 @@ impl RepositoryBuilder {
         self,
         build: impl FnOnce(Builder<Apt>) -> V,
     ) -> Self {
-        Self(self.0.nest("apt", build))
+        Self(self.0.set("apt", build(Apt::builder())))
     }
 
     /// A Goo Repository.
@@ -50,7 +50,7 @@ impl RepositoryBuilder {
         self,
         build: impl FnOnce(Builder<Goo>) -> V,
     ) -> Self {
-        Self(self.0.nest("goo", build))
+        Self(self.0.set("goo", build(Goo::builder())))
     }
 
     /// A Yum Repository.
@@ -63,7 +63,7 @@ impl RepositoryBuilder {
         self,
         build: impl FnOnce(Builder<Yum>) -> V,
     ) -> Self {
-        Self(self.0.nest("yum", build))
+        Self(self.0.set("yum", build(Yum::builder())))
     }
 
     /// A Zypper Repository.
@@ -76,7 +76,7 @@ impl RepositoryBuilder {
         self,
         build: impl FnOnce(Builder<Zypper>) -> V,
     ) -> Self {
-        Self(self.0.nest("zypper", build))
+        Self(self.0.set("zypper", build(Zypper::builder())))
     }
 }
 

@@ -38,7 +38,7 @@ impl RepositoryEventConfigBuilder {
         self,
         build: impl FnOnce(Builder<PullRequest>) -> V,
     ) -> Self {
-        Self(self.0.nest("pull_request", build))
+        Self(self.0.set("pull_request", build(PullRequest::builder())))
     }
 
     /// Contains filter properties for matching git pushes.
@@ -51,7 +51,7 @@ impl RepositoryEventConfigBuilder {
         self,
         build: impl FnOnce(Builder<Push>) -> V,
     ) -> Self {
-        Self(self.0.nest("push", build))
+        Self(self.0.set("push", build(Push::builder())))
     }
 }
 

@@ -31,7 +31,7 @@ impl RequesterJustificationConfigBuilder {
         self,
         build: impl FnOnce(Builder<NotMandatory>) -> V,
     ) -> Self {
-        Self(self.0.nest("not_mandatory", build))
+        Self(self.0.set("not_mandatory", build(NotMandatory::builder())))
     }
 
     /// The requester has to provide a justification in the form of free flowing text.
@@ -44,7 +44,7 @@ impl RequesterJustificationConfigBuilder {
         self,
         build: impl FnOnce(Builder<Unstructured>) -> V,
     ) -> Self {
-        Self(self.0.nest("unstructured", build))
+        Self(self.0.set("unstructured", build(Unstructured::builder())))
     }
 }
 

@@ -47,7 +47,7 @@ impl<R1> ReservationAffinityBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SpecificReservation>) -> V,
     ) -> Self {
-        Self(self.0.nest("specific_reservation", build))
+        Self(self.0.set("specific_reservation", build(SpecificReservation::builder())))
     }
 }
 

@@ -68,7 +68,7 @@ impl ResourceFilterBuilder {
         self,
         build: impl FnOnce(Builder<GroupKinds>) -> V,
     ) -> Self {
-        Self(self.0.push("group_kinds", build))
+        Self(self.0.push("group_kinds", build(GroupKinds::builder())))
     }
 }
 

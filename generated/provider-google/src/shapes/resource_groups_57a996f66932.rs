@@ -53,7 +53,7 @@ impl<R1> ResourceGroupsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<InventoryFilters>) -> V,
     ) -> Self {
-        Self(self.0.push("inventory_filters", build))
+        Self(self.0.push("inventory_filters", build(InventoryFilters::builder())))
     }
 
     /// List of resources configured for this resource group. The resources are executed in the
@@ -72,7 +72,7 @@ impl<R1> ResourceGroupsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Resources>) -> V,
     ) -> ResourceGroupsBuilder<Provided> {
-        ResourceGroupsBuilder(self.0.push("resources", build))
+        ResourceGroupsBuilder(self.0.push("resources", build(Resources::builder())))
     }
 }
 

@@ -62,7 +62,9 @@ impl<R1> ResourceUsageExportConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<BigqueryDestination>) -> V,
     ) -> ResourceUsageExportConfigBuilder<Provided> {
-        ResourceUsageExportConfigBuilder(self.0.nest("bigquery_destination", build))
+        ResourceUsageExportConfigBuilder(
+            self.0.set("bigquery_destination", build(BigqueryDestination::builder())),
+        )
     }
 }
 

@@ -51,7 +51,7 @@ impl ResourcesBuilder {
         self,
         build: impl FnOnce(Builder<Volumes>) -> V,
     ) -> Self {
-        Self(self.0.push("volumes", build))
+        Self(self.0.push("volumes", build(Volumes::builder())))
     }
 }
 

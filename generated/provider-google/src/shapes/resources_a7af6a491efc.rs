@@ -58,7 +58,7 @@ impl<R1> ResourcesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Exec>) -> V,
     ) -> Self {
-        Self(self.0.nest("exec", build))
+        Self(self.0.set("exec", build(Exec::builder())))
     }
 
     /// File resource
@@ -71,7 +71,7 @@ impl<R1> ResourcesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<File>) -> V,
     ) -> Self {
-        Self(self.0.nest("file", build))
+        Self(self.0.set("file", build(File::builder())))
     }
 
     /// Package resource
@@ -84,7 +84,7 @@ impl<R1> ResourcesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Pkg>) -> V,
     ) -> Self {
-        Self(self.0.nest("pkg", build))
+        Self(self.0.set("pkg", build(Pkg::builder())))
     }
 
     /// Package repository resource
@@ -97,7 +97,7 @@ impl<R1> ResourcesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Repository>) -> V,
     ) -> Self {
-        Self(self.0.nest("repository", build))
+        Self(self.0.set("repository", build(Repository::builder())))
     }
 }
 

@@ -147,7 +147,14 @@ impl RestoreConfigBuilder {
     pub fn cluster_resource_restore_scope_with<
         V: IntoValue<ClusterResourceRestoreScope>,
     >(self, build: impl FnOnce(Builder<ClusterResourceRestoreScope>) -> V) -> Self {
-        Self(self.0.nest("cluster_resource_restore_scope", build))
+        Self(
+            self
+                .0
+                .set(
+                    "cluster_resource_restore_scope",
+                    build(ClusterResourceRestoreScope::builder()),
+                ),
+        )
     }
 
     /// A list of selected namespaces excluded from restoration.
@@ -164,7 +171,7 @@ impl RestoreConfigBuilder {
         self,
         build: impl FnOnce(Builder<ExcludedNamespaces>) -> V,
     ) -> Self {
-        Self(self.0.nest("excluded_namespaces", build))
+        Self(self.0.set("excluded_namespaces", build(ExcludedNamespaces::builder())))
     }
 
     /// It contains custom ordering to use on a Restore.
@@ -177,7 +184,7 @@ impl RestoreConfigBuilder {
         self,
         build: impl FnOnce(Builder<RestoreOrder>) -> V,
     ) -> Self {
-        Self(self.0.nest("restore_order", build))
+        Self(self.0.set("restore_order", build(RestoreOrder::builder())))
     }
 
     /// A list of selected ProtectedApplications to restore.
@@ -195,7 +202,7 @@ impl RestoreConfigBuilder {
         self,
         build: impl FnOnce(Builder<SelectedApplications>) -> V,
     ) -> Self {
-        Self(self.0.nest("selected_applications", build))
+        Self(self.0.set("selected_applications", build(SelectedApplications::builder())))
     }
 
     /// A list of selected namespaces to restore from the Backup.
@@ -212,7 +219,7 @@ impl RestoreConfigBuilder {
         self,
         build: impl FnOnce(Builder<SelectedNamespaces>) -> V,
     ) -> Self {
-        Self(self.0.nest("selected_namespaces", build))
+        Self(self.0.set("selected_namespaces", build(SelectedNamespaces::builder())))
     }
 
     /// A list of transformation rules to be applied against Kubernetes
@@ -232,7 +239,7 @@ impl RestoreConfigBuilder {
         self,
         build: impl FnOnce(Builder<TransformationRules>) -> V,
     ) -> Self {
-        Self(self.0.push("transformation_rules", build))
+        Self(self.0.push("transformation_rules", build(TransformationRules::builder())))
     }
 
     /// A table that binds volumes by their scope to a restore policy. Bindings
@@ -249,7 +256,14 @@ impl RestoreConfigBuilder {
     pub fn volume_data_restore_policy_bindings_with<
         V: IntoValue<VolumeDataRestorePolicyBindings>,
     >(self, build: impl FnOnce(Builder<VolumeDataRestorePolicyBindings>) -> V) -> Self {
-        Self(self.0.push("volume_data_restore_policy_bindings", build))
+        Self(
+            self
+                .0
+                .push(
+                    "volume_data_restore_policy_bindings",
+                    build(VolumeDataRestorePolicyBindings::builder()),
+                ),
+        )
     }
 }
 

@@ -41,7 +41,11 @@ impl<R1> RestoreOrderBuilder<R1> {
         self,
         build: impl FnOnce(Builder<GroupKindDependencies>) -> V,
     ) -> RestoreOrderBuilder<Provided> {
-        RestoreOrderBuilder(self.0.push("group_kind_dependencies", build))
+        RestoreOrderBuilder(
+            self
+                .0
+                .push("group_kind_dependencies", build(GroupKindDependencies::builder())),
+        )
     }
 }
 

@@ -53,7 +53,14 @@ impl RestrictionsBuilder {
         self,
         build: impl FnOnce(Builder<AndroidKeyRestrictions>) -> V,
     ) -> Self {
-        Self(self.0.nest("android_key_restrictions", build))
+        Self(
+            self
+                .0
+                .set(
+                    "android_key_restrictions",
+                    build(AndroidKeyRestrictions::builder()),
+                ),
+        )
     }
 
     /// A restriction for a specific service and optionally one or more specific methods. Requests
@@ -68,7 +75,7 @@ impl RestrictionsBuilder {
         self,
         build: impl FnOnce(Builder<ApiTargets>) -> V,
     ) -> Self {
-        Self(self.0.push("api_targets", build))
+        Self(self.0.push("api_targets", build(ApiTargets::builder())))
     }
 
     /// The HTTP referrers (websites) that are allowed to use the key.
@@ -84,7 +91,14 @@ impl RestrictionsBuilder {
         self,
         build: impl FnOnce(Builder<BrowserKeyRestrictions>) -> V,
     ) -> Self {
-        Self(self.0.nest("browser_key_restrictions", build))
+        Self(
+            self
+                .0
+                .set(
+                    "browser_key_restrictions",
+                    build(BrowserKeyRestrictions::builder()),
+                ),
+        )
     }
 
     /// The iOS apps that are allowed to use the key.
@@ -100,7 +114,7 @@ impl RestrictionsBuilder {
         self,
         build: impl FnOnce(Builder<IosKeyRestrictions>) -> V,
     ) -> Self {
-        Self(self.0.nest("ios_key_restrictions", build))
+        Self(self.0.set("ios_key_restrictions", build(IosKeyRestrictions::builder())))
     }
 
     /// The IP addresses of callers that are allowed to use the key.
@@ -116,7 +130,11 @@ impl RestrictionsBuilder {
         self,
         build: impl FnOnce(Builder<ServerKeyRestrictions>) -> V,
     ) -> Self {
-        Self(self.0.nest("server_key_restrictions", build))
+        Self(
+            self
+                .0
+                .set("server_key_restrictions", build(ServerKeyRestrictions::builder())),
+        )
     }
 }
 

@@ -99,7 +99,7 @@ impl<R1> RetryPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PerTryTimeout>) -> V,
     ) -> Self {
-        Self(self.0.nest("per_try_timeout", build))
+        Self(self.0.set("per_try_timeout", build(PerTryTimeout::builder())))
     }
 }
 

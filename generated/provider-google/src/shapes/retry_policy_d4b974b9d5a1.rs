@@ -86,7 +86,7 @@ impl RetryPolicyBuilder {
         self,
         build: impl FnOnce(Builder<PerTryTimeout>) -> V,
     ) -> Self {
-        Self(self.0.nest("per_try_timeout", build))
+        Self(self.0.set("per_try_timeout", build(PerTryTimeout::builder())))
     }
 }
 

@@ -41,7 +41,7 @@ impl<R1> RolesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ExpiryDetail>) -> V,
     ) -> Self {
-        Self(self.0.nest("expiry_detail", build))
+        Self(self.0.set("expiry_detail", build(ExpiryDetail::builder())))
     }
 }
 

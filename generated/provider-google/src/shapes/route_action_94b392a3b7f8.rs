@@ -37,7 +37,7 @@ impl RouteActionBuilder {
         self,
         build: impl FnOnce(Builder<CdnPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("cdn_policy", build))
+        Self(self.0.set("cdn_policy", build(CdnPolicy::builder())))
     }
 
     /// CORSPolicy defines Cross-Origin-Resource-Sharing configuration, including which CORS
@@ -51,7 +51,7 @@ impl RouteActionBuilder {
         self,
         build: impl FnOnce(Builder<CorsPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("cors_policy", build))
+        Self(self.0.set("cors_policy", build(CorsPolicy::builder())))
     }
 
     /// The URL rewrite configuration for requests that match this route.
@@ -64,7 +64,7 @@ impl RouteActionBuilder {
         self,
         build: impl FnOnce(Builder<UrlRewrite>) -> V,
     ) -> Self {
-        Self(self.0.nest("url_rewrite", build))
+        Self(self.0.set("url_rewrite", build(UrlRewrite::builder())))
     }
 }
 

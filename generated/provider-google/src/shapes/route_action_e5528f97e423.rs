@@ -74,7 +74,7 @@ impl RouteActionBuilder {
         self,
         build: impl FnOnce(Builder<CorsPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("cors_policy", build))
+        Self(self.0.set("cors_policy", build(CorsPolicy::builder())))
     }
 
     /// The specification for fault injection introduced into traffic to test the
@@ -96,7 +96,9 @@ impl RouteActionBuilder {
         self,
         build: impl FnOnce(Builder<FaultInjectionPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("fault_injection_policy", build))
+        Self(
+            self.0.set("fault_injection_policy", build(FaultInjectionPolicy::builder())),
+        )
     }
 
     /// Specifies the policy on how requests intended for the route's backends are
@@ -115,7 +117,7 @@ impl RouteActionBuilder {
         self,
         build: impl FnOnce(Builder<RequestMirrorPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("request_mirror_policy", build))
+        Self(self.0.set("request_mirror_policy", build(RequestMirrorPolicy::builder())))
     }
 
     /// Specifies the retry policy associated with this route.
@@ -128,7 +130,7 @@ impl RouteActionBuilder {
         self,
         build: impl FnOnce(Builder<RetryPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("retry_policy", build))
+        Self(self.0.set("retry_policy", build(RetryPolicy::builder())))
     }
 
     /// Specifies the timeout for the selected route. Timeout is computed from the time
@@ -144,7 +146,7 @@ impl RouteActionBuilder {
         self,
         build: impl FnOnce(Builder<Timeout>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeout", build))
+        Self(self.0.set("timeout", build(Timeout::builder())))
     }
 
     /// The spec to modify the URL of the request, prior to forwarding the request to
@@ -158,7 +160,7 @@ impl RouteActionBuilder {
         self,
         build: impl FnOnce(Builder<UrlRewrite>) -> V,
     ) -> Self {
-        Self(self.0.nest("url_rewrite", build))
+        Self(self.0.set("url_rewrite", build(UrlRewrite::builder())))
     }
 
     /// A list of weighted backend services to send traffic to when a route match
@@ -181,7 +183,14 @@ impl RouteActionBuilder {
         self,
         build: impl FnOnce(Builder<WeightedBackendServices>) -> V,
     ) -> Self {
-        Self(self.0.push("weighted_backend_services", build))
+        Self(
+            self
+                .0
+                .push(
+                    "weighted_backend_services",
+                    build(WeightedBackendServices::builder()),
+                ),
+        )
     }
 }
 

@@ -99,7 +99,7 @@ impl<R1, R2> RouteRuleBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<HeaderAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("header_action", build))
+        Self(self.0.set("header_action", build(HeaderAction::builder())))
     }
 
     /// The list of criteria for matching attributes of a request to this routeRule. This list has
@@ -121,7 +121,7 @@ impl<R1, R2> RouteRuleBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<MatchRule>) -> V,
     ) -> RouteRuleBuilder<R1, Provided> {
-        RouteRuleBuilder(self.0.push("match_rule", build))
+        RouteRuleBuilder(self.0.push("match_rule", build(MatchRule::builder())))
     }
 
     /// In response to a matching path, the routeAction performs advanced routing actions like URL
@@ -136,7 +136,7 @@ impl<R1, R2> RouteRuleBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<RouteAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("route_action", build))
+        Self(self.0.set("route_action", build(RouteAction::builder())))
     }
 
     /// The URL redirect configuration for requests that match this route.
@@ -149,7 +149,7 @@ impl<R1, R2> RouteRuleBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<UrlRedirect>) -> V,
     ) -> Self {
-        Self(self.0.nest("url_redirect", build))
+        Self(self.0.set("url_redirect", build(UrlRedirect::builder())))
     }
 }
 

@@ -108,7 +108,7 @@ impl<R1> RouteRulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<HeaderAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("header_action", build))
+        Self(self.0.set("header_action", build(HeaderAction::builder())))
     }
 
     /// The rules for determining a match.
@@ -121,7 +121,7 @@ impl<R1> RouteRulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MatchRules>) -> V,
     ) -> Self {
-        Self(self.0.push("match_rules", build))
+        Self(self.0.push("match_rules", build(MatchRules::builder())))
     }
 
     /// In response to a matching matchRule, the load balancer performs advanced routing
@@ -139,7 +139,7 @@ impl<R1> RouteRulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RouteAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("route_action", build))
+        Self(self.0.set("route_action", build(RouteAction::builder())))
     }
 
     /// When this rule is matched, the request is redirected to a URL specified by
@@ -154,7 +154,7 @@ impl<R1> RouteRulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<UrlRedirect>) -> V,
     ) -> Self {
-        Self(self.0.nest("url_redirect", build))
+        Self(self.0.set("url_redirect", build(UrlRedirect::builder())))
     }
 }
 

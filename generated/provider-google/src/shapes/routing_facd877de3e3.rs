@@ -43,7 +43,7 @@ impl<R1, R2> RoutingBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<HostRule>) -> V,
     ) -> RoutingBuilder<Provided, R2> {
-        RoutingBuilder(self.0.push("host_rule", build))
+        RoutingBuilder(self.0.push("host_rule", build(HostRule::builder())))
     }
 
     /// The list of pathMatchers referenced via name by hostRules. PathMatcher is used to match the
@@ -62,7 +62,7 @@ impl<R1, R2> RoutingBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PathMatcher>) -> V,
     ) -> RoutingBuilder<R1, Provided> {
-        RoutingBuilder(self.0.push("path_matcher", build))
+        RoutingBuilder(self.0.push("path_matcher", build(PathMatcher::builder())))
     }
 }
 

@@ -45,7 +45,7 @@ impl RoutingPolicyBuilder {
         self,
         build: impl FnOnce(Builder<Geo>) -> V,
     ) -> Self {
-        Self(self.0.push("geo", build))
+        Self(self.0.push("geo", build(Geo::builder())))
     }
 
     /// The configuration for a failover policy with global to regional failover. Queries are
@@ -60,7 +60,7 @@ impl RoutingPolicyBuilder {
         self,
         build: impl FnOnce(Builder<PrimaryBackup>) -> V,
     ) -> Self {
-        Self(self.0.nest("primary_backup", build))
+        Self(self.0.set("primary_backup", build(PrimaryBackup::builder())))
     }
 
     /// The configuration for Weighted Round Robin based routing policy.
@@ -73,7 +73,7 @@ impl RoutingPolicyBuilder {
         self,
         build: impl FnOnce(Builder<Wrr>) -> V,
     ) -> Self {
-        Self(self.0.push("wrr", build))
+        Self(self.0.push("wrr", build(Wrr::builder())))
     }
 }
 

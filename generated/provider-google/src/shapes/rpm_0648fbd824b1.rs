@@ -43,7 +43,7 @@ impl<R1> RpmBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Source>) -> V,
     ) -> RpmBuilder<Provided> {
-        RpmBuilder(self.0.nest("source", build))
+        RpmBuilder(self.0.set("source", build(Source::builder())))
     }
 }
 

@@ -63,7 +63,7 @@ impl<R1> RpoConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ExclusionWindows>) -> V,
     ) -> Self {
-        Self(self.0.push("exclusion_windows", build))
+        Self(self.0.push("exclusion_windows", build(ExclusionWindows::builder())))
     }
 }
 

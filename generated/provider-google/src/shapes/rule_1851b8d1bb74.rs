@@ -97,7 +97,7 @@ impl<R1, R2, R3> RuleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<HeaderAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("header_action", build))
+        Self(self.0.set("header_action", build(HeaderAction::builder())))
     }
 
     /// A match condition that incoming traffic is evaluated against. If it evaluates to true, the
@@ -113,7 +113,7 @@ impl<R1, R2, R3> RuleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Match>) -> V,
     ) -> RuleBuilder<R1, R2, Provided> {
-        RuleBuilder(self.0.nest("match", build))
+        RuleBuilder(self.0.set("match", build(Match::builder())))
     }
 
     /// Preconfigured WAF configuration to be applied for the rule. If the rule does not evaluate
@@ -131,7 +131,14 @@ impl<R1, R2, R3> RuleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<PreconfiguredWafConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("preconfigured_waf_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "preconfigured_waf_config",
+                    build(PreconfiguredWafConfig::builder()),
+                ),
+        )
     }
 
     /// Rate limit threshold for this security policy. Must be specified if the action is "rate_based_ban"
@@ -145,7 +152,7 @@ impl<R1, R2, R3> RuleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<RateLimitOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("rate_limit_options", build))
+        Self(self.0.set("rate_limit_options", build(RateLimitOptions::builder())))
     }
 
     /// Parameters defining the redirect action. Cannot be specified for any other actions.
@@ -158,7 +165,7 @@ impl<R1, R2, R3> RuleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<RedirectOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("redirect_options", build))
+        Self(self.0.set("redirect_options", build(RedirectOptions::builder())))
     }
 }
 

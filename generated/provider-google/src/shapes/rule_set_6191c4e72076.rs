@@ -33,7 +33,7 @@ impl<R1> RuleSetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<InfoTypes>) -> V,
     ) -> Self {
-        Self(self.0.push("info_types", build))
+        Self(self.0.push("info_types", build(InfoTypes::builder())))
     }
 
     /// Set of rules to be applied to infoTypes. The rules are applied in order.
@@ -48,7 +48,7 @@ impl<R1> RuleSetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Rules>) -> V,
     ) -> RuleSetBuilder<Provided> {
-        RuleSetBuilder(self.0.push("rules", build))
+        RuleSetBuilder(self.0.push("rules", build(Rules::builder())))
     }
 }
 

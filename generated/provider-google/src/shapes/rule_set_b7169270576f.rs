@@ -40,7 +40,7 @@ impl<R1, R2> RuleSetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<InfoTypes>) -> V,
     ) -> RuleSetBuilder<Provided, R2> {
-        RuleSetBuilder(self.0.push("info_types", build))
+        RuleSetBuilder(self.0.push("info_types", build(InfoTypes::builder())))
     }
 
     /// Set of rules to be applied to infoTypes. The rules are applied in order.
@@ -58,7 +58,7 @@ impl<R1, R2> RuleSetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Rules>) -> V,
     ) -> RuleSetBuilder<R1, Provided> {
-        RuleSetBuilder(self.0.push("rules", build))
+        RuleSetBuilder(self.0.push("rules", build(Rules::builder())))
     }
 }
 

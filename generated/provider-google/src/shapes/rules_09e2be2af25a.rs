@@ -71,7 +71,7 @@ impl RulesBuilder {
         self,
         build: impl FnOnce(Builder<Condition>) -> V,
     ) -> Self {
-        Self(self.0.nest("condition", build))
+        Self(self.0.set("condition", build(Condition::builder())))
     }
 
     /// List of values to be used for this PolicyRule. This field can be set only in Policies for
@@ -85,7 +85,7 @@ impl RulesBuilder {
         self,
         build: impl FnOnce(Builder<Values>) -> V,
     ) -> Self {
-        Self(self.0.nest("values", build))
+        Self(self.0.set("values", build(Values::builder())))
     }
 }
 

@@ -39,7 +39,7 @@ impl RulesBuilder {
         self,
         build: impl FnOnce(Builder<AdvanceRolloutRule>) -> V,
     ) -> Self {
-        Self(self.0.nest("advance_rollout_rule", build))
+        Self(self.0.set("advance_rollout_rule", build(AdvanceRolloutRule::builder())))
     }
 
     /// Optional. 'PromoteReleaseRule' will automatically promote a release from the current target
@@ -56,7 +56,7 @@ impl RulesBuilder {
         self,
         build: impl FnOnce(Builder<PromoteReleaseRule>) -> V,
     ) -> Self {
-        Self(self.0.nest("promote_release_rule", build))
+        Self(self.0.set("promote_release_rule", build(PromoteReleaseRule::builder())))
     }
 }
 

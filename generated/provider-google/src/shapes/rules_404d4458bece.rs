@@ -35,7 +35,7 @@ impl RulesBuilder {
         self,
         build: impl FnOnce(Builder<ExclusionRule>) -> V,
     ) -> Self {
-        Self(self.0.nest("exclusion_rule", build))
+        Self(self.0.set("exclusion_rule", build(ExclusionRule::builder())))
     }
 
     /// Hotword-based detection rule.
@@ -48,7 +48,7 @@ impl RulesBuilder {
         self,
         build: impl FnOnce(Builder<HotwordRule>) -> V,
     ) -> Self {
-        Self(self.0.nest("hotword_rule", build))
+        Self(self.0.set("hotword_rule", build(HotwordRule::builder())))
     }
 }
 

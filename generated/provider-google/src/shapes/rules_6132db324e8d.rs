@@ -88,7 +88,7 @@ impl<R1, R2> RulesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Action>) -> V,
     ) -> Self {
-        Self(self.0.nest("action", build))
+        Self(self.0.set("action", build(Action::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl RulesBuilder {
         self,
         build: impl FnOnce(Builder<DenyRule>) -> V,
     ) -> Self {
-        Self(self.0.nest("deny_rule", build))
+        Self(self.0.set("deny_rule", build(DenyRule::builder())))
     }
 }
 

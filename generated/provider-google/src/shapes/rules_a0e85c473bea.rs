@@ -134,7 +134,7 @@ impl<R1> RulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NonNullExpectation>) -> V,
     ) -> Self {
-        Self(self.0.nest("non_null_expectation", build))
+        Self(self.0.set("non_null_expectation", build(NonNullExpectation::builder())))
     }
 
     /// ColumnMap rule which evaluates whether each column value lies between a specified range.
@@ -147,7 +147,7 @@ impl<R1> RulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RangeExpectation>) -> V,
     ) -> Self {
-        Self(self.0.nest("range_expectation", build))
+        Self(self.0.set("range_expectation", build(RangeExpectation::builder())))
     }
 
     /// ColumnMap rule which evaluates whether each column value matches a specified regex.
@@ -160,7 +160,7 @@ impl<R1> RulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RegexExpectation>) -> V,
     ) -> Self {
-        Self(self.0.nest("regex_expectation", build))
+        Self(self.0.set("regex_expectation", build(RegexExpectation::builder())))
     }
 
     /// Table rule which evaluates whether each row passes the specified condition.
@@ -176,7 +176,14 @@ impl<R1> RulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RowConditionExpectation>) -> V,
     ) -> Self {
-        Self(self.0.nest("row_condition_expectation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "row_condition_expectation",
+                    build(RowConditionExpectation::builder()),
+                ),
+        )
     }
 
     /// ColumnMap rule which evaluates whether each column value is contained by a specified set.
@@ -189,7 +196,7 @@ impl<R1> RulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SetExpectation>) -> V,
     ) -> Self {
-        Self(self.0.nest("set_expectation", build))
+        Self(self.0.set("set_expectation", build(SetExpectation::builder())))
     }
 
     /// Table rule which evaluates whether any row matches invalid state.
@@ -202,7 +209,7 @@ impl<R1> RulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SqlAssertion>) -> V,
     ) -> Self {
-        Self(self.0.nest("sql_assertion", build))
+        Self(self.0.set("sql_assertion", build(SqlAssertion::builder())))
     }
 
     /// ColumnAggregate rule which evaluates whether the column aggregate statistic lies between a
@@ -219,7 +226,14 @@ impl<R1> RulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<StatisticRangeExpectation>) -> V,
     ) -> Self {
-        Self(self.0.nest("statistic_range_expectation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "statistic_range_expectation",
+                    build(StatisticRangeExpectation::builder()),
+                ),
+        )
     }
 
     /// Table rule which evaluates whether the provided expression is true.
@@ -235,7 +249,14 @@ impl<R1> RulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TableConditionExpectation>) -> V,
     ) -> Self {
-        Self(self.0.nest("table_condition_expectation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "table_condition_expectation",
+                    build(TableConditionExpectation::builder()),
+                ),
+        )
     }
 
     /// Row-level rule which evaluates whether each column value is unique.
@@ -251,7 +272,9 @@ impl<R1> RulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<UniquenessExpectation>) -> V,
     ) -> Self {
-        Self(self.0.nest("uniqueness_expectation", build))
+        Self(
+            self.0.set("uniqueness_expectation", build(UniquenessExpectation::builder())),
+        )
     }
 }
 

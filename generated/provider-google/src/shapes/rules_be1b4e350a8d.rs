@@ -40,7 +40,7 @@ impl RulesBuilder {
         self,
         build: impl FnOnce(Builder<AccessBoundaryRule>) -> V,
     ) -> Self {
-        Self(self.0.nest("access_boundary_rule", build))
+        Self(self.0.set("access_boundary_rule", build(AccessBoundaryRule::builder())))
     }
 }
 

@@ -62,7 +62,7 @@ impl RuntimeConfigBuilder {
         self,
         build: impl FnOnce(Builder<AutotuningConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("autotuning_config", build))
+        Self(self.0.set("autotuning_config", build(AutotuningConfig::builder())))
     }
 }
 

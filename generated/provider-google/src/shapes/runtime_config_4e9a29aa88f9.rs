@@ -31,7 +31,7 @@ impl RuntimeConfigBuilder {
         self,
         build: impl FnOnce(Builder<CloudRun>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloud_run", build))
+        Self(self.0.set("cloud_run", build(CloudRun::builder())))
     }
 
     /// Kubernetes runtime configuration.
@@ -44,7 +44,7 @@ impl RuntimeConfigBuilder {
         self,
         build: impl FnOnce(Builder<Kubernetes>) -> V,
     ) -> Self {
-        Self(self.0.nest("kubernetes", build))
+        Self(self.0.set("kubernetes", build(Kubernetes::builder())))
     }
 }
 

@@ -104,7 +104,7 @@ impl<R1> SSlInfoBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CommonName>) -> V,
     ) -> Self {
-        Self(self.0.nest("common_name", build))
+        Self(self.0.set("common_name", build(CommonName::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> SaveFindingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<OutputConfig>) -> V,
     ) -> SaveFindingsBuilder<Provided> {
-        SaveFindingsBuilder(self.0.nest("output_config", build))
+        SaveFindingsBuilder(self.0.set("output_config", build(OutputConfig::builder())))
     }
 }
 

@@ -42,7 +42,7 @@ impl ScaleInControlBuilder {
         self,
         build: impl FnOnce(Builder<MaxScaledInReplicas>) -> V,
     ) -> Self {
-        Self(self.0.nest("max_scaled_in_replicas", build))
+        Self(self.0.set("max_scaled_in_replicas", build(MaxScaledInReplicas::builder())))
     }
 }
 

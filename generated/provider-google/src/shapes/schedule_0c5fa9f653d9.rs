@@ -61,7 +61,7 @@ impl<R1> ScheduleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ScheduleEndDate>) -> V,
     ) -> Self {
-        Self(self.0.nest("schedule_end_date", build))
+        Self(self.0.set("schedule_end_date", build(ScheduleEndDate::builder())))
     }
 
     /// The first day the recurring transfer is scheduled to run. If schedule_start_date is in the
@@ -80,7 +80,9 @@ impl<R1> ScheduleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ScheduleStartDate>) -> V,
     ) -> ScheduleBuilder<Provided> {
-        ScheduleBuilder(self.0.nest("schedule_start_date", build))
+        ScheduleBuilder(
+            self.0.set("schedule_start_date", build(ScheduleStartDate::builder())),
+        )
     }
 
     /// The time in UTC at which the transfer will be scheduled to start in a day. Transfers may
@@ -98,7 +100,7 @@ impl<R1> ScheduleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<StartTimeOfDay>) -> V,
     ) -> Self {
-        Self(self.0.nest("start_time_of_day", build))
+        Self(self.0.set("start_time_of_day", build(StartTimeOfDay::builder())))
     }
 }
 

@@ -40,7 +40,7 @@ impl ScheduleBuilder {
         self,
         build: impl FnOnce(Builder<DailySchedule>) -> V,
     ) -> Self {
-        Self(self.0.nest("daily_schedule", build))
+        Self(self.0.set("daily_schedule", build(DailySchedule::builder())))
     }
 
     /// The policy will execute every nth hour starting at the specified time.
@@ -53,7 +53,7 @@ impl ScheduleBuilder {
         self,
         build: impl FnOnce(Builder<HourlySchedule>) -> V,
     ) -> Self {
-        Self(self.0.nest("hourly_schedule", build))
+        Self(self.0.set("hourly_schedule", build(HourlySchedule::builder())))
     }
 
     /// Allows specifying a snapshot time for each day of the week.
@@ -66,7 +66,7 @@ impl ScheduleBuilder {
         self,
         build: impl FnOnce(Builder<WeeklySchedule>) -> V,
     ) -> Self {
-        Self(self.0.nest("weekly_schedule", build))
+        Self(self.0.set("weekly_schedule", build(WeeklySchedule::builder())))
     }
 }
 

@@ -99,7 +99,14 @@ impl SchedulingBuilder {
         self,
         build: impl FnOnce(Builder<LocalSsdRecoveryTimeout>) -> V,
     ) -> Self {
-        Self(self.0.nest("local_ssd_recovery_timeout", build))
+        Self(
+            self
+                .0
+                .set(
+                    "local_ssd_recovery_timeout",
+                    build(LocalSsdRecoveryTimeout::builder()),
+                ),
+        )
     }
 
     /// The timeout for new network connections to hosts.
@@ -112,7 +119,7 @@ impl SchedulingBuilder {
         self,
         build: impl FnOnce(Builder<MaxRunDuration>) -> V,
     ) -> Self {
-        Self(self.0.nest("max_run_duration", build))
+        Self(self.0.set("max_run_duration", build(MaxRunDuration::builder())))
     }
 
     /// Specifies node affinities or anti-affinities to determine which sole-tenant nodes your
@@ -126,7 +133,7 @@ impl SchedulingBuilder {
         self,
         build: impl FnOnce(Builder<NodeAffinities>) -> V,
     ) -> Self {
-        Self(self.0.add("node_affinities", build))
+        Self(self.0.add("node_affinities", build(NodeAffinities::builder())))
     }
 
     /// Defines the behaviour for instances with the instance_termination_action.
@@ -142,7 +149,9 @@ impl SchedulingBuilder {
         self,
         build: impl FnOnce(Builder<OnInstanceStopAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("on_instance_stop_action", build))
+        Self(
+            self.0.set("on_instance_stop_action", build(OnInstanceStopAction::builder())),
+        )
     }
 }
 

@@ -39,7 +39,7 @@ impl<R1> SchemasBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Tables>) -> V,
     ) -> Self {
-        Self(self.0.push("tables", build))
+        Self(self.0.push("tables", build(Tables::builder())))
     }
 }
 

@@ -76,7 +76,7 @@ impl<R1> SecretBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Items>) -> V,
     ) -> Self {
-        Self(self.0.push("items", build))
+        Self(self.0.push("items", build(Items::builder())))
     }
 }
 

@@ -40,7 +40,9 @@ impl SecretRefBuilder {
         self,
         build: impl FnOnce(Builder<LocalObjectReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("local_object_reference", build))
+        Self(
+            self.0.set("local_object_reference", build(LocalObjectReference::builder())),
+        )
     }
 }
 

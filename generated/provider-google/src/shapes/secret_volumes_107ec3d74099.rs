@@ -82,7 +82,7 @@ impl<R1, R2, R3> SecretVolumesBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Versions>) -> V,
     ) -> Self {
-        Self(self.0.push("versions", build))
+        Self(self.0.push("versions", build(Versions::builder())))
     }
 }
 

@@ -75,7 +75,7 @@ impl<R1, R2> SecretVolumesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Versions>) -> V,
     ) -> Self {
-        Self(self.0.push("versions", build))
+        Self(self.0.push("versions", build(Versions::builder())))
     }
 }
 

@@ -37,7 +37,9 @@ impl<R1> SecurityConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<KerberosConfig>) -> V,
     ) -> SecurityConfigBuilder<Provided> {
-        SecurityConfigBuilder(self.0.nest("kerberos_config", build))
+        SecurityConfigBuilder(
+            self.0.set("kerberos_config", build(KerberosConfig::builder())),
+        )
     }
 }
 

@@ -30,7 +30,7 @@ impl SecurityConfigBuilder {
         self,
         build: impl FnOnce(Builder<KerberosConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("kerberos_config", build))
+        Self(self.0.set("kerberos_config", build(KerberosConfig::builder())))
     }
 }
 

@@ -30,7 +30,7 @@ impl SecurityConfigBuilder {
         self,
         build: impl FnOnce(Builder<Authorization>) -> V,
     ) -> Self {
-        Self(self.0.nest("authorization", build))
+        Self(self.0.set("authorization", build(Authorization::builder())))
     }
 }
 

@@ -55,7 +55,9 @@ impl<R1> SecurityHealthAnalyticsCustomModuleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Config>) -> V,
     ) -> SecurityHealthAnalyticsCustomModuleBuilder<Provided> {
-        SecurityHealthAnalyticsCustomModuleBuilder(self.0.nest("config", build))
+        SecurityHealthAnalyticsCustomModuleBuilder(
+            self.0.set("config", build(Config::builder())),
+        )
     }
 }
 

@@ -59,7 +59,7 @@ impl SecuritySettingsBuilder {
         self,
         build: impl FnOnce(Builder<AwsV4Authentication>) -> V,
     ) -> Self {
-        Self(self.0.nest("aws_v4_authentication", build))
+        Self(self.0.set("aws_v4_authentication", build(AwsV4Authentication::builder())))
     }
 }
 

@@ -37,7 +37,9 @@ impl<R1> SelectedApplicationsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NamespacedNames>) -> V,
     ) -> SelectedApplicationsBuilder<Provided> {
-        SelectedApplicationsBuilder(self.0.push("namespaced_names", build))
+        SelectedApplicationsBuilder(
+            self.0.push("namespaced_names", build(NamespacedNames::builder())),
+        )
     }
 }
 

@@ -39,7 +39,7 @@ impl<R1> SelectedInfoTypesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<InfoTypes>) -> V,
     ) -> SelectedInfoTypesBuilder<Provided> {
-        SelectedInfoTypesBuilder(self.0.push("info_types", build))
+        SelectedInfoTypesBuilder(self.0.push("info_types", build(InfoTypes::builder())))
     }
 }
 

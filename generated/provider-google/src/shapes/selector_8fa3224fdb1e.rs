@@ -35,7 +35,7 @@ impl<R1> SelectorBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Targets>) -> V,
     ) -> SelectorBuilder<Provided> {
-        SelectorBuilder(self.0.push("targets", build))
+        SelectorBuilder(self.0.push("targets", build(Targets::builder())))
     }
 }
 

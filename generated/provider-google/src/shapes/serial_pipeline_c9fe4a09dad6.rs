@@ -30,7 +30,7 @@ impl SerialPipelineBuilder {
         self,
         build: impl FnOnce(Builder<Stages>) -> V,
     ) -> Self {
-        Self(self.0.push("stages", build))
+        Self(self.0.push("stages", build(Stages::builder())))
     }
 }
 

@@ -38,7 +38,14 @@ impl ServerValidationCaBuilder {
         self,
         build: impl FnOnce(Builder<CertificateProviderInstance>) -> V,
     ) -> Self {
-        Self(self.0.nest("certificate_provider_instance", build))
+        Self(
+            self
+                .0
+                .set(
+                    "certificate_provider_instance",
+                    build(CertificateProviderInstance::builder()),
+                ),
+        )
     }
 
     /// gRPC specific configuration to access the gRPC server to obtain the cert and private key.
@@ -51,7 +58,7 @@ impl ServerValidationCaBuilder {
         self,
         build: impl FnOnce(Builder<GrpcEndpoint>) -> V,
     ) -> Self {
-        Self(self.0.nest("grpc_endpoint", build))
+        Self(self.0.set("grpc_endpoint", build(GrpcEndpoint::builder())))
     }
 }
 

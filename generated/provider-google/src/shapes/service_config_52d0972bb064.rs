@@ -151,7 +151,14 @@ impl ServiceConfigBuilder {
         self,
         build: impl FnOnce(Builder<SecretEnvironmentVariables>) -> V,
     ) -> Self {
-        Self(self.0.push("secret_environment_variables", build))
+        Self(
+            self
+                .0
+                .push(
+                    "secret_environment_variables",
+                    build(SecretEnvironmentVariables::builder()),
+                ),
+        )
     }
 
     /// Secret volumes configuration.
@@ -164,7 +171,7 @@ impl ServiceConfigBuilder {
         self,
         build: impl FnOnce(Builder<SecretVolumes>) -> V,
     ) -> Self {
-        Self(self.0.push("secret_volumes", build))
+        Self(self.0.push("secret_volumes", build(SecretVolumes::builder())))
     }
 }
 

@@ -51,7 +51,9 @@ impl<R1, R2> ServiceDirectoryBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<GenericWebService>) -> V,
     ) -> ServiceDirectoryBuilder<R1, Provided> {
-        ServiceDirectoryBuilder(self.0.nest("generic_web_service", build))
+        ServiceDirectoryBuilder(
+            self.0.set("generic_web_service", build(GenericWebService::builder())),
+        )
     }
 }
 

@@ -140,7 +140,7 @@ impl<R1, R2> ServicePerimetersBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(Spec::builder())))
     }
 
     /// ServicePerimeter configuration. Specifies sets of resources,
@@ -155,7 +155,7 @@ impl<R1, R2> ServicePerimetersBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Status>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(Status::builder())))
     }
 }
 

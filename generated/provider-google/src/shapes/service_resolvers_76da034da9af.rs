@@ -80,7 +80,9 @@ impl<R1, R2, R3> ServiceResolversBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ServerCertificates>) -> V,
     ) -> ServiceResolversBuilder<R1, R2, Provided> {
-        ServiceResolversBuilder(self.0.push("server_certificates", build))
+        ServiceResolversBuilder(
+            self.0.push("server_certificates", build(ServerCertificates::builder())),
+        )
     }
 }
 

@@ -165,7 +165,7 @@ impl<R1> SettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<IpConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("ip_config", build))
+        Self(self.0.set("ip_config", build(IpConfig::builder())))
     }
 }
 

@@ -231,7 +231,11 @@ impl<R1> SettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ActiveDirectoryConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("active_directory_config", build))
+        Self(
+            self
+                .0
+                .set("active_directory_config", build(ActiveDirectoryConfig::builder())),
+        )
     }
 
     /// `advanced_machine_features`.
@@ -247,7 +251,14 @@ impl<R1> SettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AdvancedMachineFeatures>) -> V,
     ) -> Self {
-        Self(self.0.nest("advanced_machine_features", build))
+        Self(
+            self
+                .0
+                .set(
+                    "advanced_machine_features",
+                    build(AdvancedMachineFeatures::builder()),
+                ),
+        )
     }
 
     /// `backup_configuration`.
@@ -263,7 +274,7 @@ impl<R1> SettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<BackupConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("backup_configuration", build))
+        Self(self.0.set("backup_configuration", build(BackupConfiguration::builder())))
     }
 
     /// Data cache configurations.
@@ -276,7 +287,7 @@ impl<R1> SettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DataCacheConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("data_cache_config", build))
+        Self(self.0.set("data_cache_config", build(DataCacheConfig::builder())))
     }
 
     /// `database_flags`.
@@ -289,7 +300,7 @@ impl<R1> SettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DatabaseFlags>) -> V,
     ) -> Self {
-        Self(self.0.add("database_flags", build))
+        Self(self.0.add("database_flags", build(DatabaseFlags::builder())))
     }
 
     /// `deny_maintenance_period`.
@@ -305,7 +316,11 @@ impl<R1> SettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DenyMaintenancePeriod>) -> V,
     ) -> Self {
-        Self(self.0.nest("deny_maintenance_period", build))
+        Self(
+            self
+                .0
+                .set("deny_maintenance_period", build(DenyMaintenancePeriod::builder())),
+        )
     }
 
     /// Configuration of Query Insights.
@@ -318,7 +333,7 @@ impl<R1> SettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<InsightsConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("insights_config", build))
+        Self(self.0.set("insights_config", build(InsightsConfig::builder())))
     }
 
     /// `ip_configuration`.
@@ -331,7 +346,7 @@ impl<R1> SettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<IpConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("ip_configuration", build))
+        Self(self.0.set("ip_configuration", build(IpConfiguration::builder())))
     }
 
     /// `location_preference`.
@@ -347,7 +362,7 @@ impl<R1> SettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<LocationPreference>) -> V,
     ) -> Self {
-        Self(self.0.nest("location_preference", build))
+        Self(self.0.set("location_preference", build(LocationPreference::builder())))
     }
 
     /// Declares a one-hour maintenance window when an Instance can automatically restart to apply
@@ -364,7 +379,7 @@ impl<R1> SettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MaintenanceWindow>) -> V,
     ) -> Self {
-        Self(self.0.nest("maintenance_window", build))
+        Self(self.0.set("maintenance_window", build(MaintenanceWindow::builder())))
     }
 
     /// `password_validation_policy`.
@@ -380,7 +395,14 @@ impl<R1> SettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PasswordValidationPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("password_validation_policy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "password_validation_policy",
+                    build(PasswordValidationPolicy::builder()),
+                ),
+        )
     }
 
     /// `sql_server_audit_config`.
@@ -396,7 +418,9 @@ impl<R1> SettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SqlServerAuditConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("sql_server_audit_config", build))
+        Self(
+            self.0.set("sql_server_audit_config", build(SqlServerAuditConfig::builder())),
+        )
     }
 }
 

@@ -69,7 +69,7 @@ impl<R1, R2> SettingsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<InitialUser>) -> V,
     ) -> SettingsBuilder<R1, Provided> {
-        SettingsBuilder(self.0.nest("initial_user", build))
+        SettingsBuilder(self.0.set("initial_user", build(InitialUser::builder())))
     }
 
     /// Settings for the cluster's primary instance
@@ -85,7 +85,14 @@ impl<R1, R2> SettingsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PrimaryInstanceSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("primary_instance_settings", build))
+        Self(
+            self
+                .0
+                .set(
+                    "primary_instance_settings",
+                    build(PrimaryInstanceSettings::builder()),
+                ),
+        )
     }
 }
 

@@ -37,7 +37,7 @@ impl ShareSettingsBuilder {
         self,
         build: impl FnOnce(Builder<ProjectMap>) -> V,
     ) -> Self {
-        Self(self.0.add("project_map", build))
+        Self(self.0.add("project_map", build(ProjectMap::builder())))
     }
 }
 

@@ -44,7 +44,7 @@ impl<R1> ShareSettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ProjectMap>) -> V,
     ) -> Self {
-        Self(self.0.add("project_map", build))
+        Self(self.0.add("project_map", build(ProjectMap::builder())))
     }
 }
 

@@ -38,7 +38,7 @@ impl SharingEnvironmentConfigBuilder {
         self,
         build: impl FnOnce(Builder<DcrExchangeConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("dcr_exchange_config", build))
+        Self(self.0.set("dcr_exchange_config", build(DcrExchangeConfig::builder())))
     }
 
     /// Default Analytics Hub data exchange, used for secured data sharing.
@@ -54,7 +54,11 @@ impl SharingEnvironmentConfigBuilder {
         self,
         build: impl FnOnce(Builder<DefaultExchangeConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("default_exchange_config", build))
+        Self(
+            self
+                .0
+                .set("default_exchange_config", build(DefaultExchangeConfig::builder())),
+        )
     }
 }
 

@@ -42,7 +42,7 @@ impl SignInBuilder {
         self,
         build: impl FnOnce(Builder<Anonymous>) -> V,
     ) -> Self {
-        Self(self.0.nest("anonymous", build))
+        Self(self.0.set("anonymous", build(Anonymous::builder())))
     }
 
     /// Configuration options related to authenticating a user by their email address.
@@ -55,7 +55,7 @@ impl SignInBuilder {
         self,
         build: impl FnOnce(Builder<Email>) -> V,
     ) -> Self {
-        Self(self.0.nest("email", build))
+        Self(self.0.set("email", build(Email::builder())))
     }
 
     /// Configuration options related to authenticated a user by their phone number.
@@ -68,7 +68,7 @@ impl SignInBuilder {
         self,
         build: impl FnOnce(Builder<PhoneNumber>) -> V,
     ) -> Self {
-        Self(self.0.nest("phone_number", build))
+        Self(self.0.set("phone_number", build(PhoneNumber::builder())))
     }
 }
 

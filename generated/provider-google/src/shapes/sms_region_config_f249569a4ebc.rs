@@ -37,7 +37,7 @@ impl SmsRegionConfigBuilder {
         self,
         build: impl FnOnce(Builder<AllowByDefault>) -> V,
     ) -> Self {
-        Self(self.0.nest("allow_by_default", build))
+        Self(self.0.set("allow_by_default", build(AllowByDefault::builder())))
     }
 
     /// A policy of only allowing regions by explicitly adding them to an allowlist.
@@ -50,7 +50,7 @@ impl SmsRegionConfigBuilder {
         self,
         build: impl FnOnce(Builder<AllowlistOnly>) -> V,
     ) -> Self {
-        Self(self.0.nest("allowlist_only", build))
+        Self(self.0.set("allowlist_only", build(AllowlistOnly::builder())))
     }
 }
 

@@ -54,7 +54,7 @@ impl SnapshotPolicyBuilder {
         self,
         build: impl FnOnce(Builder<DailySchedule>) -> V,
     ) -> Self {
-        Self(self.0.nest("daily_schedule", build))
+        Self(self.0.set("daily_schedule", build(DailySchedule::builder())))
     }
 
     /// Hourly schedule policy.
@@ -67,7 +67,7 @@ impl SnapshotPolicyBuilder {
         self,
         build: impl FnOnce(Builder<HourlySchedule>) -> V,
     ) -> Self {
-        Self(self.0.nest("hourly_schedule", build))
+        Self(self.0.set("hourly_schedule", build(HourlySchedule::builder())))
     }
 
     /// Monthly schedule policy.
@@ -80,7 +80,7 @@ impl SnapshotPolicyBuilder {
         self,
         build: impl FnOnce(Builder<MonthlySchedule>) -> V,
     ) -> Self {
-        Self(self.0.nest("monthly_schedule", build))
+        Self(self.0.set("monthly_schedule", build(MonthlySchedule::builder())))
     }
 
     /// Weekly schedule policy.
@@ -93,7 +93,7 @@ impl SnapshotPolicyBuilder {
         self,
         build: impl FnOnce(Builder<WeeklySchedule>) -> V,
     ) -> Self {
-        Self(self.0.nest("weekly_schedule", build))
+        Self(self.0.set("weekly_schedule", build(WeeklySchedule::builder())))
     }
 }
 

@@ -40,7 +40,7 @@ impl<R1> SnapshotSchedulePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RetentionPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("retention_policy", build))
+        Self(self.0.set("retention_policy", build(RetentionPolicy::builder())))
     }
 
     /// Contains one of an 'hourlySchedule', 'dailySchedule', or 'weeklySchedule'.
@@ -58,7 +58,7 @@ impl<R1> SnapshotSchedulePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Schedule>) -> V,
     ) -> SnapshotSchedulePolicyBuilder<Provided> {
-        SnapshotSchedulePolicyBuilder(self.0.nest("schedule", build))
+        SnapshotSchedulePolicyBuilder(self.0.set("schedule", build(Schedule::builder())))
     }
 
     /// Properties with which the snapshots are created, such as labels.
@@ -74,7 +74,7 @@ impl<R1> SnapshotSchedulePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SnapshotProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("snapshot_properties", build))
+        Self(self.0.set("snapshot_properties", build(SnapshotProperties::builder())))
     }
 }
 

@@ -144,7 +144,14 @@ impl SoftwareConfigBuilder {
     pub fn cloud_data_lineage_integration_with<
         V: IntoValue<CloudDataLineageIntegration>,
     >(self, build: impl FnOnce(Builder<CloudDataLineageIntegration>) -> V) -> Self {
-        Self(self.0.nest("cloud_data_lineage_integration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "cloud_data_lineage_integration",
+                    build(CloudDataLineageIntegration::builder()),
+                ),
+        )
     }
 }
 

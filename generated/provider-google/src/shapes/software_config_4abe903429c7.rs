@@ -96,7 +96,7 @@ impl SoftwareConfigBuilder {
         self,
         build: impl FnOnce(Builder<Kernels>) -> V,
     ) -> Self {
-        Self(self.0.push("kernels", build))
+        Self(self.0.push("kernels", build(Kernels::builder())))
     }
 }
 

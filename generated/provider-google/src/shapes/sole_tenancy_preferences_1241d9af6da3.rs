@@ -55,7 +55,7 @@ impl SoleTenancyPreferencesBuilder {
         self,
         build: impl FnOnce(Builder<NodeTypes>) -> V,
     ) -> Self {
-        Self(self.0.push("node_types", build))
+        Self(self.0.push("node_types", build(NodeTypes::builder())))
     }
 }
 

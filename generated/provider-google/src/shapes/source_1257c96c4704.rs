@@ -41,7 +41,7 @@ impl<R1> SourceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Files>) -> V,
     ) -> SourceBuilder<Provided> {
-        SourceBuilder(self.0.push("files", build))
+        SourceBuilder(self.0.push("files", build(Files::builder())))
     }
 }
 

@@ -33,7 +33,7 @@ impl SourceBuilder {
         self,
         build: impl FnOnce(Builder<RepoSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("repo_source", build))
+        Self(self.0.set("repo_source", build(RepoSource::builder())))
     }
 
     /// If provided, get the source from this location in Google Cloud Storage.
@@ -46,7 +46,7 @@ impl SourceBuilder {
         self,
         build: impl FnOnce(Builder<StorageSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("storage_source", build))
+        Self(self.0.set("storage_source", build(StorageSource::builder())))
     }
 }
 

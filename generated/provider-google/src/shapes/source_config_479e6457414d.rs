@@ -64,7 +64,7 @@ impl<R1> SourceConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MysqlSourceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("mysql_source_config", build))
+        Self(self.0.set("mysql_source_config", build(MysqlSourceConfig::builder())))
     }
 
     /// MySQL data source configuration.
@@ -80,7 +80,7 @@ impl<R1> SourceConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<OracleSourceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("oracle_source_config", build))
+        Self(self.0.set("oracle_source_config", build(OracleSourceConfig::builder())))
     }
 
     /// PostgreSQL data source configuration.
@@ -96,7 +96,14 @@ impl<R1> SourceConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PostgresqlSourceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("postgresql_source_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "postgresql_source_config",
+                    build(PostgresqlSourceConfig::builder()),
+                ),
+        )
     }
 
     /// SQL Server data source configuration.
@@ -112,7 +119,11 @@ impl<R1> SourceConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SqlServerSourceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("sql_server_source_config", build))
+        Self(
+            self
+                .0
+                .set("sql_server_source_config", build(SqlServerSourceConfig::builder())),
+        )
     }
 }
 

@@ -37,7 +37,9 @@ impl<R1> SourceHierarchyDatasetsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DatasetTemplate>) -> V,
     ) -> SourceHierarchyDatasetsBuilder<Provided> {
-        SourceHierarchyDatasetsBuilder(self.0.nest("dataset_template", build))
+        SourceHierarchyDatasetsBuilder(
+            self.0.set("dataset_template", build(DatasetTemplate::builder())),
+        )
     }
 }
 

@@ -98,7 +98,7 @@ impl SparkBuilder {
         self,
         build: impl FnOnce(Builder<InfrastructureSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("infrastructure_spec", build))
+        Self(self.0.set("infrastructure_spec", build(InfrastructureSpec::builder())))
     }
 }
 

@@ -38,7 +38,14 @@ impl SparkBuilder {
         self,
         build: impl FnOnce(Builder<MetastoreServiceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("metastore_service_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "metastore_service_config",
+                    build(MetastoreServiceConfig::builder()),
+                ),
+        )
     }
 
     /// Spark History Server configuration for the connection.
@@ -54,7 +61,14 @@ impl SparkBuilder {
         self,
         build: impl FnOnce(Builder<SparkHistoryServerConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("spark_history_server_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "spark_history_server_config",
+                    build(SparkHistoryServerConfig::builder()),
+                ),
+        )
     }
 }
 

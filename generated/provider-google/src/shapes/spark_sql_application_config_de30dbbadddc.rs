@@ -49,7 +49,7 @@ impl SparkSqlApplicationConfigBuilder {
         self,
         build: impl FnOnce(Builder<QueryList>) -> V,
     ) -> Self {
-        Self(self.0.nest("query_list", build))
+        Self(self.0.set("query_list", build(QueryList::builder())))
     }
 }
 

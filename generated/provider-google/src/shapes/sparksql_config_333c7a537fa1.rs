@@ -71,7 +71,7 @@ impl SparksqlConfigBuilder {
         self,
         build: impl FnOnce(Builder<LoggingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("logging_config", build))
+        Self(self.0.set("logging_config", build(LoggingConfig::builder())))
     }
 }
 

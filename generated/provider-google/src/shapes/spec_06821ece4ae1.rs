@@ -62,7 +62,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<Containers>) -> V,
     ) -> Self {
-        Self(self.0.push("containers", build))
+        Self(self.0.push("containers", build(Containers::builder())))
     }
 
     /// Volume represents a named volume in a container.
@@ -75,7 +75,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<Volumes>) -> V,
     ) -> Self {
-        Self(self.0.push("volumes", build))
+        Self(self.0.push("volumes", build(Volumes::builder())))
     }
 }
 

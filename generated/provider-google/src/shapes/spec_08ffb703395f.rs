@@ -62,7 +62,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<Rules>) -> V,
     ) -> Self {
-        Self(self.0.push("rules", build))
+        Self(self.0.push("rules", build(Rules::builder())))
     }
 }
 

@@ -40,7 +40,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<Clusterupgrade>) -> V,
     ) -> Self {
-        Self(self.0.nest("clusterupgrade", build))
+        Self(self.0.set("clusterupgrade", build(Clusterupgrade::builder())))
     }
 
     /// Fleet Observability feature spec.
@@ -56,7 +56,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<Fleetobservability>) -> V,
     ) -> Self {
-        Self(self.0.nest("fleetobservability", build))
+        Self(self.0.set("fleetobservability", build(Fleetobservability::builder())))
     }
 
     /// Multicluster Ingress-specific spec.
@@ -72,7 +72,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<Multiclusteringress>) -> V,
     ) -> Self {
-        Self(self.0.nest("multiclusteringress", build))
+        Self(self.0.set("multiclusteringress", build(Multiclusteringress::builder())))
     }
 }
 

@@ -104,7 +104,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<EgressPolicies>) -> V,
     ) -> Self {
-        Self(self.0.push("egress_policies", build))
+        Self(self.0.push("egress_policies", build(EgressPolicies::builder())))
     }
 
     /// List of 'IngressPolicies' to apply to the perimeter. A perimeter may
@@ -123,7 +123,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<IngressPolicies>) -> V,
     ) -> Self {
-        Self(self.0.push("ingress_policies", build))
+        Self(self.0.push("ingress_policies", build(IngressPolicies::builder())))
     }
 
     /// Specifies how APIs are allowed to communicate within the Service
@@ -140,7 +140,11 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<VpcAccessibleServices>) -> V,
     ) -> Self {
-        Self(self.0.nest("vpc_accessible_services", build))
+        Self(
+            self
+                .0
+                .set("vpc_accessible_services", build(VpcAccessibleServices::builder())),
+        )
     }
 }
 

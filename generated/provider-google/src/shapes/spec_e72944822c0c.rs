@@ -28,7 +28,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<CronSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("cron_spec", build))
+        Self(self.0.set("cron_spec", build(CronSpec::builder())))
     }
 }
 

@@ -51,7 +51,9 @@ impl<R1, R2> SpecificReservationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<InstanceProperties>) -> V,
     ) -> SpecificReservationBuilder<R1, Provided> {
-        SpecificReservationBuilder(self.0.nest("instance_properties", build))
+        SpecificReservationBuilder(
+            self.0.set("instance_properties", build(InstanceProperties::builder())),
+        )
     }
 }
 

@@ -35,7 +35,9 @@ impl<R1> SqlServerExcludedObjectsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Schemas>) -> V,
     ) -> SqlServerExcludedObjectsBuilder<Provided> {
-        SqlServerExcludedObjectsBuilder(self.0.push("schemas", build))
+        SqlServerExcludedObjectsBuilder(
+            self.0.push("schemas", build(Schemas::builder())),
+        )
     }
 }
 

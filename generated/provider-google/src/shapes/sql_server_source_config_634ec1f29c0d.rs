@@ -60,7 +60,7 @@ impl SqlServerSourceConfigBuilder {
         self,
         build: impl FnOnce(Builder<ChangeTables>) -> V,
     ) -> Self {
-        Self(self.0.nest("change_tables", build))
+        Self(self.0.set("change_tables", build(ChangeTables::builder())))
     }
 
     /// SQL Server objects to exclude from the stream.
@@ -73,7 +73,7 @@ impl SqlServerSourceConfigBuilder {
         self,
         build: impl FnOnce(Builder<ExcludeObjects>) -> V,
     ) -> Self {
-        Self(self.0.nest("exclude_objects", build))
+        Self(self.0.set("exclude_objects", build(ExcludeObjects::builder())))
     }
 
     /// SQL Server objects to retrieve from the source.
@@ -86,7 +86,7 @@ impl SqlServerSourceConfigBuilder {
         self,
         build: impl FnOnce(Builder<IncludeObjects>) -> V,
     ) -> Self {
-        Self(self.0.nest("include_objects", build))
+        Self(self.0.set("include_objects", build(IncludeObjects::builder())))
     }
 
     /// CDC reader reads from transaction logs.
@@ -99,7 +99,7 @@ impl SqlServerSourceConfigBuilder {
         self,
         build: impl FnOnce(Builder<TransactionLogs>) -> V,
     ) -> Self {
-        Self(self.0.nest("transaction_logs", build))
+        Self(self.0.set("transaction_logs", build(TransactionLogs::builder())))
     }
 }
 

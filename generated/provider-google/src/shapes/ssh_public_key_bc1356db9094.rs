@@ -56,7 +56,7 @@ impl<R1> SshPublicKeyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SshClientCert>) -> V,
     ) -> Self {
-        Self(self.0.nest("ssh_client_cert", build))
+        Self(self.0.set("ssh_client_cert", build(SshClientCert::builder())))
     }
 
     /// Password (passphrase) for ssh client certificate if it has one.
@@ -72,7 +72,7 @@ impl<R1> SshPublicKeyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SshClientCertPass>) -> V,
     ) -> Self {
-        Self(self.0.nest("ssh_client_cert_pass", build))
+        Self(self.0.set("ssh_client_cert_pass", build(SshClientCertPass::builder())))
     }
 }
 

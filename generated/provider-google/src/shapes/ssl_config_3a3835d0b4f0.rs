@@ -92,7 +92,7 @@ impl<R1> SslConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AdditionalVariable>) -> V,
     ) -> Self {
-        Self(self.0.push("additional_variable", build))
+        Self(self.0.push("additional_variable", build(AdditionalVariable::builder())))
     }
 
     /// Client Certificate
@@ -108,7 +108,7 @@ impl<R1> SslConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ClientCertificate>) -> V,
     ) -> Self {
-        Self(self.0.nest("client_certificate", build))
+        Self(self.0.set("client_certificate", build(ClientCertificate::builder())))
     }
 
     /// Client Private Key
@@ -121,7 +121,7 @@ impl<R1> SslConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ClientPrivateKey>) -> V,
     ) -> Self {
-        Self(self.0.nest("client_private_key", build))
+        Self(self.0.set("client_private_key", build(ClientPrivateKey::builder())))
     }
 
     /// Secret containing the passphrase protecting the Client Private Key
@@ -137,7 +137,9 @@ impl<R1> SslConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ClientPrivateKeyPass>) -> V,
     ) -> Self {
-        Self(self.0.nest("client_private_key_pass", build))
+        Self(
+            self.0.set("client_private_key_pass", build(ClientPrivateKeyPass::builder())),
+        )
     }
 
     /// Private Server Certificate. Needs to be specified if trust model is PRIVATE.
@@ -153,7 +155,14 @@ impl<R1> SslConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PrivateServerCertificate>) -> V,
     ) -> Self {
-        Self(self.0.nest("private_server_certificate", build))
+        Self(
+            self
+                .0
+                .set(
+                    "private_server_certificate",
+                    build(PrivateServerCertificate::builder()),
+                ),
+        )
     }
 }
 

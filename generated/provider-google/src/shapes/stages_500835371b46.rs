@@ -56,7 +56,7 @@ impl StagesBuilder {
         self,
         build: impl FnOnce(Builder<DeployParameters>) -> V,
     ) -> Self {
-        Self(self.0.push("deploy_parameters", build))
+        Self(self.0.push("deploy_parameters", build(DeployParameters::builder())))
     }
 
     /// Optional. The strategy to use for a `Rollout` to this stage.
@@ -69,7 +69,7 @@ impl StagesBuilder {
         self,
         build: impl FnOnce(Builder<Strategy>) -> V,
     ) -> Self {
-        Self(self.0.nest("strategy", build))
+        Self(self.0.set("strategy", build(Strategy::builder())))
     }
 }
 

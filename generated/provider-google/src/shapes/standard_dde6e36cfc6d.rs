@@ -41,7 +41,7 @@ impl StandardBuilder {
         self,
         build: impl FnOnce(Builder<Postdeploy>) -> V,
     ) -> Self {
-        Self(self.0.nest("postdeploy", build))
+        Self(self.0.set("postdeploy", build(Postdeploy::builder())))
     }
 
     /// Optional. Configuration for the predeploy job. If this is not configured, predeploy job will
@@ -55,7 +55,7 @@ impl StandardBuilder {
         self,
         build: impl FnOnce(Builder<Predeploy>) -> V,
     ) -> Self {
-        Self(self.0.nest("predeploy", build))
+        Self(self.0.set("predeploy", build(Predeploy::builder())))
     }
 }
 

@@ -76,7 +76,7 @@ impl StartupProbeBuilder {
         self,
         build: impl FnOnce(Builder<Grpc>) -> V,
     ) -> Self {
-        Self(self.0.nest("grpc", build))
+        Self(self.0.set("grpc", build(Grpc::builder())))
     }
 
     /// HTTPGet specifies the http request to perform. Exactly one of HTTPGet or TCPSocket must be
@@ -90,7 +90,7 @@ impl StartupProbeBuilder {
         self,
         build: impl FnOnce(Builder<HttpGet>) -> V,
     ) -> Self {
-        Self(self.0.nest("http_get", build))
+        Self(self.0.set("http_get", build(HttpGet::builder())))
     }
 
     /// TCPSocket specifies an action involving a TCP port. Exactly one of HTTPGet or TCPSocket must
@@ -104,7 +104,7 @@ impl StartupProbeBuilder {
         self,
         build: impl FnOnce(Builder<TcpSocket>) -> V,
     ) -> Self {
-        Self(self.0.nest("tcp_socket", build))
+        Self(self.0.set("tcp_socket", build(TcpSocket::builder())))
     }
 }
 

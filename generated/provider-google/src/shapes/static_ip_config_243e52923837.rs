@@ -35,7 +35,7 @@ impl<R1> StaticIpConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<IpBlocks>) -> V,
     ) -> StaticIpConfigBuilder<Provided> {
-        StaticIpConfigBuilder(self.0.push("ip_blocks", build))
+        StaticIpConfigBuilder(self.0.push("ip_blocks", build(IpBlocks::builder())))
     }
 }
 

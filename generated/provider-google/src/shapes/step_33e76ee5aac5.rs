@@ -253,7 +253,7 @@ impl<R1> StepBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Volumes>) -> V,
     ) -> Self {
-        Self(self.0.push("volumes", build))
+        Self(self.0.push("volumes", build(Volumes::builder())))
     }
 }
 

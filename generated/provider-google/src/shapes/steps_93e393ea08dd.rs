@@ -55,7 +55,7 @@ impl<R1> StepsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Approvers>) -> V,
     ) -> StepsBuilder<Provided> {
-        StepsBuilder(self.0.nest("approvers", build))
+        StepsBuilder(self.0.set("approvers", build(Approvers::builder())))
     }
 }
 

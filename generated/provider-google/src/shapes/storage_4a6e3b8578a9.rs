@@ -50,7 +50,9 @@ impl<R1, R2> StorageBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<LvpNodeMountsConfig>) -> V,
     ) -> StorageBuilder<Provided, R2> {
-        StorageBuilder(self.0.nest("lvp_node_mounts_config", build))
+        StorageBuilder(
+            self.0.set("lvp_node_mounts_config", build(LvpNodeMountsConfig::builder())),
+        )
     }
 
     /// Specifies the config for local PersistentVolumes backed by
@@ -70,7 +72,7 @@ impl<R1, R2> StorageBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<LvpShareConfig>) -> V,
     ) -> StorageBuilder<R1, Provided> {
-        StorageBuilder(self.0.nest("lvp_share_config", build))
+        StorageBuilder(self.0.set("lvp_share_config", build(LvpShareConfig::builder())))
     }
 }
 

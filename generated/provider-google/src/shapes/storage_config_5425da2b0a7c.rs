@@ -51,7 +51,7 @@ impl StorageConfigBuilder {
         self,
         build: impl FnOnce(Builder<BigQueryOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("big_query_options", build))
+        Self(self.0.set("big_query_options", build(BigQueryOptions::builder())))
     }
 
     /// Options defining a file or a set of files within a Google Cloud Storage bucket.
@@ -67,7 +67,7 @@ impl StorageConfigBuilder {
         self,
         build: impl FnOnce(Builder<CloudStorageOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloud_storage_options", build))
+        Self(self.0.set("cloud_storage_options", build(CloudStorageOptions::builder())))
     }
 
     /// Options defining a data set within Google Cloud Datastore.
@@ -80,7 +80,7 @@ impl StorageConfigBuilder {
         self,
         build: impl FnOnce(Builder<DatastoreOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("datastore_options", build))
+        Self(self.0.set("datastore_options", build(DatastoreOptions::builder())))
     }
 
     /// Configuration to control jobs where the content being inspected is outside of Google Cloud
@@ -94,7 +94,7 @@ impl StorageConfigBuilder {
         self,
         build: impl FnOnce(Builder<HybridOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("hybrid_options", build))
+        Self(self.0.set("hybrid_options", build(HybridOptions::builder())))
     }
 
     /// Configuration of the timespan of the items to include in scanning
@@ -107,7 +107,7 @@ impl StorageConfigBuilder {
         self,
         build: impl FnOnce(Builder<TimespanConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("timespan_config", build))
+        Self(self.0.set("timespan_config", build(TimespanConfig::builder())))
     }
 }
 

@@ -31,7 +31,7 @@ impl StrategyBuilder {
         self,
         build: impl FnOnce(Builder<Canary>) -> V,
     ) -> Self {
-        Self(self.0.nest("canary", build))
+        Self(self.0.set("canary", build(Canary::builder())))
     }
 
     /// Standard deployment strategy executes a single deploy and allows verifying the deployment.
@@ -44,7 +44,7 @@ impl StrategyBuilder {
         self,
         build: impl FnOnce(Builder<Standard>) -> V,
     ) -> Self {
-        Self(self.0.nest("standard", build))
+        Self(self.0.set("standard", build(Standard::builder())))
     }
 }
 

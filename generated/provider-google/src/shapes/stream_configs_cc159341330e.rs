@@ -68,7 +68,9 @@ impl<R1> StreamConfigsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<BigqueryDestination>) -> V,
     ) -> StreamConfigsBuilder<Provided> {
-        StreamConfigsBuilder(self.0.nest("bigquery_destination", build))
+        StreamConfigsBuilder(
+            self.0.set("bigquery_destination", build(BigqueryDestination::builder())),
+        )
     }
 }
 

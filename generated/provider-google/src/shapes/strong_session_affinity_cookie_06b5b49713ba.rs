@@ -42,7 +42,7 @@ impl StrongSessionAffinityCookieBuilder {
         self,
         build: impl FnOnce(Builder<Ttl>) -> V,
     ) -> Self {
-        Self(self.0.nest("ttl", build))
+        Self(self.0.set("ttl", build(Ttl::builder())))
     }
 }
 

@@ -40,7 +40,7 @@ impl<R1> SubjectConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Subject>) -> V,
     ) -> SubjectConfigBuilder<Provided> {
-        SubjectConfigBuilder(self.0.nest("subject", build))
+        SubjectConfigBuilder(self.0.set("subject", build(Subject::builder())))
     }
 
     /// The subject alternative name fields.
@@ -53,7 +53,7 @@ impl<R1> SubjectConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SubjectAltName>) -> V,
     ) -> Self {
-        Self(self.0.nest("subject_alt_name", build))
+        Self(self.0.set("subject_alt_name", build(SubjectAltName::builder())))
     }
 }
 

@@ -45,7 +45,7 @@ impl SubordinateConfigBuilder {
         self,
         build: impl FnOnce(Builder<PemIssuerChain>) -> V,
     ) -> Self {
-        Self(self.0.nest("pem_issuer_chain", build))
+        Self(self.0.set("pem_issuer_chain", build(PemIssuerChain::builder())))
     }
 }
 

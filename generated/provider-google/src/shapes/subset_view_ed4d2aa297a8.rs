@@ -39,7 +39,7 @@ impl SubsetViewBuilder {
         self,
         build: impl FnOnce(Builder<FamilySubsets>) -> V,
     ) -> Self {
-        Self(self.0.add("family_subsets", build))
+        Self(self.0.add("family_subsets", build(FamilySubsets::builder())))
     }
 }
 

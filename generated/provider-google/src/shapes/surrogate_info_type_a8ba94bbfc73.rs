@@ -50,7 +50,7 @@ impl SurrogateInfoTypeBuilder {
         self,
         build: impl FnOnce(Builder<SensitivityScore>) -> V,
     ) -> Self {
-        Self(self.0.nest("sensitivity_score", build))
+        Self(self.0.set("sensitivity_score", build(SensitivityScore::builder())))
     }
 }
 

@@ -37,7 +37,9 @@ impl<R1> SyntheticMonitorBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CloudFunctionV2>) -> V,
     ) -> SyntheticMonitorBuilder<Provided> {
-        SyntheticMonitorBuilder(self.0.nest("cloud_function_v2", build))
+        SyntheticMonitorBuilder(
+            self.0.set("cloud_function_v2", build(CloudFunctionV2::builder())),
+        )
     }
 }
 

@@ -32,7 +32,7 @@ impl SystemAddonsConfigBuilder {
         self,
         build: impl FnOnce(Builder<Ingress>) -> V,
     ) -> Self {
-        Self(self.0.nest("ingress", build))
+        Self(self.0.set("ingress", build(Ingress::builder())))
     }
 }
 

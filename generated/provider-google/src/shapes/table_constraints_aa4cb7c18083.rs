@@ -32,7 +32,7 @@ impl TableConstraintsBuilder {
         self,
         build: impl FnOnce(Builder<ForeignKeys>) -> V,
     ) -> Self {
-        Self(self.0.push("foreign_keys", build))
+        Self(self.0.push("foreign_keys", build(ForeignKeys::builder())))
     }
 
     /// Represents a primary key constraint on a table's columns. Present only if the table has a
@@ -46,7 +46,7 @@ impl TableConstraintsBuilder {
         self,
         build: impl FnOnce(Builder<PrimaryKey>) -> V,
     ) -> Self {
-        Self(self.0.nest("primary_key", build))
+        Self(self.0.set("primary_key", build(PrimaryKey::builder())))
     }
 }
 

@@ -41,7 +41,7 @@ impl TableOptionsBuilder {
         self,
         build: impl FnOnce(Builder<IdentifyingFields>) -> V,
     ) -> Self {
-        Self(self.0.push("identifying_fields", build))
+        Self(self.0.push("identifying_fields", build(IdentifyingFields::builder())))
     }
 }
 

@@ -41,7 +41,7 @@ impl<R1> TablesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Columns>) -> V,
     ) -> Self {
-        Self(self.0.push("columns", build))
+        Self(self.0.push("columns", build(Columns::builder())))
     }
 }
 

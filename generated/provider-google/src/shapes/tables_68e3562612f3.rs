@@ -30,7 +30,7 @@ impl TablesBuilder {
         self,
         build: impl FnOnce(Builder<IncludeRegexes>) -> V,
     ) -> Self {
-        Self(self.0.nest("include_regexes", build))
+        Self(self.0.set("include_regexes", build(IncludeRegexes::builder())))
     }
 }
 

@@ -33,7 +33,7 @@ impl TagConditionsBuilder {
         self,
         build: impl FnOnce(Builder<SensitivityScore>) -> V,
     ) -> Self {
-        Self(self.0.nest("sensitivity_score", build))
+        Self(self.0.set("sensitivity_score", build(SensitivityScore::builder())))
     }
 
     /// The tag value to attach to resources.
@@ -46,7 +46,7 @@ impl TagConditionsBuilder {
         self,
         build: impl FnOnce(Builder<Tag>) -> V,
     ) -> Self {
-        Self(self.0.nest("tag", build))
+        Self(self.0.set("tag", build(Tag::builder())))
     }
 }
 

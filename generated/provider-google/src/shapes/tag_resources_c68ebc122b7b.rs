@@ -67,7 +67,7 @@ impl TagResourcesBuilder {
         self,
         build: impl FnOnce(Builder<TagConditions>) -> V,
     ) -> Self {
-        Self(self.0.push("tag_conditions", build))
+        Self(self.0.push("tag_conditions", build(TagConditions::builder())))
     }
 }
 

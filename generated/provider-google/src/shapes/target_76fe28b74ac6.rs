@@ -37,7 +37,7 @@ impl<R1> TargetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Config>) -> V,
     ) -> TargetBuilder<Provided> {
-        TargetBuilder(self.0.nest("config", build))
+        TargetBuilder(self.0.set("config", build(Config::builder())))
     }
 
     /// Specifies import files for this configuration. This can be
@@ -52,7 +52,7 @@ impl<R1> TargetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Imports>) -> V,
     ) -> Self {
-        Self(self.0.push("imports", build))
+        Self(self.0.push("imports", build(Imports::builder())))
     }
 }
 

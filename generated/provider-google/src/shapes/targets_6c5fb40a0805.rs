@@ -48,7 +48,7 @@ impl TargetsBuilder {
         self,
         build: impl FnOnce(Builder<BigQueryTarget>) -> V,
     ) -> Self {
-        Self(self.0.nest("big_query_target", build))
+        Self(self.0.set("big_query_target", build(BigQueryTarget::builder())))
     }
 
     /// Cloud SQL target for Discovery. The first target to match a table will be the one applied.
@@ -61,7 +61,7 @@ impl TargetsBuilder {
         self,
         build: impl FnOnce(Builder<CloudSqlTarget>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloud_sql_target", build))
+        Self(self.0.set("cloud_sql_target", build(CloudSqlTarget::builder())))
     }
 
     /// Cloud Storage target for Discovery. The first target to match a bucket will be the one
@@ -78,7 +78,7 @@ impl TargetsBuilder {
         self,
         build: impl FnOnce(Builder<CloudStorageTarget>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloud_storage_target", build))
+        Self(self.0.set("cloud_storage_target", build(CloudStorageTarget::builder())))
     }
 
     /// Discovery target that looks for credentials and secrets stored in cloud resource metadata
@@ -93,7 +93,7 @@ impl TargetsBuilder {
         self,
         build: impl FnOnce(Builder<SecretsTarget>) -> V,
     ) -> Self {
-        Self(self.0.nest("secrets_target", build))
+        Self(self.0.set("secrets_target", build(SecretsTarget::builder())))
     }
 }
 

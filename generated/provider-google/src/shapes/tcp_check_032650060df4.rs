@@ -41,7 +41,7 @@ impl<R1> TcpCheckBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PingConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("ping_config", build))
+        Self(self.0.set("ping_config", build(PingConfig::builder())))
     }
 }
 

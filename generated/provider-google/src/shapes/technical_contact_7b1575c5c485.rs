@@ -72,7 +72,9 @@ impl<R1, R2, R3> TechnicalContactBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<PostalAddress>) -> V,
     ) -> TechnicalContactBuilder<R1, R2, Provided> {
-        TechnicalContactBuilder(self.0.nest("postal_address", build))
+        TechnicalContactBuilder(
+            self.0.set("postal_address", build(PostalAddress::builder())),
+        )
     }
 }
 

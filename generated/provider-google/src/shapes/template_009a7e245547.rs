@@ -43,7 +43,7 @@ impl TemplateBuilder {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// RevisionSpec holds the desired state of the Revision (from the client).
@@ -56,7 +56,7 @@ impl TemplateBuilder {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(Spec::builder())))
     }
 }
 

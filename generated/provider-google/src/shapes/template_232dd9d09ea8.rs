@@ -104,7 +104,7 @@ impl<R1> TemplateBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Template>) -> V,
     ) -> TemplateBuilder<Provided> {
-        TemplateBuilder(self.0.nest("template", build))
+        TemplateBuilder(self.0.set("template", build(Template::builder())))
     }
 }
 

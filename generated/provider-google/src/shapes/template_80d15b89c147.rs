@@ -151,7 +151,7 @@ impl TemplateBuilder {
         self,
         build: impl FnOnce(Builder<Containers>) -> V,
     ) -> Self {
-        Self(self.0.push("containers", build))
+        Self(self.0.push("containers", build(Containers::builder())))
     }
 
     /// Scaling settings for this Revision.
@@ -164,7 +164,7 @@ impl TemplateBuilder {
         self,
         build: impl FnOnce(Builder<Scaling>) -> V,
     ) -> Self {
-        Self(self.0.nest("scaling", build))
+        Self(self.0.set("scaling", build(Scaling::builder())))
     }
 
     /// A list of Volumes to make available to containers.
@@ -177,7 +177,7 @@ impl TemplateBuilder {
         self,
         build: impl FnOnce(Builder<Volumes>) -> V,
     ) -> Self {
-        Self(self.0.push("volumes", build))
+        Self(self.0.push("volumes", build(Volumes::builder())))
     }
 
     /// VPC Access configuration to use for this Task. For more information, visit <https://cloud.google.com/run/docs/configuring/connecting-vpc>.
@@ -190,7 +190,7 @@ impl TemplateBuilder {
         self,
         build: impl FnOnce(Builder<VpcAccess>) -> V,
     ) -> Self {
-        Self(self.0.nest("vpc_access", build))
+        Self(self.0.set("vpc_access", build(VpcAccess::builder())))
     }
 }
 

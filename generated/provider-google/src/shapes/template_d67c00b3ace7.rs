@@ -83,7 +83,7 @@ impl TemplateBuilder {
         self,
         build: impl FnOnce(Builder<Containers>) -> V,
     ) -> Self {
-        Self(self.0.push("containers", build))
+        Self(self.0.push("containers", build(Containers::builder())))
     }
 
     /// A list of Volumes to make available to containers.
@@ -96,7 +96,7 @@ impl TemplateBuilder {
         self,
         build: impl FnOnce(Builder<Volumes>) -> V,
     ) -> Self {
-        Self(self.0.push("volumes", build))
+        Self(self.0.push("volumes", build(Volumes::builder())))
     }
 
     /// VPC Access configuration to use for this Task. For more information, visit <https://cloud.google.com/run/docs/configuring/connecting-vpc>.
@@ -109,7 +109,7 @@ impl TemplateBuilder {
         self,
         build: impl FnOnce(Builder<VpcAccess>) -> V,
     ) -> Self {
-        Self(self.0.nest("vpc_access", build))
+        Self(self.0.set("vpc_access", build(VpcAccess::builder())))
     }
 }
 

@@ -33,7 +33,7 @@ impl TestCaseConversationTurnsBuilder {
         self,
         build: impl FnOnce(Builder<UserInput>) -> V,
     ) -> Self {
-        Self(self.0.nest("user_input", build))
+        Self(self.0.set("user_input", build(UserInput::builder())))
     }
 
     /// The virtual agent output.
@@ -49,7 +49,7 @@ impl TestCaseConversationTurnsBuilder {
         self,
         build: impl FnOnce(Builder<VirtualAgentOutput>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtual_agent_output", build))
+        Self(self.0.set("virtual_agent_output", build(VirtualAgentOutput::builder())))
     }
 }
 

@@ -40,7 +40,7 @@ impl ThreatPreventionProfileBuilder {
         self,
         build: impl FnOnce(Builder<SeverityOverrides>) -> V,
     ) -> Self {
-        Self(self.0.push("severity_overrides", build))
+        Self(self.0.push("severity_overrides", build(SeverityOverrides::builder())))
     }
 
     /// The configuration for overriding threats actions by threat id match.
@@ -58,7 +58,7 @@ impl ThreatPreventionProfileBuilder {
         self,
         build: impl FnOnce(Builder<ThreatOverrides>) -> V,
     ) -> Self {
-        Self(self.0.push("threat_overrides", build))
+        Self(self.0.push("threat_overrides", build(ThreatOverrides::builder())))
     }
 }
 

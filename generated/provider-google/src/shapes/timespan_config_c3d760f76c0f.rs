@@ -70,7 +70,7 @@ impl TimespanConfigBuilder {
         self,
         build: impl FnOnce(Builder<TimestampField>) -> V,
     ) -> Self {
-        Self(self.0.nest("timestamp_field", build))
+        Self(self.0.set("timestamp_field", build(TimestampField::builder())))
     }
 }
 

@@ -28,7 +28,7 @@ impl TokenParamsBuilder {
         self,
         build: impl FnOnce(Builder<Entries>) -> V,
     ) -> Self {
-        Self(self.0.push("entries", build))
+        Self(self.0.push("entries", build(Entries::builder())))
     }
 }
 

@@ -66,7 +66,7 @@ impl<R1> TrainingPhrasesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Parts>) -> V,
     ) -> TrainingPhrasesBuilder<Provided> {
-        TrainingPhrasesBuilder(self.0.push("parts", build))
+        TrainingPhrasesBuilder(self.0.push("parts", build(Parts::builder())))
     }
 }
 

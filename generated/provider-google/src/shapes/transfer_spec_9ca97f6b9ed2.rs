@@ -91,7 +91,7 @@ impl TransferSpecBuilder {
         self,
         build: impl FnOnce(Builder<AwsS3DataSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("aws_s3_data_source", build))
+        Self(self.0.set("aws_s3_data_source", build(AwsS3DataSource::builder())))
     }
 
     /// An Azure Blob Storage data source.
@@ -107,7 +107,14 @@ impl TransferSpecBuilder {
         self,
         build: impl FnOnce(Builder<AzureBlobStorageDataSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("azure_blob_storage_data_source", build))
+        Self(
+            self
+                .0
+                .set(
+                    "azure_blob_storage_data_source",
+                    build(AzureBlobStorageDataSource::builder()),
+                ),
+        )
     }
 
     /// A Google Cloud Storage data sink.
@@ -120,7 +127,7 @@ impl TransferSpecBuilder {
         self,
         build: impl FnOnce(Builder<GcsDataSink>) -> V,
     ) -> Self {
-        Self(self.0.nest("gcs_data_sink", build))
+        Self(self.0.set("gcs_data_sink", build(GcsDataSink::builder())))
     }
 
     /// A Google Cloud Storage data source.
@@ -133,7 +140,7 @@ impl TransferSpecBuilder {
         self,
         build: impl FnOnce(Builder<GcsDataSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("gcs_data_source", build))
+        Self(self.0.set("gcs_data_source", build(GcsDataSource::builder())))
     }
 
     /// A HTTP URL data source.
@@ -146,7 +153,7 @@ impl TransferSpecBuilder {
         self,
         build: impl FnOnce(Builder<HttpDataSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("http_data_source", build))
+        Self(self.0.set("http_data_source", build(HttpDataSource::builder())))
     }
 
     /// Only objects that satisfy these object conditions are included in the set of data source and
@@ -161,7 +168,7 @@ impl TransferSpecBuilder {
         self,
         build: impl FnOnce(Builder<ObjectConditions>) -> V,
     ) -> Self {
-        Self(self.0.nest("object_conditions", build))
+        Self(self.0.set("object_conditions", build(ObjectConditions::builder())))
     }
 
     /// A POSIX filesystem data sink.
@@ -174,7 +181,7 @@ impl TransferSpecBuilder {
         self,
         build: impl FnOnce(Builder<PosixDataSink>) -> V,
     ) -> Self {
-        Self(self.0.nest("posix_data_sink", build))
+        Self(self.0.set("posix_data_sink", build(PosixDataSink::builder())))
     }
 
     /// A POSIX filesystem data source.
@@ -187,7 +194,7 @@ impl TransferSpecBuilder {
         self,
         build: impl FnOnce(Builder<PosixDataSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("posix_data_source", build))
+        Self(self.0.set("posix_data_source", build(PosixDataSource::builder())))
     }
 
     /// Characteristics of how to treat files from datasource and sink during job. If the option
@@ -203,7 +210,7 @@ impl TransferSpecBuilder {
         self,
         build: impl FnOnce(Builder<TransferOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("transfer_options", build))
+        Self(self.0.set("transfer_options", build(TransferOptions::builder())))
     }
 }
 

@@ -35,7 +35,9 @@ impl<R1> TransformationDetailsStorageConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Table>) -> V,
     ) -> TransformationDetailsStorageConfigBuilder<Provided> {
-        TransformationDetailsStorageConfigBuilder(self.0.nest("table", build))
+        TransformationDetailsStorageConfigBuilder(
+            self.0.set("table", build(Table::builder())),
+        )
     }
 }
 

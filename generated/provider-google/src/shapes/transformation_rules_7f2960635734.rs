@@ -58,7 +58,9 @@ impl<R1> TransformationRulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<FieldActions>) -> V,
     ) -> TransformationRulesBuilder<Provided> {
-        TransformationRulesBuilder(self.0.push("field_actions", build))
+        TransformationRulesBuilder(
+            self.0.push("field_actions", build(FieldActions::builder())),
+        )
     }
 
     /// This field is used to specify a set of fields that should be used to
@@ -74,7 +76,7 @@ impl<R1> TransformationRulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ResourceFilter>) -> V,
     ) -> Self {
-        Self(self.0.nest("resource_filter", build))
+        Self(self.0.set("resource_filter", build(ResourceFilter::builder())))
     }
 }
 

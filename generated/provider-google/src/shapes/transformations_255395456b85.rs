@@ -41,7 +41,7 @@ impl<R1> TransformationsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<InfoTypes>) -> V,
     ) -> Self {
-        Self(self.0.push("info_types", build))
+        Self(self.0.push("info_types", build(InfoTypes::builder())))
     }
 
     /// Primitive transformation to apply to the infoType.
@@ -61,7 +61,14 @@ impl<R1> TransformationsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PrimitiveTransformation>) -> V,
     ) -> TransformationsBuilder<Provided> {
-        TransformationsBuilder(self.0.nest("primitive_transformation", build))
+        TransformationsBuilder(
+            self
+                .0
+                .set(
+                    "primitive_transformation",
+                    build(PrimitiveTransformation::builder()),
+                ),
+        )
     }
 }
 

@@ -46,7 +46,7 @@ impl TransformsBuilder {
         self,
         build: impl FnOnce(Builder<AllInfoTypes>) -> V,
     ) -> Self {
-        Self(self.0.nest("all_info_types", build))
+        Self(self.0.set("all_info_types", build(AllInfoTypes::builder())))
     }
 
     /// Apply transformation to all text that doesn't match an infoType.
@@ -59,7 +59,7 @@ impl TransformsBuilder {
         self,
         build: impl FnOnce(Builder<AllText>) -> V,
     ) -> Self {
-        Self(self.0.nest("all_text", build))
+        Self(self.0.set("all_text", build(AllText::builder())))
     }
 
     /// The color to use when redacting content from an image. If not specified, the default is
@@ -73,7 +73,7 @@ impl TransformsBuilder {
         self,
         build: impl FnOnce(Builder<RedactionColor>) -> V,
     ) -> Self {
-        Self(self.0.nest("redaction_color", build))
+        Self(self.0.set("redaction_color", build(RedactionColor::builder())))
     }
 
     /// Apply transformation to the selected infoTypes.
@@ -89,7 +89,7 @@ impl TransformsBuilder {
         self,
         build: impl FnOnce(Builder<SelectedInfoTypes>) -> V,
     ) -> Self {
-        Self(self.0.nest("selected_info_types", build))
+        Self(self.0.set("selected_info_types", build(SelectedInfoTypes::builder())))
     }
 }
 

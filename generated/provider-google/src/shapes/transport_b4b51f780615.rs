@@ -28,7 +28,7 @@ impl TransportBuilder {
         self,
         build: impl FnOnce(Builder<Pubsub>) -> V,
     ) -> Self {
-        Self(self.0.nest("pubsub", build))
+        Self(self.0.set("pubsub", build(Pubsub::builder())))
     }
 }
 

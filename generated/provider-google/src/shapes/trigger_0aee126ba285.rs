@@ -31,7 +31,7 @@ impl TriggerBuilder {
         self,
         build: impl FnOnce(Builder<OnDemand>) -> V,
     ) -> Self {
-        Self(self.0.nest("on_demand", build))
+        Self(self.0.set("on_demand", build(OnDemand::builder())))
     }
 
     /// The scan is scheduled to run periodically.
@@ -44,7 +44,7 @@ impl TriggerBuilder {
         self,
         build: impl FnOnce(Builder<Schedule>) -> V,
     ) -> Self {
-        Self(self.0.nest("schedule", build))
+        Self(self.0.set("schedule", build(Schedule::builder())))
     }
 }
 

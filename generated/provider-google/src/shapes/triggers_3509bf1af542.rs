@@ -31,7 +31,7 @@ impl TriggersBuilder {
         self,
         build: impl FnOnce(Builder<Manual>) -> V,
     ) -> Self {
-        Self(self.0.nest("manual", build))
+        Self(self.0.set("manual", build(Manual::builder())))
     }
 
     /// Schedule for triggered jobs
@@ -44,7 +44,7 @@ impl TriggersBuilder {
         self,
         build: impl FnOnce(Builder<Schedule>) -> V,
     ) -> Self {
-        Self(self.0.nest("schedule", build))
+        Self(self.0.set("schedule", build(Schedule::builder())))
     }
 }
 

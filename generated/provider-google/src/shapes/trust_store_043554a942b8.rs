@@ -44,7 +44,7 @@ impl<R1> TrustStoreBuilder<R1> {
         self,
         build: impl FnOnce(Builder<IntermediateCas>) -> V,
     ) -> Self {
-        Self(self.0.push("intermediate_cas", build))
+        Self(self.0.push("intermediate_cas", build(IntermediateCas::builder())))
     }
 
     /// List of Trust Anchors to be used while performing validation
@@ -64,7 +64,7 @@ impl<R1> TrustStoreBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TrustAnchors>) -> V,
     ) -> TrustStoreBuilder<Provided> {
-        TrustStoreBuilder(self.0.push("trust_anchors", build))
+        TrustStoreBuilder(self.0.push("trust_anchors", build(TrustAnchors::builder())))
     }
 }
 

@@ -40,7 +40,7 @@ impl TrustStoresBuilder {
         self,
         build: impl FnOnce(Builder<IntermediateCas>) -> V,
     ) -> Self {
-        Self(self.0.push("intermediate_cas", build))
+        Self(self.0.push("intermediate_cas", build(IntermediateCas::builder())))
     }
 
     /// List of Trust Anchors to be used while performing validation against a given TrustStore.
@@ -53,7 +53,7 @@ impl TrustStoresBuilder {
         self,
         build: impl FnOnce(Builder<TrustAnchors>) -> V,
     ) -> Self {
-        Self(self.0.push("trust_anchors", build))
+        Self(self.0.push("trust_anchors", build(TrustAnchors::builder())))
     }
 }
 

@@ -39,7 +39,7 @@ impl TypeBuilder {
         self,
         build: impl FnOnce(Builder<EnumType>) -> V,
     ) -> Self {
-        Self(self.0.nest("enum_type", build))
+        Self(self.0.set("enum_type", build(EnumType::builder())))
     }
 }
 

@@ -30,7 +30,7 @@ impl UpdateSettingsBuilder {
         self,
         build: impl FnOnce(Builder<SurgeSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("surge_settings", build))
+        Self(self.0.set("surge_settings", build(SurgeSettings::builder())))
     }
 }
 

@@ -62,7 +62,7 @@ impl UpgradeSettingsBuilder {
         self,
         build: impl FnOnce(Builder<BlueGreenSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("blue_green_settings", build))
+        Self(self.0.set("blue_green_settings", build(BlueGreenSettings::builder())))
     }
 }
 

@@ -33,7 +33,14 @@ impl UpstreamCredentialsBuilder {
         self,
         build: impl FnOnce(Builder<UsernamePasswordCredentials>) -> V,
     ) -> Self {
-        Self(self.0.nest("username_password_credentials", build))
+        Self(
+            self
+                .0
+                .set(
+                    "username_password_credentials",
+                    build(UsernamePasswordCredentials::builder()),
+                ),
+        )
     }
 }
 

@@ -102,7 +102,7 @@ impl UriOverrideBuilder {
         self,
         build: impl FnOnce(Builder<PathOverride>) -> V,
     ) -> Self {
-        Self(self.0.nest("path_override", build))
+        Self(self.0.set("path_override", build(PathOverride::builder())))
     }
 
     /// URI query.
@@ -118,7 +118,7 @@ impl UriOverrideBuilder {
         self,
         build: impl FnOnce(Builder<QueryOverride>) -> V,
     ) -> Self {
-        Self(self.0.nest("query_override", build))
+        Self(self.0.set("query_override", build(QueryOverride::builder())))
     }
 }
 

@@ -51,7 +51,7 @@ impl UserInputBuilder {
         self,
         build: impl FnOnce(Builder<Input>) -> V,
     ) -> Self {
-        Self(self.0.nest("input", build))
+        Self(self.0.set("input", build(Input::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> UserManagedBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Replicas>) -> V,
     ) -> UserManagedBuilder<Provided> {
-        UserManagedBuilder(self.0.push("replicas", build))
+        UserManagedBuilder(self.0.push("replicas", build(Replicas::builder())))
     }
 }
 

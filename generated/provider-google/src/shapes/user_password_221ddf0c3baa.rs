@@ -42,7 +42,7 @@ impl<R1> UserPasswordBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Password>) -> V,
     ) -> Self {
-        Self(self.0.nest("password", build))
+        Self(self.0.set("password", build(Password::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl UserPasswordBuilder {
         self,
         build: impl FnOnce(Builder<Password>) -> V,
     ) -> Self {
-        Self(self.0.nest("password", build))
+        Self(self.0.set("password", build(Password::builder())))
     }
 }
 

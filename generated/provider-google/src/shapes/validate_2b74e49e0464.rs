@@ -69,7 +69,7 @@ impl<R1> ValidateBuilder<R1> {
         self,
         build: impl FnOnce(Builder<File>) -> V,
     ) -> Self {
-        Self(self.0.nest("file", build))
+        Self(self.0.set("file", build(File::builder())))
     }
 }
 

@@ -31,7 +31,7 @@ impl ValidationBuilder {
         self,
         build: impl FnOnce(Builder<Regex>) -> V,
     ) -> Self {
-        Self(self.0.nest("regex", build))
+        Self(self.0.set("regex", build(Regex::builder())))
     }
 
     /// Validation based on a list of allowed values.
@@ -44,7 +44,7 @@ impl ValidationBuilder {
         self,
         build: impl FnOnce(Builder<Values>) -> V,
     ) -> Self {
-        Self(self.0.nest("values", build))
+        Self(self.0.set("values", build(Values::builder())))
     }
 }
 

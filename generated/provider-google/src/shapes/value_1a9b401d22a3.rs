@@ -28,7 +28,7 @@ impl ValueBuilder {
         self,
         build: impl FnOnce(Builder<LiteralValue>) -> V,
     ) -> Self {
-        Self(self.0.nest("literal_value", build))
+        Self(self.0.set("literal_value", build(LiteralValue::builder())))
     }
 }
 

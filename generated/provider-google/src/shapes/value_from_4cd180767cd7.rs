@@ -37,7 +37,7 @@ impl<R1> ValueFromBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SecretKeyRef>) -> V,
     ) -> ValueFromBuilder<Provided> {
-        ValueFromBuilder(self.0.nest("secret_key_ref", build))
+        ValueFromBuilder(self.0.set("secret_key_ref", build(SecretKeyRef::builder())))
     }
 }
 

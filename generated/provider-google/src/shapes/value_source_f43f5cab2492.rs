@@ -30,7 +30,7 @@ impl ValueSourceBuilder {
         self,
         build: impl FnOnce(Builder<SecretKeyRef>) -> V,
     ) -> Self {
-        Self(self.0.nest("secret_key_ref", build))
+        Self(self.0.set("secret_key_ref", build(SecretKeyRef::builder())))
     }
 }
 

@@ -39,7 +39,7 @@ impl VectorConfigBuilder {
         self,
         build: impl FnOnce(Builder<Flat>) -> V,
     ) -> Self {
-        Self(self.0.nest("flat", build))
+        Self(self.0.set("flat", build(Flat::builder())))
     }
 }
 

@@ -53,7 +53,7 @@ impl<R1> VersionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TargetSize>) -> V,
     ) -> Self {
-        Self(self.0.nest("target_size", build))
+        Self(self.0.set("target_size", build(TargetSize::builder())))
     }
 }
 

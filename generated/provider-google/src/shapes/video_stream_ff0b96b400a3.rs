@@ -28,7 +28,7 @@ impl VideoStreamBuilder {
         self,
         build: impl FnOnce(Builder<H264>) -> V,
     ) -> Self {
-        Self(self.0.nest("h264", build))
+        Self(self.0.set("h264", build(H264::builder())))
     }
 }
 

@@ -48,7 +48,7 @@ impl VirtualAgentOutputBuilder {
         self,
         build: impl FnOnce(Builder<CurrentPage>) -> V,
     ) -> Self {
-        Self(self.0.nest("current_page", build))
+        Self(self.0.set("current_page", build(CurrentPage::builder())))
     }
 
     /// The text responses from the agent for the turn.
@@ -61,7 +61,7 @@ impl VirtualAgentOutputBuilder {
         self,
         build: impl FnOnce(Builder<TextResponses>) -> V,
     ) -> Self {
-        Self(self.0.push("text_responses", build))
+        Self(self.0.push("text_responses", build(TextResponses::builder())))
     }
 
     /// The [Intent](https://cloud.google.com/dialogflow/cx/docs/reference/rest/v3/projects.locations.agents.intents#Intent)
@@ -75,7 +75,7 @@ impl VirtualAgentOutputBuilder {
         self,
         build: impl FnOnce(Builder<TriggeredIntent>) -> V,
     ) -> Self {
-        Self(self.0.nest("triggered_intent", build))
+        Self(self.0.set("triggered_intent", build(TriggeredIntent::builder())))
     }
 }
 

@@ -53,7 +53,14 @@ impl VirtualClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<AuxiliaryServicesConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("auxiliary_services_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "auxiliary_services_config",
+                    build(AuxiliaryServicesConfig::builder()),
+                ),
+        )
     }
 
     /// The configuration for running the Dataproc cluster on Kubernetes.
@@ -69,7 +76,14 @@ impl VirtualClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<KubernetesClusterConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("kubernetes_cluster_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "kubernetes_cluster_config",
+                    build(KubernetesClusterConfig::builder()),
+                ),
+        )
     }
 }
 

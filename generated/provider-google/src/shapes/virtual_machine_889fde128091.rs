@@ -33,7 +33,9 @@ impl VirtualMachineBuilder {
         self,
         build: impl FnOnce(Builder<VirtualMachineConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtual_machine_config", build))
+        Self(
+            self.0.set("virtual_machine_config", build(VirtualMachineConfig::builder())),
+        )
     }
 }
 

@@ -193,7 +193,7 @@ impl<R1, R2> VirtualMachineConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AcceleratorConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("accelerator_config", build))
+        Self(self.0.set("accelerator_config", build(AcceleratorConfig::builder())))
     }
 
     /// Use a list of container images to start the notebook instance.
@@ -209,7 +209,7 @@ impl<R1, R2> VirtualMachineConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ContainerImages>) -> V,
     ) -> Self {
-        Self(self.0.push("container_images", build))
+        Self(self.0.push("container_images", build(ContainerImages::builder())))
     }
 
     /// Data disk option configuration settings.
@@ -227,7 +227,7 @@ impl<R1, R2> VirtualMachineConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<DataDisk>) -> V,
     ) -> VirtualMachineConfigBuilder<R1, Provided> {
-        VirtualMachineConfigBuilder(self.0.nest("data_disk", build))
+        VirtualMachineConfigBuilder(self.0.set("data_disk", build(DataDisk::builder())))
     }
 
     /// Encryption settings for virtual machine data disk.
@@ -240,7 +240,7 @@ impl<R1, R2> VirtualMachineConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<EncryptionConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption_config", build))
+        Self(self.0.set("encryption_config", build(EncryptionConfig::builder())))
     }
 
     /// Shielded VM Instance configuration settings.
@@ -256,7 +256,14 @@ impl<R1, R2> VirtualMachineConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ShieldedInstanceConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("shielded_instance_config", build))
+        Self(
+            self
+                .0
+                .set(
+                    "shielded_instance_config",
+                    build(ShieldedInstanceConfig::builder()),
+                ),
+        )
     }
 }
 

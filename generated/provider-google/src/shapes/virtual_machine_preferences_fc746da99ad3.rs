@@ -81,7 +81,14 @@ impl VirtualMachinePreferencesBuilder {
         self,
         build: impl FnOnce(Builder<ComputeEnginePreferences>) -> V,
     ) -> Self {
-        Self(self.0.nest("compute_engine_preferences", build))
+        Self(
+            self
+                .0
+                .set(
+                    "compute_engine_preferences",
+                    build(ComputeEnginePreferences::builder()),
+                ),
+        )
     }
 
     /// The user preferences relating to target regions.
@@ -97,7 +104,7 @@ impl VirtualMachinePreferencesBuilder {
         self,
         build: impl FnOnce(Builder<RegionPreferences>) -> V,
     ) -> Self {
-        Self(self.0.nest("region_preferences", build))
+        Self(self.0.set("region_preferences", build(RegionPreferences::builder())))
     }
 
     /// Preferences concerning Sole Tenancy nodes and VMs.
@@ -113,7 +120,14 @@ impl VirtualMachinePreferencesBuilder {
         self,
         build: impl FnOnce(Builder<SoleTenancyPreferences>) -> V,
     ) -> Self {
-        Self(self.0.nest("sole_tenancy_preferences", build))
+        Self(
+            self
+                .0
+                .set(
+                    "sole_tenancy_preferences",
+                    build(SoleTenancyPreferences::builder()),
+                ),
+        )
     }
 
     /// The user preferences relating to Google Cloud VMware Engine target platform.
@@ -129,7 +143,14 @@ impl VirtualMachinePreferencesBuilder {
         self,
         build: impl FnOnce(Builder<VmwareEnginePreferences>) -> V,
     ) -> Self {
-        Self(self.0.nest("vmware_engine_preferences", build))
+        Self(
+            self
+                .0
+                .set(
+                    "vmware_engine_preferences",
+                    build(VmwareEnginePreferences::builder()),
+                ),
+        )
     }
 }
 

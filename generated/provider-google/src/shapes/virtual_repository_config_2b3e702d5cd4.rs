@@ -35,7 +35,7 @@ impl VirtualRepositoryConfigBuilder {
         self,
         build: impl FnOnce(Builder<UpstreamPolicies>) -> V,
     ) -> Self {
-        Self(self.0.push("upstream_policies", build))
+        Self(self.0.push("upstream_policies", build(UpstreamPolicies::builder())))
     }
 }
 

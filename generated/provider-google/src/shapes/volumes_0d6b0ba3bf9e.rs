@@ -54,7 +54,7 @@ impl<R1> VolumesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Csi>) -> V,
     ) -> Self {
-        Self(self.0.nest("csi", build))
+        Self(self.0.set("csi", build(Csi::builder())))
     }
 
     /// Ephemeral storage which can be backed by real disks (HD, SSD), network storage or memory (i.e.
@@ -70,7 +70,7 @@ impl<R1> VolumesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<EmptyDir>) -> V,
     ) -> Self {
-        Self(self.0.nest("empty_dir", build))
+        Self(self.0.set("empty_dir", build(EmptyDir::builder())))
     }
 
     /// A filesystem backed by a Network File System share. This filesystem requires the
@@ -84,7 +84,7 @@ impl<R1> VolumesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Nfs>) -> V,
     ) -> Self {
-        Self(self.0.nest("nfs", build))
+        Self(self.0.set("nfs", build(Nfs::builder())))
     }
 
     /// The secret's value will be presented as the content of a file whose
@@ -99,7 +99,7 @@ impl<R1> VolumesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Secret>) -> V,
     ) -> Self {
-        Self(self.0.nest("secret", build))
+        Self(self.0.set("secret", build(Secret::builder())))
     }
 }
 

@@ -55,7 +55,7 @@ impl<R1> VolumesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CloudSqlInstance>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloud_sql_instance", build))
+        Self(self.0.set("cloud_sql_instance", build(CloudSqlInstance::builder())))
     }
 
     /// Ephemeral storage used as a shared volume.
@@ -68,7 +68,7 @@ impl<R1> VolumesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<EmptyDir>) -> V,
     ) -> Self {
-        Self(self.0.nest("empty_dir", build))
+        Self(self.0.set("empty_dir", build(EmptyDir::builder())))
     }
 
     /// Cloud Storage bucket mounted as a volume using GCSFuse.
@@ -81,7 +81,7 @@ impl<R1> VolumesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Gcs>) -> V,
     ) -> Self {
-        Self(self.0.nest("gcs", build))
+        Self(self.0.set("gcs", build(Gcs::builder())))
     }
 
     /// NFS share mounted as a volume.
@@ -94,7 +94,7 @@ impl<R1> VolumesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Nfs>) -> V,
     ) -> Self {
-        Self(self.0.nest("nfs", build))
+        Self(self.0.set("nfs", build(Nfs::builder())))
     }
 
     /// Secret represents a secret that should populate this volume. More info: <https://kubernetes.io/docs/concepts/storage/volumes#secret>
@@ -107,7 +107,7 @@ impl<R1> VolumesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Secret>) -> V,
     ) -> Self {
-        Self(self.0.nest("secret", build))
+        Self(self.0.set("secret", build(Secret::builder())))
     }
 }
 

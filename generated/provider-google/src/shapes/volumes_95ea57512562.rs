@@ -56,7 +56,7 @@ impl<R1> VolumesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CloudSqlInstance>) -> V,
     ) -> Self {
-        Self(self.0.nest("cloud_sql_instance", build))
+        Self(self.0.set("cloud_sql_instance", build(CloudSqlInstance::builder())))
     }
 
     /// Ephemeral storage used as a shared volume.
@@ -69,7 +69,7 @@ impl<R1> VolumesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<EmptyDir>) -> V,
     ) -> Self {
-        Self(self.0.nest("empty_dir", build))
+        Self(self.0.set("empty_dir", build(EmptyDir::builder())))
     }
 
     /// Cloud Storage bucket mounted as a volume using GCSFuse. This feature is only supported in
@@ -83,7 +83,7 @@ impl<R1> VolumesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Gcs>) -> V,
     ) -> Self {
-        Self(self.0.nest("gcs", build))
+        Self(self.0.set("gcs", build(Gcs::builder())))
     }
 
     /// Represents an NFS mount.
@@ -96,7 +96,7 @@ impl<R1> VolumesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Nfs>) -> V,
     ) -> Self {
-        Self(self.0.nest("nfs", build))
+        Self(self.0.set("nfs", build(Nfs::builder())))
     }
 
     /// Secret represents a secret that should populate this volume. More info: <https://kubernetes.io/docs/concepts/storage/volumes#secret>
@@ -109,7 +109,7 @@ impl<R1> VolumesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Secret>) -> V,
     ) -> Self {
-        Self(self.0.nest("secret", build))
+        Self(self.0.set("secret", build(Secret::builder())))
     }
 }
 

@@ -51,7 +51,7 @@ impl VpcAccessBuilder {
         self,
         build: impl FnOnce(Builder<NetworkInterfaces>) -> V,
     ) -> Self {
-        Self(self.0.push("network_interfaces", build))
+        Self(self.0.push("network_interfaces", build(NetworkInterfaces::builder())))
     }
 }
 

@@ -30,7 +30,7 @@ impl VpcNetworkSourcesBuilder {
         self,
         build: impl FnOnce(Builder<VpcSubnetwork>) -> V,
     ) -> Self {
-        Self(self.0.nest("vpc_subnetwork", build))
+        Self(self.0.set("vpc_subnetwork", build(VpcSubnetwork::builder())))
     }
 }
 

@@ -42,7 +42,7 @@ impl VsphereConfigBuilder {
         self,
         build: impl FnOnce(Builder<Tags>) -> V,
     ) -> Self {
-        Self(self.0.push("tags", build))
+        Self(self.0.push("tags", build(Tags::builder())))
     }
 }
 

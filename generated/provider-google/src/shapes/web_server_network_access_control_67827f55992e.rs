@@ -33,7 +33,7 @@ impl WebServerNetworkAccessControlBuilder {
         self,
         build: impl FnOnce(Builder<AllowedIpRange>) -> V,
     ) -> Self {
-        Self(self.0.add("allowed_ip_range", build))
+        Self(self.0.add("allowed_ip_range", build(AllowedIpRange::builder())))
     }
 }
 

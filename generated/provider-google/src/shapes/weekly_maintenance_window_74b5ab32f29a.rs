@@ -83,7 +83,9 @@ impl<R1, R2, R3> WeeklyMaintenanceWindowBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<StartTime>) -> V,
     ) -> WeeklyMaintenanceWindowBuilder<R1, R2, Provided> {
-        WeeklyMaintenanceWindowBuilder(self.0.nest("start_time", build))
+        WeeklyMaintenanceWindowBuilder(
+            self.0.set("start_time", build(StartTime::builder())),
+        )
     }
 }
 

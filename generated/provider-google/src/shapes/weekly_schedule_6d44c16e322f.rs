@@ -35,7 +35,7 @@ impl<R1> WeeklyScheduleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DayOfWeeks>) -> V,
     ) -> WeeklyScheduleBuilder<Provided> {
-        WeeklyScheduleBuilder(self.0.add("day_of_weeks", build))
+        WeeklyScheduleBuilder(self.0.add("day_of_weeks", build(DayOfWeeks::builder())))
     }
 }
 

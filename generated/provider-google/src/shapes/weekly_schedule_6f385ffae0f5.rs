@@ -46,7 +46,7 @@ impl<R1> WeeklyScheduleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<StartTimes>) -> V,
     ) -> WeeklyScheduleBuilder<Provided> {
-        WeeklyScheduleBuilder(self.0.push("start_times", build))
+        WeeklyScheduleBuilder(self.0.push("start_times", build(StartTimes::builder())))
     }
 }
 

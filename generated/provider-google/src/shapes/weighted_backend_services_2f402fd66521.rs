@@ -74,7 +74,7 @@ impl<R1, R2> WeightedBackendServicesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<HeaderAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("header_action", build))
+        Self(self.0.set("header_action", build(HeaderAction::builder())))
     }
 }
 

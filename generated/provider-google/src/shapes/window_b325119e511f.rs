@@ -37,7 +37,7 @@ impl<R1> WindowBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RecurringWindow>) -> V,
     ) -> WindowBuilder<Provided> {
-        WindowBuilder(self.0.nest("recurring_window", build))
+        WindowBuilder(self.0.set("recurring_window", build(RecurringWindow::builder())))
     }
 }
 

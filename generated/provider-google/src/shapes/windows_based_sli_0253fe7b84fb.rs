@@ -89,7 +89,14 @@ impl WindowsBasedSliBuilder {
         self,
         build: impl FnOnce(Builder<GoodTotalRatioThreshold>) -> V,
     ) -> Self {
-        Self(self.0.nest("good_total_ratio_threshold", build))
+        Self(
+            self
+                .0
+                .set(
+                    "good_total_ratio_threshold",
+                    build(GoodTotalRatioThreshold::builder()),
+                ),
+        )
     }
 
     /// Criterion that describes a window as good if the metric's value
@@ -112,7 +119,7 @@ impl WindowsBasedSliBuilder {
         self,
         build: impl FnOnce(Builder<MetricMeanInRange>) -> V,
     ) -> Self {
-        Self(self.0.nest("metric_mean_in_range", build))
+        Self(self.0.set("metric_mean_in_range", build(MetricMeanInRange::builder())))
     }
 
     /// Criterion that describes a window as good if the metric's value
@@ -135,7 +142,7 @@ impl WindowsBasedSliBuilder {
         self,
         build: impl FnOnce(Builder<MetricSumInRange>) -> V,
     ) -> Self {
-        Self(self.0.nest("metric_sum_in_range", build))
+        Self(self.0.set("metric_sum_in_range", build(MetricSumInRange::builder())))
     }
 }
 

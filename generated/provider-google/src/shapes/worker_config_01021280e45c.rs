@@ -72,7 +72,7 @@ impl WorkerConfigBuilder {
         self,
         build: impl FnOnce(Builder<Accelerators>) -> V,
     ) -> Self {
-        Self(self.0.add("accelerators", build))
+        Self(self.0.add("accelerators", build(Accelerators::builder())))
     }
 
     /// Disk Config
@@ -85,7 +85,7 @@ impl WorkerConfigBuilder {
         self,
         build: impl FnOnce(Builder<DiskConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("disk_config", build))
+        Self(self.0.set("disk_config", build(DiskConfig::builder())))
     }
 }
 

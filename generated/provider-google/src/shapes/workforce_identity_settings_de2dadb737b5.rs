@@ -37,7 +37,7 @@ impl WorkforceIdentitySettingsBuilder {
         self,
         build: impl FnOnce(Builder<Oauth2>) -> V,
     ) -> Self {
-        Self(self.0.nest("oauth2", build))
+        Self(self.0.set("oauth2", build(Oauth2::builder())))
     }
 }
 

@@ -43,7 +43,14 @@ impl WorkloadBuilder {
     pub fn dataflow_flex_template_request_with<
         V: IntoValue<DataflowFlexTemplateRequest>,
     >(self, build: impl FnOnce(Builder<DataflowFlexTemplateRequest>) -> V) -> Self {
-        Self(self.0.nest("dataflow_flex_template_request", build))
+        Self(
+            self
+                .0
+                .set(
+                    "dataflow_flex_template_request",
+                    build(DataflowFlexTemplateRequest::builder()),
+                ),
+        )
     }
 
     /// Template information and additional parameters needed to launch a Dataflow job using the
@@ -60,7 +67,14 @@ impl WorkloadBuilder {
     pub fn dataflow_launch_template_request_with<
         V: IntoValue<DataflowLaunchTemplateRequest>,
     >(self, build: impl FnOnce(Builder<DataflowLaunchTemplateRequest>) -> V) -> Self {
-        Self(self.0.nest("dataflow_launch_template_request", build))
+        Self(
+            self
+                .0
+                .set(
+                    "dataflow_launch_template_request",
+                    build(DataflowLaunchTemplateRequest::builder()),
+                ),
+        )
     }
 }
 

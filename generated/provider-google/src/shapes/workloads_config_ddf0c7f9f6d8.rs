@@ -40,7 +40,7 @@ impl WorkloadsConfigBuilder {
         self,
         build: impl FnOnce(Builder<DagProcessor>) -> V,
     ) -> Self {
-        Self(self.0.nest("dag_processor", build))
+        Self(self.0.set("dag_processor", build(DagProcessor::builder())))
     }
 
     /// Configuration for resources used by Airflow schedulers.
@@ -53,7 +53,7 @@ impl WorkloadsConfigBuilder {
         self,
         build: impl FnOnce(Builder<Scheduler>) -> V,
     ) -> Self {
-        Self(self.0.nest("scheduler", build))
+        Self(self.0.set("scheduler", build(Scheduler::builder())))
     }
 
     /// Configuration for resources used by Airflow triggerers.
@@ -66,7 +66,7 @@ impl WorkloadsConfigBuilder {
         self,
         build: impl FnOnce(Builder<Triggerer>) -> V,
     ) -> Self {
-        Self(self.0.nest("triggerer", build))
+        Self(self.0.set("triggerer", build(Triggerer::builder())))
     }
 
     /// Configuration for resources used by Airflow web server.
@@ -79,7 +79,7 @@ impl WorkloadsConfigBuilder {
         self,
         build: impl FnOnce(Builder<WebServer>) -> V,
     ) -> Self {
-        Self(self.0.nest("web_server", build))
+        Self(self.0.set("web_server", build(WebServer::builder())))
     }
 
     /// Configuration for resources used by Airflow workers.
@@ -92,7 +92,7 @@ impl WorkloadsConfigBuilder {
         self,
         build: impl FnOnce(Builder<Worker>) -> V,
     ) -> Self {
-        Self(self.0.nest("worker", build))
+        Self(self.0.set("worker", build(Worker::builder())))
     }
 }
 

@@ -53,7 +53,9 @@ impl<R1> WrrBuilder<R1> {
         self,
         build: impl FnOnce(Builder<HealthCheckedTargets>) -> V,
     ) -> Self {
-        Self(self.0.nest("health_checked_targets", build))
+        Self(
+            self.0.set("health_checked_targets", build(HealthCheckedTargets::builder())),
+        )
     }
 }
 

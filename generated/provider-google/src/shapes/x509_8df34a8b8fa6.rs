@@ -43,7 +43,7 @@ impl<R1> X509Builder<R1> {
         self,
         build: impl FnOnce(Builder<TrustStore>) -> V,
     ) -> X509Builder<Provided> {
-        X509Builder(self.0.nest("trust_store", build))
+        X509Builder(self.0.set("trust_store", build(TrustStore::builder())))
     }
 }
 

@@ -60,7 +60,9 @@ impl<R1> X509ConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AdditionalExtensions>) -> V,
     ) -> Self {
-        Self(self.0.push("additional_extensions", build))
+        Self(
+            self.0.push("additional_extensions", build(AdditionalExtensions::builder())),
+        )
     }
 
     /// Describes values that are relevant in a CA certificate.
@@ -73,7 +75,7 @@ impl<R1> X509ConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CaOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("ca_options", build))
+        Self(self.0.set("ca_options", build(CaOptions::builder())))
     }
 
     /// Indicates the intended use for keys that correspond to a certificate.
@@ -91,7 +93,7 @@ impl<R1> X509ConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<KeyUsage>) -> V,
     ) -> X509ConfigBuilder<Provided> {
-        X509ConfigBuilder(self.0.nest("key_usage", build))
+        X509ConfigBuilder(self.0.set("key_usage", build(KeyUsage::builder())))
     }
 
     /// Describes the X.509 name constraints extension.
@@ -104,7 +106,7 @@ impl<R1> X509ConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NameConstraints>) -> V,
     ) -> Self {
-        Self(self.0.nest("name_constraints", build))
+        Self(self.0.set("name_constraints", build(NameConstraints::builder())))
     }
 
     /// Describes the X.509 certificate policy object identifiers, per <https://tools.ietf.org/html/rfc5280#section-4.2.1.4>.
@@ -117,7 +119,7 @@ impl<R1> X509ConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PolicyIds>) -> V,
     ) -> Self {
-        Self(self.0.push("policy_ids", build))
+        Self(self.0.push("policy_ids", build(PolicyIds::builder())))
     }
 }
 

@@ -30,7 +30,7 @@ impl YumRepositoryBuilder {
         self,
         build: impl FnOnce(Builder<PublicRepository>) -> V,
     ) -> Self {
-        Self(self.0.nest("public_repository", build))
+        Self(self.0.set("public_repository", build(PublicRepository::builder())))
     }
 }
 

@@ -48,7 +48,7 @@ impl<R1> EndpointsV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> EndpointsV1Builder<Provided> {
-        EndpointsV1Builder(self.0.nest("metadata", build))
+        EndpointsV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Set of addresses and ports that comprise a service. More info: <https://kubernetes.io/docs/concepts/services-networking/service/#services-without-selectors>
@@ -61,7 +61,7 @@ impl<R1> EndpointsV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<Subset>) -> V,
     ) -> Self {
-        Self(self.0.add("subset", build))
+        Self(self.0.add("subset", build(Subset::builder())))
     }
 }
 

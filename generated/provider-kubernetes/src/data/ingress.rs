@@ -46,7 +46,7 @@ impl<R1> IngressBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> IngressBuilder<Provided> {
-        IngressBuilder(self.0.nest("metadata", build))
+        IngressBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

@@ -49,7 +49,7 @@ impl<R1> IngressV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> IngressV1Builder<Provided> {
-        IngressV1Builder(self.0.nest("metadata", build))
+        IngressV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

@@ -48,7 +48,9 @@ impl<R1> MutatingWebhookConfigurationV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> MutatingWebhookConfigurationV1Builder<Provided> {
-        MutatingWebhookConfigurationV1Builder(self.0.nest("metadata", build))
+        MutatingWebhookConfigurationV1Builder(
+            self.0.set("metadata", build(Metadata::builder())),
+        )
     }
 }
 

@@ -47,7 +47,7 @@ impl<R1> NamespaceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> NamespaceBuilder<Provided> {
-        NamespaceBuilder(self.0.nest("metadata", build))
+        NamespaceBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

@@ -47,7 +47,7 @@ impl<R1> NamespaceV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> NamespaceV1Builder<Provided> {
-        NamespaceV1Builder(self.0.nest("metadata", build))
+        NamespaceV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

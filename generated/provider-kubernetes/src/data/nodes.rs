@@ -41,7 +41,7 @@ impl NodesBuilder {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

@@ -48,7 +48,7 @@ impl<R1> PersistentVolumeClaimBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> PersistentVolumeClaimBuilder<Provided> {
-        PersistentVolumeClaimBuilder(self.0.nest("metadata", build))
+        PersistentVolumeClaimBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec defines the desired characteristics of a volume requested by a pod author. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes/#persistentvolumeclaims>
@@ -61,7 +61,7 @@ impl<R1> PersistentVolumeClaimBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> Self {
-        Self(self.0.push("spec", build))
+        Self(self.0.push("spec", build(Spec::builder())))
     }
 }
 

@@ -50,7 +50,7 @@ impl<R1> PersistentVolumeV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> PersistentVolumeV1Builder<Provided> {
-        PersistentVolumeV1Builder(self.0.nest("metadata", build))
+        PersistentVolumeV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec of the persistent volume owned by the cluster
@@ -63,7 +63,7 @@ impl<R1> PersistentVolumeV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> Self {
-        Self(self.0.push("spec", build))
+        Self(self.0.push("spec", build(Spec::builder())))
     }
 }
 

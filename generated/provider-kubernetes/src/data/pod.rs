@@ -44,7 +44,7 @@ impl<R1> PodBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> PodBuilder<Provided> {
-        PodBuilder(self.0.nest("metadata", build))
+        PodBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

@@ -44,7 +44,7 @@ impl<R1> PodV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> PodV1Builder<Provided> {
-        PodV1Builder(self.0.nest("metadata", build))
+        PodV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

@@ -70,7 +70,7 @@ impl<R1, R2, R3> ResourceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> ResourceBuilder<R1, R2, Provided> {
-        ResourceBuilder(self.0.nest("metadata", build))
+        ResourceBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

@@ -56,7 +56,7 @@ impl<R1> SecretBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> SecretBuilder<Provided> {
-        SecretBuilder(self.0.nest("metadata", build))
+        SecretBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

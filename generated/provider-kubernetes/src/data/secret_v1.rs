@@ -56,7 +56,7 @@ impl<R1> SecretV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> SecretV1Builder<Provided> {
-        SecretV1Builder(self.0.nest("metadata", build))
+        SecretV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

@@ -45,7 +45,7 @@ impl<R1> ServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> ServiceBuilder<Provided> {
-        ServiceBuilder(self.0.nest("metadata", build))
+        ServiceBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

@@ -49,7 +49,7 @@ impl<R1> ServiceAccountBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> ServiceAccountBuilder<Provided> {
-        ServiceAccountBuilder(self.0.nest("metadata", build))
+        ServiceAccountBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

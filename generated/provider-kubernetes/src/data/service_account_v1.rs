@@ -49,7 +49,7 @@ impl<R1> ServiceAccountV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> ServiceAccountV1Builder<Provided> {
-        ServiceAccountV1Builder(self.0.nest("metadata", build))
+        ServiceAccountV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

@@ -48,7 +48,7 @@ impl<R1> ServiceV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> ServiceV1Builder<Provided> {
-        ServiceV1Builder(self.0.nest("metadata", build))
+        ServiceV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

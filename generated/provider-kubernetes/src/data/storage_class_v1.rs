@@ -85,7 +85,7 @@ impl<R1> StorageClassV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<AllowedTopologies>) -> V,
     ) -> Self {
-        Self(self.0.nest("allowed_topologies", build))
+        Self(self.0.set("allowed_topologies", build(AllowedTopologies::builder())))
     }
 
     /// Standard storage class's metadata. More info: <https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata>
@@ -103,7 +103,7 @@ impl<R1> StorageClassV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> StorageClassV1Builder<Provided> {
-        StorageClassV1Builder(self.0.nest("metadata", build))
+        StorageClassV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

@@ -108,7 +108,7 @@ impl CertificateSigningRequestV1Builder {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// CertificateSigningRequest objects provide a mechanism to obtain x509 certificates by
@@ -132,7 +132,7 @@ impl CertificateSigningRequestV1Builder {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(Spec::builder())))
     }
 }
 

@@ -47,7 +47,7 @@ impl TokenRequestV1Builder {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// TokenRequestSpec contains client provided parameters of a token request.
@@ -60,7 +60,7 @@ impl TokenRequestV1Builder {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(Spec::builder())))
     }
 }
 

@@ -38,7 +38,7 @@ impl AffinityBuilder {
         self,
         build: impl FnOnce(Builder<NodeAffinity>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_affinity", build))
+        Self(self.0.set("node_affinity", build(NodeAffinity::builder())))
     }
 
     /// Inter-pod topological affinity. rules that specify that certain pods should be placed in the
@@ -52,7 +52,7 @@ impl AffinityBuilder {
         self,
         build: impl FnOnce(Builder<PodAffinity>) -> V,
     ) -> Self {
-        Self(self.0.nest("pod_affinity", build))
+        Self(self.0.set("pod_affinity", build(PodAffinity::builder())))
     }
 
     /// Inter-pod topological affinity. rules that specify that certain pods should be placed in the
@@ -66,7 +66,7 @@ impl AffinityBuilder {
         self,
         build: impl FnOnce(Builder<PodAntiAffinity>) -> V,
     ) -> Self {
-        Self(self.0.nest("pod_anti_affinity", build))
+        Self(self.0.set("pod_anti_affinity", build(PodAntiAffinity::builder())))
     }
 }
 

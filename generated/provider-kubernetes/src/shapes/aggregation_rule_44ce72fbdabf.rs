@@ -33,7 +33,9 @@ impl AggregationRuleBuilder {
         self,
         build: impl FnOnce(Builder<ClusterRoleSelectors>) -> V,
     ) -> Self {
-        Self(self.0.push("cluster_role_selectors", build))
+        Self(
+            self.0.push("cluster_role_selectors", build(ClusterRoleSelectors::builder())),
+        )
     }
 }
 

@@ -33,7 +33,11 @@ impl AllowedTopologiesBuilder {
         self,
         build: impl FnOnce(Builder<MatchLabelExpressions>) -> V,
     ) -> Self {
-        Self(self.0.push("match_label_expressions", build))
+        Self(
+            self
+                .0
+                .push("match_label_expressions", build(MatchLabelExpressions::builder())),
+        )
     }
 }
 

@@ -31,7 +31,7 @@ impl BehaviorBuilder {
         self,
         build: impl FnOnce(Builder<ScaleDown>) -> V,
     ) -> Self {
-        Self(self.0.push("scale_down", build))
+        Self(self.0.push("scale_down", build(ScaleDown::builder())))
     }
 
     /// Scaling policy for scaling Up
@@ -44,7 +44,7 @@ impl BehaviorBuilder {
         self,
         build: impl FnOnce(Builder<ScaleUp>) -> V,
     ) -> Self {
-        Self(self.0.push("scale_up", build))
+        Self(self.0.push("scale_up", build(ScaleUp::builder())))
     }
 }
 

@@ -88,7 +88,7 @@ impl ClientConfigBuilder {
         self,
         build: impl FnOnce(Builder<Service>) -> V,
     ) -> Self {
-        Self(self.0.nest("service", build))
+        Self(self.0.set("service", build(Service::builder())))
     }
 }
 

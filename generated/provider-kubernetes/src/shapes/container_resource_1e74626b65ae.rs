@@ -56,7 +56,7 @@ impl<R1, R2> ContainerResourceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Target>) -> V,
     ) -> Self {
-        Self(self.0.nest("target", build))
+        Self(self.0.set("target", build(Target::builder())))
     }
 }
 

@@ -103,7 +103,14 @@ impl<R1, R2> CsiBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ControllerExpandSecretRef>) -> V,
     ) -> Self {
-        Self(self.0.nest("controller_expand_secret_ref", build))
+        Self(
+            self
+                .0
+                .set(
+                    "controller_expand_secret_ref",
+                    build(ControllerExpandSecretRef::builder()),
+                ),
+        )
     }
 
     /// A reference to the secret object containing sensitive information to pass to the CSI driver
@@ -120,7 +127,14 @@ impl<R1, R2> CsiBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ControllerPublishSecretRef>) -> V,
     ) -> Self {
-        Self(self.0.nest("controller_publish_secret_ref", build))
+        Self(
+            self
+                .0
+                .set(
+                    "controller_publish_secret_ref",
+                    build(ControllerPublishSecretRef::builder()),
+                ),
+        )
     }
 
     /// A reference to the secret object containing sensitive information to pass to the CSI driver
@@ -137,7 +151,9 @@ impl<R1, R2> CsiBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NodePublishSecretRef>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_publish_secret_ref", build))
+        Self(
+            self.0.set("node_publish_secret_ref", build(NodePublishSecretRef::builder())),
+        )
     }
 
     /// A reference to the secret object containing sensitive information to pass to the CSI driver
@@ -154,7 +170,7 @@ impl<R1, R2> CsiBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NodeStageSecretRef>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_stage_secret_ref", build))
+        Self(self.0.set("node_stage_secret_ref", build(NodeStageSecretRef::builder())))
     }
 }
 

@@ -71,7 +71,9 @@ impl<R1> CsiBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NodePublishSecretRef>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_publish_secret_ref", build))
+        Self(
+            self.0.set("node_publish_secret_ref", build(NodePublishSecretRef::builder())),
+        )
     }
 }
 

@@ -33,7 +33,7 @@ impl DefaultBackendBuilder {
         self,
         build: impl FnOnce(Builder<Resource>) -> V,
     ) -> Self {
-        Self(self.0.nest("resource", build))
+        Self(self.0.set("resource", build(Resource::builder())))
     }
 
     /// `service`.
@@ -46,7 +46,7 @@ impl DefaultBackendBuilder {
         self,
         build: impl FnOnce(Builder<Service>) -> V,
     ) -> Self {
-        Self(self.0.nest("service", build))
+        Self(self.0.set("service", build(Service::builder())))
     }
 }
 

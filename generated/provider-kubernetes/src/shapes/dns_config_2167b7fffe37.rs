@@ -50,7 +50,7 @@ impl DnsConfigBuilder {
         self,
         build: impl FnOnce(Builder<Option>) -> V,
     ) -> Self {
-        Self(self.0.push("option", build))
+        Self(self.0.push("option", build(Option::builder())))
     }
 }
 

@@ -49,7 +49,7 @@ impl DownwardApiBuilder {
         self,
         build: impl FnOnce(Builder<Items>) -> V,
     ) -> Self {
-        Self(self.0.push("items", build))
+        Self(self.0.push("items", build(Items::builder())))
     }
 }
 

@@ -41,7 +41,7 @@ impl EgressBuilder {
         self,
         build: impl FnOnce(Builder<Ports>) -> V,
     ) -> Self {
-        Self(self.0.push("ports", build))
+        Self(self.0.push("ports", build(Ports::builder())))
     }
 
     /// to is a list of destinations for outgoing traffic of pods selected for this rule. Items in
@@ -58,7 +58,7 @@ impl EgressBuilder {
         self,
         build: impl FnOnce(Builder<To>) -> V,
     ) -> Self {
-        Self(self.0.push("to", build))
+        Self(self.0.push("to", build(To::builder())))
     }
 }
 

@@ -72,7 +72,7 @@ impl<R1> EndpointBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Condition>) -> V,
     ) -> Self {
-        Self(self.0.nest("condition", build))
+        Self(self.0.set("condition", build(Condition::builder())))
     }
 
     /// targetRef is a reference to a Kubernetes object that represents this endpoint.
@@ -85,7 +85,7 @@ impl<R1> EndpointBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TargetRef>) -> V,
     ) -> Self {
-        Self(self.0.nest("target_ref", build))
+        Self(self.0.set("target_ref", build(TargetRef::builder())))
     }
 }
 

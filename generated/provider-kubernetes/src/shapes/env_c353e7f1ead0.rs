@@ -54,7 +54,7 @@ impl<R1> EnvBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ValueFrom>) -> V,
     ) -> Self {
-        Self(self.0.nest("value_from", build))
+        Self(self.0.set("value_from", build(ValueFrom::builder())))
     }
 }
 

@@ -40,7 +40,7 @@ impl EnvFromBuilder {
         self,
         build: impl FnOnce(Builder<ConfigMapRef>) -> V,
     ) -> Self {
-        Self(self.0.nest("config_map_ref", build))
+        Self(self.0.set("config_map_ref", build(ConfigMapRef::builder())))
     }
 
     /// The Secret to select from
@@ -53,7 +53,7 @@ impl EnvFromBuilder {
         self,
         build: impl FnOnce(Builder<SecretRef>) -> V,
     ) -> Self {
-        Self(self.0.nest("secret_ref", build))
+        Self(self.0.set("secret_ref", build(SecretRef::builder())))
     }
 }
 

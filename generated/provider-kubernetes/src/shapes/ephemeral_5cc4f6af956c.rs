@@ -39,7 +39,9 @@ impl<R1> EphemeralBuilder<R1> {
         self,
         build: impl FnOnce(Builder<VolumeClaimTemplate>) -> V,
     ) -> EphemeralBuilder<Provided> {
-        EphemeralBuilder(self.0.nest("volume_claim_template", build))
+        EphemeralBuilder(
+            self.0.set("volume_claim_template", build(VolumeClaimTemplate::builder())),
+        )
     }
 }
 

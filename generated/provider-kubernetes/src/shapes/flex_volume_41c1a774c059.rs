@@ -66,7 +66,7 @@ impl<R1> FlexVolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SecretRef>) -> V,
     ) -> Self {
-        Self(self.0.nest("secret_ref", build))
+        Self(self.0.set("secret_ref", build(SecretRef::builder())))
     }
 }
 

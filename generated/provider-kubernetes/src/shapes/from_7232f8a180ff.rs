@@ -48,7 +48,7 @@ impl FromBuilder {
         self,
         build: impl FnOnce(Builder<IpBlock>) -> V,
     ) -> Self {
-        Self(self.0.nest("ip_block", build))
+        Self(self.0.set("ip_block", build(IpBlock::builder())))
     }
 
     /// namespaceSelector selects namespaces using cluster-scoped labels. This field follows
@@ -69,7 +69,7 @@ impl FromBuilder {
         self,
         build: impl FnOnce(Builder<NamespaceSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("namespace_selector", build))
+        Self(self.0.set("namespace_selector", build(NamespaceSelector::builder())))
     }
 
     /// podSelector is a label selector which selects pods. This field follows standard label
@@ -87,7 +87,7 @@ impl FromBuilder {
         self,
         build: impl FnOnce(Builder<PodSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("pod_selector", build))
+        Self(self.0.set("pod_selector", build(PodSelector::builder())))
     }
 }
 

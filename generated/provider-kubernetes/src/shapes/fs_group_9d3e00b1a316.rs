@@ -41,7 +41,7 @@ impl<R1> FsGroupBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Range>) -> V,
     ) -> Self {
-        Self(self.0.push("range", build))
+        Self(self.0.push("range", build(Range::builder())))
     }
 }
 

@@ -28,7 +28,7 @@ impl<R1> HttpBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Path>) -> V,
     ) -> HttpBuilder<Provided> {
-        HttpBuilder(self.0.push("path", build))
+        HttpBuilder(self.0.push("path", build(Path::builder())))
     }
 }
 

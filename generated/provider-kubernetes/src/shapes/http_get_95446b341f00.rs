@@ -60,7 +60,7 @@ impl HttpGetBuilder {
         self,
         build: impl FnOnce(Builder<HttpHeader>) -> V,
     ) -> Self {
-        Self(self.0.push("http_header", build))
+        Self(self.0.push("http_header", build(HttpHeader::builder())))
     }
 }
 

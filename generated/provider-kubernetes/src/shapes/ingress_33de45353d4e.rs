@@ -43,7 +43,7 @@ impl IngressBuilder {
         self,
         build: impl FnOnce(Builder<From>) -> V,
     ) -> Self {
-        Self(self.0.push("from", build))
+        Self(self.0.push("from", build(From::builder())))
     }
 
     /// ports is a list of ports which should be made accessible on the pods selected for this rule.
@@ -60,7 +60,7 @@ impl IngressBuilder {
         self,
         build: impl FnOnce(Builder<Ports>) -> V,
     ) -> Self {
-        Self(self.0.push("ports", build))
+        Self(self.0.push("ports", build(Ports::builder())))
     }
 }
 

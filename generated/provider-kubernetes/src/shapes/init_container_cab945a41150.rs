@@ -215,7 +215,7 @@ impl<R1> InitContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Env>) -> V,
     ) -> Self {
-        Self(self.0.push("env", build))
+        Self(self.0.push("env", build(Env::builder())))
     }
 
     /// List of sources to populate environment variables in the container. The keys defined within
@@ -232,7 +232,7 @@ impl<R1> InitContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<EnvFrom>) -> V,
     ) -> Self {
-        Self(self.0.push("env_from", build))
+        Self(self.0.push("env_from", build(EnvFrom::builder())))
     }
 
     /// Actions that the management system should take in response to container lifecycle events
@@ -245,7 +245,7 @@ impl<R1> InitContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Lifecycle>) -> V,
     ) -> Self {
-        Self(self.0.nest("lifecycle", build))
+        Self(self.0.set("lifecycle", build(Lifecycle::builder())))
     }
 
     /// Periodic probe of container liveness. Container will be restarted if the probe fails. Cannot
@@ -259,7 +259,7 @@ impl<R1> InitContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<LivenessProbe>) -> V,
     ) -> Self {
-        Self(self.0.nest("liveness_probe", build))
+        Self(self.0.set("liveness_probe", build(LivenessProbe::builder())))
     }
 
     /// List of ports to expose from the container. Exposing a port here gives the system additional
@@ -276,7 +276,7 @@ impl<R1> InitContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Port>) -> V,
     ) -> Self {
-        Self(self.0.push("port", build))
+        Self(self.0.push("port", build(Port::builder())))
     }
 
     /// Periodic probe of container service readiness. Container will be removed from service
@@ -290,7 +290,7 @@ impl<R1> InitContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ReadinessProbe>) -> V,
     ) -> Self {
-        Self(self.0.nest("readiness_probe", build))
+        Self(self.0.set("readiness_probe", build(ReadinessProbe::builder())))
     }
 
     /// Compute Resources required by this container. Cannot be updated. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes#resources>
@@ -303,7 +303,7 @@ impl<R1> InitContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Resources>) -> V,
     ) -> Self {
-        Self(self.0.nest("resources", build))
+        Self(self.0.set("resources", build(Resources::builder())))
     }
 
     /// Security options the pod should run with. More info: <https://kubernetes.io/docs/tasks/configure-pod-container/security-context/>
@@ -316,7 +316,7 @@ impl<R1> InitContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SecurityContext>) -> V,
     ) -> Self {
-        Self(self.0.nest("security_context", build))
+        Self(self.0.set("security_context", build(SecurityContext::builder())))
     }
 
     /// StartupProbe indicates that the Pod has successfully initialized. If specified, no other
@@ -334,7 +334,7 @@ impl<R1> InitContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<StartupProbe>) -> V,
     ) -> Self {
-        Self(self.0.nest("startup_probe", build))
+        Self(self.0.set("startup_probe", build(StartupProbe::builder())))
     }
 
     /// Raw volume devices to attach into the container's filesystem as raw block devices. Cannot be
@@ -348,7 +348,7 @@ impl<R1> InitContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<VolumeDevice>) -> V,
     ) -> Self {
-        Self(self.0.push("volume_device", build))
+        Self(self.0.push("volume_device", build(VolumeDevice::builder())))
     }
 
     /// Pod volumes to mount into the container's filesystem. Cannot be updated.
@@ -361,7 +361,7 @@ impl<R1> InitContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<VolumeMount>) -> V,
     ) -> Self {
-        Self(self.0.push("volume_mount", build))
+        Self(self.0.push("volume_mount", build(VolumeMount::builder())))
     }
 }
 

@@ -69,7 +69,7 @@ impl<R1, R2> ItemsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<FieldRef>) -> V,
     ) -> ItemsBuilder<R1, Provided> {
-        ItemsBuilder(self.0.nest("field_ref", build))
+        ItemsBuilder(self.0.set("field_ref", build(FieldRef::builder())))
     }
 
     /// Selects a resource of the container: only resources limits and requests (limits.cpu,
@@ -83,7 +83,7 @@ impl<R1, R2> ItemsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ResourceFieldRef>) -> V,
     ) -> Self {
-        Self(self.0.nest("resource_field_ref", build))
+        Self(self.0.set("resource_field_ref", build(ResourceFieldRef::builder())))
     }
 }
 

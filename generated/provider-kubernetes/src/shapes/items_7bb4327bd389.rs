@@ -60,7 +60,7 @@ impl<R1> ItemsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<FieldRef>) -> V,
     ) -> Self {
-        Self(self.0.nest("field_ref", build))
+        Self(self.0.set("field_ref", build(FieldRef::builder())))
     }
 
     /// Selects a resource of the container: only resources limits and requests (limits.cpu,
@@ -74,7 +74,7 @@ impl<R1> ItemsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ResourceFieldRef>) -> V,
     ) -> Self {
-        Self(self.0.nest("resource_field_ref", build))
+        Self(self.0.set("resource_field_ref", build(ResourceFieldRef::builder())))
     }
 }
 

@@ -40,7 +40,7 @@ impl<R1, R2> JobTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> JobTemplateBuilder<Provided, R2> {
-        JobTemplateBuilder(self.0.nest("metadata", build))
+        JobTemplateBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Specification of the desired behavior of the job
@@ -55,7 +55,7 @@ impl<R1, R2> JobTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> JobTemplateBuilder<R1, Provided> {
-        JobTemplateBuilder(self.0.nest("spec", build))
+        JobTemplateBuilder(self.0.set("spec", build(Spec::builder())))
     }
 }
 

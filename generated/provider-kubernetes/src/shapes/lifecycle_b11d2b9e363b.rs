@@ -38,7 +38,7 @@ impl LifecycleBuilder {
         self,
         build: impl FnOnce(Builder<PostStart>) -> V,
     ) -> Self {
-        Self(self.0.push("post_start", build))
+        Self(self.0.push("post_start", build(PostStart::builder())))
     }
 
     /// pre_stop is called immediately before a container is terminated. The container is terminated
@@ -54,7 +54,7 @@ impl LifecycleBuilder {
         self,
         build: impl FnOnce(Builder<PreStop>) -> V,
     ) -> Self {
-        Self(self.0.push("pre_stop", build))
+        Self(self.0.push("pre_stop", build(PreStop::builder())))
     }
 }
 

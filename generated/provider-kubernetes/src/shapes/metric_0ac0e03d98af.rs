@@ -60,7 +60,7 @@ impl<R1> MetricBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ContainerResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("container_resource", build))
+        Self(self.0.set("container_resource", build(ContainerResource::builder())))
     }
 
     /// `external`.
@@ -73,7 +73,7 @@ impl<R1> MetricBuilder<R1> {
         self,
         build: impl FnOnce(Builder<External>) -> V,
     ) -> Self {
-        Self(self.0.nest("external", build))
+        Self(self.0.set("external", build(External::builder())))
     }
 
     /// `object`.
@@ -86,7 +86,7 @@ impl<R1> MetricBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Object>) -> V,
     ) -> Self {
-        Self(self.0.nest("object", build))
+        Self(self.0.set("object", build(Object::builder())))
     }
 
     /// `pods`.
@@ -99,7 +99,7 @@ impl<R1> MetricBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Pods>) -> V,
     ) -> Self {
-        Self(self.0.nest("pods", build))
+        Self(self.0.set("pods", build(Pods::builder())))
     }
 
     /// `resource`.
@@ -112,7 +112,7 @@ impl<R1> MetricBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Resource>) -> V,
     ) -> Self {
-        Self(self.0.nest("resource", build))
+        Self(self.0.set("resource", build(Resource::builder())))
     }
 }
 

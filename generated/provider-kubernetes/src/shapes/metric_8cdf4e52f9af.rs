@@ -43,7 +43,7 @@ impl<R1> MetricBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Selector>) -> V,
     ) -> Self {
-        Self(self.0.push("selector", build))
+        Self(self.0.push("selector", build(Selector::builder())))
     }
 }
 

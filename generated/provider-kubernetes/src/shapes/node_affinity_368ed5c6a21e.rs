@@ -28,7 +28,7 @@ impl NodeAffinityBuilder {
         self,
         build: impl FnOnce(Builder<Required>) -> V,
     ) -> Self {
-        Self(self.0.nest("required", build))
+        Self(self.0.set("required", build(Required::builder())))
     }
 }
 

@@ -61,7 +61,14 @@ impl NodeAffinityBuilder {
         self,
         build: impl FnOnce(Builder<PreferredDuringSchedulingIgnoredDuringExecution>) -> V,
     ) -> Self {
-        Self(self.0.push("preferred_during_scheduling_ignored_during_execution", build))
+        Self(
+            self
+                .0
+                .push(
+                    "preferred_during_scheduling_ignored_during_execution",
+                    build(PreferredDuringSchedulingIgnoredDuringExecution::builder()),
+                ),
+        )
     }
 
     /// If the affinity requirements specified by this field are not met at scheduling time, the pod
@@ -82,7 +89,14 @@ impl NodeAffinityBuilder {
         self,
         build: impl FnOnce(Builder<RequiredDuringSchedulingIgnoredDuringExecution>) -> V,
     ) -> Self {
-        Self(self.0.nest("required_during_scheduling_ignored_during_execution", build))
+        Self(
+            self
+                .0
+                .set(
+                    "required_during_scheduling_ignored_during_execution",
+                    build(RequiredDuringSchedulingIgnoredDuringExecution::builder()),
+                ),
+        )
     }
 }
 

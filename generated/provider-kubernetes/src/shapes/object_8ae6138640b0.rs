@@ -41,7 +41,7 @@ impl<R1, R2> ObjectBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<DescribedObject>) -> V,
     ) -> ObjectBuilder<Provided, R2> {
-        ObjectBuilder(self.0.nest("described_object", build))
+        ObjectBuilder(self.0.set("described_object", build(DescribedObject::builder())))
     }
 
     /// metric identifies the target metric by name and selector
@@ -56,7 +56,7 @@ impl<R1, R2> ObjectBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metric>) -> V,
     ) -> ObjectBuilder<R1, Provided> {
-        ObjectBuilder(self.0.nest("metric", build))
+        ObjectBuilder(self.0.set("metric", build(Metric::builder())))
     }
 
     /// target specifies the target value for the given metric
@@ -69,7 +69,7 @@ impl<R1, R2> ObjectBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Target>) -> V,
     ) -> Self {
-        Self(self.0.nest("target", build))
+        Self(self.0.set("target", build(Target::builder())))
     }
 }
 

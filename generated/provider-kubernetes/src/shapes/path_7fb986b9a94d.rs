@@ -39,7 +39,7 @@ impl PathBuilder {
         self,
         build: impl FnOnce(Builder<Backend>) -> V,
     ) -> Self {
-        Self(self.0.nest("backend", build))
+        Self(self.0.set("backend", build(Backend::builder())))
     }
 }
 

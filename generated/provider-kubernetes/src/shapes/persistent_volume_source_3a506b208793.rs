@@ -105,7 +105,9 @@ impl PersistentVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<AwsElasticBlockStore>) -> V,
     ) -> Self {
-        Self(self.0.nest("aws_elastic_block_store", build))
+        Self(
+            self.0.set("aws_elastic_block_store", build(AwsElasticBlockStore::builder())),
+        )
     }
 
     /// Represents an Azure Data Disk mount on the host and bind mount to the pod.
@@ -118,7 +120,7 @@ impl PersistentVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<AzureDisk>) -> V,
     ) -> Self {
-        Self(self.0.nest("azure_disk", build))
+        Self(self.0.set("azure_disk", build(AzureDisk::builder())))
     }
 
     /// Represents an Azure File Service mount on the host and bind mount to the pod.
@@ -131,7 +133,7 @@ impl PersistentVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<AzureFile>) -> V,
     ) -> Self {
-        Self(self.0.nest("azure_file", build))
+        Self(self.0.set("azure_file", build(AzureFile::builder())))
     }
 
     /// Represents a Ceph FS mount on the host that shares a pod's lifetime
@@ -144,7 +146,7 @@ impl PersistentVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<CephFs>) -> V,
     ) -> Self {
-        Self(self.0.nest("ceph_fs", build))
+        Self(self.0.set("ceph_fs", build(CephFs::builder())))
     }
 
     /// Represents a cinder volume attached and mounted on kubelets host machine. More info: <https://examples.k8s.io/mysql-cinder-pd/README.md>
@@ -157,7 +159,7 @@ impl PersistentVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<Cinder>) -> V,
     ) -> Self {
-        Self(self.0.nest("cinder", build))
+        Self(self.0.set("cinder", build(Cinder::builder())))
     }
 
     /// Represents a CSI Volume. More info: <https://kubernetes.io/docs/concepts/storage/volumes#csi>
@@ -170,7 +172,7 @@ impl PersistentVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<Csi>) -> V,
     ) -> Self {
-        Self(self.0.nest("csi", build))
+        Self(self.0.set("csi", build(Csi::builder())))
     }
 
     /// Represents a Fibre Channel resource that is attached to a kubelet's host machine and then
@@ -184,7 +186,7 @@ impl PersistentVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<Fc>) -> V,
     ) -> Self {
-        Self(self.0.nest("fc", build))
+        Self(self.0.set("fc", build(Fc::builder())))
     }
 
     /// Represents a generic volume resource that is provisioned/attached using an exec based
@@ -198,7 +200,7 @@ impl PersistentVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<FlexVolume>) -> V,
     ) -> Self {
-        Self(self.0.nest("flex_volume", build))
+        Self(self.0.set("flex_volume", build(FlexVolume::builder())))
     }
 
     /// Represents a Flocker volume attached to a kubelet's host machine and exposed to the pod for
@@ -212,7 +214,7 @@ impl PersistentVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<Flocker>) -> V,
     ) -> Self {
-        Self(self.0.nest("flocker", build))
+        Self(self.0.set("flocker", build(Flocker::builder())))
     }
 
     /// Represents a GCE Disk resource that is attached to a kubelet's host machine and then exposed
@@ -229,7 +231,7 @@ impl PersistentVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<GcePersistentDisk>) -> V,
     ) -> Self {
-        Self(self.0.nest("gce_persistent_disk", build))
+        Self(self.0.set("gce_persistent_disk", build(GcePersistentDisk::builder())))
     }
 
     /// Represents a Glusterfs volume that is attached to a host and exposed to the pod. Provisioned
@@ -243,7 +245,7 @@ impl PersistentVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<Glusterfs>) -> V,
     ) -> Self {
-        Self(self.0.nest("glusterfs", build))
+        Self(self.0.set("glusterfs", build(Glusterfs::builder())))
     }
 
     /// Represents a directory on the host. Provisioned by a developer or tester. This is useful for
@@ -258,7 +260,7 @@ impl PersistentVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<HostPath>) -> V,
     ) -> Self {
-        Self(self.0.nest("host_path", build))
+        Self(self.0.set("host_path", build(HostPath::builder())))
     }
 
     /// Represents an ISCSI Disk resource that is attached to a kubelet's host machine and then
@@ -272,7 +274,7 @@ impl PersistentVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<Iscsi>) -> V,
     ) -> Self {
-        Self(self.0.nest("iscsi", build))
+        Self(self.0.set("iscsi", build(Iscsi::builder())))
     }
 
     /// Represents a mounted local storage device such as a disk, partition or directory. Local
@@ -287,7 +289,7 @@ impl PersistentVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<Local>) -> V,
     ) -> Self {
-        Self(self.0.nest("local", build))
+        Self(self.0.set("local", build(Local::builder())))
     }
 
     /// Represents an NFS mount on the host. Provisioned by an admin. More info: <https://kubernetes.io/docs/concepts/storage/volumes#nfs>
@@ -300,7 +302,7 @@ impl PersistentVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<Nfs>) -> V,
     ) -> Self {
-        Self(self.0.nest("nfs", build))
+        Self(self.0.set("nfs", build(Nfs::builder())))
     }
 
     /// Represents a PhotonController persistent disk attached and mounted on kubelets host machine
@@ -316,7 +318,9 @@ impl PersistentVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<PhotonPersistentDisk>) -> V,
     ) -> Self {
-        Self(self.0.nest("photon_persistent_disk", build))
+        Self(
+            self.0.set("photon_persistent_disk", build(PhotonPersistentDisk::builder())),
+        )
     }
 
     /// Quobyte represents a Quobyte mount on the host that shares a pod's lifetime
@@ -329,7 +333,7 @@ impl PersistentVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<Quobyte>) -> V,
     ) -> Self {
-        Self(self.0.nest("quobyte", build))
+        Self(self.0.set("quobyte", build(Quobyte::builder())))
     }
 
     /// Represents a Rados Block Device mount on the host that shares a pod's lifetime. More info: <https://examples.k8s.io/volumes/rbd/README.md>
@@ -342,7 +346,7 @@ impl PersistentVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<Rbd>) -> V,
     ) -> Self {
-        Self(self.0.nest("rbd", build))
+        Self(self.0.set("rbd", build(Rbd::builder())))
     }
 
     /// Represents a vSphere volume attached and mounted on kubelets host machine
@@ -355,7 +359,7 @@ impl PersistentVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<VsphereVolume>) -> V,
     ) -> Self {
-        Self(self.0.nest("vsphere_volume", build))
+        Self(self.0.set("vsphere_volume", build(VsphereVolume::builder())))
     }
 }
 

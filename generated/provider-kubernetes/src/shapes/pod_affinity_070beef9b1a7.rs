@@ -63,7 +63,14 @@ impl PodAffinityBuilder {
         self,
         build: impl FnOnce(Builder<PreferredDuringSchedulingIgnoredDuringExecution>) -> V,
     ) -> Self {
-        Self(self.0.push("preferred_during_scheduling_ignored_during_execution", build))
+        Self(
+            self
+                .0
+                .push(
+                    "preferred_during_scheduling_ignored_during_execution",
+                    build(PreferredDuringSchedulingIgnoredDuringExecution::builder()),
+                ),
+        )
     }
 
     /// If the affinity requirements specified by this field are not met at scheduling time, the pod
@@ -86,7 +93,14 @@ impl PodAffinityBuilder {
         self,
         build: impl FnOnce(Builder<RequiredDuringSchedulingIgnoredDuringExecution>) -> V,
     ) -> Self {
-        Self(self.0.push("required_during_scheduling_ignored_during_execution", build))
+        Self(
+            self
+                .0
+                .push(
+                    "required_during_scheduling_ignored_during_execution",
+                    build(RequiredDuringSchedulingIgnoredDuringExecution::builder()),
+                ),
+        )
     }
 }
 

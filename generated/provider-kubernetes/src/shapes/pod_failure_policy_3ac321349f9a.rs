@@ -35,7 +35,7 @@ impl<R1> PodFailurePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Rule>) -> V,
     ) -> PodFailurePolicyBuilder<Provided> {
-        PodFailurePolicyBuilder(self.0.push("rule", build))
+        PodFailurePolicyBuilder(self.0.push("rule", build(Rule::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> PodsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Metric>) -> V,
     ) -> PodsBuilder<Provided> {
-        PodsBuilder(self.0.nest("metric", build))
+        PodsBuilder(self.0.set("metric", build(Metric::builder())))
     }
 
     /// target specifies the target value for the given metric
@@ -48,7 +48,7 @@ impl<R1> PodsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Target>) -> V,
     ) -> Self {
-        Self(self.0.nest("target", build))
+        Self(self.0.set("target", build(Target::builder())))
     }
 }
 

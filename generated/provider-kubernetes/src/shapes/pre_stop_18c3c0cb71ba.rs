@@ -34,7 +34,7 @@ impl PreStopBuilder {
         self,
         build: impl FnOnce(Builder<Exec>) -> V,
     ) -> Self {
-        Self(self.0.nest("exec", build))
+        Self(self.0.set("exec", build(Exec::builder())))
     }
 
     /// Specifies the http request to perform.
@@ -47,7 +47,7 @@ impl PreStopBuilder {
         self,
         build: impl FnOnce(Builder<HttpGet>) -> V,
     ) -> Self {
-        Self(self.0.nest("http_get", build))
+        Self(self.0.set("http_get", build(HttpGet::builder())))
     }
 
     /// TCPSocket specifies an action involving a TCP port. TCP hooks not yet supported
@@ -60,7 +60,7 @@ impl PreStopBuilder {
         self,
         build: impl FnOnce(Builder<TcpSocket>) -> V,
     ) -> Self {
-        Self(self.0.push("tcp_socket", build))
+        Self(self.0.push("tcp_socket", build(TcpSocket::builder())))
     }
 }
 

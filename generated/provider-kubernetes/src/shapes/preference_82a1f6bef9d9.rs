@@ -36,7 +36,7 @@ impl PreferenceBuilder {
         self,
         build: impl FnOnce(Builder<MatchExpressions>) -> V,
     ) -> Self {
-        Self(self.0.push("match_expressions", build))
+        Self(self.0.push("match_expressions", build(MatchExpressions::builder())))
     }
 
     /// A list of node selector requirements by node's fields. The requirements are ANDed.
@@ -49,7 +49,7 @@ impl PreferenceBuilder {
         self,
         build: impl FnOnce(Builder<MatchFields>) -> V,
     ) -> Self {
-        Self(self.0.push("match_fields", build))
+        Self(self.0.push("match_fields", build(MatchFields::builder())))
     }
 }
 

@@ -58,7 +58,7 @@ impl<R1, R2> PreferredDuringSchedulingIgnoredDuringExecutionBuilder<R1, R2> {
         build: impl FnOnce(Builder<PodAffinityTerm>) -> V,
     ) -> PreferredDuringSchedulingIgnoredDuringExecutionBuilder<R1, Provided> {
         PreferredDuringSchedulingIgnoredDuringExecutionBuilder(
-            self.0.nest("pod_affinity_term", build),
+            self.0.set("pod_affinity_term", build(PodAffinityTerm::builder())),
         )
     }
 }

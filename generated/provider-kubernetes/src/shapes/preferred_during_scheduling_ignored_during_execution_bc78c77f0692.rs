@@ -56,7 +56,7 @@ impl<R1, R2> PreferredDuringSchedulingIgnoredDuringExecutionBuilder<R1, R2> {
         build: impl FnOnce(Builder<Preference>) -> V,
     ) -> PreferredDuringSchedulingIgnoredDuringExecutionBuilder<R1, Provided> {
         PreferredDuringSchedulingIgnoredDuringExecutionBuilder(
-            self.0.nest("preference", build),
+            self.0.set("preference", build(Preference::builder())),
         )
     }
 }

@@ -48,7 +48,7 @@ impl<R1> ProjectedBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Sources>) -> V,
     ) -> ProjectedBuilder<Provided> {
-        ProjectedBuilder(self.0.push("sources", build))
+        ProjectedBuilder(self.0.push("sources", build(Sources::builder())))
     }
 }
 

@@ -94,7 +94,7 @@ impl<R1, R2> RbdBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SecretRef>) -> V,
     ) -> Self {
-        Self(self.0.nest("secret_ref", build))
+        Self(self.0.set("secret_ref", build(SecretRef::builder())))
     }
 }
 

@@ -60,7 +60,7 @@ impl<R1> RequiredDuringSchedulingIgnoredDuringExecutionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<LabelSelector>) -> V,
     ) -> Self {
-        Self(self.0.push("label_selector", build))
+        Self(self.0.push("label_selector", build(LabelSelector::builder())))
     }
 
     /// A label query over a set of namespaces that matches the namespaceSelector in Kubernetes.
@@ -76,7 +76,7 @@ impl<R1> RequiredDuringSchedulingIgnoredDuringExecutionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NamespaceSelector>) -> V,
     ) -> Self {
-        Self(self.0.push("namespace_selector", build))
+        Self(self.0.push("namespace_selector", build(NamespaceSelector::builder())))
     }
 }
 

@@ -33,7 +33,7 @@ impl RequiredDuringSchedulingIgnoredDuringExecutionBuilder {
         self,
         build: impl FnOnce(Builder<NodeSelectorTerm>) -> V,
     ) -> Self {
-        Self(self.0.push("node_selector_term", build))
+        Self(self.0.push("node_selector_term", build(NodeSelectorTerm::builder())))
     }
 }
 

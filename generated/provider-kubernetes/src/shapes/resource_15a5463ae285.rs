@@ -39,7 +39,7 @@ impl<R1> ResourceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Target>) -> V,
     ) -> Self {
-        Self(self.0.nest("target", build))
+        Self(self.0.set("target", build(Target::builder())))
     }
 }
 

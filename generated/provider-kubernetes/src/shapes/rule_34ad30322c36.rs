@@ -40,7 +40,7 @@ impl RuleBuilder {
         self,
         build: impl FnOnce(Builder<OnExitCodes>) -> V,
     ) -> Self {
-        Self(self.0.nest("on_exit_codes", build))
+        Self(self.0.set("on_exit_codes", build(OnExitCodes::builder())))
     }
 
     /// `on_pod_condition`.
@@ -56,7 +56,7 @@ impl RuleBuilder {
         self,
         build: impl FnOnce(Builder<OnPodCondition>) -> V,
     ) -> Self {
-        Self(self.0.push("on_pod_condition", build))
+        Self(self.0.push("on_pod_condition", build(OnPodCondition::builder())))
     }
 }
 

@@ -75,7 +75,7 @@ impl RuleBuilder {
         self,
         build: impl FnOnce(Builder<Http>) -> V,
     ) -> Self {
-        Self(self.0.nest("http", build))
+        Self(self.0.set("http", build(Http::builder())))
     }
 }
 

@@ -79,7 +79,7 @@ impl<R1> RuleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Http>) -> V,
     ) -> RuleBuilder<Provided> {
-        RuleBuilder(self.0.nest("http", build))
+        RuleBuilder(self.0.set("http", build(Http::builder())))
     }
 }
 

@@ -57,7 +57,7 @@ impl<R1> ScaleDownBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Policy>) -> V,
     ) -> ScaleDownBuilder<Provided> {
-        ScaleDownBuilder(self.0.push("policy", build))
+        ScaleDownBuilder(self.0.push("policy", build(Policy::builder())))
     }
 }
 

@@ -57,7 +57,7 @@ impl<R1> ScaleUpBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Policy>) -> V,
     ) -> ScaleUpBuilder<Provided> {
-        ScaleUpBuilder(self.0.push("policy", build))
+        ScaleUpBuilder(self.0.push("policy", build(Policy::builder())))
     }
 }
 

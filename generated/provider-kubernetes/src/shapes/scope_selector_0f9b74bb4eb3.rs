@@ -33,7 +33,7 @@ impl ScopeSelectorBuilder {
         self,
         build: impl FnOnce(Builder<MatchExpression>) -> V,
     ) -> Self {
-        Self(self.0.push("match_expression", build))
+        Self(self.0.push("match_expression", build(MatchExpression::builder())))
     }
 }
 

@@ -44,7 +44,7 @@ impl<R1> SeLinuxBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SeLinuxOptions>) -> V,
     ) -> Self {
-        Self(self.0.push("se_linux_options", build))
+        Self(self.0.push("se_linux_options", build(SeLinuxOptions::builder())))
     }
 }
 

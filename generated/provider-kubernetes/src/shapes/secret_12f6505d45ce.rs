@@ -65,7 +65,7 @@ impl SecretBuilder {
         self,
         build: impl FnOnce(Builder<Items>) -> V,
     ) -> Self {
-        Self(self.0.push("items", build))
+        Self(self.0.push("items", build(Items::builder())))
     }
 }
 

@@ -112,7 +112,7 @@ impl SecurityContextBuilder {
         self,
         build: impl FnOnce(Builder<Capabilities>) -> V,
     ) -> Self {
-        Self(self.0.nest("capabilities", build))
+        Self(self.0.set("capabilities", build(Capabilities::builder())))
     }
 
     /// The SELinux context to be applied to the container. If unspecified, the container runtime
@@ -128,7 +128,7 @@ impl SecurityContextBuilder {
         self,
         build: impl FnOnce(Builder<SeLinuxOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("se_linux_options", build))
+        Self(self.0.set("se_linux_options", build(SeLinuxOptions::builder())))
     }
 
     /// The seccomp options to use by the containers in this pod. Note that this field cannot be set
@@ -142,7 +142,7 @@ impl SecurityContextBuilder {
         self,
         build: impl FnOnce(Builder<SeccompProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("seccomp_profile", build))
+        Self(self.0.set("seccomp_profile", build(SeccompProfile::builder())))
     }
 }
 

@@ -129,7 +129,7 @@ impl SecurityContextBuilder {
         self,
         build: impl FnOnce(Builder<SeLinuxOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("se_linux_options", build))
+        Self(self.0.set("se_linux_options", build(SeLinuxOptions::builder())))
     }
 
     /// The seccomp options to use by the containers in this pod. Note that this field cannot be set
@@ -143,7 +143,7 @@ impl SecurityContextBuilder {
         self,
         build: impl FnOnce(Builder<SeccompProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("seccomp_profile", build))
+        Self(self.0.set("seccomp_profile", build(SeccompProfile::builder())))
     }
 
     /// holds a list of namespaced sysctls used for the pod.
@@ -156,7 +156,7 @@ impl SecurityContextBuilder {
         self,
         build: impl FnOnce(Builder<Sysctl>) -> V,
     ) -> Self {
-        Self(self.0.push("sysctl", build))
+        Self(self.0.push("sysctl", build(Sysctl::builder())))
     }
 
     /// The Windows specific settings applied to all containers. If unspecified, the options within
@@ -172,7 +172,7 @@ impl SecurityContextBuilder {
         self,
         build: impl FnOnce(Builder<WindowsOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("windows_options", build))
+        Self(self.0.set("windows_options", build(WindowsOptions::builder())))
     }
 }
 

@@ -44,7 +44,7 @@ impl SelectorBuilder {
         self,
         build: impl FnOnce(Builder<MatchExpressions>) -> V,
     ) -> Self {
-        Self(self.0.push("match_expressions", build))
+        Self(self.0.push("match_expressions", build(MatchExpressions::builder())))
     }
 }
 

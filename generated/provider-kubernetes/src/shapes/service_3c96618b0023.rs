@@ -43,7 +43,7 @@ impl<R1, R2> ServiceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Port>) -> V,
     ) -> ServiceBuilder<R1, Provided> {
-        ServiceBuilder(self.0.nest("port", build))
+        ServiceBuilder(self.0.set("port", build(Port::builder())))
     }
 }
 

@@ -28,7 +28,7 @@ impl SessionAffinityConfigBuilder {
         self,
         build: impl FnOnce(Builder<ClientIp>) -> V,
     ) -> Self {
-        Self(self.0.nest("client_ip", build))
+        Self(self.0.set("client_ip", build(ClientIp::builder())))
     }
 }
 

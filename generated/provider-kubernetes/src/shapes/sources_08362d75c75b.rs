@@ -39,7 +39,7 @@ impl SourcesBuilder {
         self,
         build: impl FnOnce(Builder<ConfigMap>) -> V,
     ) -> Self {
-        Self(self.0.push("config_map", build))
+        Self(self.0.push("config_map", build(ConfigMap::builder())))
     }
 
     /// DownwardAPI represents downward API about the pod that should populate this volume
@@ -52,7 +52,7 @@ impl SourcesBuilder {
         self,
         build: impl FnOnce(Builder<DownwardApi>) -> V,
     ) -> Self {
-        Self(self.0.nest("downward_api", build))
+        Self(self.0.set("downward_api", build(DownwardApi::builder())))
     }
 
     /// Secret represents a secret that should populate this volume. More info: <https://kubernetes.io/docs/concepts/storage/volumes#secrets>
@@ -65,7 +65,7 @@ impl SourcesBuilder {
         self,
         build: impl FnOnce(Builder<Secret>) -> V,
     ) -> Self {
-        Self(self.0.push("secret", build))
+        Self(self.0.push("secret", build(Secret::builder())))
     }
 
     /// A projected service account token volume
@@ -81,7 +81,7 @@ impl SourcesBuilder {
         self,
         build: impl FnOnce(Builder<ServiceAccountToken>) -> V,
     ) -> Self {
-        Self(self.0.nest("service_account_token", build))
+        Self(self.0.set("service_account_token", build(ServiceAccountToken::builder())))
     }
 }
 

@@ -92,7 +92,7 @@ impl<R1, R2> SpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<JobTemplate>) -> V,
     ) -> SpecBuilder<R1, Provided> {
-        SpecBuilder(self.0.nest("job_template", build))
+        SpecBuilder(self.0.set("job_template", build(JobTemplate::builder())))
     }
 }
 

@@ -70,7 +70,7 @@ impl<R1, R2> SpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ScaleTargetRef>) -> V,
     ) -> SpecBuilder<R1, Provided> {
-        SpecBuilder(self.0.nest("scale_target_ref", build))
+        SpecBuilder(self.0.set("scale_target_ref", build(ScaleTargetRef::builder())))
     }
 }
 

@@ -62,7 +62,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<Backend>) -> V,
     ) -> Self {
-        Self(self.0.nest("backend", build))
+        Self(self.0.set("backend", build(Backend::builder())))
     }
 
     /// `rule`.
@@ -75,7 +75,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<Rule>) -> V,
     ) -> Self {
-        Self(self.0.push("rule", build))
+        Self(self.0.push("rule", build(Rule::builder())))
     }
 
     /// tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443.
@@ -91,7 +91,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<Tls>) -> V,
     ) -> Self {
-        Self(self.0.push("tls", build))
+        Self(self.0.push("tls", build(Tls::builder())))
     }
 }
 

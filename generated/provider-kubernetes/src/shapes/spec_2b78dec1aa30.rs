@@ -73,7 +73,7 @@ impl<R1, R2> SpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Resources>) -> V,
     ) -> SpecBuilder<R1, Provided> {
-        SpecBuilder(self.0.nest("resources", build))
+        SpecBuilder(self.0.set("resources", build(Resources::builder())))
     }
 
     /// A label query over volumes to consider for binding.
@@ -86,7 +86,7 @@ impl<R1, R2> SpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Selector>) -> V,
     ) -> Self {
-        Self(self.0.nest("selector", build))
+        Self(self.0.set("selector", build(Selector::builder())))
     }
 }
 

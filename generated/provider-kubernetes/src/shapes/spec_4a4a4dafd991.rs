@@ -43,7 +43,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<Parameters>) -> V,
     ) -> Self {
-        Self(self.0.push("parameters", build))
+        Self(self.0.push("parameters", build(Parameters::builder())))
     }
 }
 

@@ -78,7 +78,7 @@ impl<R1, R2> SpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Behavior>) -> V,
     ) -> Self {
-        Self(self.0.nest("behavior", build))
+        Self(self.0.set("behavior", build(Behavior::builder())))
     }
 
     /// The specifications for which to use to calculate the desired replica count (the maximum
@@ -96,7 +96,7 @@ impl<R1, R2> SpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metric>) -> V,
     ) -> Self {
-        Self(self.0.push("metric", build))
+        Self(self.0.push("metric", build(Metric::builder())))
     }
 
     /// Reference to scaled resource. e.g. Replication Controller
@@ -114,7 +114,7 @@ impl<R1, R2> SpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ScaleTargetRef>) -> V,
     ) -> SpecBuilder<R1, Provided> {
-        SpecBuilder(self.0.nest("scale_target_ref", build))
+        SpecBuilder(self.0.set("scale_target_ref", build(ScaleTargetRef::builder())))
     }
 }
 

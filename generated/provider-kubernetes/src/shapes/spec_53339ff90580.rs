@@ -136,7 +136,7 @@ impl<R1, R2, R3, R4> SpecBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Service>) -> V,
     ) -> Self {
-        Self(self.0.nest("service", build))
+        Self(self.0.set("service", build(Service::builder())))
     }
 }
 

@@ -50,7 +50,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<Selector>) -> V,
     ) -> Self {
-        Self(self.0.push("selector", build))
+        Self(self.0.push("selector", build(Selector::builder())))
     }
 }
 

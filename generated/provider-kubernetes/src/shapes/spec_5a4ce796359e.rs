@@ -58,7 +58,7 @@ impl<R1> SpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Selector>) -> V,
     ) -> Self {
-        Self(self.0.nest("selector", build))
+        Self(self.0.set("selector", build(Selector::builder())))
     }
 
     /// The deployment strategy used to replace existing pods with new ones.
@@ -71,7 +71,7 @@ impl<R1> SpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Strategy>) -> V,
     ) -> Self {
-        Self(self.0.nest("strategy", build))
+        Self(self.0.set("strategy", build(Strategy::builder())))
     }
 
     /// An object that describes the pod that will be created. The DaemonSet will create exactly one
@@ -88,7 +88,7 @@ impl<R1> SpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Template>) -> V,
     ) -> SpecBuilder<Provided> {
-        SpecBuilder(self.0.nest("template", build))
+        SpecBuilder(self.0.set("template", build(Template::builder())))
     }
 }
 

@@ -85,7 +85,7 @@ impl<R1, R2> SpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Egress>) -> V,
     ) -> Self {
-        Self(self.0.push("egress", build))
+        Self(self.0.push("egress", build(Egress::builder())))
     }
 
     /// ingress is a list of ingress rules to be applied to the selected pods. Traffic is allowed to
@@ -103,7 +103,7 @@ impl<R1, R2> SpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Ingress>) -> V,
     ) -> Self {
-        Self(self.0.push("ingress", build))
+        Self(self.0.push("ingress", build(Ingress::builder())))
     }
 
     /// podSelector selects the pods to which this NetworkPolicy object applies. The array of
@@ -125,7 +125,7 @@ impl<R1, R2> SpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PodSelector>) -> V,
     ) -> SpecBuilder<R1, Provided> {
-        SpecBuilder(self.0.nest("pod_selector", build))
+        SpecBuilder(self.0.set("pod_selector", build(PodSelector::builder())))
     }
 }
 

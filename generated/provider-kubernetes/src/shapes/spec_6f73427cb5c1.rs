@@ -28,7 +28,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<Limit>) -> V,
     ) -> Self {
-        Self(self.0.push("limit", build))
+        Self(self.0.push("limit", build(Limit::builder())))
     }
 }
 

@@ -42,7 +42,7 @@ impl<R1> SpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Selector>) -> V,
     ) -> SpecBuilder<Provided> {
-        SpecBuilder(self.0.nest("selector", build))
+        SpecBuilder(self.0.set("selector", build(Selector::builder())))
     }
 }
 

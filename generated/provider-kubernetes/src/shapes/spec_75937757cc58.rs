@@ -256,7 +256,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<Port>) -> V,
     ) -> Self {
-        Self(self.0.push("port", build))
+        Self(self.0.push("port", build(Port::builder())))
     }
 
     /// Contains the configurations of session affinity. More info: <https://kubernetes.io/docs/concepts/services-networking/service/#proxy-mode-ipvs>
@@ -272,7 +272,11 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<SessionAffinityConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("session_affinity_config", build))
+        Self(
+            self
+                .0
+                .set("session_affinity_config", build(SessionAffinityConfig::builder())),
+        )
     }
 }
 

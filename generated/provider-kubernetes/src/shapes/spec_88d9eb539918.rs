@@ -105,7 +105,7 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ClaimRef>) -> V,
     ) -> Self {
-        Self(self.0.nest("claim_ref", build))
+        Self(self.0.set("claim_ref", build(ClaimRef::builder())))
     }
 
     /// A description of the persistent volume's node affinity. More info: <https://kubernetes.io/docs/concepts/storage/volumes/#local>
@@ -118,7 +118,7 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<NodeAffinity>) -> V,
     ) -> Self {
-        Self(self.0.nest("node_affinity", build))
+        Self(self.0.set("node_affinity", build(NodeAffinity::builder())))
     }
 
     /// The specification of a persistent volume.
@@ -136,7 +136,14 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<PersistentVolumeSource>) -> V,
     ) -> SpecBuilder<R1, R2, Provided> {
-        SpecBuilder(self.0.nest("persistent_volume_source", build))
+        SpecBuilder(
+            self
+                .0
+                .set(
+                    "persistent_volume_source",
+                    build(PersistentVolumeSource::builder()),
+                ),
+        )
     }
 }
 

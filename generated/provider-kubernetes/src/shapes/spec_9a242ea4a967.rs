@@ -64,7 +64,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<DefaultBackend>) -> V,
     ) -> Self {
-        Self(self.0.nest("default_backend", build))
+        Self(self.0.set("default_backend", build(DefaultBackend::builder())))
     }
 
     /// `rule`.
@@ -77,7 +77,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<Rule>) -> V,
     ) -> Self {
-        Self(self.0.push("rule", build))
+        Self(self.0.push("rule", build(Rule::builder())))
     }
 
     /// tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443.
@@ -93,7 +93,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<Tls>) -> V,
     ) -> Self {
-        Self(self.0.push("tls", build))
+        Self(self.0.push("tls", build(Tls::builder())))
     }
 }
 

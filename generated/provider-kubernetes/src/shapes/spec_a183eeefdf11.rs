@@ -232,7 +232,7 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AllowedFlexVolumes>) -> V,
     ) -> Self {
-        Self(self.0.push("allowed_flex_volumes", build))
+        Self(self.0.push("allowed_flex_volumes", build(AllowedFlexVolumes::builder())))
     }
 
     /// allowedHostPaths is an allowlist of host paths. Empty indicates that all host paths may be
@@ -249,7 +249,7 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AllowedHostPaths>) -> V,
     ) -> Self {
-        Self(self.0.push("allowed_host_paths", build))
+        Self(self.0.push("allowed_host_paths", build(AllowedHostPaths::builder())))
     }
 
     /// fsGroup is the strategy that will dictate what fs group is used by the SecurityContext.
@@ -267,7 +267,7 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<FsGroup>) -> V,
     ) -> SpecBuilder<Provided, R2, R3> {
-        SpecBuilder(self.0.nest("fs_group", build))
+        SpecBuilder(self.0.set("fs_group", build(FsGroup::builder())))
     }
 
     /// hostPorts determines which host port ranges are allowed to be exposed.
@@ -280,7 +280,7 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<HostPorts>) -> V,
     ) -> Self {
-        Self(self.0.push("host_ports", build))
+        Self(self.0.push("host_ports", build(HostPorts::builder())))
     }
 
     /// RunAsGroup is the strategy that will dictate the allowable RunAsGroup values that may be
@@ -295,7 +295,7 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<RunAsGroup>) -> V,
     ) -> Self {
-        Self(self.0.nest("run_as_group", build))
+        Self(self.0.set("run_as_group", build(RunAsGroup::builder())))
     }
 
     /// runAsUser is the strategy that will dictate the allowable RunAsUser values that may be set.
@@ -313,7 +313,7 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<RunAsUser>) -> V,
     ) -> SpecBuilder<R1, Provided, R3> {
-        SpecBuilder(self.0.nest("run_as_user", build))
+        SpecBuilder(self.0.set("run_as_user", build(RunAsUser::builder())))
     }
 
     /// seLinux is the strategy that will dictate the allowable labels that may be set.
@@ -326,7 +326,7 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<SeLinux>) -> V,
     ) -> Self {
-        Self(self.0.nest("se_linux", build))
+        Self(self.0.set("se_linux", build(SeLinux::builder())))
     }
 
     /// supplementalGroups is the strategy that will dictate what supplemental groups are used by
@@ -345,7 +345,9 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<SupplementalGroups>) -> V,
     ) -> SpecBuilder<R1, R2, Provided> {
-        SpecBuilder(self.0.nest("supplemental_groups", build))
+        SpecBuilder(
+            self.0.set("supplemental_groups", build(SupplementalGroups::builder())),
+        )
     }
 }
 

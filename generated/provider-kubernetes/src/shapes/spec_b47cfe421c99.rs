@@ -72,7 +72,7 @@ impl<R1, R2> SpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Template>) -> V,
     ) -> SpecBuilder<R1, Provided> {
-        SpecBuilder(self.0.nest("template", build))
+        SpecBuilder(self.0.set("template", build(Template::builder())))
     }
 }
 

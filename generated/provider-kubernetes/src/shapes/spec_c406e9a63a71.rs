@@ -50,7 +50,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<ScopeSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("scope_selector", build))
+        Self(self.0.set("scope_selector", build(ScopeSelector::builder())))
     }
 }
 

@@ -268,7 +268,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<Affinity>) -> V,
     ) -> Self {
-        Self(self.0.nest("affinity", build))
+        Self(self.0.set("affinity", build(Affinity::builder())))
     }
 
     /// List of containers belonging to the pod. Containers cannot currently be added or removed.
@@ -282,7 +282,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<Container>) -> V,
     ) -> Self {
-        Self(self.0.push("container", build))
+        Self(self.0.push("container", build(Container::builder())))
     }
 
     /// Specifies the DNS parameters of a pod. Parameters specified here will be merged to the
@@ -296,7 +296,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<DnsConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("dns_config", build))
+        Self(self.0.set("dns_config", build(DnsConfig::builder())))
     }
 
     /// List of hosts and IPs that will be injected into the pod's hosts file if specified.
@@ -310,7 +310,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<HostAliases>) -> V,
     ) -> Self {
-        Self(self.0.push("host_aliases", build))
+        Self(self.0.push("host_aliases", build(HostAliases::builder())))
     }
 
     /// ImagePullSecrets is an optional list of references to secrets in the same namespace to use
@@ -329,7 +329,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<ImagePullSecrets>) -> V,
     ) -> Self {
-        Self(self.0.push("image_pull_secrets", build))
+        Self(self.0.push("image_pull_secrets", build(ImagePullSecrets::builder())))
     }
 
     /// List of init containers belonging to the pod. Init containers always run to completion and
@@ -343,7 +343,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<InitContainer>) -> V,
     ) -> Self {
-        Self(self.0.push("init_container", build))
+        Self(self.0.push("init_container", build(InitContainer::builder())))
     }
 
     /// Specifies the OS of the containers in the pod.
@@ -356,7 +356,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<Os>) -> V,
     ) -> Self {
-        Self(self.0.nest("os", build))
+        Self(self.0.set("os", build(Os::builder())))
     }
 
     /// If specified, all readiness gates will be evaluated for pod readiness. A pod is ready when
@@ -371,7 +371,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<ReadinessGate>) -> V,
     ) -> Self {
-        Self(self.0.push("readiness_gate", build))
+        Self(self.0.push("readiness_gate", build(ReadinessGate::builder())))
     }
 
     /// SecurityContext holds pod-level security attributes and common container settings. Optional:
@@ -385,7 +385,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<SecurityContext>) -> V,
     ) -> Self {
-        Self(self.0.nest("security_context", build))
+        Self(self.0.set("security_context", build(SecurityContext::builder())))
     }
 
     /// If specified, the pod's toleration. Optional: Defaults to empty
@@ -398,7 +398,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<Toleration>) -> V,
     ) -> Self {
-        Self(self.0.push("toleration", build))
+        Self(self.0.push("toleration", build(Toleration::builder())))
     }
 
     /// describes how a group of pods ought to spread across topology domains. Scheduler will
@@ -415,7 +415,14 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<TopologySpreadConstraint>) -> V,
     ) -> Self {
-        Self(self.0.push("topology_spread_constraint", build))
+        Self(
+            self
+                .0
+                .push(
+                    "topology_spread_constraint",
+                    build(TopologySpreadConstraint::builder()),
+                ),
+        )
     }
 
     /// List of volumes that can be mounted by containers belonging to the pod. More info: <https://kubernetes.io/docs/concepts/storage/volumes>
@@ -428,7 +435,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<Volume>) -> V,
     ) -> Self {
-        Self(self.0.push("volume", build))
+        Self(self.0.push("volume", build(Volume::builder())))
     }
 }
 

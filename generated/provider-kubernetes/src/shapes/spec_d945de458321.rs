@@ -54,7 +54,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<BoundObjectRef>) -> V,
     ) -> Self {
-        Self(self.0.nest("bound_object_ref", build))
+        Self(self.0.set("bound_object_ref", build(BoundObjectRef::builder())))
     }
 }
 

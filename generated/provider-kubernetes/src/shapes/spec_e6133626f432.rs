@@ -115,7 +115,14 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<PersistentVolumeClaimRetentionPolicy>) -> V,
     ) -> Self {
-        Self(self.0.push("persistent_volume_claim_retention_policy", build))
+        Self(
+            self
+                .0
+                .push(
+                    "persistent_volume_claim_retention_policy",
+                    build(PersistentVolumeClaimRetentionPolicy::builder()),
+                ),
+        )
     }
 
     /// A label query over pods that should match the replica count. It must match the pod
@@ -134,7 +141,7 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Selector>) -> V,
     ) -> SpecBuilder<R1, Provided, R3> {
-        SpecBuilder(self.0.nest("selector", build))
+        SpecBuilder(self.0.set("selector", build(Selector::builder())))
     }
 
     /// The object that describes the pod that will be created if insufficient replicas are
@@ -153,7 +160,7 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Template>) -> V,
     ) -> SpecBuilder<R1, R2, Provided> {
-        SpecBuilder(self.0.nest("template", build))
+        SpecBuilder(self.0.set("template", build(Template::builder())))
     }
 
     /// The strategy that the StatefulSet controller will use to perform updates.
@@ -169,7 +176,7 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<UpdateStrategy>) -> V,
     ) -> Self {
-        Self(self.0.push("update_strategy", build))
+        Self(self.0.push("update_strategy", build(UpdateStrategy::builder())))
     }
 
     /// A list of claims that pods are allowed to reference. Every claim in this list must have at
@@ -186,7 +193,7 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<VolumeClaimTemplate>) -> V,
     ) -> Self {
-        Self(self.0.push("volume_claim_template", build))
+        Self(self.0.push("volume_claim_template", build(VolumeClaimTemplate::builder())))
     }
 }
 

@@ -85,7 +85,7 @@ impl<R1> SpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Selector>) -> V,
     ) -> Self {
-        Self(self.0.nest("selector", build))
+        Self(self.0.set("selector", build(Selector::builder())))
     }
 
     /// The deployment strategy to use to replace existing pods with new ones.
@@ -98,7 +98,7 @@ impl<R1> SpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Strategy>) -> V,
     ) -> Self {
-        Self(self.0.nest("strategy", build))
+        Self(self.0.set("strategy", build(Strategy::builder())))
     }
 
     /// Template describes the pods that will be created.
@@ -113,7 +113,7 @@ impl<R1> SpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Template>) -> V,
     ) -> SpecBuilder<Provided> {
-        SpecBuilder(self.0.nest("template", build))
+        SpecBuilder(self.0.set("template", build(Template::builder())))
     }
 }
 

@@ -153,7 +153,7 @@ impl<R1> SpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PodFailurePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("pod_failure_policy", build))
+        Self(self.0.set("pod_failure_policy", build(PodFailurePolicy::builder())))
     }
 
     /// A label query over volumes to consider for binding.
@@ -166,7 +166,7 @@ impl<R1> SpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Selector>) -> V,
     ) -> Self {
-        Self(self.0.nest("selector", build))
+        Self(self.0.set("selector", build(Selector::builder())))
     }
 
     /// Describes the pod that will be created when executing a job. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/>
@@ -181,7 +181,7 @@ impl<R1> SpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Template>) -> V,
     ) -> SpecBuilder<Provided> {
-        SpecBuilder(self.0.nest("template", build))
+        SpecBuilder(self.0.set("template", build(Template::builder())))
     }
 }
 

@@ -74,7 +74,7 @@ impl StartupProbeBuilder {
         self,
         build: impl FnOnce(Builder<Exec>) -> V,
     ) -> Self {
-        Self(self.0.nest("exec", build))
+        Self(self.0.set("exec", build(Exec::builder())))
     }
 
     /// GRPC specifies an action involving a GRPC port.
@@ -87,7 +87,7 @@ impl StartupProbeBuilder {
         self,
         build: impl FnOnce(Builder<Grpc>) -> V,
     ) -> Self {
-        Self(self.0.push("grpc", build))
+        Self(self.0.push("grpc", build(Grpc::builder())))
     }
 
     /// Specifies the http request to perform.
@@ -100,7 +100,7 @@ impl StartupProbeBuilder {
         self,
         build: impl FnOnce(Builder<HttpGet>) -> V,
     ) -> Self {
-        Self(self.0.nest("http_get", build))
+        Self(self.0.set("http_get", build(HttpGet::builder())))
     }
 
     /// TCPSocket specifies an action involving a TCP port. TCP hooks not yet supported
@@ -113,7 +113,7 @@ impl StartupProbeBuilder {
         self,
         build: impl FnOnce(Builder<TcpSocket>) -> V,
     ) -> Self {
-        Self(self.0.push("tcp_socket", build))
+        Self(self.0.push("tcp_socket", build(TcpSocket::builder())))
     }
 }
 

@@ -37,7 +37,7 @@ impl StrategyBuilder {
         self,
         build: impl FnOnce(Builder<RollingUpdate>) -> V,
     ) -> Self {
-        Self(self.0.nest("rolling_update", build))
+        Self(self.0.set("rolling_update", build(RollingUpdate::builder())))
     }
 }
 

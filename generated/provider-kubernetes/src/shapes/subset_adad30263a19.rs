@@ -40,7 +40,7 @@ impl SubsetBuilder {
         self,
         build: impl FnOnce(Builder<Address>) -> V,
     ) -> Self {
-        Self(self.0.add("address", build))
+        Self(self.0.add("address", build(Address::builder())))
     }
 
     /// IP address which offers the related ports but is not currently marked as ready because it
@@ -58,7 +58,7 @@ impl SubsetBuilder {
         self,
         build: impl FnOnce(Builder<NotReadyAddress>) -> V,
     ) -> Self {
-        Self(self.0.add("not_ready_address", build))
+        Self(self.0.add("not_ready_address", build(NotReadyAddress::builder())))
     }
 
     /// Port number available on the related IP addresses.
@@ -71,7 +71,7 @@ impl SubsetBuilder {
         self,
         build: impl FnOnce(Builder<Port>) -> V,
     ) -> Self {
-        Self(self.0.add("port", build))
+        Self(self.0.add("port", build(Port::builder())))
     }
 }
 

@@ -48,7 +48,7 @@ impl<R1> SupplementalGroupsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Range>) -> V,
     ) -> Self {
-        Self(self.0.push("range", build))
+        Self(self.0.push("range", build(Range::builder())))
     }
 }
 

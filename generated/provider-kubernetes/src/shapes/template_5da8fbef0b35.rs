@@ -35,7 +35,7 @@ impl<R1> TemplateBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> TemplateBuilder<Provided> {
-        TemplateBuilder(self.0.nest("metadata", build))
+        TemplateBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec of the pods owned by the job
@@ -48,7 +48,7 @@ impl<R1> TemplateBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(Spec::builder())))
     }
 }
 

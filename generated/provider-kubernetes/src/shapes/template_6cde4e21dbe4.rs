@@ -40,7 +40,7 @@ impl<R1, R2> TemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> TemplateBuilder<Provided, R2> {
-        TemplateBuilder(self.0.nest("metadata", build))
+        TemplateBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec defines the specification of the desired behavior of the deployment. More info: <https://kubernetes.io/docs/reference/generated/kubernetes-api/v1.9/#deployment-v1-apps>
@@ -55,7 +55,7 @@ impl<R1, R2> TemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> TemplateBuilder<R1, Provided> {
-        TemplateBuilder(self.0.nest("spec", build))
+        TemplateBuilder(self.0.set("spec", build(Spec::builder())))
     }
 }
 

@@ -40,7 +40,7 @@ impl<R1, R2> TemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> TemplateBuilder<Provided, R2> {
-        TemplateBuilder(self.0.nest("metadata", build))
+        TemplateBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec of the pods managed by the replication controller
@@ -55,7 +55,7 @@ impl<R1, R2> TemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> TemplateBuilder<R1, Provided> {
-        TemplateBuilder(self.0.nest("spec", build))
+        TemplateBuilder(self.0.set("spec", build(Spec::builder())))
     }
 }
 

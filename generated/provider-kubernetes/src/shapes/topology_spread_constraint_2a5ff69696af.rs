@@ -83,7 +83,7 @@ impl TopologySpreadConstraintBuilder {
         self,
         build: impl FnOnce(Builder<LabelSelector>) -> V,
     ) -> Self {
-        Self(self.0.push("label_selector", build))
+        Self(self.0.push("label_selector", build(LabelSelector::builder())))
     }
 }
 

@@ -37,7 +37,7 @@ impl UpdateStrategyBuilder {
         self,
         build: impl FnOnce(Builder<RollingUpdate>) -> V,
     ) -> Self {
-        Self(self.0.push("rolling_update", build))
+        Self(self.0.push("rolling_update", build(RollingUpdate::builder())))
     }
 }
 

@@ -46,7 +46,7 @@ impl ValueFromBuilder {
         self,
         build: impl FnOnce(Builder<ConfigMapKeyRef>) -> V,
     ) -> Self {
-        Self(self.0.nest("config_map_key_ref", build))
+        Self(self.0.set("config_map_key_ref", build(ConfigMapKeyRef::builder())))
     }
 
     /// Selects a field of the pod: supports metadata.name, metadata.namespace, metadata.labels,
@@ -60,7 +60,7 @@ impl ValueFromBuilder {
         self,
         build: impl FnOnce(Builder<FieldRef>) -> V,
     ) -> Self {
-        Self(self.0.nest("field_ref", build))
+        Self(self.0.set("field_ref", build(FieldRef::builder())))
     }
 
     /// Selects a resource of the container: only resources limits and requests (limits.cpu,
@@ -75,7 +75,7 @@ impl ValueFromBuilder {
         self,
         build: impl FnOnce(Builder<ResourceFieldRef>) -> V,
     ) -> Self {
-        Self(self.0.nest("resource_field_ref", build))
+        Self(self.0.set("resource_field_ref", build(ResourceFieldRef::builder())))
     }
 
     /// Selects a key of a secret in the pod's namespace.
@@ -88,7 +88,7 @@ impl ValueFromBuilder {
         self,
         build: impl FnOnce(Builder<SecretKeyRef>) -> V,
     ) -> Self {
-        Self(self.0.nest("secret_key_ref", build))
+        Self(self.0.set("secret_key_ref", build(SecretKeyRef::builder())))
     }
 }
 

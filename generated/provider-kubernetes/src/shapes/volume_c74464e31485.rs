@@ -139,7 +139,9 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<AwsElasticBlockStore>) -> V,
     ) -> Self {
-        Self(self.0.nest("aws_elastic_block_store", build))
+        Self(
+            self.0.set("aws_elastic_block_store", build(AwsElasticBlockStore::builder())),
+        )
     }
 
     /// Represents an Azure Data Disk mount on the host and bind mount to the pod.
@@ -152,7 +154,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<AzureDisk>) -> V,
     ) -> Self {
-        Self(self.0.nest("azure_disk", build))
+        Self(self.0.set("azure_disk", build(AzureDisk::builder())))
     }
 
     /// Represents an Azure File Service mount on the host and bind mount to the pod.
@@ -165,7 +167,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<AzureFile>) -> V,
     ) -> Self {
-        Self(self.0.nest("azure_file", build))
+        Self(self.0.set("azure_file", build(AzureFile::builder())))
     }
 
     /// Represents a Ceph FS mount on the host that shares a pod's lifetime
@@ -178,7 +180,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<CephFs>) -> V,
     ) -> Self {
-        Self(self.0.nest("ceph_fs", build))
+        Self(self.0.set("ceph_fs", build(CephFs::builder())))
     }
 
     /// Represents a cinder volume attached and mounted on kubelets host machine. More info: <https://examples.k8s.io/mysql-cinder-pd/README.md>
@@ -191,7 +193,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<Cinder>) -> V,
     ) -> Self {
-        Self(self.0.nest("cinder", build))
+        Self(self.0.set("cinder", build(Cinder::builder())))
     }
 
     /// ConfigMap represents a configMap that should populate this volume
@@ -204,7 +206,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<ConfigMap>) -> V,
     ) -> Self {
-        Self(self.0.nest("config_map", build))
+        Self(self.0.set("config_map", build(ConfigMap::builder())))
     }
 
     /// Represents a CSI Volume. More info: <https://kubernetes.io/docs/concepts/storage/volumes#csi>
@@ -217,7 +219,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<Csi>) -> V,
     ) -> Self {
-        Self(self.0.nest("csi", build))
+        Self(self.0.set("csi", build(Csi::builder())))
     }
 
     /// DownwardAPI represents downward API about the pod that should populate this volume
@@ -230,7 +232,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<DownwardApi>) -> V,
     ) -> Self {
-        Self(self.0.nest("downward_api", build))
+        Self(self.0.set("downward_api", build(DownwardApi::builder())))
     }
 
     /// EmptyDir represents a temporary directory that shares a pod's lifetime. More info: <https://kubernetes.io/docs/concepts/storage/volumes#emptydir>
@@ -243,7 +245,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<EmptyDir>) -> V,
     ) -> Self {
-        Self(self.0.nest("empty_dir", build))
+        Self(self.0.set("empty_dir", build(EmptyDir::builder())))
     }
 
     /// Represents an ephemeral volume that is handled by a normal storage driver. More info: <https://kubernetes.io/docs/concepts/storage/ephemeral-volumes/#generic-ephemeral-volumes>
@@ -256,7 +258,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<Ephemeral>) -> V,
     ) -> Self {
-        Self(self.0.nest("ephemeral", build))
+        Self(self.0.set("ephemeral", build(Ephemeral::builder())))
     }
 
     /// Represents a Fibre Channel resource that is attached to a kubelet's host machine and then
@@ -270,7 +272,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<Fc>) -> V,
     ) -> Self {
-        Self(self.0.nest("fc", build))
+        Self(self.0.set("fc", build(Fc::builder())))
     }
 
     /// Represents a generic volume resource that is provisioned/attached using an exec based
@@ -284,7 +286,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<FlexVolume>) -> V,
     ) -> Self {
-        Self(self.0.nest("flex_volume", build))
+        Self(self.0.set("flex_volume", build(FlexVolume::builder())))
     }
 
     /// Represents a Flocker volume attached to a kubelet's host machine and exposed to the pod for
@@ -298,7 +300,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<Flocker>) -> V,
     ) -> Self {
-        Self(self.0.nest("flocker", build))
+        Self(self.0.set("flocker", build(Flocker::builder())))
     }
 
     /// Represents a GCE Disk resource that is attached to a kubelet's host machine and then exposed
@@ -315,7 +317,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<GcePersistentDisk>) -> V,
     ) -> Self {
-        Self(self.0.nest("gce_persistent_disk", build))
+        Self(self.0.set("gce_persistent_disk", build(GcePersistentDisk::builder())))
     }
 
     /// GitRepo represents a git repository at a particular revision.
@@ -328,7 +330,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<GitRepo>) -> V,
     ) -> Self {
-        Self(self.0.nest("git_repo", build))
+        Self(self.0.set("git_repo", build(GitRepo::builder())))
     }
 
     /// Represents a Glusterfs volume that is attached to a host and exposed to the pod. Provisioned
@@ -342,7 +344,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<Glusterfs>) -> V,
     ) -> Self {
-        Self(self.0.nest("glusterfs", build))
+        Self(self.0.set("glusterfs", build(Glusterfs::builder())))
     }
 
     /// Represents a directory on the host. Provisioned by a developer or tester. This is useful for
@@ -357,7 +359,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<HostPath>) -> V,
     ) -> Self {
-        Self(self.0.nest("host_path", build))
+        Self(self.0.set("host_path", build(HostPath::builder())))
     }
 
     /// Represents an ISCSI Disk resource that is attached to a kubelet's host machine and then
@@ -371,7 +373,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<Iscsi>) -> V,
     ) -> Self {
-        Self(self.0.nest("iscsi", build))
+        Self(self.0.set("iscsi", build(Iscsi::builder())))
     }
 
     /// Represents a mounted local storage device such as a disk, partition or directory. Local
@@ -386,7 +388,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<Local>) -> V,
     ) -> Self {
-        Self(self.0.nest("local", build))
+        Self(self.0.set("local", build(Local::builder())))
     }
 
     /// Represents an NFS mount on the host. Provisioned by an admin. More info: <https://kubernetes.io/docs/concepts/storage/volumes#nfs>
@@ -399,7 +401,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<Nfs>) -> V,
     ) -> Self {
-        Self(self.0.nest("nfs", build))
+        Self(self.0.set("nfs", build(Nfs::builder())))
     }
 
     /// The specification of a persistent volume.
@@ -415,7 +417,11 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<PersistentVolumeClaim>) -> V,
     ) -> Self {
-        Self(self.0.nest("persistent_volume_claim", build))
+        Self(
+            self
+                .0
+                .set("persistent_volume_claim", build(PersistentVolumeClaim::builder())),
+        )
     }
 
     /// Represents a PhotonController persistent disk attached and mounted on kubelets host machine
@@ -431,7 +437,9 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<PhotonPersistentDisk>) -> V,
     ) -> Self {
-        Self(self.0.nest("photon_persistent_disk", build))
+        Self(
+            self.0.set("photon_persistent_disk", build(PhotonPersistentDisk::builder())),
+        )
     }
 
     /// Projected represents a single volume that projects several volume sources into the same
@@ -445,7 +453,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<Projected>) -> V,
     ) -> Self {
-        Self(self.0.push("projected", build))
+        Self(self.0.push("projected", build(Projected::builder())))
     }
 
     /// Quobyte represents a Quobyte mount on the host that shares a pod's lifetime
@@ -458,7 +466,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<Quobyte>) -> V,
     ) -> Self {
-        Self(self.0.nest("quobyte", build))
+        Self(self.0.set("quobyte", build(Quobyte::builder())))
     }
 
     /// Represents a Rados Block Device mount on the host that shares a pod's lifetime. More info: <https://examples.k8s.io/volumes/rbd/README.md>
@@ -471,7 +479,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<Rbd>) -> V,
     ) -> Self {
-        Self(self.0.nest("rbd", build))
+        Self(self.0.set("rbd", build(Rbd::builder())))
     }
 
     /// Secret represents a secret that should populate this volume. More info: <https://kubernetes.io/docs/concepts/storage/volumes#secrets>
@@ -484,7 +492,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<Secret>) -> V,
     ) -> Self {
-        Self(self.0.nest("secret", build))
+        Self(self.0.set("secret", build(Secret::builder())))
     }
 
     /// Represents a vSphere volume attached and mounted on kubelets host machine
@@ -497,7 +505,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<VsphereVolume>) -> V,
     ) -> Self {
-        Self(self.0.nest("vsphere_volume", build))
+        Self(self.0.set("vsphere_volume", build(VsphereVolume::builder())))
     }
 }
 

@@ -37,7 +37,7 @@ impl<R1> VolumeClaimTemplateBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// The specification for the PersistentVolumeClaim. The entire content is copied unchanged into
@@ -57,7 +57,7 @@ impl<R1> VolumeClaimTemplateBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> VolumeClaimTemplateBuilder<Provided> {
-        VolumeClaimTemplateBuilder(self.0.nest("spec", build))
+        VolumeClaimTemplateBuilder(self.0.set("spec", build(Spec::builder())))
     }
 }
 

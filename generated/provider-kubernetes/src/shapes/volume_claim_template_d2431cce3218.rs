@@ -40,7 +40,7 @@ impl<R1, R2> VolumeClaimTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> VolumeClaimTemplateBuilder<Provided, R2> {
-        VolumeClaimTemplateBuilder(self.0.nest("metadata", build))
+        VolumeClaimTemplateBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec defines the desired characteristics of a volume requested by a pod author. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes/#persistentvolumeclaims>
@@ -58,7 +58,7 @@ impl<R1, R2> VolumeClaimTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> VolumeClaimTemplateBuilder<R1, Provided> {
-        VolumeClaimTemplateBuilder(self.0.nest("spec", build))
+        VolumeClaimTemplateBuilder(self.0.set("spec", build(Spec::builder())))
     }
 }
 

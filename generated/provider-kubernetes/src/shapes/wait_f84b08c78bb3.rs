@@ -42,7 +42,7 @@ impl WaitBuilder {
         self,
         build: impl FnOnce(Builder<Condition>) -> V,
     ) -> Self {
-        Self(self.0.push("condition", build))
+        Self(self.0.push("condition", build(Condition::builder())))
     }
 }
 

@@ -203,7 +203,7 @@ impl<R1, R2> WebhookBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ClientConfig>) -> V,
     ) -> WebhookBuilder<R1, Provided> {
-        WebhookBuilder(self.0.nest("client_config", build))
+        WebhookBuilder(self.0.set("client_config", build(ClientConfig::builder())))
     }
 
     /// NamespaceSelector decides whether to run the webhook on an object based on whether the
@@ -255,7 +255,7 @@ impl<R1, R2> WebhookBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NamespaceSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("namespace_selector", build))
+        Self(self.0.set("namespace_selector", build(NamespaceSelector::builder())))
     }
 
     /// ObjectSelector decides whether to run the webhook based on if the object has matching
@@ -275,7 +275,7 @@ impl<R1, R2> WebhookBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ObjectSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("object_selector", build))
+        Self(self.0.set("object_selector", build(ObjectSelector::builder())))
     }
 
     /// Rules describes what operations on what resources/subresources the webhook cares about. The
@@ -293,7 +293,7 @@ impl<R1, R2> WebhookBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Rule>) -> V,
     ) -> Self {
-        Self(self.0.push("rule", build))
+        Self(self.0.push("rule", build(Rule::builder())))
     }
 }
 

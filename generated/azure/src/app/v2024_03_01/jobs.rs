@@ -63,7 +63,11 @@ impl<R1, R2> JobBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedServiceIdentity>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(
+            self
+                .0
+                .set("identity", build(super::models::ManagedServiceIdentity::builder())),
+        )
     }
 
     /// Container Apps Job resource specific properties.
@@ -79,7 +83,7 @@ impl<R1, R2> JobBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::JobProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(self.0.set("properties", build(super::models::JobProperties::builder())))
     }
 
     /// Resource tags.

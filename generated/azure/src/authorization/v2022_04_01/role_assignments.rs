@@ -57,7 +57,14 @@ impl<R1, R2> RoleAssignmentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::RoleAssignmentProperties>) -> V,
     ) -> RoleAssignmentBuilder<R1, Provided> {
-        RoleAssignmentBuilder(self.0.nest("properties", build))
+        RoleAssignmentBuilder(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::RoleAssignmentProperties::builder()),
+                ),
+        )
     }
 }
 

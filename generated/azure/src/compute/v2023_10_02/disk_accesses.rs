@@ -61,7 +61,11 @@ impl<R1, R2> DiskAccessBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::DiskAccessProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set("properties", build(super::models::DiskAccessProperties::builder())),
+        )
     }
 
     /// The extended location where the disk access will be created. Extended location cannot be
@@ -78,7 +82,14 @@ impl<R1, R2> DiskAccessBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(self.0.nest("extendedLocation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "extendedLocation",
+                    build(super::models::ExtendedLocation::builder()),
+                ),
+        )
     }
 
     /// Resource location

@@ -63,7 +63,11 @@ impl<R1, R2> DiskEncryptionSetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::EncryptionSetIdentity>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(
+            self
+                .0
+                .set("identity", build(super::models::EncryptionSetIdentity::builder())),
+        )
     }
 
     /// `properties`.
@@ -79,7 +83,14 @@ impl<R1, R2> DiskEncryptionSetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::EncryptionSetProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::EncryptionSetProperties::builder()),
+                ),
+        )
     }
 
     /// Resource location

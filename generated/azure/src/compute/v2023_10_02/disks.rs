@@ -61,7 +61,7 @@ impl<R1, R2> DiskBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::DiskSku>) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(self.0.set("sku", build(super::models::DiskSku::builder())))
     }
 
     /// The Logical zone list for Disk.
@@ -82,7 +82,14 @@ impl<R1, R2> DiskBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(self.0.nest("extendedLocation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "extendedLocation",
+                    build(super::models::ExtendedLocation::builder()),
+                ),
+        )
     }
 
     /// Disk resource properties.
@@ -98,7 +105,7 @@ impl<R1, R2> DiskBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::DiskProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(self.0.set("properties", build(super::models::DiskProperties::builder())))
     }
 
     /// Resource location

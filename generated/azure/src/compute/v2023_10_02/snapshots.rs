@@ -62,7 +62,7 @@ impl<R1, R2> SnapshotBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::SnapshotSku>) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(self.0.set("sku", build(super::models::SnapshotSku::builder())))
     }
 
     /// The extended location where the snapshot will be created. Extended location cannot be
@@ -79,7 +79,14 @@ impl<R1, R2> SnapshotBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(self.0.nest("extendedLocation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "extendedLocation",
+                    build(super::models::ExtendedLocation::builder()),
+                ),
+        )
     }
 
     /// Snapshot resource properties.
@@ -95,7 +102,9 @@ impl<R1, R2> SnapshotBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::SnapshotProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self.0.set("properties", build(super::models::SnapshotProperties::builder())),
+        )
     }
 
     /// Resource location

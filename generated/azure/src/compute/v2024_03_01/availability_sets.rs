@@ -63,7 +63,14 @@ impl<R1, R2> AvailabilitySetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::AvailabilitySetProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::AvailabilitySetProperties::builder()),
+                ),
+        )
     }
 
     /// Sku of the availability set, only name is required to be set. See AvailabilitySetSkuTypes
@@ -78,7 +85,7 @@ impl<R1, R2> AvailabilitySetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::Sku>) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(self.0.set("sku", build(super::models::Sku::builder())))
     }
 
     /// Resource location

@@ -70,7 +70,14 @@ impl<R1, R2> CapacityReservationGroupBuilder<R1, R2> {
             Builder<super::models::CapacityReservationGroupProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::CapacityReservationGroupProperties::builder()),
+                ),
+        )
     }
 
     /// Availability Zones to use for this capacity reservation group. The zones can be assigned

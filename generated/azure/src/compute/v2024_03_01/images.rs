@@ -58,7 +58,7 @@ impl<R1, R2> ImageBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ImageProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(self.0.set("properties", build(super::models::ImageProperties::builder())))
     }
 
     /// The extended location of the Image.
@@ -74,7 +74,14 @@ impl<R1, R2> ImageBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(self.0.nest("extendedLocation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "extendedLocation",
+                    build(super::models::ExtendedLocation::builder()),
+                ),
+        )
     }
 
     /// Resource location

@@ -66,7 +66,14 @@ impl<R1, R2> ProximityPlacementGroupBuilder<R1, R2> {
             Builder<super::models::ProximityPlacementGroupProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::ProximityPlacementGroupProperties::builder()),
+                ),
+        )
     }
 
     /// Specifies the Availability Zone where virtual machine, virtual machine scale set or

@@ -63,7 +63,14 @@ impl<R1, R2> RestorePointCollectionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::RestorePointCollectionProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::RestorePointCollectionProperties::builder()),
+                ),
+        )
     }
 
     /// Resource location

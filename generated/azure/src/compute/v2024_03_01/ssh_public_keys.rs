@@ -59,7 +59,14 @@ impl<R1, R2> SshPublicKeyBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::SshPublicKeyResourceProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::SshPublicKeyResourceProperties::builder()),
+                ),
+        )
     }
 
     /// Resource location

@@ -75,7 +75,7 @@ impl<R1, R2> VirtualMachineScaleSetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::Sku>) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(self.0.set("sku", build(super::models::Sku::builder())))
     }
 
     /// Specifies information about the marketplace image used to create the virtual machine. This
@@ -92,7 +92,7 @@ impl<R1, R2> VirtualMachineScaleSetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::Plan>) -> V,
     ) -> Self {
-        Self(self.0.nest("plan", build))
+        Self(self.0.set("plan", build(super::models::Plan::builder())))
     }
 
     /// Describes the properties of a Virtual Machine Scale Set.
@@ -110,7 +110,14 @@ impl<R1, R2> VirtualMachineScaleSetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::VirtualMachineScaleSetProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::VirtualMachineScaleSetProperties::builder()),
+                ),
+        )
     }
 
     /// The identity of the virtual machine scale set, if configured.
@@ -126,7 +133,14 @@ impl<R1, R2> VirtualMachineScaleSetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::VirtualMachineScaleSetIdentity>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(
+            self
+                .0
+                .set(
+                    "identity",
+                    build(super::models::VirtualMachineScaleSetIdentity::builder()),
+                ),
+        )
     }
 
     /// The virtual machine scale set zones. NOTE: Availability zones can only be set when you
@@ -148,7 +162,14 @@ impl<R1, R2> VirtualMachineScaleSetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(self.0.nest("extendedLocation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "extendedLocation",
+                    build(super::models::ExtendedLocation::builder()),
+                ),
+        )
     }
 
     /// Resource location

@@ -75,7 +75,7 @@ impl<R1, R2> VirtualMachineBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::Plan>) -> V,
     ) -> Self {
-        Self(self.0.nest("plan", build))
+        Self(self.0.set("plan", build(super::models::Plan::builder())))
     }
 
     /// Describes the properties of a Virtual Machine.
@@ -91,7 +91,14 @@ impl<R1, R2> VirtualMachineBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::VirtualMachineProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::VirtualMachineProperties::builder()),
+                ),
+        )
     }
 
     /// The identity of the virtual machine, if configured.
@@ -107,7 +114,11 @@ impl<R1, R2> VirtualMachineBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::VirtualMachineIdentity>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(
+            self
+                .0
+                .set("identity", build(super::models::VirtualMachineIdentity::builder())),
+        )
     }
 
     /// The virtual machine zones.
@@ -128,7 +139,14 @@ impl<R1, R2> VirtualMachineBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(self.0.nest("extendedLocation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "extendedLocation",
+                    build(super::models::ExtendedLocation::builder()),
+                ),
+        )
     }
 
     /// Resource location

@@ -75,7 +75,7 @@ impl<R1, R2, R3> RegistryBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::models::Sku>) -> V,
     ) -> RegistryBuilder<R1, Provided, R3> {
-        RegistryBuilder(self.0.nest("sku", build))
+        RegistryBuilder(self.0.set("sku", build(super::models::Sku::builder())))
     }
 
     /// The identity of the container registry.
@@ -91,7 +91,7 @@ impl<R1, R2, R3> RegistryBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::models::IdentityProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(self.0.set("identity", build(super::models::IdentityProperties::builder())))
     }
 
     /// The properties of the container registry.
@@ -107,7 +107,9 @@ impl<R1, R2, R3> RegistryBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::models::RegistryProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self.0.set("properties", build(super::models::RegistryProperties::builder())),
+        )
     }
 
     /// The location of the resource. This cannot be changed after the resource is created.

@@ -71,7 +71,7 @@ impl<R1, R2> ManagedClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedClusterSku>) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(self.0.set("sku", build(super::models::ManagedClusterSku::builder())))
     }
 
     /// The extended location of the Virtual Machine.
@@ -87,7 +87,14 @@ impl<R1, R2> ManagedClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(self.0.nest("extendedLocation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "extendedLocation",
+                    build(super::models::ExtendedLocation::builder()),
+                ),
+        )
     }
 
     /// The identity of the managed cluster, if configured.
@@ -103,7 +110,11 @@ impl<R1, R2> ManagedClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedClusterIdentity>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(
+            self
+                .0
+                .set("identity", build(super::models::ManagedClusterIdentity::builder())),
+        )
     }
 
     /// Properties of a managed cluster.
@@ -119,7 +130,14 @@ impl<R1, R2> ManagedClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedClusterProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::ManagedClusterProperties::builder()),
+                ),
+        )
     }
 
     /// Resource tags.

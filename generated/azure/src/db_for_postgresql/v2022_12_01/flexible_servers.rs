@@ -66,7 +66,7 @@ impl<R1, R2> FlexibleServerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::Sku>) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(self.0.set("sku", build(super::models::Sku::builder())))
     }
 
     /// Describes the identity of the application.
@@ -82,7 +82,9 @@ impl<R1, R2> FlexibleServerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::UserAssignedIdentity>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(
+            self.0.set("identity", build(super::models::UserAssignedIdentity::builder())),
+        )
     }
 
     /// Properties of the server.
@@ -98,7 +100,7 @@ impl<R1, R2> FlexibleServerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ServerProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(self.0.set("properties", build(super::models::ServerProperties::builder())))
     }
 
     /// Resource tags.

@@ -61,7 +61,11 @@ impl<R1> ManagedHsmBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedHsmProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set("properties", build(super::models::ManagedHsmProperties::builder())),
+        )
     }
 
     /// The supported Azure location where the managed HSM Pool should be created.
@@ -79,7 +83,7 @@ impl<R1> ManagedHsmBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedHsmSku>) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(self.0.set("sku", build(super::models::ManagedHsmSku::builder())))
     }
 
     /// Resource tags
@@ -100,7 +104,11 @@ impl<R1> ManagedHsmBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedServiceIdentity>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(
+            self
+                .0
+                .set("identity", build(super::models::ManagedServiceIdentity::builder())),
+        )
     }
 }
 

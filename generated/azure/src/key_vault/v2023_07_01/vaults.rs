@@ -80,7 +80,9 @@ impl<R1, R2, R3> VaultBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::models::VaultProperties>) -> V,
     ) -> VaultBuilder<R1, R2, Provided> {
-        VaultBuilder(self.0.nest("properties", build))
+        VaultBuilder(
+            self.0.set("properties", build(super::models::VaultProperties::builder())),
+        )
     }
 }
 

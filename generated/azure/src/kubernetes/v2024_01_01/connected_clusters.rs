@@ -69,7 +69,14 @@ impl<R1, R2, R3, R4> ConnectedClusterBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::models::ConnectedClusterIdentity>) -> V,
     ) -> ConnectedClusterBuilder<R1, Provided, R3, R4> {
-        ConnectedClusterBuilder(self.0.nest("identity", build))
+        ConnectedClusterBuilder(
+            self
+                .0
+                .set(
+                    "identity",
+                    build(super::models::ConnectedClusterIdentity::builder()),
+                ),
+        )
     }
 
     /// The kind of connected cluster.
@@ -92,7 +99,14 @@ impl<R1, R2, R3, R4> ConnectedClusterBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::models::ConnectedClusterProperties>) -> V,
     ) -> ConnectedClusterBuilder<R1, R2, Provided, R4> {
-        ConnectedClusterBuilder(self.0.nest("properties", build))
+        ConnectedClusterBuilder(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::ConnectedClusterProperties::builder()),
+                ),
+        )
     }
 
     /// Resource tags.

@@ -59,7 +59,11 @@ impl<R1, R2> ExtensionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ExtensionProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set("properties", build(super::models::ExtensionProperties::builder())),
+        )
     }
 
     /// Identity of the Extension resource
@@ -72,7 +76,7 @@ impl<R1, R2> ExtensionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::Identity>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(self.0.set("identity", build(super::models::Identity::builder())))
     }
 
     /// The plan information.
@@ -85,7 +89,7 @@ impl<R1, R2> ExtensionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::Plan>) -> V,
     ) -> Self {
-        Self(self.0.nest("plan", build))
+        Self(self.0.set("plan", build(super::models::Plan::builder())))
     }
 }
 

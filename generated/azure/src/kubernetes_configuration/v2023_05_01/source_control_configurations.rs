@@ -62,7 +62,14 @@ impl<R1, R2> SourceControlConfigurationBuilder<R1, R2> {
             Builder<super::models::SourceControlConfigurationProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::SourceControlConfigurationProperties::builder()),
+                ),
+        )
     }
 }
 

@@ -74,7 +74,7 @@ impl<R1, R2> DnsZoneBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ZoneProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(self.0.set("properties", build(super::models::ZoneProperties::builder())))
     }
 
     /// Resource location.

@@ -71,7 +71,14 @@ impl<R1> PrivateDnsZoneBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::PrivateZoneProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::PrivateZoneProperties::builder()),
+                ),
+        )
     }
 
     /// Resource tags.

@@ -63,7 +63,16 @@ impl<R1> ApplicationGatewayWebApplicationFirewallPolicyBuilder<R1> {
             Builder<super::models::WebApplicationFirewallPolicyPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::models::WebApplicationFirewallPolicyPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Resource location.

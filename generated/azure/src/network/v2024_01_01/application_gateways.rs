@@ -67,7 +67,14 @@ impl<R1> ApplicationGatewayBuilder<R1> {
             Builder<super::models::ApplicationGatewayPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::ApplicationGatewayPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// A list of availability zones denoting where the resource needs to come from.
@@ -88,7 +95,11 @@ impl<R1> ApplicationGatewayBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedServiceIdentity>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(
+            self
+                .0
+                .set("identity", build(super::models::ManagedServiceIdentity::builder())),
+        )
     }
 
     /// Resource location.

@@ -61,7 +61,16 @@ impl<R1> ApplicationSecurityGroupBuilder<R1> {
             Builder<super::models::ApplicationSecurityGroupPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::models::ApplicationSecurityGroupPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Resource location.

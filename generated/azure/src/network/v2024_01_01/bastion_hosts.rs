@@ -58,7 +58,14 @@ impl<R1> BastionHostBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::BastionHostPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::BastionHostPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// A list of availability zones denoting where the resource needs to come from.
@@ -76,7 +83,7 @@ impl<R1> BastionHostBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::Sku>) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(self.0.set("sku", build(super::models::Sku::builder())))
     }
 
     /// Resource location.

@@ -45,7 +45,14 @@ impl<R1> CloudServiceSlotBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::SwapResourceProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::SwapResourceProperties::builder()),
+                ),
+        )
     }
 }
 

@@ -66,7 +66,16 @@ impl<R1, R2> ConnectionBuilder<R1, R2> {
             Builder<super::models::VirtualNetworkGatewayConnectionPropertiesFormat>,
         ) -> V,
     ) -> ConnectionBuilder<R1, Provided> {
-        ConnectionBuilder(self.0.nest("properties", build))
+        ConnectionBuilder(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::models::VirtualNetworkGatewayConnectionPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Resource location.

@@ -58,7 +58,14 @@ impl<R1> CustomIpPrefixBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(self.0.nest("extendedLocation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "extendedLocation",
+                    build(super::models::ExtendedLocation::builder()),
+                ),
+        )
     }
 
     /// Custom IP prefix properties.
@@ -74,7 +81,14 @@ impl<R1> CustomIpPrefixBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::CustomIpPrefixPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::CustomIpPrefixPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// A list of availability zones denoting the IP allocated for the resource needs to come from.

@@ -59,7 +59,14 @@ impl<R1> DdosCustomPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::DdosCustomPolicyPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::DdosCustomPolicyPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Resource location.

@@ -71,7 +71,14 @@ impl<R1> DdosProtectionPlanBuilder<R1> {
             Builder<super::models::DdosProtectionPlanPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::DdosProtectionPlanPropertiesFormat::builder()),
+                ),
+        )
     }
 }
 

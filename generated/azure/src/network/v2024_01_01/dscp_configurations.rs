@@ -61,7 +61,14 @@ impl<R1> DscpConfigurationBuilder<R1> {
             Builder<super::models::DscpConfigurationPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::DscpConfigurationPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Resource location.

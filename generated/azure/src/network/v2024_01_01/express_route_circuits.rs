@@ -62,7 +62,7 @@ impl<R1> ExpressRouteCircuitBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ExpressRouteCircuitSku>) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(self.0.set("sku", build(super::models::ExpressRouteCircuitSku::builder())))
     }
 
     /// Properties of the express route circuit.
@@ -82,7 +82,14 @@ impl<R1> ExpressRouteCircuitBuilder<R1> {
             Builder<super::models::ExpressRouteCircuitPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::ExpressRouteCircuitPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Resource location.

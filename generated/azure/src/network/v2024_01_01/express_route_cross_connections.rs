@@ -63,7 +63,16 @@ impl<R1> ExpressRouteCrossConnectionBuilder<R1> {
             Builder<super::models::ExpressRouteCrossConnectionProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::models::ExpressRouteCrossConnectionProperties::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Resource location.

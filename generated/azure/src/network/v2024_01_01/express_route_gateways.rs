@@ -59,7 +59,14 @@ impl<R1> ExpressRouteGatewayBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ExpressRouteGatewayProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::ExpressRouteGatewayProperties::builder()),
+                ),
+        )
     }
 
     /// Resource location.

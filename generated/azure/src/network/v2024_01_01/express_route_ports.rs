@@ -64,7 +64,14 @@ impl<R1> ExpressRoutePortBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ExpressRoutePortPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::ExpressRoutePortPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// The identity of ExpressRoutePort, if configured.
@@ -80,7 +87,11 @@ impl<R1> ExpressRoutePortBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedServiceIdentity>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(
+            self
+                .0
+                .set("identity", build(super::models::ManagedServiceIdentity::builder())),
+        )
     }
 
     /// Resource location.

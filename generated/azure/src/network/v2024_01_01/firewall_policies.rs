@@ -60,7 +60,14 @@ impl<R1> FirewallPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::FirewallPolicyPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::FirewallPolicyPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// The identity of the firewall policy.
@@ -76,7 +83,11 @@ impl<R1> FirewallPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedServiceIdentity>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(
+            self
+                .0
+                .set("identity", build(super::models::ManagedServiceIdentity::builder())),
+        )
     }
 
     /// Resource location.

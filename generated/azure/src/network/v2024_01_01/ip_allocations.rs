@@ -54,7 +54,14 @@ impl<R1> IpAllocationBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::IpAllocationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::IpAllocationPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Resource location.

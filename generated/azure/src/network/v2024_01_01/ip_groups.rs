@@ -54,7 +54,14 @@ impl<R1> IpGroupBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::IpGroupPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::IpGroupPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Resource location.

@@ -65,7 +65,14 @@ impl<R1> LoadBalancerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(self.0.nest("extendedLocation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "extendedLocation",
+                    build(super::models::ExtendedLocation::builder()),
+                ),
+        )
     }
 
     /// The load balancer SKU.
@@ -78,7 +85,7 @@ impl<R1> LoadBalancerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::LoadBalancerSku>) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(self.0.set("sku", build(super::models::LoadBalancerSku::builder())))
     }
 
     /// Properties of load balancer.
@@ -94,7 +101,14 @@ impl<R1> LoadBalancerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::LoadBalancerPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::LoadBalancerPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Resource location.

@@ -65,7 +65,14 @@ impl<R1, R2> LocalNetworkGatewayBuilder<R1, R2> {
             Builder<super::models::LocalNetworkGatewayPropertiesFormat>,
         ) -> V,
     ) -> LocalNetworkGatewayBuilder<R1, Provided> {
-        LocalNetworkGatewayBuilder(self.0.nest("properties", build))
+        LocalNetworkGatewayBuilder(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::LocalNetworkGatewayPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Resource location.

@@ -55,7 +55,7 @@ impl<R1> NatGatewayBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::NatGatewaySku>) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(self.0.set("sku", build(super::models::NatGatewaySku::builder())))
     }
 
     /// Nat Gateway properties.
@@ -71,7 +71,14 @@ impl<R1> NatGatewayBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::NatGatewayPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::NatGatewayPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// A list of availability zones denoting the zone in which Nat Gateway should be deployed.

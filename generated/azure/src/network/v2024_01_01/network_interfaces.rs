@@ -62,7 +62,14 @@ impl<R1> NetworkInterfaceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(self.0.nest("extendedLocation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "extendedLocation",
+                    build(super::models::ExtendedLocation::builder()),
+                ),
+        )
     }
 
     /// Properties of the network interface.
@@ -80,7 +87,14 @@ impl<R1> NetworkInterfaceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::NetworkInterfacePropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::NetworkInterfacePropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Resource location.

@@ -57,7 +57,14 @@ impl<R1> NetworkManagerConnectionBuilder<R1> {
             Builder<super::models::NetworkManagerConnectionProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::NetworkManagerConnectionProperties::builder()),
+                ),
+        )
     }
 }
 

@@ -64,7 +64,14 @@ impl<R1> NetworkSecurityGroupBuilder<R1> {
             Builder<super::models::NetworkSecurityGroupPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::NetworkSecurityGroupPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Resource location.

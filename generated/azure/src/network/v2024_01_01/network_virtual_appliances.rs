@@ -67,7 +67,16 @@ impl<R1> NetworkVirtualApplianceBuilder<R1> {
             Builder<super::models::NetworkVirtualAppliancePropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::models::NetworkVirtualAppliancePropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// The service principal that has read access to cloud-init and config blob.
@@ -83,7 +92,11 @@ impl<R1> NetworkVirtualApplianceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedServiceIdentity>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(
+            self
+                .0
+                .set("identity", build(super::models::ManagedServiceIdentity::builder())),
+        )
     }
 
     /// Resource location.

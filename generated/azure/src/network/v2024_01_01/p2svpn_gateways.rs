@@ -54,7 +54,14 @@ impl<R1> P2svpnGatewayBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::P2sVpnGatewayProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::P2sVpnGatewayProperties::builder()),
+                ),
+        )
     }
 
     /// Resource location.

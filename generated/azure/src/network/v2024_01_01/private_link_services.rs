@@ -61,7 +61,14 @@ impl<R1> PrivateLinkServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(self.0.nest("extendedLocation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "extendedLocation",
+                    build(super::models::ExtendedLocation::builder()),
+                ),
+        )
     }
 
     /// Properties of the private link service.
@@ -77,7 +84,14 @@ impl<R1> PrivateLinkServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::PrivateLinkServiceProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::PrivateLinkServiceProperties::builder()),
+                ),
+        )
     }
 
     /// Resource location.

@@ -63,7 +63,14 @@ impl<R1> PublicIpAddressBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(self.0.nest("extendedLocation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "extendedLocation",
+                    build(super::models::ExtendedLocation::builder()),
+                ),
+        )
     }
 
     /// The public IP address SKU.
@@ -79,7 +86,7 @@ impl<R1> PublicIpAddressBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::PublicIpAddressSku>) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(self.0.set("sku", build(super::models::PublicIpAddressSku::builder())))
     }
 
     /// Public IP address properties.
@@ -95,7 +102,14 @@ impl<R1> PublicIpAddressBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::PublicIpAddressPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::PublicIpAddressPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// A list of availability zones denoting the IP allocated for the resource needs to come from.

@@ -60,7 +60,14 @@ impl<R1> PublicIpPrefixBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(self.0.nest("extendedLocation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "extendedLocation",
+                    build(super::models::ExtendedLocation::builder()),
+                ),
+        )
     }
 
     /// The public IP prefix SKU.
@@ -76,7 +83,7 @@ impl<R1> PublicIpPrefixBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::PublicIpPrefixSku>) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(self.0.set("sku", build(super::models::PublicIpPrefixSku::builder())))
     }
 
     /// Public IP prefix properties.
@@ -92,7 +99,14 @@ impl<R1> PublicIpPrefixBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::PublicIpPrefixPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::PublicIpPrefixPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// A list of availability zones denoting the IP allocated for the resource needs to come from.

@@ -61,7 +61,16 @@ impl<R1> SecurityPartnerProviderBuilder<R1> {
             Builder<super::models::SecurityPartnerProviderPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::models::SecurityPartnerProviderPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Resource location.

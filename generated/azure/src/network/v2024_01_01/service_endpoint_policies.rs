@@ -63,7 +63,16 @@ impl<R1> ServiceEndpointPolicyBuilder<R1> {
             Builder<super::models::ServiceEndpointPolicyPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::models::ServiceEndpointPolicyPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Resource location.

@@ -71,7 +71,16 @@ impl<R1, R2> VirtualNetworkGatewayBuilder<R1, R2> {
             Builder<super::models::VirtualNetworkGatewayPropertiesFormat>,
         ) -> V,
     ) -> VirtualNetworkGatewayBuilder<R1, Provided> {
-        VirtualNetworkGatewayBuilder(self.0.nest("properties", build))
+        VirtualNetworkGatewayBuilder(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::models::VirtualNetworkGatewayPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// The extended location of type local virtual network gateway.
@@ -87,7 +96,14 @@ impl<R1, R2> VirtualNetworkGatewayBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(self.0.nest("extendedLocation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "extendedLocation",
+                    build(super::models::ExtendedLocation::builder()),
+                ),
+        )
     }
 
     /// The identity of the virtual network gateway, if configured.
@@ -103,7 +119,11 @@ impl<R1, R2> VirtualNetworkGatewayBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedServiceIdentity>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(
+            self
+                .0
+                .set("identity", build(super::models::ManagedServiceIdentity::builder())),
+        )
     }
 
     /// Resource location.

@@ -61,7 +61,14 @@ impl<R1> VirtualNetworkTapBuilder<R1> {
             Builder<super::models::VirtualNetworkTapPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::VirtualNetworkTapPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Resource location.

@@ -59,7 +59,14 @@ impl<R1> VirtualNetworkBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(self.0.nest("extendedLocation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "extendedLocation",
+                    build(super::models::ExtendedLocation::builder()),
+                ),
+        )
     }
 
     /// Properties of the virtual network.
@@ -75,7 +82,14 @@ impl<R1> VirtualNetworkBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::VirtualNetworkPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::VirtualNetworkPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Resource location.

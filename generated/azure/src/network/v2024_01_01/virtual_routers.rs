@@ -56,7 +56,14 @@ impl<R1> VirtualRouterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::VirtualRouterPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::VirtualRouterPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Resource location.

@@ -54,7 +54,11 @@ impl<R1> VirtualWanBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::VirtualWanProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set("properties", build(super::models::VirtualWanProperties::builder())),
+        )
     }
 
     /// Resource location.

@@ -57,7 +57,11 @@ impl<R1> VpnGatewayBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::VpnGatewayProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set("properties", build(super::models::VpnGatewayProperties::builder())),
+        )
     }
 
     /// Resource location.

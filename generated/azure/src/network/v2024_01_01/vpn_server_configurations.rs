@@ -61,7 +61,14 @@ impl<R1> VpnServerConfigurationBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::VpnServerConfigurationProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::VpnServerConfigurationProperties::builder()),
+                ),
+        )
     }
 
     /// Resource location.

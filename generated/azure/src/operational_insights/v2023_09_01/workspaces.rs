@@ -60,7 +60,11 @@ impl<R1, R2> WorkspaceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::WorkspaceProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set("properties", build(super::models::WorkspaceProperties::builder())),
+        )
     }
 
     /// The identity of the resource.
@@ -73,7 +77,7 @@ impl<R1, R2> WorkspaceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::Identity>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(self.0.set("identity", build(super::models::Identity::builder())))
     }
 
     /// The etag of the workspace.

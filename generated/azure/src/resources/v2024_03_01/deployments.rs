@@ -71,7 +71,16 @@ impl<R1, R2> DeploymentBuilder<R1, R2> {
             Builder<super::models::DeploymentPropertiesOrDeploymentPropertiesExtended>,
         ) -> V,
     ) -> DeploymentBuilder<R1, Provided> {
-        DeploymentBuilder(self.0.nest("properties", build))
+        DeploymentBuilder(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::models::DeploymentPropertiesOrDeploymentPropertiesExtended::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Deployment tags

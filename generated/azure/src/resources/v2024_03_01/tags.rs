@@ -44,7 +44,7 @@ impl<R1> TagBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::Tags>) -> V,
     ) -> TagBuilder<Provided> {
-        TagBuilder(self.0.nest("properties", build))
+        TagBuilder(self.0.set("properties", build(super::models::Tags::builder())))
     }
 }
 

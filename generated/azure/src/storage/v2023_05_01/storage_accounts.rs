@@ -96,7 +96,7 @@ impl<R1, R2, R3, R4> StorageAccountBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::models::Sku>) -> V,
     ) -> StorageAccountBuilder<R1, Provided, R3, R4> {
-        StorageAccountBuilder(self.0.nest("sku", build))
+        StorageAccountBuilder(self.0.set("sku", build(super::models::Sku::builder())))
     }
 
     /// Required. Indicates the type of storage account.
@@ -137,7 +137,14 @@ impl<R1, R2, R3, R4> StorageAccountBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(self.0.nest("extendedLocation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "extendedLocation",
+                    build(super::models::ExtendedLocation::builder()),
+                ),
+        )
     }
 
     /// Gets or sets a list of key value pairs that describe the resource. These tags can be used
@@ -158,7 +165,7 @@ impl<R1, R2, R3, R4> StorageAccountBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::models::Identity>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(self.0.set("identity", build(super::models::Identity::builder())))
     }
 
     /// The parameters used to create the storage account.
@@ -184,7 +191,16 @@ impl<R1, R2, R3, R4> StorageAccountBuilder<R1, R2, R3, R4> {
             >,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::models::StorageAccountPropertiesCreateParametersOrStorageAccountProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

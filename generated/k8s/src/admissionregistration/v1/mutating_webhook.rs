@@ -200,7 +200,9 @@ impl<R1, R2, R3, R4> MutatingWebhookBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::WebhookClientConfig>) -> V,
     ) -> MutatingWebhookBuilder<R1, Provided, R3, R4> {
-        MutatingWebhookBuilder(self.0.nest("clientConfig", build))
+        MutatingWebhookBuilder(
+            self.0.set("clientConfig", build(super::WebhookClientConfig::builder())),
+        )
     }
 
     /// FailurePolicy defines how unrecognized errors from the admission endpoint are handled -
@@ -236,7 +238,7 @@ impl<R1, R2, R3, R4> MutatingWebhookBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::MatchCondition>) -> V,
     ) -> Self {
-        Self(self.0.push("matchConditions", build))
+        Self(self.0.push("matchConditions", build(super::MatchCondition::builder())))
     }
 
     /// matchPolicy defines how the "rules" list is used to match incoming requests. Allowed values
@@ -325,7 +327,14 @@ impl<R1, R2, R3, R4> MutatingWebhookBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("namespaceSelector", build))
+        Self(
+            self
+                .0
+                .set(
+                    "namespaceSelector",
+                    build(crate::meta::v1::LabelSelector::builder()),
+                ),
+        )
     }
 
     /// ObjectSelector decides whether to run the webhook based on if the object has matching
@@ -348,7 +357,11 @@ impl<R1, R2, R3, R4> MutatingWebhookBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("objectSelector", build))
+        Self(
+            self
+                .0
+                .set("objectSelector", build(crate::meta::v1::LabelSelector::builder())),
+        )
     }
 
     /// reinvocationPolicy indicates whether this webhook should be called multiple times as part of
@@ -389,7 +402,7 @@ impl<R1, R2, R3, R4> MutatingWebhookBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::RuleWithOperations>) -> V,
     ) -> Self {
-        Self(self.0.push("rules", build))
+        Self(self.0.push("rules", build(super::RuleWithOperations::builder())))
     }
 
     /// SideEffects states whether this webhook has side effects. Acceptable values are: None,

@@ -35,7 +35,7 @@ impl<R1> MutatingWebhookConfigurationListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// List of MutatingWebhookConfiguration.
@@ -53,7 +53,9 @@ impl<R1> MutatingWebhookConfigurationListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::MutatingWebhookConfiguration>) -> V,
     ) -> MutatingWebhookConfigurationListBuilder<Provided> {
-        MutatingWebhookConfigurationListBuilder(self.0.push("items", build))
+        MutatingWebhookConfigurationListBuilder(
+            self.0.push("items", build(super::MutatingWebhookConfiguration::builder())),
+        )
     }
 }
 

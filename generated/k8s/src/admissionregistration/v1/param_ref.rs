@@ -116,7 +116,7 @@ impl ParamRefBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("selector", build))
+        Self(self.0.set("selector", build(crate::meta::v1::LabelSelector::builder())))
     }
 }
 

@@ -31,7 +31,9 @@ impl TypeCheckingBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressionWarning>) -> V,
     ) -> Self {
-        Self(self.0.push("expressionWarnings", build))
+        Self(
+            self.0.push("expressionWarnings", build(super::ExpressionWarning::builder())),
+        )
     }
 }
 

@@ -40,7 +40,7 @@ impl ValidatingAdmissionPolicyBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Specification of the desired behavior of the ValidatingAdmissionPolicy.
@@ -56,7 +56,7 @@ impl ValidatingAdmissionPolicyBuilder {
         self,
         build: impl FnOnce(Builder<super::ValidatingAdmissionPolicySpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(super::ValidatingAdmissionPolicySpec::builder())))
     }
 
     /// The status of the ValidatingAdmissionPolicy, including warnings that are useful to determine
@@ -73,7 +73,11 @@ impl ValidatingAdmissionPolicyBuilder {
         self,
         build: impl FnOnce(Builder<super::ValidatingAdmissionPolicyStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(
+            self
+                .0
+                .set("status", build(super::ValidatingAdmissionPolicyStatus::builder())),
+        )
     }
 }
 

@@ -47,7 +47,7 @@ impl ValidatingAdmissionPolicyBindingBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Specification of the desired behavior of the ValidatingAdmissionPolicyBinding.
@@ -63,7 +63,14 @@ impl ValidatingAdmissionPolicyBindingBuilder {
         self,
         build: impl FnOnce(Builder<super::ValidatingAdmissionPolicyBindingSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(
+            self
+                .0
+                .set(
+                    "spec",
+                    build(super::ValidatingAdmissionPolicyBindingSpec::builder()),
+                ),
+        )
     }
 }
 

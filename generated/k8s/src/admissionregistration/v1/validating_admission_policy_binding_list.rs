@@ -35,7 +35,7 @@ impl<R1> ValidatingAdmissionPolicyBindingListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// List of PolicyBinding.
@@ -53,7 +53,11 @@ impl<R1> ValidatingAdmissionPolicyBindingListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ValidatingAdmissionPolicyBinding>) -> V,
     ) -> ValidatingAdmissionPolicyBindingListBuilder<Provided> {
-        ValidatingAdmissionPolicyBindingListBuilder(self.0.push("items", build))
+        ValidatingAdmissionPolicyBindingListBuilder(
+            self
+                .0
+                .push("items", build(super::ValidatingAdmissionPolicyBinding::builder())),
+        )
     }
 }
 

@@ -90,7 +90,7 @@ impl ValidatingAdmissionPolicyBindingSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::MatchResources>) -> V,
     ) -> Self {
-        Self(self.0.nest("matchResources", build))
+        Self(self.0.set("matchResources", build(super::MatchResources::builder())))
     }
 
     /// paramRef specifies the parameter resource used to configure the admission control policy. It
@@ -108,7 +108,7 @@ impl ValidatingAdmissionPolicyBindingSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::ParamRef>) -> V,
     ) -> Self {
-        Self(self.0.nest("paramRef", build))
+        Self(self.0.set("paramRef", build(super::ParamRef::builder())))
     }
 
     /// PolicyName references a ValidatingAdmissionPolicy name which the

@@ -35,7 +35,7 @@ impl<R1> ValidatingAdmissionPolicyListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// List of ValidatingAdmissionPolicy.
@@ -53,7 +53,9 @@ impl<R1> ValidatingAdmissionPolicyListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ValidatingAdmissionPolicy>) -> V,
     ) -> ValidatingAdmissionPolicyListBuilder<Provided> {
-        ValidatingAdmissionPolicyListBuilder(self.0.push("items", build))
+        ValidatingAdmissionPolicyListBuilder(
+            self.0.push("items", build(super::ValidatingAdmissionPolicy::builder())),
+        )
     }
 }
 

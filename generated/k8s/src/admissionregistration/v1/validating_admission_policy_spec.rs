@@ -93,7 +93,7 @@ impl ValidatingAdmissionPolicySpecBuilder {
         self,
         build: impl FnOnce(Builder<super::AuditAnnotation>) -> V,
     ) -> Self {
-        Self(self.0.push("auditAnnotations", build))
+        Self(self.0.push("auditAnnotations", build(super::AuditAnnotation::builder())))
     }
 
     /// failurePolicy defines how to handle failures for the admission policy. Failures can occur
@@ -143,7 +143,7 @@ impl ValidatingAdmissionPolicySpecBuilder {
         self,
         build: impl FnOnce(Builder<super::MatchCondition>) -> V,
     ) -> Self {
-        Self(self.0.push("matchConditions", build))
+        Self(self.0.push("matchConditions", build(super::MatchCondition::builder())))
     }
 
     /// MatchConstraints specifies what resources this policy is designed to validate. The
@@ -163,7 +163,7 @@ impl ValidatingAdmissionPolicySpecBuilder {
         self,
         build: impl FnOnce(Builder<super::MatchResources>) -> V,
     ) -> Self {
-        Self(self.0.nest("matchConstraints", build))
+        Self(self.0.set("matchConstraints", build(super::MatchResources::builder())))
     }
 
     /// ParamKind specifies the kind of resources used to parameterize this policy. If absent, there
@@ -180,7 +180,7 @@ impl ValidatingAdmissionPolicySpecBuilder {
         self,
         build: impl FnOnce(Builder<super::ParamKind>) -> V,
     ) -> Self {
-        Self(self.0.nest("paramKind", build))
+        Self(self.0.set("paramKind", build(super::ParamKind::builder())))
     }
 
     /// Validations contain CEL expressions which is used to apply the validation. Validations and
@@ -195,7 +195,7 @@ impl ValidatingAdmissionPolicySpecBuilder {
         self,
         build: impl FnOnce(Builder<super::Validation>) -> V,
     ) -> Self {
-        Self(self.0.push("validations", build))
+        Self(self.0.push("validations", build(super::Validation::builder())))
     }
 
     /// Variables contain definitions of variables that can be used in composition of other
@@ -215,7 +215,7 @@ impl ValidatingAdmissionPolicySpecBuilder {
         self,
         build: impl FnOnce(Builder<super::Variable>) -> V,
     ) -> Self {
-        Self(self.0.push("variables", build))
+        Self(self.0.push("variables", build(super::Variable::builder())))
     }
 }
 

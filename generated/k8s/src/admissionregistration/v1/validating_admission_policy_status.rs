@@ -35,7 +35,7 @@ impl ValidatingAdmissionPolicyStatusBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::Condition>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(self.0.push("conditions", build(crate::meta::v1::Condition::builder())))
     }
 
     /// The generation observed by the controller.
@@ -54,7 +54,7 @@ impl ValidatingAdmissionPolicyStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::TypeChecking>) -> V,
     ) -> Self {
-        Self(self.0.nest("typeChecking", build))
+        Self(self.0.set("typeChecking", build(super::TypeChecking::builder())))
     }
 }
 

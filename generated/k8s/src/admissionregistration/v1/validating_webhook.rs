@@ -183,7 +183,9 @@ impl<R1, R2, R3, R4> ValidatingWebhookBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::WebhookClientConfig>) -> V,
     ) -> ValidatingWebhookBuilder<R1, Provided, R3, R4> {
-        ValidatingWebhookBuilder(self.0.nest("clientConfig", build))
+        ValidatingWebhookBuilder(
+            self.0.set("clientConfig", build(super::WebhookClientConfig::builder())),
+        )
     }
 
     /// FailurePolicy defines how unrecognized errors from the admission endpoint are handled -
@@ -219,7 +221,7 @@ impl<R1, R2, R3, R4> ValidatingWebhookBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::MatchCondition>) -> V,
     ) -> Self {
-        Self(self.0.push("matchConditions", build))
+        Self(self.0.push("matchConditions", build(super::MatchCondition::builder())))
     }
 
     /// matchPolicy defines how the "rules" list is used to match incoming requests. Allowed values
@@ -308,7 +310,14 @@ impl<R1, R2, R3, R4> ValidatingWebhookBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("namespaceSelector", build))
+        Self(
+            self
+                .0
+                .set(
+                    "namespaceSelector",
+                    build(crate::meta::v1::LabelSelector::builder()),
+                ),
+        )
     }
 
     /// ObjectSelector decides whether to run the webhook based on if the object has matching
@@ -331,7 +340,11 @@ impl<R1, R2, R3, R4> ValidatingWebhookBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("objectSelector", build))
+        Self(
+            self
+                .0
+                .set("objectSelector", build(crate::meta::v1::LabelSelector::builder())),
+        )
     }
 
     /// Rules describes what operations on what resources/subresources the webhook cares about. The
@@ -352,7 +365,7 @@ impl<R1, R2, R3, R4> ValidatingWebhookBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::RuleWithOperations>) -> V,
     ) -> Self {
-        Self(self.0.push("rules", build))
+        Self(self.0.push("rules", build(super::RuleWithOperations::builder())))
     }
 
     /// SideEffects states whether this webhook has side effects. Acceptable values are: None,

@@ -37,7 +37,7 @@ impl ValidatingWebhookConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Webhooks is a list of webhooks and the affected resources and operations.
@@ -53,7 +53,7 @@ impl ValidatingWebhookConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::ValidatingWebhook>) -> V,
     ) -> Self {
-        Self(self.0.push("webhooks", build))
+        Self(self.0.push("webhooks", build(super::ValidatingWebhook::builder())))
     }
 }
 

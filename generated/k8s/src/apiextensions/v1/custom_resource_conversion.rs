@@ -51,7 +51,7 @@ impl<R1> CustomResourceConversionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::WebhookConversion>) -> V,
     ) -> Self {
-        Self(self.0.nest("webhook", build))
+        Self(self.0.set("webhook", build(super::WebhookConversion::builder())))
     }
 }
 

@@ -41,7 +41,7 @@ impl<R1> CustomResourceDefinitionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// spec describes how the user wants the resources to appear
@@ -59,7 +59,9 @@ impl<R1> CustomResourceDefinitionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CustomResourceDefinitionSpec>) -> V,
     ) -> CustomResourceDefinitionBuilder<Provided> {
-        CustomResourceDefinitionBuilder(self.0.nest("spec", build))
+        CustomResourceDefinitionBuilder(
+            self.0.set("spec", build(super::CustomResourceDefinitionSpec::builder())),
+        )
     }
 
     /// status indicates the actual state of the CustomResourceDefinition
@@ -75,7 +77,9 @@ impl<R1> CustomResourceDefinitionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CustomResourceDefinitionStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(
+            self.0.set("status", build(super::CustomResourceDefinitionStatus::builder())),
+        )
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> CustomResourceDefinitionListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// items list individual CustomResourceDefinition objects
@@ -53,7 +53,9 @@ impl<R1> CustomResourceDefinitionListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CustomResourceDefinition>) -> V,
     ) -> CustomResourceDefinitionListBuilder<Provided> {
-        CustomResourceDefinitionListBuilder(self.0.push("items", build))
+        CustomResourceDefinitionListBuilder(
+            self.0.push("items", build(super::CustomResourceDefinition::builder())),
+        )
     }
 }
 

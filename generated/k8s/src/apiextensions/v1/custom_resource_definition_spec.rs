@@ -62,7 +62,7 @@ impl<R1, R2, R3, R4> CustomResourceDefinitionSpecBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::CustomResourceConversion>) -> V,
     ) -> Self {
-        Self(self.0.nest("conversion", build))
+        Self(self.0.set("conversion", build(super::CustomResourceConversion::builder())))
     }
 
     /// group is the API group of the defined custom resource. The custom resources are served under `/apis/<group>/...`.
@@ -91,7 +91,9 @@ impl<R1, R2, R3, R4> CustomResourceDefinitionSpecBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::CustomResourceDefinitionNames>) -> V,
     ) -> CustomResourceDefinitionSpecBuilder<R1, Provided, R3, R4> {
-        CustomResourceDefinitionSpecBuilder(self.0.nest("names", build))
+        CustomResourceDefinitionSpecBuilder(
+            self.0.set("names", build(super::CustomResourceDefinitionNames::builder())),
+        )
     }
 
     /// preserveUnknownFields indicates that object fields which are not specified in the OpenAPI
@@ -137,7 +139,14 @@ impl<R1, R2, R3, R4> CustomResourceDefinitionSpecBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::CustomResourceDefinitionVersion>) -> V,
     ) -> CustomResourceDefinitionSpecBuilder<R1, R2, R3, Provided> {
-        CustomResourceDefinitionSpecBuilder(self.0.push("versions", build))
+        CustomResourceDefinitionSpecBuilder(
+            self
+                .0
+                .push(
+                    "versions",
+                    build(super::CustomResourceDefinitionVersion::builder()),
+                ),
+        )
     }
 }
 

@@ -40,7 +40,14 @@ impl CustomResourceDefinitionStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::CustomResourceDefinitionNames>) -> V,
     ) -> Self {
-        Self(self.0.nest("acceptedNames", build))
+        Self(
+            self
+                .0
+                .set(
+                    "acceptedNames",
+                    build(super::CustomResourceDefinitionNames::builder()),
+                ),
+        )
     }
 
     /// conditions indicate state for particular aspects of a CustomResourceDefinition
@@ -56,7 +63,14 @@ impl CustomResourceDefinitionStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::CustomResourceDefinitionCondition>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(
+            self
+                .0
+                .push(
+                    "conditions",
+                    build(super::CustomResourceDefinitionCondition::builder()),
+                ),
+        )
     }
 
     /// storedVersions lists all versions of CustomResources that were ever persisted. Tracking

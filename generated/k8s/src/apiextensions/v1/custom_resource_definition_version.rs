@@ -66,7 +66,14 @@ impl<R1, R2, R3> CustomResourceDefinitionVersionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::CustomResourceColumnDefinition>) -> V,
     ) -> Self {
-        Self(self.0.push("additionalPrinterColumns", build))
+        Self(
+            self
+                .0
+                .push(
+                    "additionalPrinterColumns",
+                    build(super::CustomResourceColumnDefinition::builder()),
+                ),
+        )
     }
 
     /// deprecated indicates this version of the custom resource API is deprecated. When set to
@@ -108,7 +115,7 @@ impl<R1, R2, R3> CustomResourceDefinitionVersionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::CustomResourceValidation>) -> V,
     ) -> Self {
-        Self(self.0.nest("schema", build))
+        Self(self.0.set("schema", build(super::CustomResourceValidation::builder())))
     }
 
     /// selectableFields specifies paths to fields that may be used as field selectors. A maximum of 8
@@ -125,7 +132,7 @@ impl<R1, R2, R3> CustomResourceDefinitionVersionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::SelectableField>) -> V,
     ) -> Self {
-        Self(self.0.push("selectableFields", build))
+        Self(self.0.push("selectableFields", build(super::SelectableField::builder())))
     }
 
     /// served is a flag enabling/disabling this version from being served via REST APIs
@@ -162,7 +169,11 @@ impl<R1, R2, R3> CustomResourceDefinitionVersionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::CustomResourceSubresources>) -> V,
     ) -> Self {
-        Self(self.0.nest("subresources", build))
+        Self(
+            self
+                .0
+                .set("subresources", build(super::CustomResourceSubresources::builder())),
+        )
     }
 }
 

@@ -37,7 +37,9 @@ impl CustomResourceSubresourcesBuilder {
         self,
         build: impl FnOnce(Builder<super::CustomResourceSubresourceScale>) -> V,
     ) -> Self {
-        Self(self.0.nest("scale", build))
+        Self(
+            self.0.set("scale", build(super::CustomResourceSubresourceScale::builder())),
+        )
     }
 
     /// status indicates the custom resource should serve a `/status` subresource. When enabled: 1.

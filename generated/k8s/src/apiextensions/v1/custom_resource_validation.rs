@@ -30,7 +30,7 @@ impl CustomResourceValidationBuilder {
         self,
         build: impl FnOnce(Builder<super::JsonSchemaProps>) -> V,
     ) -> Self {
-        Self(self.0.nest("openAPIV3Schema", build))
+        Self(self.0.set("openAPIV3Schema", build(super::JsonSchemaProps::builder())))
     }
 }
 

@@ -213,7 +213,7 @@ impl JsonSchemaPropsBuilder {
         self,
         build: impl FnOnce(Builder<super::JsonSchemaProps>) -> V,
     ) -> Self {
-        Self(self.0.push("allOf", build))
+        Self(self.0.push("allOf", build(super::JsonSchemaProps::builder())))
     }
 
     /// `anyOf`.
@@ -226,7 +226,7 @@ impl JsonSchemaPropsBuilder {
         self,
         build: impl FnOnce(Builder<super::JsonSchemaProps>) -> V,
     ) -> Self {
-        Self(self.0.push("anyOf", build))
+        Self(self.0.push("anyOf", build(super::JsonSchemaProps::builder())))
     }
 
     /// default is a default value for undefined object fields. Defaulting is a beta feature under
@@ -250,7 +250,7 @@ impl JsonSchemaPropsBuilder {
         key: &str,
         build: impl FnOnce(Builder<super::JsonSchemaProps>) -> V,
     ) -> Self {
-        Self(self.0.insert("definitions", key, build))
+        Self(self.0.insert("definitions", key, build(super::JsonSchemaProps::builder())))
     }
 
     /// `dependencies`.
@@ -297,7 +297,7 @@ impl JsonSchemaPropsBuilder {
         self,
         build: impl FnOnce(Builder<super::ExternalDocumentation>) -> V,
     ) -> Self {
-        Self(self.0.nest("externalDocs", build))
+        Self(self.0.set("externalDocs", build(super::ExternalDocumentation::builder())))
     }
 
     /// format is an OpenAPI v3 format string. Unknown formats are ignored. The following formats
@@ -394,7 +394,7 @@ impl JsonSchemaPropsBuilder {
         self,
         build: impl FnOnce(Builder<super::JsonSchemaProps>) -> V,
     ) -> Self {
-        Self(self.0.nest("not", build))
+        Self(self.0.set("not", build(super::JsonSchemaProps::builder())))
     }
 
     /// `nullable`.
@@ -412,7 +412,7 @@ impl JsonSchemaPropsBuilder {
         self,
         build: impl FnOnce(Builder<super::JsonSchemaProps>) -> V,
     ) -> Self {
-        Self(self.0.push("oneOf", build))
+        Self(self.0.push("oneOf", build(super::JsonSchemaProps::builder())))
     }
 
     /// `pattern`.
@@ -434,7 +434,15 @@ impl JsonSchemaPropsBuilder {
         key: &str,
         build: impl FnOnce(Builder<super::JsonSchemaProps>) -> V,
     ) -> Self {
-        Self(self.0.insert("patternProperties", key, build))
+        Self(
+            self
+                .0
+                .insert(
+                    "patternProperties",
+                    key,
+                    build(super::JsonSchemaProps::builder()),
+                ),
+        )
     }
 
     /// `properties`.
@@ -451,7 +459,7 @@ impl JsonSchemaPropsBuilder {
         key: &str,
         build: impl FnOnce(Builder<super::JsonSchemaProps>) -> V,
     ) -> Self {
-        Self(self.0.insert("properties", key, build))
+        Self(self.0.insert("properties", key, build(super::JsonSchemaProps::builder())))
     }
 
     /// `required`.
@@ -572,7 +580,14 @@ impl JsonSchemaPropsBuilder {
         self,
         build: impl FnOnce(Builder<super::ValidationRule>) -> V,
     ) -> Self {
-        Self(self.0.push("x-kubernetes-validations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "x-kubernetes-validations",
+                    build(super::ValidationRule::builder()),
+                ),
+        )
     }
 }
 

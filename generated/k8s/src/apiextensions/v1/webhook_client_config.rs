@@ -63,7 +63,7 @@ impl WebhookClientConfigBuilder {
         self,
         build: impl FnOnce(Builder<super::ServiceReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("service", build))
+        Self(self.0.set("service", build(super::ServiceReference::builder())))
     }
 
     /// url gives the location of the webhook, in standard URL form (`scheme://host:port/path`).

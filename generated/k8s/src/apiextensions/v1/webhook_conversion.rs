@@ -39,7 +39,7 @@ impl<R1> WebhookConversionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::WebhookClientConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("clientConfig", build))
+        Self(self.0.set("clientConfig", build(super::WebhookClientConfig::builder())))
     }
 
     /// conversionReviewVersions is an ordered list of preferred `ConversionReview` versions the

@@ -38,7 +38,7 @@ impl ApiServiceBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Spec contains information for locating and communicating with a server
@@ -51,7 +51,7 @@ impl ApiServiceBuilder {
         self,
         build: impl FnOnce(Builder<super::ApiServiceSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(super::ApiServiceSpec::builder())))
     }
 
     /// Status contains derived information about an API server
@@ -64,7 +64,7 @@ impl ApiServiceBuilder {
         self,
         build: impl FnOnce(Builder<super::ApiServiceStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::ApiServiceStatus::builder())))
     }
 }
 

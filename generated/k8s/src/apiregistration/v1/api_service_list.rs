@@ -35,7 +35,7 @@ impl<R1> ApiServiceListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// Items is the list of APIService
@@ -53,7 +53,7 @@ impl<R1> ApiServiceListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ApiService>) -> V,
     ) -> ApiServiceListBuilder<Provided> {
-        ApiServiceListBuilder(self.0.push("items", build))
+        ApiServiceListBuilder(self.0.push("items", build(super::ApiService::builder())))
     }
 }
 

@@ -99,7 +99,7 @@ impl<R1, R2> ApiServiceSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ServiceReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("service", build))
+        Self(self.0.set("service", build(super::ServiceReference::builder())))
     }
 
     /// Version is the API version this server hosts. For example, "v1"

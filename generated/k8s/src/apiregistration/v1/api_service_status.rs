@@ -30,7 +30,7 @@ impl ApiServiceStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::ApiServiceCondition>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(self.0.push("conditions", build(super::ApiServiceCondition::builder())))
     }
 }
 

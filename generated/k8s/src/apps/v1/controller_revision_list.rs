@@ -35,7 +35,7 @@ impl<R1> ControllerRevisionListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// Items is the list of ControllerRevisions
@@ -53,7 +53,9 @@ impl<R1> ControllerRevisionListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ControllerRevision>) -> V,
     ) -> ControllerRevisionListBuilder<Provided> {
-        ControllerRevisionListBuilder(self.0.push("items", build))
+        ControllerRevisionListBuilder(
+            self.0.push("items", build(super::ControllerRevision::builder())),
+        )
     }
 }
 

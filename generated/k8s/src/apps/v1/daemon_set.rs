@@ -39,7 +39,7 @@ impl DaemonSetBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// The desired behavior of this daemon set. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -52,7 +52,7 @@ impl DaemonSetBuilder {
         self,
         build: impl FnOnce(Builder<super::DaemonSetSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(super::DaemonSetSpec::builder())))
     }
 
     /// The current status of this daemon set. This data may be out of date by some window of time.
@@ -66,7 +66,7 @@ impl DaemonSetBuilder {
         self,
         build: impl FnOnce(Builder<super::DaemonSetStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::DaemonSetStatus::builder())))
     }
 }
 

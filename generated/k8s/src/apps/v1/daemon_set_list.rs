@@ -35,7 +35,7 @@ impl<R1> DaemonSetListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// A list of daemon sets.
@@ -53,7 +53,7 @@ impl<R1> DaemonSetListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::DaemonSet>) -> V,
     ) -> DaemonSetListBuilder<Provided> {
-        DaemonSetListBuilder(self.0.push("items", build))
+        DaemonSetListBuilder(self.0.push("items", build(super::DaemonSet::builder())))
     }
 }
 

@@ -65,7 +65,9 @@ impl<R1, R2> DaemonSetSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> DaemonSetSpecBuilder<Provided, R2> {
-        DaemonSetSpecBuilder(self.0.nest("selector", build))
+        DaemonSetSpecBuilder(
+            self.0.set("selector", build(crate::meta::v1::LabelSelector::builder())),
+        )
     }
 
     /// An object that describes the pod that will be created. The DaemonSet will create exactly one
@@ -86,7 +88,9 @@ impl<R1, R2> DaemonSetSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<crate::core::v1::PodTemplateSpec>) -> V,
     ) -> DaemonSetSpecBuilder<R1, Provided> {
-        DaemonSetSpecBuilder(self.0.nest("template", build))
+        DaemonSetSpecBuilder(
+            self.0.set("template", build(crate::core::v1::PodTemplateSpec::builder())),
+        )
     }
 
     /// An update strategy to replace existing DaemonSet pods with new pods.
@@ -102,7 +106,11 @@ impl<R1, R2> DaemonSetSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::DaemonSetUpdateStrategy>) -> V,
     ) -> Self {
-        Self(self.0.nest("updateStrategy", build))
+        Self(
+            self
+                .0
+                .set("updateStrategy", build(super::DaemonSetUpdateStrategy::builder())),
+        )
     }
 }
 

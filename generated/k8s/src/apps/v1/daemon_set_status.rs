@@ -71,7 +71,7 @@ impl<R1, R2, R3, R4> DaemonSetStatusBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::DaemonSetCondition>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(self.0.push("conditions", build(super::DaemonSetCondition::builder())))
     }
 
     /// The number of nodes that are running at least 1 daemon pod and are supposed to run the

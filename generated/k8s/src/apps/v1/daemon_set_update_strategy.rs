@@ -37,7 +37,9 @@ impl DaemonSetUpdateStrategyBuilder {
         self,
         build: impl FnOnce(Builder<super::RollingUpdateDaemonSet>) -> V,
     ) -> Self {
-        Self(self.0.nest("rollingUpdate", build))
+        Self(
+            self.0.set("rollingUpdate", build(super::RollingUpdateDaemonSet::builder())),
+        )
     }
 
     /// Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is RollingUpdate.

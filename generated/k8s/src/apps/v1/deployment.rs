@@ -38,7 +38,7 @@ impl DeploymentBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Specification of the desired behavior of the Deployment.
@@ -51,7 +51,7 @@ impl DeploymentBuilder {
         self,
         build: impl FnOnce(Builder<super::DeploymentSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(super::DeploymentSpec::builder())))
     }
 
     /// Most recently observed status of the Deployment.
@@ -64,7 +64,7 @@ impl DeploymentBuilder {
         self,
         build: impl FnOnce(Builder<super::DeploymentStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::DeploymentStatus::builder())))
     }
 }
 

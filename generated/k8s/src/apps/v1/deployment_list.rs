@@ -35,7 +35,7 @@ impl<R1> DeploymentListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// Items is the list of Deployments.
@@ -53,7 +53,7 @@ impl<R1> DeploymentListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Deployment>) -> V,
     ) -> DeploymentListBuilder<Provided> {
-        DeploymentListBuilder(self.0.push("items", build))
+        DeploymentListBuilder(self.0.push("items", build(super::Deployment::builder())))
     }
 }
 

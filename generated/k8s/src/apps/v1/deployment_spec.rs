@@ -92,7 +92,9 @@ impl<R1, R2> DeploymentSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> DeploymentSpecBuilder<Provided, R2> {
-        DeploymentSpecBuilder(self.0.nest("selector", build))
+        DeploymentSpecBuilder(
+            self.0.set("selector", build(crate::meta::v1::LabelSelector::builder())),
+        )
     }
 
     /// The deployment strategy to use to replace existing pods with new ones.
@@ -105,7 +107,7 @@ impl<R1, R2> DeploymentSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::DeploymentStrategy>) -> V,
     ) -> Self {
-        Self(self.0.nest("strategy", build))
+        Self(self.0.set("strategy", build(super::DeploymentStrategy::builder())))
     }
 
     /// Template describes the pods that will be created. The only allowed
@@ -124,7 +126,9 @@ impl<R1, R2> DeploymentSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<crate::core::v1::PodTemplateSpec>) -> V,
     ) -> DeploymentSpecBuilder<R1, Provided> {
-        DeploymentSpecBuilder(self.0.nest("template", build))
+        DeploymentSpecBuilder(
+            self.0.set("template", build(crate::core::v1::PodTemplateSpec::builder())),
+        )
     }
 }
 

@@ -69,7 +69,7 @@ impl DeploymentStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::DeploymentCondition>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(self.0.push("conditions", build(super::DeploymentCondition::builder())))
     }
 
     /// The generation observed by the deployment controller.

@@ -37,7 +37,9 @@ impl DeploymentStrategyBuilder {
         self,
         build: impl FnOnce(Builder<super::RollingUpdateDeployment>) -> V,
     ) -> Self {
-        Self(self.0.nest("rollingUpdate", build))
+        Self(
+            self.0.set("rollingUpdate", build(super::RollingUpdateDeployment::builder())),
+        )
     }
 
     /// Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate.

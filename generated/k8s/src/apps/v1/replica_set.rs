@@ -41,7 +41,7 @@ impl ReplicaSetBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Spec defines the specification of the desired behavior of the ReplicaSet. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -54,7 +54,7 @@ impl ReplicaSetBuilder {
         self,
         build: impl FnOnce(Builder<super::ReplicaSetSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(super::ReplicaSetSpec::builder())))
     }
 
     /// Status is the most recently observed status of the ReplicaSet. This data may be out of date
@@ -68,7 +68,7 @@ impl ReplicaSetBuilder {
         self,
         build: impl FnOnce(Builder<super::ReplicaSetStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::ReplicaSetStatus::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> ReplicaSetListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// List of ReplicaSets. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/replicaset>
@@ -53,7 +53,7 @@ impl<R1> ReplicaSetListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ReplicaSet>) -> V,
     ) -> ReplicaSetListBuilder<Provided> {
-        ReplicaSetListBuilder(self.0.push("items", build))
+        ReplicaSetListBuilder(self.0.push("items", build(super::ReplicaSet::builder())))
     }
 }
 

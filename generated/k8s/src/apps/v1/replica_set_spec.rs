@@ -61,7 +61,9 @@ impl<R1> ReplicaSetSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> ReplicaSetSpecBuilder<Provided> {
-        ReplicaSetSpecBuilder(self.0.nest("selector", build))
+        ReplicaSetSpecBuilder(
+            self.0.set("selector", build(crate::meta::v1::LabelSelector::builder())),
+        )
     }
 
     /// Template is the object that describes the pod that will be created if insufficient replicas
@@ -78,7 +80,7 @@ impl<R1> ReplicaSetSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::core::v1::PodTemplateSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("template", build))
+        Self(self.0.set("template", build(crate::core::v1::PodTemplateSpec::builder())))
     }
 }
 

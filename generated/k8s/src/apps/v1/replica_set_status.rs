@@ -56,7 +56,7 @@ impl<R1> ReplicaSetStatusBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ReplicaSetCondition>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(self.0.push("conditions", build(super::ReplicaSetCondition::builder())))
     }
 
     /// The number of non-terminating pods that have labels matching the labels of the pod template

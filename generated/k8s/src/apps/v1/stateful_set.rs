@@ -44,7 +44,7 @@ impl StatefulSetBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Spec defines the desired identities of pods in this set.
@@ -57,7 +57,7 @@ impl StatefulSetBuilder {
         self,
         build: impl FnOnce(Builder<super::StatefulSetSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(super::StatefulSetSpec::builder())))
     }
 
     /// Status is the current status of Pods in this StatefulSet. This data may be out of date by
@@ -71,7 +71,7 @@ impl StatefulSetBuilder {
         self,
         build: impl FnOnce(Builder<super::StatefulSetStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::StatefulSetStatus::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> StatefulSetListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// Items is the list of stateful sets.
@@ -53,7 +53,9 @@ impl<R1> StatefulSetListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::StatefulSet>) -> V,
     ) -> StatefulSetListBuilder<Provided> {
-        StatefulSetListBuilder(self.0.push("items", build))
+        StatefulSetListBuilder(
+            self.0.push("items", build(super::StatefulSet::builder())),
+        )
     }
 }
 

@@ -100,7 +100,7 @@ impl<R1, R2> StatefulSetSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::StatefulSetOrdinals>) -> V,
     ) -> Self {
-        Self(self.0.nest("ordinals", build))
+        Self(self.0.set("ordinals", build(super::StatefulSetOrdinals::builder())))
     }
 
     /// persistentVolumeClaimRetentionPolicy describes the lifecycle of persistent volume claims
@@ -124,7 +124,16 @@ impl<R1, R2> StatefulSetSpecBuilder<R1, R2> {
             Builder<super::StatefulSetPersistentVolumeClaimRetentionPolicy>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("persistentVolumeClaimRetentionPolicy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "persistentVolumeClaimRetentionPolicy",
+                    build(
+                        super::StatefulSetPersistentVolumeClaimRetentionPolicy::builder(),
+                    ),
+                ),
+        )
     }
 
     /// podManagementPolicy controls how pods are created during initial scale up, when replacing
@@ -177,7 +186,9 @@ impl<R1, R2> StatefulSetSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> StatefulSetSpecBuilder<Provided, R2> {
-        StatefulSetSpecBuilder(self.0.nest("selector", build))
+        StatefulSetSpecBuilder(
+            self.0.set("selector", build(crate::meta::v1::LabelSelector::builder())),
+        )
     }
 
     /// serviceName is the name of the service that governs this StatefulSet. This service must
@@ -208,7 +219,9 @@ impl<R1, R2> StatefulSetSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<crate::core::v1::PodTemplateSpec>) -> V,
     ) -> StatefulSetSpecBuilder<R1, Provided> {
-        StatefulSetSpecBuilder(self.0.nest("template", build))
+        StatefulSetSpecBuilder(
+            self.0.set("template", build(crate::core::v1::PodTemplateSpec::builder())),
+        )
     }
 
     /// updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods
@@ -225,7 +238,14 @@ impl<R1, R2> StatefulSetSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::StatefulSetUpdateStrategy>) -> V,
     ) -> Self {
-        Self(self.0.nest("updateStrategy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "updateStrategy",
+                    build(super::StatefulSetUpdateStrategy::builder()),
+                ),
+        )
     }
 
     /// volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet
@@ -247,7 +267,14 @@ impl<R1, R2> StatefulSetSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<crate::core::v1::PersistentVolumeClaim>) -> V,
     ) -> Self {
-        Self(self.0.push("volumeClaimTemplates", build))
+        Self(
+            self
+                .0
+                .push(
+                    "volumeClaimTemplates",
+                    build(crate::core::v1::PersistentVolumeClaim::builder()),
+                ),
+        )
     }
 }
 

@@ -71,7 +71,7 @@ impl<R1> StatefulSetStatusBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::StatefulSetCondition>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(self.0.push("conditions", build(super::StatefulSetCondition::builder())))
     }
 
     /// currentReplicas is the number of Pods created by the StatefulSet controller from the

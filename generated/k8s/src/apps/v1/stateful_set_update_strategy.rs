@@ -46,7 +46,14 @@ impl StatefulSetUpdateStrategyBuilder {
         self,
         build: impl FnOnce(Builder<super::RollingUpdateStatefulSetStrategy>) -> V,
     ) -> Self {
-        Self(self.0.nest("rollingUpdate", build))
+        Self(
+            self
+                .0
+                .set(
+                    "rollingUpdate",
+                    build(super::RollingUpdateStatefulSetStrategy::builder()),
+                ),
+        )
     }
 
     /// Type indicates the type of the StatefulSetUpdateStrategy. Default is RollingUpdate.

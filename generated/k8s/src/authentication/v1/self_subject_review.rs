@@ -39,7 +39,7 @@ impl SelfSubjectReviewBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Status is filled in by the server with the user attributes.
@@ -55,7 +55,7 @@ impl SelfSubjectReviewBuilder {
         self,
         build: impl FnOnce(Builder<super::SelfSubjectReviewStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::SelfSubjectReviewStatus::builder())))
     }
 }
 

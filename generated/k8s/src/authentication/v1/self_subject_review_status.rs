@@ -27,7 +27,7 @@ impl SelfSubjectReviewStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::UserInfo>) -> V,
     ) -> Self {
-        Self(self.0.nest("userInfo", build))
+        Self(self.0.set("userInfo", build(super::UserInfo::builder())))
     }
 }
 

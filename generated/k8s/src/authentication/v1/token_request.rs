@@ -40,7 +40,7 @@ impl<R1> TokenRequestBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Spec holds information about the request being evaluated
@@ -58,7 +58,9 @@ impl<R1> TokenRequestBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::TokenRequestSpec>) -> V,
     ) -> TokenRequestBuilder<Provided> {
-        TokenRequestBuilder(self.0.nest("spec", build))
+        TokenRequestBuilder(
+            self.0.set("spec", build(super::TokenRequestSpec::builder())),
+        )
     }
 
     /// Status is filled in by the server and indicates whether the token can be authenticated.
@@ -71,7 +73,7 @@ impl<R1> TokenRequestBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::TokenRequestStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::TokenRequestStatus::builder())))
     }
 }
 

@@ -60,7 +60,7 @@ impl<R1> TokenRequestSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::BoundObjectReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("boundObjectRef", build))
+        Self(self.0.set("boundObjectRef", build(super::BoundObjectReference::builder())))
     }
 
     /// ExpirationSeconds is the requested duration of validity of the request. The token issuer may

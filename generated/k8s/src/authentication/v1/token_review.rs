@@ -41,7 +41,7 @@ impl<R1> TokenReviewBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Spec holds information about the request being evaluated
@@ -59,7 +59,7 @@ impl<R1> TokenReviewBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::TokenReviewSpec>) -> V,
     ) -> TokenReviewBuilder<Provided> {
-        TokenReviewBuilder(self.0.nest("spec", build))
+        TokenReviewBuilder(self.0.set("spec", build(super::TokenReviewSpec::builder())))
     }
 
     /// Status is filled in by the server and indicates whether the request can be authenticated.
@@ -72,7 +72,7 @@ impl<R1> TokenReviewBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::TokenReviewStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::TokenReviewStatus::builder())))
     }
 }
 

@@ -60,7 +60,7 @@ impl TokenReviewStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::UserInfo>) -> V,
     ) -> Self {
-        Self(self.0.nest("user", build))
+        Self(self.0.set("user", build(super::UserInfo::builder())))
     }
 }
 

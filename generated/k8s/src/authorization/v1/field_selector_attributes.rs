@@ -61,7 +61,14 @@ impl FieldSelectorAttributesBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::FieldSelectorRequirement>) -> V,
     ) -> Self {
-        Self(self.0.push("requirements", build))
+        Self(
+            self
+                .0
+                .push(
+                    "requirements",
+                    build(crate::meta::v1::FieldSelectorRequirement::builder()),
+                ),
+        )
     }
 }
 

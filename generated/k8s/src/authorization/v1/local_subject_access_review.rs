@@ -43,7 +43,7 @@ impl<R1> LocalSubjectAccessReviewBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Spec holds information about the request being evaluated. spec.namespace must be equal to
@@ -62,7 +62,9 @@ impl<R1> LocalSubjectAccessReviewBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SubjectAccessReviewSpec>) -> V,
     ) -> LocalSubjectAccessReviewBuilder<Provided> {
-        LocalSubjectAccessReviewBuilder(self.0.nest("spec", build))
+        LocalSubjectAccessReviewBuilder(
+            self.0.set("spec", build(super::SubjectAccessReviewSpec::builder())),
+        )
     }
 
     /// Status is filled in by the server and indicates whether the request is allowed or not
@@ -78,7 +80,7 @@ impl<R1> LocalSubjectAccessReviewBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SubjectAccessReviewStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::SubjectAccessReviewStatus::builder())))
     }
 }
 

@@ -42,7 +42,7 @@ impl<R1> SelfSubjectAccessReviewBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Spec holds information about the request being evaluated. user and groups must be empty
@@ -60,7 +60,9 @@ impl<R1> SelfSubjectAccessReviewBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SelfSubjectAccessReviewSpec>) -> V,
     ) -> SelfSubjectAccessReviewBuilder<Provided> {
-        SelfSubjectAccessReviewBuilder(self.0.nest("spec", build))
+        SelfSubjectAccessReviewBuilder(
+            self.0.set("spec", build(super::SelfSubjectAccessReviewSpec::builder())),
+        )
     }
 
     /// Status is filled in by the server and indicates whether the request is allowed or not
@@ -76,7 +78,7 @@ impl<R1> SelfSubjectAccessReviewBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SubjectAccessReviewStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::SubjectAccessReviewStatus::builder())))
     }
 }
 

@@ -33,7 +33,14 @@ impl SelfSubjectAccessReviewSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::NonResourceAttributes>) -> V,
     ) -> Self {
-        Self(self.0.nest("nonResourceAttributes", build))
+        Self(
+            self
+                .0
+                .set(
+                    "nonResourceAttributes",
+                    build(super::NonResourceAttributes::builder()),
+                ),
+        )
     }
 
     /// ResourceAuthorizationAttributes describes information for a resource access request
@@ -49,7 +56,9 @@ impl SelfSubjectAccessReviewSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::ResourceAttributes>) -> V,
     ) -> Self {
-        Self(self.0.nest("resourceAttributes", build))
+        Self(
+            self.0.set("resourceAttributes", build(super::ResourceAttributes::builder())),
+        )
     }
 }
 

@@ -47,7 +47,7 @@ impl<R1> SelfSubjectRulesReviewBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Spec holds information about the request being evaluated.
@@ -65,7 +65,9 @@ impl<R1> SelfSubjectRulesReviewBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SelfSubjectRulesReviewSpec>) -> V,
     ) -> SelfSubjectRulesReviewBuilder<Provided> {
-        SelfSubjectRulesReviewBuilder(self.0.nest("spec", build))
+        SelfSubjectRulesReviewBuilder(
+            self.0.set("spec", build(super::SelfSubjectRulesReviewSpec::builder())),
+        )
     }
 
     /// Status is filled in by the server and indicates the set of actions a user can perform.
@@ -81,7 +83,7 @@ impl<R1> SelfSubjectRulesReviewBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SubjectRulesReviewStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::SubjectRulesReviewStatus::builder())))
     }
 }
 

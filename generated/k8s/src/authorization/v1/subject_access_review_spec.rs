@@ -54,7 +54,14 @@ impl SubjectAccessReviewSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::NonResourceAttributes>) -> V,
     ) -> Self {
-        Self(self.0.nest("nonResourceAttributes", build))
+        Self(
+            self
+                .0
+                .set(
+                    "nonResourceAttributes",
+                    build(super::NonResourceAttributes::builder()),
+                ),
+        )
     }
 
     /// ResourceAuthorizationAttributes describes information for a resource access request
@@ -70,7 +77,9 @@ impl SubjectAccessReviewSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::ResourceAttributes>) -> V,
     ) -> Self {
-        Self(self.0.nest("resourceAttributes", build))
+        Self(
+            self.0.set("resourceAttributes", build(super::ResourceAttributes::builder())),
+        )
     }
 
     /// UID information about the requesting user.

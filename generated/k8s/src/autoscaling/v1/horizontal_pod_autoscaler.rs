@@ -38,7 +38,7 @@ impl HorizontalPodAutoscalerBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// spec defines the behaviour of autoscaler. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>.
@@ -54,7 +54,7 @@ impl HorizontalPodAutoscalerBuilder {
         self,
         build: impl FnOnce(Builder<super::HorizontalPodAutoscalerSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(super::HorizontalPodAutoscalerSpec::builder())))
     }
 
     /// status is the current information about the autoscaler.
@@ -70,7 +70,9 @@ impl HorizontalPodAutoscalerBuilder {
         self,
         build: impl FnOnce(Builder<super::HorizontalPodAutoscalerStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(
+            self.0.set("status", build(super::HorizontalPodAutoscalerStatus::builder())),
+        )
     }
 }
 

@@ -39,7 +39,7 @@ impl ScaleBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// spec defines the behavior of the scale. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>.
@@ -52,7 +52,7 @@ impl ScaleBuilder {
         self,
         build: impl FnOnce(Builder<super::ScaleSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(super::ScaleSpec::builder())))
     }
 
     /// status is the current status of the scale. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>.
@@ -66,7 +66,7 @@ impl ScaleBuilder {
         self,
         build: impl FnOnce(Builder<super::ScaleStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::ScaleStatus::builder())))
     }
 }
 

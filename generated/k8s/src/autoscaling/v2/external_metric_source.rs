@@ -40,7 +40,9 @@ impl<R1, R2> ExternalMetricSourceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::MetricIdentifier>) -> V,
     ) -> ExternalMetricSourceBuilder<Provided, R2> {
-        ExternalMetricSourceBuilder(self.0.nest("metric", build))
+        ExternalMetricSourceBuilder(
+            self.0.set("metric", build(super::MetricIdentifier::builder())),
+        )
     }
 
     /// target specifies the target value for the given metric
@@ -58,7 +60,9 @@ impl<R1, R2> ExternalMetricSourceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::MetricTarget>) -> V,
     ) -> ExternalMetricSourceBuilder<R1, Provided> {
-        ExternalMetricSourceBuilder(self.0.nest("target", build))
+        ExternalMetricSourceBuilder(
+            self.0.set("target", build(super::MetricTarget::builder())),
+        )
     }
 }
 

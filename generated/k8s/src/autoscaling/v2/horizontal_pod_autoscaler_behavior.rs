@@ -37,7 +37,7 @@ impl HorizontalPodAutoscalerBehaviorBuilder {
         self,
         build: impl FnOnce(Builder<super::HpaScalingRules>) -> V,
     ) -> Self {
-        Self(self.0.nest("scaleDown", build))
+        Self(self.0.set("scaleDown", build(super::HpaScalingRules::builder())))
     }
 
     /// scaleUp is scaling policy for scaling Up. If not set, the default value is the higher of:
@@ -53,7 +53,7 @@ impl HorizontalPodAutoscalerBehaviorBuilder {
         self,
         build: impl FnOnce(Builder<super::HpaScalingRules>) -> V,
     ) -> Self {
-        Self(self.0.nest("scaleUp", build))
+        Self(self.0.set("scaleUp", build(super::HpaScalingRules::builder())))
     }
 }
 

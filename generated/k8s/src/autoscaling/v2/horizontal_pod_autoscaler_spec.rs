@@ -58,7 +58,14 @@ impl<R1, R2> HorizontalPodAutoscalerSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::HorizontalPodAutoscalerBehavior>) -> V,
     ) -> Self {
-        Self(self.0.nest("behavior", build))
+        Self(
+            self
+                .0
+                .set(
+                    "behavior",
+                    build(super::HorizontalPodAutoscalerBehavior::builder()),
+                ),
+        )
     }
 
     /// maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale
@@ -88,7 +95,7 @@ impl<R1, R2> HorizontalPodAutoscalerSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::MetricSpec>) -> V,
     ) -> Self {
-        Self(self.0.push("metrics", build))
+        Self(self.0.push("metrics", build(super::MetricSpec::builder())))
     }
 
     /// minReplicas is the lower limit for the number of replicas to which the autoscaler can scale
@@ -115,7 +122,14 @@ impl<R1, R2> HorizontalPodAutoscalerSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::CrossVersionObjectReference>) -> V,
     ) -> HorizontalPodAutoscalerSpecBuilder<R1, Provided> {
-        HorizontalPodAutoscalerSpecBuilder(self.0.nest("scaleTargetRef", build))
+        HorizontalPodAutoscalerSpecBuilder(
+            self
+                .0
+                .set(
+                    "scaleTargetRef",
+                    build(super::CrossVersionObjectReference::builder()),
+                ),
+        )
     }
 }
 

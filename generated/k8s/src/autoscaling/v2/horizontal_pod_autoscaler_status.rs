@@ -47,7 +47,14 @@ impl<R1> HorizontalPodAutoscalerStatusBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::HorizontalPodAutoscalerCondition>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(
+            self
+                .0
+                .push(
+                    "conditions",
+                    build(super::HorizontalPodAutoscalerCondition::builder()),
+                ),
+        )
     }
 
     /// currentMetrics is the last read state of the metrics used by this autoscaler.
@@ -63,7 +70,7 @@ impl<R1> HorizontalPodAutoscalerStatusBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::MetricStatus>) -> V,
     ) -> Self {
-        Self(self.0.push("currentMetrics", build))
+        Self(self.0.push("currentMetrics", build(super::MetricStatus::builder())))
     }
 
     /// currentReplicas is current number of replicas of pods managed by this autoscaler, as last

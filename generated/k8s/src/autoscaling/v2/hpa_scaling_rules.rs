@@ -66,7 +66,7 @@ impl HpaScalingRulesBuilder {
         self,
         build: impl FnOnce(Builder<super::HpaScalingPolicy>) -> V,
     ) -> Self {
-        Self(self.0.push("policies", build))
+        Self(self.0.push("policies", build(super::HpaScalingPolicy::builder())))
     }
 
     /// selectPolicy is used to specify which policy should be used. If not set, the default value

@@ -48,7 +48,7 @@ impl<R1> MetricIdentifierBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("selector", build))
+        Self(self.0.set("selector", build(crate::meta::v1::LabelSelector::builder())))
     }
 }
 

@@ -59,7 +59,14 @@ impl<R1> MetricSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ContainerResourceMetricSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("containerResource", build))
+        Self(
+            self
+                .0
+                .set(
+                    "containerResource",
+                    build(super::ContainerResourceMetricSource::builder()),
+                ),
+        )
     }
 
     /// external refers to a global metric that is not associated with any Kubernetes object. It
@@ -78,7 +85,7 @@ impl<R1> MetricSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ExternalMetricSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("external", build))
+        Self(self.0.set("external", build(super::ExternalMetricSource::builder())))
     }
 
     /// object refers to a metric describing a single kubernetes object (for example,
@@ -92,7 +99,7 @@ impl<R1> MetricSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ObjectMetricSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("object", build))
+        Self(self.0.set("object", build(super::ObjectMetricSource::builder())))
     }
 
     /// pods refers to a metric describing each pod in the current scale target (for example,
@@ -107,7 +114,7 @@ impl<R1> MetricSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PodsMetricSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("pods", build))
+        Self(self.0.set("pods", build(super::PodsMetricSource::builder())))
     }
 
     /// resource refers to a resource metric (such as those specified in requests and limits) known
@@ -126,7 +133,7 @@ impl<R1> MetricSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceMetricSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("resource", build))
+        Self(self.0.set("resource", build(super::ResourceMetricSource::builder())))
     }
 
     /// type is the type of metric source. It should be one of "ContainerResource", "External", "Object", "Pods"

@@ -58,7 +58,14 @@ impl<R1> MetricStatusBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ContainerResourceMetricStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("containerResource", build))
+        Self(
+            self
+                .0
+                .set(
+                    "containerResource",
+                    build(super::ContainerResourceMetricStatus::builder()),
+                ),
+        )
     }
 
     /// external refers to a global metric that is not associated with any Kubernetes object. It
@@ -77,7 +84,7 @@ impl<R1> MetricStatusBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ExternalMetricStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("external", build))
+        Self(self.0.set("external", build(super::ExternalMetricStatus::builder())))
     }
 
     /// object refers to a metric describing a single kubernetes object (for example,
@@ -91,7 +98,7 @@ impl<R1> MetricStatusBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ObjectMetricStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("object", build))
+        Self(self.0.set("object", build(super::ObjectMetricStatus::builder())))
     }
 
     /// pods refers to a metric describing each pod in the current scale target (for example,
@@ -106,7 +113,7 @@ impl<R1> MetricStatusBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PodsMetricStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("pods", build))
+        Self(self.0.set("pods", build(super::PodsMetricStatus::builder())))
     }
 
     /// resource refers to a resource metric (such as those specified in requests and limits) known
@@ -125,7 +132,7 @@ impl<R1> MetricStatusBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceMetricStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("resource", build))
+        Self(self.0.set("resource", build(super::ResourceMetricStatus::builder())))
     }
 
     /// type is the type of metric source. It will be one of "ContainerResource", "External", "Object", "Pods"

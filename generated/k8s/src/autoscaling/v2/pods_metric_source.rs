@@ -40,7 +40,9 @@ impl<R1, R2> PodsMetricSourceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::MetricIdentifier>) -> V,
     ) -> PodsMetricSourceBuilder<Provided, R2> {
-        PodsMetricSourceBuilder(self.0.nest("metric", build))
+        PodsMetricSourceBuilder(
+            self.0.set("metric", build(super::MetricIdentifier::builder())),
+        )
     }
 
     /// target specifies the target value for the given metric
@@ -58,7 +60,9 @@ impl<R1, R2> PodsMetricSourceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::MetricTarget>) -> V,
     ) -> PodsMetricSourceBuilder<R1, Provided> {
-        PodsMetricSourceBuilder(self.0.nest("target", build))
+        PodsMetricSourceBuilder(
+            self.0.set("target", build(super::MetricTarget::builder())),
+        )
     }
 }
 

@@ -38,7 +38,7 @@ impl CronJobBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Specification of the desired behavior of a cron job, including the schedule. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -51,7 +51,7 @@ impl CronJobBuilder {
         self,
         build: impl FnOnce(Builder<super::CronJobSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(super::CronJobSpec::builder())))
     }
 
     /// Current status of a cron job. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -64,7 +64,7 @@ impl CronJobBuilder {
         self,
         build: impl FnOnce(Builder<super::CronJobStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::CronJobStatus::builder())))
     }
 }
 

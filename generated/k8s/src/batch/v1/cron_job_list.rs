@@ -35,7 +35,7 @@ impl<R1> CronJobListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// items is the list of CronJobs.
@@ -53,7 +53,7 @@ impl<R1> CronJobListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CronJob>) -> V,
     ) -> CronJobListBuilder<Provided> {
-        CronJobListBuilder(self.0.push("items", build))
+        CronJobListBuilder(self.0.push("items", build(super::CronJob::builder())))
     }
 }
 

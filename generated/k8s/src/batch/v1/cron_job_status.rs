@@ -34,7 +34,7 @@ impl CronJobStatusBuilder {
         self,
         build: impl FnOnce(Builder<crate::core::v1::ObjectReference>) -> V,
     ) -> Self {
-        Self(self.0.push("active", build))
+        Self(self.0.push("active", build(crate::core::v1::ObjectReference::builder())))
     }
 
     /// Information when was the last time the job was successfully scheduled.

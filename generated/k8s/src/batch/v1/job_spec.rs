@@ -256,7 +256,7 @@ impl<R1> JobSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PodFailurePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("podFailurePolicy", build))
+        Self(self.0.set("podFailurePolicy", build(super::PodFailurePolicy::builder())))
     }
 
     /// podReplacementPolicy specifies when to create replacement Pods. Possible values are: -
@@ -294,7 +294,7 @@ impl<R1> JobSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("selector", build))
+        Self(self.0.set("selector", build(crate::meta::v1::LabelSelector::builder())))
     }
 
     /// successPolicy specifies the policy when the Job can be declared as succeeded. If empty, the
@@ -311,7 +311,7 @@ impl<R1> JobSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SuccessPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("successPolicy", build))
+        Self(self.0.set("successPolicy", build(super::SuccessPolicy::builder())))
     }
 
     /// suspend specifies whether the Job controller should create Pods or not. If a Job is created
@@ -340,7 +340,9 @@ impl<R1> JobSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::core::v1::PodTemplateSpec>) -> V,
     ) -> JobSpecBuilder<Provided> {
-        JobSpecBuilder(self.0.nest("template", build))
+        JobSpecBuilder(
+            self.0.set("template", build(crate::core::v1::PodTemplateSpec::builder())),
+        )
     }
 
     /// ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either

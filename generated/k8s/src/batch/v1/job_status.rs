@@ -134,7 +134,7 @@ impl JobStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::JobCondition>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(self.0.push("conditions", build(super::JobCondition::builder())))
     }
 
     /// The number of pods which reached phase Failed. The value increases monotonically.
@@ -209,7 +209,14 @@ impl JobStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::UncountedTerminatedPods>) -> V,
     ) -> Self {
-        Self(self.0.nest("uncountedTerminatedPods", build))
+        Self(
+            self
+                .0
+                .set(
+                    "uncountedTerminatedPods",
+                    build(super::UncountedTerminatedPods::builder()),
+                ),
+        )
     }
 }
 

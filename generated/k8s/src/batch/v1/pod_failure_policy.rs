@@ -40,7 +40,9 @@ impl<R1> PodFailurePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PodFailurePolicyRule>) -> V,
     ) -> PodFailurePolicyBuilder<Provided> {
-        PodFailurePolicyBuilder(self.0.push("rules", build))
+        PodFailurePolicyBuilder(
+            self.0.push("rules", build(super::PodFailurePolicyRule::builder())),
+        )
     }
 }
 

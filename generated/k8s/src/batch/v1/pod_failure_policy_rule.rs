@@ -101,7 +101,14 @@ impl<R1> PodFailurePolicyRuleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PodFailurePolicyOnExitCodesRequirement>) -> V,
     ) -> Self {
-        Self(self.0.nest("onExitCodes", build))
+        Self(
+            self
+                .0
+                .set(
+                    "onExitCodes",
+                    build(super::PodFailurePolicyOnExitCodesRequirement::builder()),
+                ),
+        )
     }
 
     /// Represents the requirement on the pod conditions. The requirement is represented as a list
@@ -121,7 +128,14 @@ impl<R1> PodFailurePolicyRuleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PodFailurePolicyOnPodConditionsPattern>) -> V,
     ) -> Self {
-        Self(self.0.push("onPodConditions", build))
+        Self(
+            self
+                .0
+                .push(
+                    "onPodConditions",
+                    build(super::PodFailurePolicyOnPodConditionsPattern::builder()),
+                ),
+        )
     }
 }
 

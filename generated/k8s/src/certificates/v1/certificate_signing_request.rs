@@ -56,7 +56,7 @@ impl<R1> CertificateSigningRequestBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// spec contains the certificate request, and is immutable after creation. Only the request,
@@ -76,7 +76,9 @@ impl<R1> CertificateSigningRequestBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CertificateSigningRequestSpec>) -> V,
     ) -> CertificateSigningRequestBuilder<Provided> {
-        CertificateSigningRequestBuilder(self.0.nest("spec", build))
+        CertificateSigningRequestBuilder(
+            self.0.set("spec", build(super::CertificateSigningRequestSpec::builder())),
+        )
     }
 
     /// status contains information about whether the request is approved or denied, and the
@@ -93,7 +95,11 @@ impl<R1> CertificateSigningRequestBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CertificateSigningRequestStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(
+            self
+                .0
+                .set("status", build(super::CertificateSigningRequestStatus::builder())),
+        )
     }
 }
 

@@ -37,7 +37,7 @@ impl<R1> CertificateSigningRequestListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// items is a collection of CertificateSigningRequest objects
@@ -55,7 +55,9 @@ impl<R1> CertificateSigningRequestListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CertificateSigningRequest>) -> V,
     ) -> CertificateSigningRequestListBuilder<Provided> {
-        CertificateSigningRequestListBuilder(self.0.push("items", build))
+        CertificateSigningRequestListBuilder(
+            self.0.push("items", build(super::CertificateSigningRequest::builder())),
+        )
     }
 }
 

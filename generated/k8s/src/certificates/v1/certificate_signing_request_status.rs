@@ -96,7 +96,14 @@ impl CertificateSigningRequestStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::CertificateSigningRequestCondition>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(
+            self
+                .0
+                .push(
+                    "conditions",
+                    build(super::CertificateSigningRequestCondition::builder()),
+                ),
+        )
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> LeaseListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// items is a list of schema objects.
@@ -53,7 +53,7 @@ impl<R1> LeaseListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Lease>) -> V,
     ) -> LeaseListBuilder<Provided> {
-        LeaseListBuilder(self.0.push("items", build))
+        LeaseListBuilder(self.0.push("items", build(super::Lease::builder())))
     }
 }
 

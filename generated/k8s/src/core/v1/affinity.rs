@@ -33,7 +33,7 @@ impl AffinityBuilder {
         self,
         build: impl FnOnce(Builder<super::NodeAffinity>) -> V,
     ) -> Self {
-        Self(self.0.nest("nodeAffinity", build))
+        Self(self.0.set("nodeAffinity", build(super::NodeAffinity::builder())))
     }
 
     /// Describes pod affinity scheduling rules (e.g. co-locate this pod in the same node, zone,
@@ -47,7 +47,7 @@ impl AffinityBuilder {
         self,
         build: impl FnOnce(Builder<super::PodAffinity>) -> V,
     ) -> Self {
-        Self(self.0.nest("podAffinity", build))
+        Self(self.0.set("podAffinity", build(super::PodAffinity::builder())))
     }
 
     /// Describes pod anti-affinity scheduling rules (e.g. avoid putting this pod in the same node,
@@ -64,7 +64,7 @@ impl AffinityBuilder {
         self,
         build: impl FnOnce(Builder<super::PodAntiAffinity>) -> V,
     ) -> Self {
-        Self(self.0.nest("podAntiAffinity", build))
+        Self(self.0.set("podAntiAffinity", build(super::PodAntiAffinity::builder())))
     }
 }
 

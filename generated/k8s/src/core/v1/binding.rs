@@ -38,7 +38,7 @@ impl<R1> BindingBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// The target object that you want to bind to the standard object.
@@ -56,7 +56,7 @@ impl<R1> BindingBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ObjectReference>) -> V,
     ) -> BindingBuilder<Provided> {
-        BindingBuilder(self.0.nest("target", build))
+        BindingBuilder(self.0.set("target", build(super::ObjectReference::builder())))
     }
 }
 

@@ -71,7 +71,7 @@ impl<R1> CephFsPersistentVolumeSourceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SecretReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("secretRef", build))
+        Self(self.0.set("secretRef", build(super::SecretReference::builder())))
     }
 
     /// user is Optional: User is the rados user name, default is admin More info: <https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it>

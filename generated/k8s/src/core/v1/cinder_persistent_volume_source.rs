@@ -55,7 +55,7 @@ impl<R1> CinderPersistentVolumeSourceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SecretReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("secretRef", build))
+        Self(self.0.set("secretRef", build(super::SecretReference::builder())))
     }
 
     /// volumeID used to identify the volume in cinder. More info: <https://examples.k8s.io/mysql-cinder-pd/README.md>

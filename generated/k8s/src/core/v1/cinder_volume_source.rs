@@ -58,7 +58,7 @@ impl<R1> CinderVolumeSourceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::LocalObjectReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("secretRef", build))
+        Self(self.0.set("secretRef", build(super::LocalObjectReference::builder())))
     }
 
     /// volumeID used to identify the volume in cinder. More info: <https://examples.k8s.io/mysql-cinder-pd/README.md>

@@ -38,7 +38,7 @@ impl ComponentStatusBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// List of component conditions observed
@@ -54,7 +54,7 @@ impl ComponentStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::ComponentCondition>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(self.0.push("conditions", build(super::ComponentCondition::builder())))
     }
 }
 

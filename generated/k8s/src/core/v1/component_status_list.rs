@@ -37,7 +37,7 @@ impl<R1> ComponentStatusListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// List of ComponentStatus objects.
@@ -55,7 +55,9 @@ impl<R1> ComponentStatusListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ComponentStatus>) -> V,
     ) -> ComponentStatusListBuilder<Provided> {
-        ComponentStatusListBuilder(self.0.push("items", build))
+        ComponentStatusListBuilder(
+            self.0.push("items", build(super::ComponentStatus::builder())),
+        )
     }
 }
 

@@ -48,7 +48,7 @@ impl ConfigMapBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// BinaryData contains the binary data. Each key must consist of alphanumeric characters, '-', '\_'

@@ -35,7 +35,7 @@ impl<R1> ConfigMapListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// Items is the list of ConfigMaps.
@@ -53,7 +53,7 @@ impl<R1> ConfigMapListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ConfigMap>) -> V,
     ) -> ConfigMapListBuilder<Provided> {
-        ConfigMapListBuilder(self.0.push("items", build))
+        ConfigMapListBuilder(self.0.push("items", build(super::ConfigMap::builder())))
     }
 }
 

@@ -48,7 +48,7 @@ impl ConfigMapProjectionBuilder {
         self,
         build: impl FnOnce(Builder<super::KeyToPath>) -> V,
     ) -> Self {
-        Self(self.0.push("items", build))
+        Self(self.0.push("items", build(super::KeyToPath::builder())))
     }
 
     /// Name of the referent. This field is effectively required, but due to backwards compatibility

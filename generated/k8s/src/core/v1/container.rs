@@ -176,7 +176,7 @@ impl<R1> ContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::EnvVar>) -> V,
     ) -> Self {
-        Self(self.0.push("env", build))
+        Self(self.0.push("env", build(super::EnvVar::builder())))
     }
 
     /// List of sources to populate environment variables in the container. The keys defined within
@@ -192,7 +192,7 @@ impl<R1> ContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::EnvFromSource>) -> V,
     ) -> Self {
-        Self(self.0.push("envFrom", build))
+        Self(self.0.push("envFrom", build(super::EnvFromSource::builder())))
     }
 
     /// Container image name. More info: <https://kubernetes.io/docs/concepts/containers/images>
@@ -227,7 +227,7 @@ impl<R1> ContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Lifecycle>) -> V,
     ) -> Self {
-        Self(self.0.nest("lifecycle", build))
+        Self(self.0.set("lifecycle", build(super::Lifecycle::builder())))
     }
 
     /// Periodic probe of container liveness. Container will be restarted if the probe fails. Cannot
@@ -241,7 +241,7 @@ impl<R1> ContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Probe>) -> V,
     ) -> Self {
-        Self(self.0.nest("livenessProbe", build))
+        Self(self.0.set("livenessProbe", build(super::Probe::builder())))
     }
 
     /// Name of the container specified as a DNS_LABEL. Each container in a pod must have a unique
@@ -266,7 +266,7 @@ impl<R1> ContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ContainerPort>) -> V,
     ) -> Self {
-        Self(self.0.push("ports", build))
+        Self(self.0.push("ports", build(super::ContainerPort::builder())))
     }
 
     /// Periodic probe of container service readiness. Container will be removed from service
@@ -280,7 +280,7 @@ impl<R1> ContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Probe>) -> V,
     ) -> Self {
-        Self(self.0.nest("readinessProbe", build))
+        Self(self.0.set("readinessProbe", build(super::Probe::builder())))
     }
 
     /// Resources resize policy for the container.
@@ -296,7 +296,7 @@ impl<R1> ContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ContainerResizePolicy>) -> V,
     ) -> Self {
-        Self(self.0.push("resizePolicy", build))
+        Self(self.0.push("resizePolicy", build(super::ContainerResizePolicy::builder())))
     }
 
     /// Compute Resources required by this container. Cannot be updated. More info: <https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/>
@@ -312,7 +312,7 @@ impl<R1> ContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceRequirements>) -> V,
     ) -> Self {
-        Self(self.0.nest("resources", build))
+        Self(self.0.set("resources", build(super::ResourceRequirements::builder())))
     }
 
     /// RestartPolicy defines the restart behavior of individual containers in a pod. This overrides
@@ -349,7 +349,14 @@ impl<R1> ContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ContainerRestartRule>) -> V,
     ) -> Self {
-        Self(self.0.push("restartPolicyRules", build))
+        Self(
+            self
+                .0
+                .push(
+                    "restartPolicyRules",
+                    build(super::ContainerRestartRule::builder()),
+                ),
+        )
     }
 
     /// SecurityContext defines the security options the container should be run with. If set, the
@@ -366,7 +373,7 @@ impl<R1> ContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SecurityContext>) -> V,
     ) -> Self {
-        Self(self.0.nest("securityContext", build))
+        Self(self.0.set("securityContext", build(super::SecurityContext::builder())))
     }
 
     /// StartupProbe indicates that the Pod has successfully initialized. If specified, no other
@@ -383,7 +390,7 @@ impl<R1> ContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Probe>) -> V,
     ) -> Self {
-        Self(self.0.nest("startupProbe", build))
+        Self(self.0.set("startupProbe", build(super::Probe::builder())))
     }
 
     /// Whether this container should allocate a buffer for stdin in the container runtime. If this
@@ -450,7 +457,7 @@ impl<R1> ContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VolumeDevice>) -> V,
     ) -> Self {
-        Self(self.0.push("volumeDevices", build))
+        Self(self.0.push("volumeDevices", build(super::VolumeDevice::builder())))
     }
 
     /// Pod volumes to mount into the container's filesystem. Cannot be updated.
@@ -466,7 +473,7 @@ impl<R1> ContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VolumeMount>) -> V,
     ) -> Self {
-        Self(self.0.push("volumeMounts", build))
+        Self(self.0.push("volumeMounts", build(super::VolumeMount::builder())))
     }
 
     /// Container's working directory. If not specified, the container runtime's default will be

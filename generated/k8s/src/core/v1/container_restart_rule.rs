@@ -46,7 +46,14 @@ impl<R1> ContainerRestartRuleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ContainerRestartRuleOnExitCodes>) -> V,
     ) -> Self {
-        Self(self.0.nest("exitCodes", build))
+        Self(
+            self
+                .0
+                .set(
+                    "exitCodes",
+                    build(super::ContainerRestartRuleOnExitCodes::builder()),
+                ),
+        )
     }
 }
 

@@ -35,7 +35,7 @@ impl ContainerStateBuilder {
         self,
         build: impl FnOnce(Builder<super::ContainerStateRunning>) -> V,
     ) -> Self {
-        Self(self.0.nest("running", build))
+        Self(self.0.set("running", build(super::ContainerStateRunning::builder())))
     }
 
     /// Details about a terminated container
@@ -51,7 +51,7 @@ impl ContainerStateBuilder {
         self,
         build: impl FnOnce(Builder<super::ContainerStateTerminated>) -> V,
     ) -> Self {
-        Self(self.0.nest("terminated", build))
+        Self(self.0.set("terminated", build(super::ContainerStateTerminated::builder())))
     }
 
     /// Details about a waiting container
@@ -67,7 +67,7 @@ impl ContainerStateBuilder {
         self,
         build: impl FnOnce(Builder<super::ContainerStateWaiting>) -> V,
     ) -> Self {
-        Self(self.0.nest("waiting", build))
+        Self(self.0.set("waiting", build(super::ContainerStateWaiting::builder())))
     }
 }
 

@@ -164,7 +164,14 @@ impl<R1, R2, R3, R4, R5> ContainerStatusBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<super::ResourceStatus>) -> V,
     ) -> Self {
-        Self(self.0.push("allocatedResourcesStatus", build))
+        Self(
+            self
+                .0
+                .push(
+                    "allocatedResourcesStatus",
+                    build(super::ResourceStatus::builder()),
+                ),
+        )
     }
 
     /// ContainerID is the ID of the container in the format '\<type>://\<container_id>'. Where type
@@ -208,7 +215,7 @@ impl<R1, R2, R3, R4, R5> ContainerStatusBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<super::ContainerState>) -> V,
     ) -> Self {
-        Self(self.0.nest("lastState", build))
+        Self(self.0.set("lastState", build(super::ContainerState::builder())))
     }
 
     /// Name is a DNS_LABEL representing the unique name of the container. Each container in a pod
@@ -250,7 +257,7 @@ impl<R1, R2, R3, R4, R5> ContainerStatusBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<super::ResourceRequirements>) -> V,
     ) -> Self {
-        Self(self.0.nest("resources", build))
+        Self(self.0.set("resources", build(super::ResourceRequirements::builder())))
     }
 
     /// RestartCount holds the number of times the container has been restarted. Kubelet makes an
@@ -285,7 +292,7 @@ impl<R1, R2, R3, R4, R5> ContainerStatusBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<super::ContainerState>) -> V,
     ) -> Self {
-        Self(self.0.nest("state", build))
+        Self(self.0.set("state", build(super::ContainerState::builder())))
     }
 
     /// StopSignal reports the effective stop signal for this container
@@ -371,7 +378,7 @@ impl<R1, R2, R3, R4, R5> ContainerStatusBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<super::ContainerUser>) -> V,
     ) -> Self {
-        Self(self.0.nest("user", build))
+        Self(self.0.set("user", build(super::ContainerUser::builder())))
     }
 
     /// Status of volume mounts.
@@ -387,7 +394,7 @@ impl<R1, R2, R3, R4, R5> ContainerStatusBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<super::VolumeMountStatus>) -> V,
     ) -> Self {
-        Self(self.0.push("volumeMounts", build))
+        Self(self.0.push("volumeMounts", build(super::VolumeMountStatus::builder())))
     }
 }
 

@@ -31,7 +31,7 @@ impl ContainerUserBuilder {
         self,
         build: impl FnOnce(Builder<super::LinuxContainerUser>) -> V,
     ) -> Self {
-        Self(self.0.nest("linux", build))
+        Self(self.0.set("linux", build(super::LinuxContainerUser::builder())))
     }
 }
 

@@ -71,7 +71,14 @@ impl<R1, R2> CsiPersistentVolumeSourceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SecretReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("controllerExpandSecretRef", build))
+        Self(
+            self
+                .0
+                .set(
+                    "controllerExpandSecretRef",
+                    build(super::SecretReference::builder()),
+                ),
+        )
     }
 
     /// controllerPublishSecretRef is a reference to the secret object containing sensitive
@@ -90,7 +97,14 @@ impl<R1, R2> CsiPersistentVolumeSourceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SecretReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("controllerPublishSecretRef", build))
+        Self(
+            self
+                .0
+                .set(
+                    "controllerPublishSecretRef",
+                    build(super::SecretReference::builder()),
+                ),
+        )
     }
 
     /// driver is the name of the driver to use for this volume. Required.
@@ -124,7 +138,7 @@ impl<R1, R2> CsiPersistentVolumeSourceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SecretReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("nodeExpandSecretRef", build))
+        Self(self.0.set("nodeExpandSecretRef", build(super::SecretReference::builder())))
     }
 
     /// nodePublishSecretRef is a reference to the secret object containing sensitive information to
@@ -143,7 +157,9 @@ impl<R1, R2> CsiPersistentVolumeSourceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SecretReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("nodePublishSecretRef", build))
+        Self(
+            self.0.set("nodePublishSecretRef", build(super::SecretReference::builder())),
+        )
     }
 
     /// nodeStageSecretRef is a reference to the secret object containing sensitive information to
@@ -162,7 +178,7 @@ impl<R1, R2> CsiPersistentVolumeSourceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SecretReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("nodeStageSecretRef", build))
+        Self(self.0.set("nodeStageSecretRef", build(super::SecretReference::builder())))
     }
 
     /// readOnly value to pass to ControllerPublishVolumeRequest. Defaults to false (read/write).

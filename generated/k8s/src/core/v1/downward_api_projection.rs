@@ -31,7 +31,7 @@ impl DownwardApiProjectionBuilder {
         self,
         build: impl FnOnce(Builder<super::DownwardApiVolumeFile>) -> V,
     ) -> Self {
-        Self(self.0.push("items", build))
+        Self(self.0.push("items", build(super::DownwardApiVolumeFile::builder())))
     }
 }
 

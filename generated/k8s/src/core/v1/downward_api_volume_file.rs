@@ -47,7 +47,7 @@ impl<R1> DownwardApiVolumeFileBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ObjectFieldSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("fieldRef", build))
+        Self(self.0.set("fieldRef", build(super::ObjectFieldSelector::builder())))
     }
 
     /// Optional: mode bits used to set permissions on this file, must be an octal value between 0000
@@ -85,7 +85,11 @@ impl<R1> DownwardApiVolumeFileBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceFieldSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("resourceFieldRef", build))
+        Self(
+            self
+                .0
+                .set("resourceFieldRef", build(super::ResourceFieldSelector::builder())),
+        )
     }
 }
 

@@ -48,7 +48,7 @@ impl DownwardApiVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<super::DownwardApiVolumeFile>) -> V,
     ) -> Self {
-        Self(self.0.push("items", build))
+        Self(self.0.push("items", build(super::DownwardApiVolumeFile::builder())))
     }
 }
 

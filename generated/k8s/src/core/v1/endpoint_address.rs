@@ -58,7 +58,7 @@ impl<R1> EndpointAddressBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ObjectReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("targetRef", build))
+        Self(self.0.set("targetRef", build(super::ObjectReference::builder())))
     }
 }
 

@@ -52,7 +52,7 @@ impl EndpointSubsetBuilder {
         self,
         build: impl FnOnce(Builder<super::EndpointAddress>) -> V,
     ) -> Self {
-        Self(self.0.push("addresses", build))
+        Self(self.0.push("addresses", build(super::EndpointAddress::builder())))
     }
 
     /// IP addresses which offer the related ports but are not currently marked as ready because
@@ -70,7 +70,7 @@ impl EndpointSubsetBuilder {
         self,
         build: impl FnOnce(Builder<super::EndpointAddress>) -> V,
     ) -> Self {
-        Self(self.0.push("notReadyAddresses", build))
+        Self(self.0.push("notReadyAddresses", build(super::EndpointAddress::builder())))
     }
 
     /// Port numbers available on the related IP addresses.
@@ -83,7 +83,7 @@ impl EndpointSubsetBuilder {
         self,
         build: impl FnOnce(Builder<super::EndpointPort>) -> V,
     ) -> Self {
-        Self(self.0.push("ports", build))
+        Self(self.0.push("ports", build(super::EndpointPort::builder())))
     }
 }
 

@@ -59,7 +59,7 @@ impl EndpointsBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// The set of all endpoints is the union of all subsets. Addresses are placed into subsets
@@ -77,7 +77,7 @@ impl EndpointsBuilder {
         self,
         build: impl FnOnce(Builder<super::EndpointSubset>) -> V,
     ) -> Self {
-        Self(self.0.push("subsets", build))
+        Self(self.0.push("subsets", build(super::EndpointSubset::builder())))
     }
 }
 

@@ -36,7 +36,7 @@ impl<R1> EndpointsListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// List of endpoints.
@@ -54,7 +54,7 @@ impl<R1> EndpointsListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Endpoints>) -> V,
     ) -> EndpointsListBuilder<Provided> {
-        EndpointsListBuilder(self.0.push("items", build))
+        EndpointsListBuilder(self.0.push("items", build(super::Endpoints::builder())))
     }
 }
 

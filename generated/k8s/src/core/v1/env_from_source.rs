@@ -35,7 +35,7 @@ impl EnvFromSourceBuilder {
         self,
         build: impl FnOnce(Builder<super::ConfigMapEnvSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("configMapRef", build))
+        Self(self.0.set("configMapRef", build(super::ConfigMapEnvSource::builder())))
     }
 
     /// Optional text to prepend to the name of each environment variable. May consist of any
@@ -54,7 +54,7 @@ impl EnvFromSourceBuilder {
         self,
         build: impl FnOnce(Builder<super::SecretEnvSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("secretRef", build))
+        Self(self.0.set("secretRef", build(super::SecretEnvSource::builder())))
     }
 }
 

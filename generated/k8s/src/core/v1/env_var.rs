@@ -55,7 +55,7 @@ impl<R1> EnvVarBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::EnvVarSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("valueFrom", build))
+        Self(self.0.set("valueFrom", build(super::EnvVarSource::builder())))
     }
 }
 

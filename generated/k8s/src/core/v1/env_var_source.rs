@@ -41,7 +41,9 @@ impl EnvVarSourceBuilder {
         self,
         build: impl FnOnce(Builder<super::ConfigMapKeySelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("configMapKeyRef", build))
+        Self(
+            self.0.set("configMapKeyRef", build(super::ConfigMapKeySelector::builder())),
+        )
     }
 
     /// Selects a field of the pod: supports metadata.name, metadata.namespace, `metadata.labels['<KEY>']`, `metadata.annotations['<KEY>']`,
@@ -58,7 +60,7 @@ impl EnvVarSourceBuilder {
         self,
         build: impl FnOnce(Builder<super::ObjectFieldSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("fieldRef", build))
+        Self(self.0.set("fieldRef", build(super::ObjectFieldSelector::builder())))
     }
 
     /// FileKeyRef selects a key of the env file. Requires the EnvFiles feature gate to be enabled.
@@ -71,7 +73,7 @@ impl EnvVarSourceBuilder {
         self,
         build: impl FnOnce(Builder<super::FileKeySelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("fileKeyRef", build))
+        Self(self.0.set("fileKeyRef", build(super::FileKeySelector::builder())))
     }
 
     /// Selects a resource of the container: only resources limits and requests (limits.cpu,
@@ -89,7 +91,11 @@ impl EnvVarSourceBuilder {
         self,
         build: impl FnOnce(Builder<super::ResourceFieldSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("resourceFieldRef", build))
+        Self(
+            self
+                .0
+                .set("resourceFieldRef", build(super::ResourceFieldSelector::builder())),
+        )
     }
 
     /// Selects a key of a secret in the pod's namespace
@@ -105,7 +111,7 @@ impl EnvVarSourceBuilder {
         self,
         build: impl FnOnce(Builder<super::SecretKeySelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("secretKeyRef", build))
+        Self(self.0.set("secretKeyRef", build(super::SecretKeySelector::builder())))
     }
 }
 

@@ -164,7 +164,7 @@ impl<R1> EphemeralContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::EnvVar>) -> V,
     ) -> Self {
-        Self(self.0.push("env", build))
+        Self(self.0.push("env", build(super::EnvVar::builder())))
     }
 
     /// List of sources to populate environment variables in the container. The keys defined within
@@ -180,7 +180,7 @@ impl<R1> EphemeralContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::EnvFromSource>) -> V,
     ) -> Self {
-        Self(self.0.push("envFrom", build))
+        Self(self.0.push("envFrom", build(super::EnvFromSource::builder())))
     }
 
     /// Container image name. More info: <https://kubernetes.io/docs/concepts/containers/images>
@@ -212,7 +212,7 @@ impl<R1> EphemeralContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Lifecycle>) -> V,
     ) -> Self {
-        Self(self.0.nest("lifecycle", build))
+        Self(self.0.set("lifecycle", build(super::Lifecycle::builder())))
     }
 
     /// Probes are not allowed for ephemeral containers.
@@ -225,7 +225,7 @@ impl<R1> EphemeralContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Probe>) -> V,
     ) -> Self {
-        Self(self.0.nest("livenessProbe", build))
+        Self(self.0.set("livenessProbe", build(super::Probe::builder())))
     }
 
     /// Name of the ephemeral container specified as a DNS_LABEL. This name must be unique among all
@@ -249,7 +249,7 @@ impl<R1> EphemeralContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ContainerPort>) -> V,
     ) -> Self {
-        Self(self.0.push("ports", build))
+        Self(self.0.push("ports", build(super::ContainerPort::builder())))
     }
 
     /// Probes are not allowed for ephemeral containers.
@@ -262,7 +262,7 @@ impl<R1> EphemeralContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Probe>) -> V,
     ) -> Self {
-        Self(self.0.nest("readinessProbe", build))
+        Self(self.0.set("readinessProbe", build(super::Probe::builder())))
     }
 
     /// Resources resize policy for the container.
@@ -278,7 +278,7 @@ impl<R1> EphemeralContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ContainerResizePolicy>) -> V,
     ) -> Self {
-        Self(self.0.push("resizePolicy", build))
+        Self(self.0.push("resizePolicy", build(super::ContainerResizePolicy::builder())))
     }
 
     /// Resources are not allowed for ephemeral containers. Ephemeral containers use spare resources
@@ -295,7 +295,7 @@ impl<R1> EphemeralContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceRequirements>) -> V,
     ) -> Self {
-        Self(self.0.nest("resources", build))
+        Self(self.0.set("resources", build(super::ResourceRequirements::builder())))
     }
 
     /// Restart policy for the container to manage the restart behavior of each container within a
@@ -318,7 +318,14 @@ impl<R1> EphemeralContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ContainerRestartRule>) -> V,
     ) -> Self {
-        Self(self.0.push("restartPolicyRules", build))
+        Self(
+            self
+                .0
+                .push(
+                    "restartPolicyRules",
+                    build(super::ContainerRestartRule::builder()),
+                ),
+        )
     }
 
     /// Optional: SecurityContext defines the security options the ephemeral container should be run
@@ -336,7 +343,7 @@ impl<R1> EphemeralContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SecurityContext>) -> V,
     ) -> Self {
-        Self(self.0.nest("securityContext", build))
+        Self(self.0.set("securityContext", build(super::SecurityContext::builder())))
     }
 
     /// Probes are not allowed for ephemeral containers.
@@ -349,7 +356,7 @@ impl<R1> EphemeralContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Probe>) -> V,
     ) -> Self {
-        Self(self.0.nest("startupProbe", build))
+        Self(self.0.set("startupProbe", build(super::Probe::builder())))
     }
 
     /// Whether this container should allocate a buffer for stdin in the container runtime. If this
@@ -426,7 +433,7 @@ impl<R1> EphemeralContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VolumeDevice>) -> V,
     ) -> Self {
-        Self(self.0.push("volumeDevices", build))
+        Self(self.0.push("volumeDevices", build(super::VolumeDevice::builder())))
     }
 
     /// Pod volumes to mount into the container's filesystem. Subpath mounts are not allowed for
@@ -443,7 +450,7 @@ impl<R1> EphemeralContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VolumeMount>) -> V,
     ) -> Self {
-        Self(self.0.push("volumeMounts", build))
+        Self(self.0.push("volumeMounts", build(super::VolumeMount::builder())))
     }
 
     /// Container's working directory. If not specified, the container runtime's default will be

@@ -62,7 +62,14 @@ impl EphemeralVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<super::PersistentVolumeClaimTemplate>) -> V,
     ) -> Self {
-        Self(self.0.nest("volumeClaimTemplate", build))
+        Self(
+            self
+                .0
+                .set(
+                    "volumeClaimTemplate",
+                    build(super::PersistentVolumeClaimTemplate::builder()),
+                ),
+        )
     }
 }
 

@@ -73,7 +73,9 @@ impl<R1, R2> EventBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> EventBuilder<Provided, R2> {
-        EventBuilder(self.0.nest("metadata", build))
+        EventBuilder(
+            self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())),
+        )
     }
 
     /// What action was taken/failed regarding to the Regarding object.
@@ -111,7 +113,9 @@ impl<R1, R2> EventBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ObjectReference>) -> V,
     ) -> EventBuilder<R1, Provided> {
-        EventBuilder(self.0.nest("involvedObject", build))
+        EventBuilder(
+            self.0.set("involvedObject", build(super::ObjectReference::builder())),
+        )
     }
 
     /// The time at which the most recent occurrence of this event was recorded.
@@ -140,7 +144,7 @@ impl<R1, R2> EventBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ObjectReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("related", build))
+        Self(self.0.set("related", build(super::ObjectReference::builder())))
     }
 
     /// Name of the controller that emitted this Event, e.g. `kubernetes.io/kubelet`.
@@ -163,7 +167,7 @@ impl<R1, R2> EventBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::EventSeries>) -> V,
     ) -> Self {
-        Self(self.0.nest("series", build))
+        Self(self.0.set("series", build(super::EventSeries::builder())))
     }
 
     /// The component reporting this event. Should be a short machine understandable string.
@@ -176,7 +180,7 @@ impl<R1, R2> EventBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::EventSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("source", build))
+        Self(self.0.set("source", build(super::EventSource::builder())))
     }
 
     /// Type of this event (Normal, Warning), new types could be added in the future

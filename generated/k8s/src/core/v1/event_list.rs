@@ -35,7 +35,7 @@ impl<R1> EventListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// List of events
@@ -53,7 +53,7 @@ impl<R1> EventListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Event>) -> V,
     ) -> EventListBuilder<Provided> {
-        EventListBuilder(self.0.push("items", build))
+        EventListBuilder(self.0.push("items", build(super::Event::builder())))
     }
 }
 

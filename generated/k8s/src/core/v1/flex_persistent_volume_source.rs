@@ -75,7 +75,7 @@ impl<R1> FlexPersistentVolumeSourceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SecretReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("secretRef", build))
+        Self(self.0.set("secretRef", build(super::SecretReference::builder())))
     }
 }
 

@@ -78,7 +78,7 @@ impl<R1> FlexVolumeSourceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::LocalObjectReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("secretRef", build))
+        Self(self.0.set("secretRef", build(super::LocalObjectReference::builder())))
     }
 }
 

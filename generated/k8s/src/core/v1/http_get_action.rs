@@ -52,7 +52,7 @@ impl<R1> HttpGetActionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::HttpHeader>) -> V,
     ) -> Self {
-        Self(self.0.push("httpHeaders", build))
+        Self(self.0.push("httpHeaders", build(super::HttpHeader::builder())))
     }
 
     /// Path to access on the HTTP server.

@@ -124,7 +124,7 @@ impl<R1, R2, R3> IscsiPersistentVolumeSourceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::SecretReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("secretRef", build))
+        Self(self.0.set("secretRef", build(super::SecretReference::builder())))
     }
 
     /// targetPortal is iSCSI Target Portal. The Portal is either an IP or ip_addr:port if the port

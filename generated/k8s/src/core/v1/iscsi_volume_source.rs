@@ -127,7 +127,7 @@ impl<R1, R2, R3> IscsiVolumeSourceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::LocalObjectReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("secretRef", build))
+        Self(self.0.set("secretRef", build(super::LocalObjectReference::builder())))
     }
 
     /// targetPortal is iSCSI Target Portal. The Portal is either an IP or ip_addr:port if the port

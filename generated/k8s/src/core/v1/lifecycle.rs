@@ -113,7 +113,7 @@ impl LifecycleBuilder {
         self,
         build: impl FnOnce(Builder<super::LifecycleHandler>) -> V,
     ) -> Self {
-        Self(self.0.nest("postStart", build))
+        Self(self.0.set("postStart", build(super::LifecycleHandler::builder())))
     }
 
     /// PreStop is called immediately before a container is terminated due to an API request or
@@ -132,7 +132,7 @@ impl LifecycleBuilder {
         self,
         build: impl FnOnce(Builder<super::LifecycleHandler>) -> V,
     ) -> Self {
-        Self(self.0.nest("preStop", build))
+        Self(self.0.set("preStop", build(super::LifecycleHandler::builder())))
     }
 
     /// StopSignal defines which signal will be sent to a container when it is being stopped. If not

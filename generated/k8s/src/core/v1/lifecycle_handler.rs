@@ -37,7 +37,7 @@ impl LifecycleHandlerBuilder {
         self,
         build: impl FnOnce(Builder<super::ExecAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("exec", build))
+        Self(self.0.set("exec", build(super::ExecAction::builder())))
     }
 
     /// HTTPGet specifies an HTTP GET request to perform.
@@ -50,7 +50,7 @@ impl LifecycleHandlerBuilder {
         self,
         build: impl FnOnce(Builder<super::HttpGetAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("httpGet", build))
+        Self(self.0.set("httpGet", build(super::HttpGetAction::builder())))
     }
 
     /// Sleep represents a duration that the container should sleep.
@@ -63,7 +63,7 @@ impl LifecycleHandlerBuilder {
         self,
         build: impl FnOnce(Builder<super::SleepAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("sleep", build))
+        Self(self.0.set("sleep", build(super::SleepAction::builder())))
     }
 
     /// Deprecated. TCPSocket is NOT supported as a LifecycleHandler and kept for backward
@@ -80,7 +80,7 @@ impl LifecycleHandlerBuilder {
         self,
         build: impl FnOnce(Builder<super::TcpSocketAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("tcpSocket", build))
+        Self(self.0.set("tcpSocket", build(super::TcpSocketAction::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> LimitRangeListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// Items is a list of LimitRange objects. More info: <https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/>
@@ -53,7 +53,7 @@ impl<R1> LimitRangeListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::LimitRange>) -> V,
     ) -> LimitRangeListBuilder<Provided> {
-        LimitRangeListBuilder(self.0.push("items", build))
+        LimitRangeListBuilder(self.0.push("items", build(super::LimitRange::builder())))
     }
 }
 

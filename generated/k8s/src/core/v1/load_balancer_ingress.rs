@@ -65,7 +65,7 @@ impl LoadBalancerIngressBuilder {
         self,
         build: impl FnOnce(Builder<super::PortStatus>) -> V,
     ) -> Self {
-        Self(self.0.push("ports", build))
+        Self(self.0.push("ports", build(super::PortStatus::builder())))
     }
 }
 

@@ -32,7 +32,7 @@ impl LoadBalancerStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::LoadBalancerIngress>) -> V,
     ) -> Self {
-        Self(self.0.push("ingress", build))
+        Self(self.0.push("ingress", build(super::LoadBalancerIngress::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> NamespaceListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// Items is the list of Namespace objects in the list. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces/>
@@ -53,7 +53,7 @@ impl<R1> NamespaceListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Namespace>) -> V,
     ) -> NamespaceListBuilder<Provided> {
-        NamespaceListBuilder(self.0.push("items", build))
+        NamespaceListBuilder(self.0.push("items", build(super::Namespace::builder())))
     }
 }
 

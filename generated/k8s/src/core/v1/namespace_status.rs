@@ -36,7 +36,7 @@ impl NamespaceStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::NamespaceCondition>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(self.0.push("conditions", build(super::NamespaceCondition::builder())))
     }
 
     /// Phase is the current lifecycle phase of the namespace. More info: <https://kubernetes.io/docs/tasks/administer-cluster/namespaces/>

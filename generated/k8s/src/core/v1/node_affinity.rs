@@ -48,7 +48,14 @@ impl NodeAffinityBuilder {
     pub fn preferred_during_scheduling_ignored_during_execution_with<
         V: IntoValue<super::PreferredSchedulingTerm>,
     >(self, build: impl FnOnce(Builder<super::PreferredSchedulingTerm>) -> V) -> Self {
-        Self(self.0.push("preferredDuringSchedulingIgnoredDuringExecution", build))
+        Self(
+            self
+                .0
+                .push(
+                    "preferredDuringSchedulingIgnoredDuringExecution",
+                    build(super::PreferredSchedulingTerm::builder()),
+                ),
+        )
     }
 
     /// If the affinity requirements specified by this field are not met at scheduling time, the pod
@@ -66,7 +73,14 @@ impl NodeAffinityBuilder {
     pub fn required_during_scheduling_ignored_during_execution_with<
         V: IntoValue<super::NodeSelector>,
     >(self, build: impl FnOnce(Builder<super::NodeSelector>) -> V) -> Self {
-        Self(self.0.nest("requiredDuringSchedulingIgnoredDuringExecution", build))
+        Self(
+            self
+                .0
+                .set(
+                    "requiredDuringSchedulingIgnoredDuringExecution",
+                    build(super::NodeSelector::builder()),
+                ),
+        )
     }
 }
 

@@ -31,7 +31,7 @@ impl NodeConfigSourceBuilder {
         self,
         build: impl FnOnce(Builder<super::ConfigMapNodeConfigSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("configMap", build))
+        Self(self.0.set("configMap", build(super::ConfigMapNodeConfigSource::builder())))
     }
 }
 

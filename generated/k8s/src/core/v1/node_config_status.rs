@@ -63,7 +63,7 @@ impl NodeConfigStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::NodeConfigSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("active", build))
+        Self(self.0.set("active", build(super::NodeConfigSource::builder())))
     }
 
     /// Assigned reports the checkpointed config the node will try to use. When
@@ -82,7 +82,7 @@ impl NodeConfigStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::NodeConfigSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("assigned", build))
+        Self(self.0.set("assigned", build(super::NodeConfigSource::builder())))
     }
 
     /// Error describes any problems reconciling the Spec.ConfigSource to the Active config. Errors
@@ -123,7 +123,7 @@ impl NodeConfigStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::NodeConfigSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("lastKnownGood", build))
+        Self(self.0.set("lastKnownGood", build(super::NodeConfigSource::builder())))
     }
 }
 

@@ -30,7 +30,7 @@ impl NodeDaemonEndpointsBuilder {
         self,
         build: impl FnOnce(Builder<super::DaemonEndpoint>) -> V,
     ) -> Self {
-        Self(self.0.nest("kubeletEndpoint", build))
+        Self(self.0.set("kubeletEndpoint", build(super::DaemonEndpoint::builder())))
     }
 }
 

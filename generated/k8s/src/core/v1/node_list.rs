@@ -35,7 +35,7 @@ impl<R1> NodeListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// List of nodes
@@ -53,7 +53,7 @@ impl<R1> NodeListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Node>) -> V,
     ) -> NodeListBuilder<Provided> {
-        NodeListBuilder(self.0.push("items", build))
+        NodeListBuilder(self.0.push("items", build(super::Node::builder())))
     }
 }
 

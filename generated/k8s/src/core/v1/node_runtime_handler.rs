@@ -32,7 +32,7 @@ impl NodeRuntimeHandlerBuilder {
         self,
         build: impl FnOnce(Builder<super::NodeRuntimeHandlerFeatures>) -> V,
     ) -> Self {
-        Self(self.0.nest("features", build))
+        Self(self.0.set("features", build(super::NodeRuntimeHandlerFeatures::builder())))
     }
 
     /// Runtime handler name. Empty for the default runtime handler.

@@ -36,7 +36,9 @@ impl<R1> NodeSelectorBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::NodeSelectorTerm>) -> V,
     ) -> NodeSelectorBuilder<Provided> {
-        NodeSelectorBuilder(self.0.push("nodeSelectorTerms", build))
+        NodeSelectorBuilder(
+            self.0.push("nodeSelectorTerms", build(super::NodeSelectorTerm::builder())),
+        )
     }
 }
 

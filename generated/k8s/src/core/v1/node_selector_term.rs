@@ -33,7 +33,14 @@ impl NodeSelectorTermBuilder {
         self,
         build: impl FnOnce(Builder<super::NodeSelectorRequirement>) -> V,
     ) -> Self {
-        Self(self.0.push("matchExpressions", build))
+        Self(
+            self
+                .0
+                .push(
+                    "matchExpressions",
+                    build(super::NodeSelectorRequirement::builder()),
+                ),
+        )
     }
 
     /// A list of node selector requirements by node's fields.
@@ -49,7 +56,9 @@ impl NodeSelectorTermBuilder {
         self,
         build: impl FnOnce(Builder<super::NodeSelectorRequirement>) -> V,
     ) -> Self {
-        Self(self.0.push("matchFields", build))
+        Self(
+            self.0.push("matchFields", build(super::NodeSelectorRequirement::builder())),
+        )
     }
 }
 

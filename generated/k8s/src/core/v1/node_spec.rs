@@ -51,7 +51,7 @@ impl NodeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::NodeConfigSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("configSource", build))
+        Self(self.0.set("configSource", build(super::NodeConfigSource::builder())))
     }
 
     /// Deprecated. Not all kubelets will set this field. Remove field after 1.13. see: <https://issues.k8s.io/61966>
@@ -87,7 +87,7 @@ impl NodeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::Taint>) -> V,
     ) -> Self {
-        Self(self.0.push("taints", build))
+        Self(self.0.push("taints", build(super::Taint::builder())))
     }
 
     /// Unschedulable controls node schedulability of new pods. By default, node is schedulable.

@@ -70,7 +70,7 @@ impl NodeStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::NodeAddress>) -> V,
     ) -> Self {
-        Self(self.0.push("addresses", build))
+        Self(self.0.push("addresses", build(super::NodeAddress::builder())))
     }
 
     /// Allocatable represents the resources of a node that are available for scheduling. Defaults
@@ -97,7 +97,7 @@ impl NodeStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::NodeCondition>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(self.0.push("conditions", build(super::NodeCondition::builder())))
     }
 
     /// Status of the config assigned to the node via the dynamic Kubelet config feature.
@@ -110,7 +110,7 @@ impl NodeStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::NodeConfigStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("config", build))
+        Self(self.0.set("config", build(super::NodeConfigStatus::builder())))
     }
 
     /// Endpoints of daemons running on the Node.
@@ -126,7 +126,7 @@ impl NodeStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::NodeDaemonEndpoints>) -> V,
     ) -> Self {
-        Self(self.0.nest("daemonEndpoints", build))
+        Self(self.0.set("daemonEndpoints", build(super::NodeDaemonEndpoints::builder())))
     }
 
     /// Features describes the set of features implemented by the CRI implementation.
@@ -139,7 +139,7 @@ impl NodeStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::NodeFeatures>) -> V,
     ) -> Self {
-        Self(self.0.nest("features", build))
+        Self(self.0.set("features", build(super::NodeFeatures::builder())))
     }
 
     /// List of container images on this node
@@ -152,7 +152,7 @@ impl NodeStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::ContainerImage>) -> V,
     ) -> Self {
-        Self(self.0.push("images", build))
+        Self(self.0.push("images", build(super::ContainerImage::builder())))
     }
 
     /// Set of ids/uuids to uniquely identify the node. More info: <https://kubernetes.io/docs/reference/node/node-status/#info>
@@ -165,7 +165,7 @@ impl NodeStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::NodeSystemInfo>) -> V,
     ) -> Self {
-        Self(self.0.nest("nodeInfo", build))
+        Self(self.0.set("nodeInfo", build(super::NodeSystemInfo::builder())))
     }
 
     /// NodePhase is the recently observed lifecycle phase of the node. More info: <https://kubernetes.io/docs/concepts/nodes/node/#phase>
@@ -192,7 +192,7 @@ impl NodeStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::NodeRuntimeHandler>) -> V,
     ) -> Self {
-        Self(self.0.push("runtimeHandlers", build))
+        Self(self.0.push("runtimeHandlers", build(super::NodeRuntimeHandler::builder())))
     }
 
     /// List of volumes that are attached to the node.
@@ -208,7 +208,7 @@ impl NodeStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::AttachedVolume>) -> V,
     ) -> Self {
-        Self(self.0.push("volumesAttached", build))
+        Self(self.0.push("volumesAttached", build(super::AttachedVolume::builder())))
     }
 
     /// List of attachable volumes in use (mounted) by the node.

@@ -177,7 +177,7 @@ impl<
         self,
         build: impl FnOnce(Builder<super::NodeSwapStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("swap", build))
+        Self(self.0.set("swap", build(super::NodeSwapStatus::builder())))
     }
 
     /// SystemUUID reported by the node. For unique machine identification MachineID is preferred.

@@ -41,7 +41,7 @@ impl PersistentVolumeBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// spec defines a specification of a persistent volume owned by the cluster. Provisioned by an
@@ -55,7 +55,7 @@ impl PersistentVolumeBuilder {
         self,
         build: impl FnOnce(Builder<super::PersistentVolumeSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(super::PersistentVolumeSpec::builder())))
     }
 
     /// status represents the current information/status for the persistent volume. Populated by the
@@ -72,7 +72,7 @@ impl PersistentVolumeBuilder {
         self,
         build: impl FnOnce(Builder<super::PersistentVolumeStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::PersistentVolumeStatus::builder())))
     }
 }
 

@@ -39,7 +39,7 @@ impl PersistentVolumeClaimBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// spec defines the desired characteristics of a volume requested by a pod author. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims>
@@ -55,7 +55,7 @@ impl PersistentVolumeClaimBuilder {
         self,
         build: impl FnOnce(Builder<super::PersistentVolumeClaimSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(super::PersistentVolumeClaimSpec::builder())))
     }
 
     /// status represents the current information/status of a persistent volume claim. Read-only.
@@ -72,7 +72,7 @@ impl PersistentVolumeClaimBuilder {
         self,
         build: impl FnOnce(Builder<super::PersistentVolumeClaimStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::PersistentVolumeClaimStatus::builder())))
     }
 }
 

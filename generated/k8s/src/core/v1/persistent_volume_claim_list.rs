@@ -35,7 +35,7 @@ impl<R1> PersistentVolumeClaimListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// items is a list of persistent volume claims. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims>
@@ -53,7 +53,9 @@ impl<R1> PersistentVolumeClaimListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PersistentVolumeClaim>) -> V,
     ) -> PersistentVolumeClaimListBuilder<Provided> {
-        PersistentVolumeClaimListBuilder(self.0.push("items", build))
+        PersistentVolumeClaimListBuilder(
+            self.0.push("items", build(super::PersistentVolumeClaim::builder())),
+        )
     }
 }
 

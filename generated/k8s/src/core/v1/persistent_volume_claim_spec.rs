@@ -101,7 +101,9 @@ impl PersistentVolumeClaimSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::TypedLocalObjectReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("dataSource", build))
+        Self(
+            self.0.set("dataSource", build(super::TypedLocalObjectReference::builder())),
+        )
     }
 
     /// dataSourceRef specifies the object from which to populate the volume with data, if a
@@ -137,7 +139,7 @@ impl PersistentVolumeClaimSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::TypedObjectReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("dataSourceRef", build))
+        Self(self.0.set("dataSourceRef", build(super::TypedObjectReference::builder())))
     }
 
     /// resources represents the minimum resources the volume should have. If
@@ -156,7 +158,9 @@ impl PersistentVolumeClaimSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::VolumeResourceRequirements>) -> V,
     ) -> Self {
-        Self(self.0.nest("resources", build))
+        Self(
+            self.0.set("resources", build(super::VolumeResourceRequirements::builder())),
+        )
     }
 
     /// selector is a label query over volumes to consider for binding.
@@ -172,7 +176,7 @@ impl PersistentVolumeClaimSpecBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("selector", build))
+        Self(self.0.set("selector", build(crate::meta::v1::LabelSelector::builder())))
     }
 
     /// storageClassName is the name of the StorageClass required by the claim. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes#class-1>

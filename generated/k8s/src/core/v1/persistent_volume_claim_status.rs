@@ -192,7 +192,14 @@ impl PersistentVolumeClaimStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::PersistentVolumeClaimCondition>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(
+            self
+                .0
+                .push(
+                    "conditions",
+                    build(super::PersistentVolumeClaimCondition::builder()),
+                ),
+        )
     }
 
     /// currentVolumeAttributesClassName is the current name of the VolumeAttributesClass the PVC is
@@ -218,7 +225,9 @@ impl PersistentVolumeClaimStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::ModifyVolumeStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("modifyVolumeStatus", build))
+        Self(
+            self.0.set("modifyVolumeStatus", build(super::ModifyVolumeStatus::builder())),
+        )
     }
 
     /// phase represents the current phase of PersistentVolumeClaim.

@@ -39,7 +39,7 @@ impl<R1> PersistentVolumeClaimTemplateBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// The specification for the PersistentVolumeClaim. The entire content is copied unchanged into
@@ -59,7 +59,9 @@ impl<R1> PersistentVolumeClaimTemplateBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PersistentVolumeClaimSpec>) -> V,
     ) -> PersistentVolumeClaimTemplateBuilder<Provided> {
-        PersistentVolumeClaimTemplateBuilder(self.0.nest("spec", build))
+        PersistentVolumeClaimTemplateBuilder(
+            self.0.set("spec", build(super::PersistentVolumeClaimSpec::builder())),
+        )
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> PersistentVolumeListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// items is a list of persistent volumes. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes>
@@ -53,7 +53,9 @@ impl<R1> PersistentVolumeListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PersistentVolume>) -> V,
     ) -> PersistentVolumeListBuilder<Provided> {
-        PersistentVolumeListBuilder(self.0.push("items", build))
+        PersistentVolumeListBuilder(
+            self.0.push("items", build(super::PersistentVolume::builder())),
+        )
     }
 }
 

@@ -179,7 +179,14 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::AwsElasticBlockStoreVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("awsElasticBlockStore", build))
+        Self(
+            self
+                .0
+                .set(
+                    "awsElasticBlockStore",
+                    build(super::AwsElasticBlockStoreVolumeSource::builder()),
+                ),
+        )
     }
 
     /// azureDisk represents an Azure Data Disk mount on the host and bind mount to the pod.
@@ -199,7 +206,7 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureDiskVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("azureDisk", build))
+        Self(self.0.set("azureDisk", build(super::AzureDiskVolumeSource::builder())))
     }
 
     /// azureFile represents an Azure File Service mount on the host and bind mount to the pod.
@@ -219,7 +226,14 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureFilePersistentVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("azureFile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "azureFile",
+                    build(super::AzureFilePersistentVolumeSource::builder()),
+                ),
+        )
     }
 
     /// capacity is the description of the persistent volume's resources and capacity. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes#capacity>
@@ -243,7 +257,7 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::CephFsPersistentVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("cephfs", build))
+        Self(self.0.set("cephfs", build(super::CephFsPersistentVolumeSource::builder())))
     }
 
     /// cinder represents a cinder volume attached and mounted on kubelets host machine. Deprecated:
@@ -263,7 +277,7 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::CinderPersistentVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("cinder", build))
+        Self(self.0.set("cinder", build(super::CinderPersistentVolumeSource::builder())))
     }
 
     /// claimRef is part of a bi-directional binding between PersistentVolume and
@@ -278,7 +292,7 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::ObjectReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("claimRef", build))
+        Self(self.0.set("claimRef", build(super::ObjectReference::builder())))
     }
 
     /// csi represents storage that is handled by an external CSI driver.
@@ -294,7 +308,7 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::CsiPersistentVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("csi", build))
+        Self(self.0.set("csi", build(super::CsiPersistentVolumeSource::builder())))
     }
 
     /// fc represents a Fibre Channel resource that is attached to a kubelet's host machine and then
@@ -308,7 +322,7 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::FcVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("fc", build))
+        Self(self.0.set("fc", build(super::FcVolumeSource::builder())))
     }
 
     /// flexVolume represents a generic volume resource that is provisioned/attached using an exec
@@ -327,7 +341,9 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::FlexPersistentVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("flexVolume", build))
+        Self(
+            self.0.set("flexVolume", build(super::FlexPersistentVolumeSource::builder())),
+        )
     }
 
     /// flocker represents a Flocker volume attached to a kubelet's host machine and exposed to the
@@ -344,7 +360,7 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::FlockerVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("flocker", build))
+        Self(self.0.set("flocker", build(super::FlockerVolumeSource::builder())))
     }
 
     /// gcePersistentDisk represents a GCE Disk resource that is attached to a kubelet's host
@@ -365,7 +381,14 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::GcePersistentDiskVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("gcePersistentDisk", build))
+        Self(
+            self
+                .0
+                .set(
+                    "gcePersistentDisk",
+                    build(super::GcePersistentDiskVolumeSource::builder()),
+                ),
+        )
     }
 
     /// glusterfs represents a Glusterfs volume that is attached to a host and exposed to the pod.
@@ -385,7 +408,14 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::GlusterfsPersistentVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("glusterfs", build))
+        Self(
+            self
+                .0
+                .set(
+                    "glusterfs",
+                    build(super::GlusterfsPersistentVolumeSource::builder()),
+                ),
+        )
     }
 
     /// hostPath represents a directory on the host. Provisioned by a developer or tester. This is
@@ -403,7 +433,7 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::HostPathVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("hostPath", build))
+        Self(self.0.set("hostPath", build(super::HostPathVolumeSource::builder())))
     }
 
     /// iscsi represents an ISCSI Disk resource that is attached to a kubelet's host machine and
@@ -420,7 +450,7 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::IscsiPersistentVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("iscsi", build))
+        Self(self.0.set("iscsi", build(super::IscsiPersistentVolumeSource::builder())))
     }
 
     /// local represents directly-attached storage with node affinity
@@ -433,7 +463,7 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::LocalVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("local", build))
+        Self(self.0.set("local", build(super::LocalVolumeSource::builder())))
     }
 
     /// mountOptions is the list of mount options, e.g. \["ro", "soft"\]. Not validated - mount will
@@ -452,7 +482,7 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::NfsVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("nfs", build))
+        Self(self.0.set("nfs", build(super::NfsVolumeSource::builder())))
     }
 
     /// nodeAffinity defines constraints that limit what nodes this volume can be accessed from.
@@ -469,7 +499,7 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::VolumeNodeAffinity>) -> V,
     ) -> Self {
-        Self(self.0.nest("nodeAffinity", build))
+        Self(self.0.set("nodeAffinity", build(super::VolumeNodeAffinity::builder())))
     }
 
     /// persistentVolumeReclaimPolicy defines what happens to a persistent volume when released from
@@ -510,7 +540,14 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::PhotonPersistentDiskVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("photonPersistentDisk", build))
+        Self(
+            self
+                .0
+                .set(
+                    "photonPersistentDisk",
+                    build(super::PhotonPersistentDiskVolumeSource::builder()),
+                ),
+        )
     }
 
     /// portworxVolume represents a portworx volume attached and mounted on kubelets host machine.
@@ -531,7 +568,7 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::PortworxVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("portworxVolume", build))
+        Self(self.0.set("portworxVolume", build(super::PortworxVolumeSource::builder())))
     }
 
     /// quobyte represents a Quobyte mount on the host that shares a pod's lifetime. Deprecated:
@@ -547,7 +584,7 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::QuobyteVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("quobyte", build))
+        Self(self.0.set("quobyte", build(super::QuobyteVolumeSource::builder())))
     }
 
     /// rbd represents a Rados Block Device mount on the host that shares a pod's lifetime.
@@ -566,7 +603,7 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::RbdPersistentVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("rbd", build))
+        Self(self.0.set("rbd", build(super::RbdPersistentVolumeSource::builder())))
     }
 
     /// scaleIO represents a ScaleIO persistent volume attached and mounted on Kubernetes nodes.
@@ -585,7 +622,9 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::ScaleIoPersistentVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("scaleIO", build))
+        Self(
+            self.0.set("scaleIO", build(super::ScaleIoPersistentVolumeSource::builder())),
+        )
     }
 
     /// storageClassName is the name of StorageClass to which this persistent volume belongs. Empty
@@ -611,7 +650,14 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::StorageOsPersistentVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("storageos", build))
+        Self(
+            self
+                .0
+                .set(
+                    "storageos",
+                    build(super::StorageOsPersistentVolumeSource::builder()),
+                ),
+        )
     }
 
     /// Name of VolumeAttributesClass to which this persistent volume belongs. Empty value is not
@@ -652,7 +698,14 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::VsphereVirtualDiskVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("vsphereVolume", build))
+        Self(
+            self
+                .0
+                .set(
+                    "vsphereVolume",
+                    build(super::VsphereVirtualDiskVolumeSource::builder()),
+                ),
+        )
     }
 }
 

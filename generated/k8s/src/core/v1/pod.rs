@@ -40,7 +40,7 @@ impl PodBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Specification of the desired behavior of the pod. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -53,7 +53,7 @@ impl PodBuilder {
         self,
         build: impl FnOnce(Builder<super::PodSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(super::PodSpec::builder())))
     }
 
     /// Most recently observed status of the pod. This data may not be up to date. Populated by the
@@ -67,7 +67,7 @@ impl PodBuilder {
         self,
         build: impl FnOnce(Builder<super::PodStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::PodStatus::builder())))
     }
 }
 

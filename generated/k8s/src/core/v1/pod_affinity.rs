@@ -52,7 +52,14 @@ impl PodAffinityBuilder {
     pub fn preferred_during_scheduling_ignored_during_execution_with<
         V: IntoValue<super::WeightedPodAffinityTerm>,
     >(self, build: impl FnOnce(Builder<super::WeightedPodAffinityTerm>) -> V) -> Self {
-        Self(self.0.push("preferredDuringSchedulingIgnoredDuringExecution", build))
+        Self(
+            self
+                .0
+                .push(
+                    "preferredDuringSchedulingIgnoredDuringExecution",
+                    build(super::WeightedPodAffinityTerm::builder()),
+                ),
+        )
     }
 
     /// If the affinity requirements specified by this field are not met at scheduling time, the pod
@@ -72,7 +79,14 @@ impl PodAffinityBuilder {
     pub fn required_during_scheduling_ignored_during_execution_with<
         V: IntoValue<super::PodAffinityTerm>,
     >(self, build: impl FnOnce(Builder<super::PodAffinityTerm>) -> V) -> Self {
-        Self(self.0.push("requiredDuringSchedulingIgnoredDuringExecution", build))
+        Self(
+            self
+                .0
+                .push(
+                    "requiredDuringSchedulingIgnoredDuringExecution",
+                    build(super::PodAffinityTerm::builder()),
+                ),
+        )
     }
 }
 

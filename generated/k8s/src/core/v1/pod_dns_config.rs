@@ -47,7 +47,7 @@ impl PodDnsConfigBuilder {
         self,
         build: impl FnOnce(Builder<super::PodDnsConfigOption>) -> V,
     ) -> Self {
-        Self(self.0.push("options", build))
+        Self(self.0.push("options", build(super::PodDnsConfigOption::builder())))
     }
 
     /// A list of DNS search domains for host-name lookup. This will be appended to the base search

@@ -43,7 +43,14 @@ impl<R1, R2> PodExtendedResourceClaimStatusBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ContainerExtendedResourceRequest>) -> V,
     ) -> PodExtendedResourceClaimStatusBuilder<Provided, R2> {
-        PodExtendedResourceClaimStatusBuilder(self.0.push("requestMappings", build))
+        PodExtendedResourceClaimStatusBuilder(
+            self
+                .0
+                .push(
+                    "requestMappings",
+                    build(super::ContainerExtendedResourceRequest::builder()),
+                ),
+        )
     }
 
     /// ResourceClaimName is the name of the ResourceClaim that was generated for the Pod in the

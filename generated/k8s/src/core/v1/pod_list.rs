@@ -35,7 +35,7 @@ impl<R1> PodListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// List of pods. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md>
@@ -53,7 +53,7 @@ impl<R1> PodListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Pod>) -> V,
     ) -> PodListBuilder<Provided> {
-        PodListBuilder(self.0.push("items", build))
+        PodListBuilder(self.0.push("items", build(super::Pod::builder())))
     }
 }
 

@@ -140,7 +140,7 @@ impl PodSecurityContextBuilder {
         self,
         build: impl FnOnce(Builder<super::AppArmorProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("appArmorProfile", build))
+        Self(self.0.set("appArmorProfile", build(super::AppArmorProfile::builder())))
     }
 
     /// A special supplemental group that applies to all containers in a pod. Some volume types
@@ -248,7 +248,7 @@ impl PodSecurityContextBuilder {
         self,
         build: impl FnOnce(Builder<super::SeLinuxOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("seLinuxOptions", build))
+        Self(self.0.set("seLinuxOptions", build(super::SeLinuxOptions::builder())))
     }
 
     /// The seccomp options to use by the containers in this pod. Note that this field cannot be set
@@ -265,7 +265,7 @@ impl PodSecurityContextBuilder {
         self,
         build: impl FnOnce(Builder<super::SeccompProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("seccompProfile", build))
+        Self(self.0.set("seccompProfile", build(super::SeccompProfile::builder())))
     }
 
     /// A list of groups applied to the first process run in each container, in addition to the
@@ -310,7 +310,7 @@ impl PodSecurityContextBuilder {
         self,
         build: impl FnOnce(Builder<super::Sysctl>) -> V,
     ) -> Self {
-        Self(self.0.push("sysctls", build))
+        Self(self.0.push("sysctls", build(super::Sysctl::builder())))
     }
 
     /// The Windows specific settings applied to all containers. If unspecified, the options within
@@ -329,7 +329,14 @@ impl PodSecurityContextBuilder {
         self,
         build: impl FnOnce(Builder<super::WindowsSecurityContextOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("windowsOptions", build))
+        Self(
+            self
+                .0
+                .set(
+                    "windowsOptions",
+                    build(super::WindowsSecurityContextOptions::builder()),
+                ),
+        )
     }
 }
 

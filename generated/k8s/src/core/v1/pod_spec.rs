@@ -262,7 +262,7 @@ impl<R1> PodSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Affinity>) -> V,
     ) -> Self {
-        Self(self.0.nest("affinity", build))
+        Self(self.0.set("affinity", build(super::Affinity::builder())))
     }
 
     /// AutomountServiceAccountToken indicates whether a service account token should be
@@ -290,7 +290,7 @@ impl<R1> PodSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Container>) -> V,
     ) -> PodSpecBuilder<Provided> {
-        PodSpecBuilder(self.0.push("containers", build))
+        PodSpecBuilder(self.0.push("containers", build(super::Container::builder())))
     }
 
     /// Specifies the DNS parameters of a pod. Parameters specified here will be merged to the
@@ -304,7 +304,7 @@ impl<R1> PodSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PodDnsConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("dnsConfig", build))
+        Self(self.0.set("dnsConfig", build(super::PodDnsConfig::builder())))
     }
 
     /// Set DNS policy for the pod. Defaults to "ClusterFirst". Valid values are 'ClusterFirstWithHostNet', 'ClusterFirst', 'Default'
@@ -349,7 +349,11 @@ impl<R1> PodSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::EphemeralContainer>) -> V,
     ) -> Self {
-        Self(self.0.push("ephemeralContainers", build))
+        Self(
+            self
+                .0
+                .push("ephemeralContainers", build(super::EphemeralContainer::builder())),
+        )
     }
 
     /// HostAliases is an optional list of hosts and IPs that will be injected into the pod's hosts
@@ -363,7 +367,7 @@ impl<R1> PodSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::HostAlias>) -> V,
     ) -> Self {
-        Self(self.0.push("hostAliases", build))
+        Self(self.0.push("hostAliases", build(super::HostAlias::builder())))
     }
 
     /// Use the host's ipc namespace. Optional: Default to false.
@@ -428,7 +432,11 @@ impl<R1> PodSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::LocalObjectReference>) -> V,
     ) -> Self {
-        Self(self.0.push("imagePullSecrets", build))
+        Self(
+            self
+                .0
+                .push("imagePullSecrets", build(super::LocalObjectReference::builder())),
+        )
     }
 
     /// List of initialization containers belonging to the pod. Init containers are executed in
@@ -453,7 +461,7 @@ impl<R1> PodSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Container>) -> V,
     ) -> Self {
-        Self(self.0.push("initContainers", build))
+        Self(self.0.push("initContainers", build(super::Container::builder())))
     }
 
     /// NodeName indicates in which node this pod is scheduled. If empty, this pod is a candidate
@@ -501,7 +509,7 @@ impl<R1> PodSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PodOs>) -> V,
     ) -> Self {
-        Self(self.0.nest("os", build))
+        Self(self.0.set("os", build(super::PodOs::builder())))
     }
 
     /// Overhead represents the resource overhead associated with running a pod for a given
@@ -557,7 +565,7 @@ impl<R1> PodSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PodReadinessGate>) -> V,
     ) -> Self {
-        Self(self.0.push("readinessGates", build))
+        Self(self.0.push("readinessGates", build(super::PodReadinessGate::builder())))
     }
 
     /// ResourceClaims defines which ResourceClaims must be allocated and reserved before the Pod is
@@ -579,7 +587,7 @@ impl<R1> PodSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PodResourceClaim>) -> V,
     ) -> Self {
-        Self(self.0.push("resourceClaims", build))
+        Self(self.0.push("resourceClaims", build(super::PodResourceClaim::builder())))
     }
 
     /// Resources is the total amount of CPU and Memory resources required by all containers in the
@@ -602,7 +610,7 @@ impl<R1> PodSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceRequirements>) -> V,
     ) -> Self {
-        Self(self.0.nest("resources", build))
+        Self(self.0.set("resources", build(super::ResourceRequirements::builder())))
     }
 
     /// Restart policy for all containers within the pod. One of Always, OnFailure, Never. In some
@@ -647,7 +655,7 @@ impl<R1> PodSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PodSchedulingGate>) -> V,
     ) -> Self {
-        Self(self.0.push("schedulingGates", build))
+        Self(self.0.push("schedulingGates", build(super::PodSchedulingGate::builder())))
     }
 
     /// SecurityContext holds pod-level security attributes and common container settings. Optional:
@@ -664,7 +672,7 @@ impl<R1> PodSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PodSecurityContext>) -> V,
     ) -> Self {
-        Self(self.0.nest("securityContext", build))
+        Self(self.0.set("securityContext", build(super::PodSecurityContext::builder())))
     }
 
     /// DeprecatedServiceAccount is a deprecated alias for ServiceAccountName. Deprecated: Use
@@ -728,7 +736,7 @@ impl<R1> PodSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Toleration>) -> V,
     ) -> Self {
-        Self(self.0.push("tolerations", build))
+        Self(self.0.push("tolerations", build(super::Toleration::builder())))
     }
 
     /// TopologySpreadConstraints describes how a group of pods ought to spread across topology
@@ -745,7 +753,14 @@ impl<R1> PodSpecBuilder<R1> {
     pub fn topology_spread_constraints_with<
         V: IntoValue<super::TopologySpreadConstraint>,
     >(self, build: impl FnOnce(Builder<super::TopologySpreadConstraint>) -> V) -> Self {
-        Self(self.0.push("topologySpreadConstraints", build))
+        Self(
+            self
+                .0
+                .push(
+                    "topologySpreadConstraints",
+                    build(super::TopologySpreadConstraint::builder()),
+                ),
+        )
     }
 
     /// List of volumes that can be mounted by containers belonging to the pod. More info: <https://kubernetes.io/docs/concepts/storage/volumes>
@@ -758,7 +773,7 @@ impl<R1> PodSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Volume>) -> V,
     ) -> Self {
-        Self(self.0.push("volumes", build))
+        Self(self.0.push("volumes", build(super::Volume::builder())))
     }
 }
 

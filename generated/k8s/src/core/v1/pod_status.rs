@@ -137,7 +137,7 @@ impl PodStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::PodCondition>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(self.0.push("conditions", build(super::PodCondition::builder())))
     }
 
     /// Statuses of containers in this pod. Each container in the pod should have at most one status
@@ -157,7 +157,7 @@ impl PodStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::ContainerStatus>) -> V,
     ) -> Self {
-        Self(self.0.push("containerStatuses", build))
+        Self(self.0.push("containerStatuses", build(super::ContainerStatus::builder())))
     }
 
     /// Statuses for any ephemeral containers that have run in this pod. Each ephemeral container in
@@ -177,7 +177,14 @@ impl PodStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::ContainerStatus>) -> V,
     ) -> Self {
-        Self(self.0.push("ephemeralContainerStatuses", build))
+        Self(
+            self
+                .0
+                .push(
+                    "ephemeralContainerStatuses",
+                    build(super::ContainerStatus::builder()),
+                ),
+        )
     }
 
     /// Status of extended resource claim backed by DRA.
@@ -195,7 +202,14 @@ impl PodStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::PodExtendedResourceClaimStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("extendedResourceClaimStatus", build))
+        Self(
+            self
+                .0
+                .set(
+                    "extendedResourceClaimStatus",
+                    build(super::PodExtendedResourceClaimStatus::builder()),
+                ),
+        )
     }
 
     /// hostIP holds the IP address of the host to which the pod is assigned. Empty if the pod has
@@ -218,7 +232,7 @@ impl PodStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::HostIp>) -> V,
     ) -> Self {
-        Self(self.0.push("hostIPs", build))
+        Self(self.0.push("hostIPs", build(super::HostIp::builder())))
     }
 
     /// Statuses of init containers in this pod. The most recent successful non-restartable init
@@ -240,7 +254,11 @@ impl PodStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::ContainerStatus>) -> V,
     ) -> Self {
-        Self(self.0.push("initContainerStatuses", build))
+        Self(
+            self
+                .0
+                .push("initContainerStatuses", build(super::ContainerStatus::builder())),
+        )
     }
 
     /// A human readable message indicating details about why the pod is in this condition.
@@ -318,7 +336,7 @@ impl PodStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::PodIp>) -> V,
     ) -> Self {
-        Self(self.0.push("podIPs", build))
+        Self(self.0.push("podIPs", build(super::PodIp::builder())))
     }
 
     /// The Quality of Service (QOS) classification assigned to the pod based on resource
@@ -360,7 +378,14 @@ impl PodStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::PodResourceClaimStatus>) -> V,
     ) -> Self {
-        Self(self.0.push("resourceClaimStatuses", build))
+        Self(
+            self
+                .0
+                .push(
+                    "resourceClaimStatuses",
+                    build(super::PodResourceClaimStatus::builder()),
+                ),
+        )
     }
 
     /// RFC 3339 date and time at which the object was acknowledged by the Kubelet. This is before

@@ -36,7 +36,7 @@ impl PodTemplateBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Template defines the pods that will be created from this pod template. <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -49,7 +49,7 @@ impl PodTemplateBuilder {
         self,
         build: impl FnOnce(Builder<super::PodTemplateSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("template", build))
+        Self(self.0.set("template", build(super::PodTemplateSpec::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> PodTemplateListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// List of pod templates
@@ -53,7 +53,9 @@ impl<R1> PodTemplateListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PodTemplate>) -> V,
     ) -> PodTemplateListBuilder<Provided> {
-        PodTemplateListBuilder(self.0.push("items", build))
+        PodTemplateListBuilder(
+            self.0.push("items", build(super::PodTemplate::builder())),
+        )
     }
 }
 

@@ -32,7 +32,7 @@ impl PodTemplateSpecBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Specification of the desired behavior of the pod. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -45,7 +45,7 @@ impl PodTemplateSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::PodSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(super::PodSpec::builder())))
     }
 }
 

@@ -58,7 +58,7 @@ impl ProbeBuilder {
         self,
         build: impl FnOnce(Builder<super::ExecAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("exec", build))
+        Self(self.0.set("exec", build(super::ExecAction::builder())))
     }
 
     /// Minimum consecutive failures for the probe to be considered failed after having succeeded.
@@ -77,7 +77,7 @@ impl ProbeBuilder {
         self,
         build: impl FnOnce(Builder<super::GrpcAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("grpc", build))
+        Self(self.0.set("grpc", build(super::GrpcAction::builder())))
     }
 
     /// HTTPGet specifies an HTTP GET request to perform.
@@ -90,7 +90,7 @@ impl ProbeBuilder {
         self,
         build: impl FnOnce(Builder<super::HttpGetAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("httpGet", build))
+        Self(self.0.set("httpGet", build(super::HttpGetAction::builder())))
     }
 
     /// Number of seconds after the container has started before liveness probes are initiated. More
@@ -120,7 +120,7 @@ impl ProbeBuilder {
         self,
         build: impl FnOnce(Builder<super::TcpSocketAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("tcpSocket", build))
+        Self(self.0.set("tcpSocket", build(super::TcpSocketAction::builder())))
     }
 
     /// Optional duration in seconds the pod needs to terminate gracefully upon probe failure. The

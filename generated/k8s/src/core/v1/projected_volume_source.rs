@@ -45,7 +45,7 @@ impl ProjectedVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<super::VolumeProjection>) -> V,
     ) -> Self {
-        Self(self.0.push("sources", build))
+        Self(self.0.push("sources", build(super::VolumeProjection::builder())))
     }
 }
 

@@ -102,7 +102,7 @@ impl<R1, R2> RbdPersistentVolumeSourceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SecretReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("secretRef", build))
+        Self(self.0.set("secretRef", build(super::SecretReference::builder())))
     }
 
     /// user is the rados user name. Default is admin. More info: <https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it>

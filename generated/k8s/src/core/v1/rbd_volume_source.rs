@@ -105,7 +105,7 @@ impl<R1, R2> RbdVolumeSourceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::LocalObjectReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("secretRef", build))
+        Self(self.0.set("secretRef", build(super::LocalObjectReference::builder())))
     }
 
     /// user is the rados user name. Default is admin. More info: <https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it>

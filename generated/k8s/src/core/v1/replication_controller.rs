@@ -42,7 +42,7 @@ impl ReplicationControllerBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Spec defines the specification of the desired behavior of the replication controller. More
@@ -59,7 +59,7 @@ impl ReplicationControllerBuilder {
         self,
         build: impl FnOnce(Builder<super::ReplicationControllerSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(super::ReplicationControllerSpec::builder())))
     }
 
     /// Status is the most recently observed status of the replication controller. This data may be
@@ -76,7 +76,7 @@ impl ReplicationControllerBuilder {
         self,
         build: impl FnOnce(Builder<super::ReplicationControllerStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::ReplicationControllerStatus::builder())))
     }
 }
 

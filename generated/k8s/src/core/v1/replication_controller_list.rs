@@ -35,7 +35,7 @@ impl<R1> ReplicationControllerListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// List of replication controllers. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller>
@@ -53,7 +53,9 @@ impl<R1> ReplicationControllerListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ReplicationController>) -> V,
     ) -> ReplicationControllerListBuilder<Provided> {
-        ReplicationControllerListBuilder(self.0.push("items", build))
+        ReplicationControllerListBuilder(
+            self.0.push("items", build(super::ReplicationController::builder())),
+        )
     }
 }
 

@@ -68,7 +68,7 @@ impl ReplicationControllerSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::PodTemplateSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("template", build))
+        Self(self.0.set("template", build(super::PodTemplateSpec::builder())))
     }
 }
 

@@ -38,7 +38,7 @@ impl ResourceQuotaBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Spec defines the desired quota. <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -51,7 +51,7 @@ impl ResourceQuotaBuilder {
         self,
         build: impl FnOnce(Builder<super::ResourceQuotaSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(super::ResourceQuotaSpec::builder())))
     }
 
     /// Status defines the actual enforced quota and its current usage. <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -64,7 +64,7 @@ impl ResourceQuotaBuilder {
         self,
         build: impl FnOnce(Builder<super::ResourceQuotaStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::ResourceQuotaStatus::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> ResourceQuotaListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// Items is a list of ResourceQuota objects. More info: <https://kubernetes.io/docs/concepts/policy/resource-quotas/>
@@ -53,7 +53,9 @@ impl<R1> ResourceQuotaListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceQuota>) -> V,
     ) -> ResourceQuotaListBuilder<Provided> {
-        ResourceQuotaListBuilder(self.0.push("items", build))
+        ResourceQuotaListBuilder(
+            self.0.push("items", build(super::ResourceQuota::builder())),
+        )
     }
 }
 

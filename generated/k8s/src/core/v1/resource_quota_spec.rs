@@ -43,7 +43,7 @@ impl ResourceQuotaSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::ScopeSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("scopeSelector", build))
+        Self(self.0.set("scopeSelector", build(super::ScopeSelector::builder())))
     }
 
     /// A collection of filters that must match each object tracked by a quota. If not specified,

@@ -43,7 +43,7 @@ impl ResourceRequirementsBuilder {
         self,
         build: impl FnOnce(Builder<super::ResourceClaim>) -> V,
     ) -> Self {
-        Self(self.0.push("claims", build))
+        Self(self.0.push("claims", build(super::ResourceClaim::builder())))
     }
 
     /// Limits describes the maximum amount of compute resources allowed. More info: <https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/>

@@ -55,7 +55,7 @@ impl<R1> ResourceStatusBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceHealth>) -> V,
     ) -> Self {
-        Self(self.0.push("resources", build))
+        Self(self.0.push("resources", build(super::ResourceHealth::builder())))
     }
 }
 

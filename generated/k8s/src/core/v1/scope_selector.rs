@@ -33,7 +33,14 @@ impl ScopeSelectorBuilder {
         self,
         build: impl FnOnce(Builder<super::ScopedResourceSelectorRequirement>) -> V,
     ) -> Self {
-        Self(self.0.push("matchExpressions", build))
+        Self(
+            self
+                .0
+                .push(
+                    "matchExpressions",
+                    build(super::ScopedResourceSelectorRequirement::builder()),
+                ),
+        )
     }
 }
 

@@ -54,7 +54,7 @@ impl SecretBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Data contains the secret data. Each key must consist of alphanumeric characters, '-', '\_'

@@ -35,7 +35,7 @@ impl<R1> SecretListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// Items is a list of secret objects. More info: <https://kubernetes.io/docs/concepts/configuration/secret>
@@ -53,7 +53,7 @@ impl<R1> SecretListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Secret>) -> V,
     ) -> SecretListBuilder<Provided> {
-        SecretListBuilder(self.0.push("items", build))
+        SecretListBuilder(self.0.push("items", build(super::Secret::builder())))
     }
 }
 

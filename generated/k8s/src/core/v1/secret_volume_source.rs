@@ -62,7 +62,7 @@ impl SecretVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<super::KeyToPath>) -> V,
     ) -> Self {
-        Self(self.0.push("items", build))
+        Self(self.0.push("items", build(super::KeyToPath::builder())))
     }
 
     /// optional field specify whether the Secret or its keys must be defined

@@ -103,7 +103,7 @@ impl SecurityContextBuilder {
         self,
         build: impl FnOnce(Builder<super::AppArmorProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("appArmorProfile", build))
+        Self(self.0.set("appArmorProfile", build(super::AppArmorProfile::builder())))
     }
 
     /// The capabilities to add/drop when running containers. Defaults to the default set of
@@ -118,7 +118,7 @@ impl SecurityContextBuilder {
         self,
         build: impl FnOnce(Builder<super::Capabilities>) -> V,
     ) -> Self {
-        Self(self.0.nest("capabilities", build))
+        Self(self.0.set("capabilities", build(super::Capabilities::builder())))
     }
 
     /// Run container in privileged mode. Processes in privileged containers are essentially
@@ -191,7 +191,7 @@ impl SecurityContextBuilder {
         self,
         build: impl FnOnce(Builder<super::SeLinuxOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("seLinuxOptions", build))
+        Self(self.0.set("seLinuxOptions", build(super::SeLinuxOptions::builder())))
     }
 
     /// The seccomp options to use by this container. If seccomp options are provided at both the
@@ -209,7 +209,7 @@ impl SecurityContextBuilder {
         self,
         build: impl FnOnce(Builder<super::SeccompProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("seccompProfile", build))
+        Self(self.0.set("seccompProfile", build(super::SeccompProfile::builder())))
     }
 
     /// The Windows specific settings applied to all containers. If unspecified, the options from
@@ -228,7 +228,14 @@ impl SecurityContextBuilder {
         self,
         build: impl FnOnce(Builder<super::WindowsSecurityContextOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("windowsOptions", build))
+        Self(
+            self
+                .0
+                .set(
+                    "windowsOptions",
+                    build(super::WindowsSecurityContextOptions::builder()),
+                ),
+        )
     }
 }
 

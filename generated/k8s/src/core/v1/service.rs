@@ -40,7 +40,7 @@ impl ServiceBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Spec defines the behavior of a service. <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -53,7 +53,7 @@ impl ServiceBuilder {
         self,
         build: impl FnOnce(Builder<super::ServiceSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(super::ServiceSpec::builder())))
     }
 
     /// Most recently observed status of the service. Populated by the system. Read-only. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -66,7 +66,7 @@ impl ServiceBuilder {
         self,
         build: impl FnOnce(Builder<super::ServiceStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::ServiceStatus::builder())))
     }
 }
 

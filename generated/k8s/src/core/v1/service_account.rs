@@ -52,7 +52,7 @@ impl ServiceAccountBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// AutomountServiceAccountToken indicates whether pods running as this service account should
@@ -80,7 +80,11 @@ impl ServiceAccountBuilder {
         self,
         build: impl FnOnce(Builder<super::LocalObjectReference>) -> V,
     ) -> Self {
-        Self(self.0.push("imagePullSecrets", build))
+        Self(
+            self
+                .0
+                .push("imagePullSecrets", build(super::LocalObjectReference::builder())),
+        )
     }
 
     /// Secrets is a list of the secrets in the same namespace that pods running using this
@@ -102,7 +106,7 @@ impl ServiceAccountBuilder {
         self,
         build: impl FnOnce(Builder<super::ObjectReference>) -> V,
     ) -> Self {
-        Self(self.0.push("secrets", build))
+        Self(self.0.push("secrets", build(super::ObjectReference::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> ServiceAccountListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// List of ServiceAccounts. More info: <https://kubernetes.io/docs/tasks/configure-pod-container/configure-service-account/>
@@ -53,7 +53,9 @@ impl<R1> ServiceAccountListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ServiceAccount>) -> V,
     ) -> ServiceAccountListBuilder<Provided> {
-        ServiceAccountListBuilder(self.0.push("items", build))
+        ServiceAccountListBuilder(
+            self.0.push("items", build(super::ServiceAccount::builder())),
+        )
     }
 }
 

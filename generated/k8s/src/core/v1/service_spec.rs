@@ -420,7 +420,7 @@ impl ServiceSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::ServicePort>) -> V,
     ) -> Self {
-        Self(self.0.push("ports", build))
+        Self(self.0.push("ports", build(super::ServicePort::builder())))
     }
 
     /// publishNotReadyAddresses indicates that any agent which deals with endpoints for this
@@ -466,7 +466,14 @@ impl ServiceSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::SessionAffinityConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("sessionAffinityConfig", build))
+        Self(
+            self
+                .0
+                .set(
+                    "sessionAffinityConfig",
+                    build(super::SessionAffinityConfig::builder()),
+                ),
+        )
     }
 
     /// TrafficDistribution offers a way to express preferences for how traffic is distributed to

@@ -32,7 +32,7 @@ impl ServiceStatusBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::Condition>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(self.0.push("conditions", build(crate::meta::v1::Condition::builder())))
     }
 
     /// LoadBalancer contains the current status of the load-balancer, if one is present.
@@ -48,7 +48,7 @@ impl ServiceStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::LoadBalancerStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("loadBalancer", build))
+        Self(self.0.set("loadBalancer", build(super::LoadBalancerStatus::builder())))
     }
 }
 

@@ -27,7 +27,7 @@ impl SessionAffinityConfigBuilder {
         self,
         build: impl FnOnce(Builder<super::ClientIpConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("clientIP", build))
+        Self(self.0.set("clientIP", build(super::ClientIpConfig::builder())))
     }
 }
 

@@ -58,7 +58,7 @@ impl StorageOsPersistentVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<super::ObjectReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("secretRef", build))
+        Self(self.0.set("secretRef", build(super::ObjectReference::builder())))
     }
 
     /// volumeName is the human-readable name of the StorageOS volume. Volume names are only unique

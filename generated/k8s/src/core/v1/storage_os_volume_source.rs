@@ -61,7 +61,7 @@ impl StorageOsVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<super::LocalObjectReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("secretRef", build))
+        Self(self.0.set("secretRef", build(super::LocalObjectReference::builder())))
     }
 
     /// volumeName is the human-readable name of the StorageOS volume. Volume names are only unique

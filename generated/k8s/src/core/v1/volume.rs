@@ -194,7 +194,14 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::AwsElasticBlockStoreVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("awsElasticBlockStore", build))
+        Self(
+            self
+                .0
+                .set(
+                    "awsElasticBlockStore",
+                    build(super::AwsElasticBlockStoreVolumeSource::builder()),
+                ),
+        )
     }
 
     /// azureDisk represents an Azure Data Disk mount on the host and bind mount to the pod.
@@ -214,7 +221,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::AzureDiskVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("azureDisk", build))
+        Self(self.0.set("azureDisk", build(super::AzureDiskVolumeSource::builder())))
     }
 
     /// azureFile represents an Azure File Service mount on the host and bind mount to the pod.
@@ -234,7 +241,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::AzureFileVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("azureFile", build))
+        Self(self.0.set("azureFile", build(super::AzureFileVolumeSource::builder())))
     }
 
     /// cephFS represents a Ceph FS mount on the host that shares a pod's lifetime. Deprecated:
@@ -250,7 +257,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CephFsVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("cephfs", build))
+        Self(self.0.set("cephfs", build(super::CephFsVolumeSource::builder())))
     }
 
     /// cinder represents a cinder volume attached and mounted on kubelets host machine. Deprecated:
@@ -267,7 +274,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CinderVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("cinder", build))
+        Self(self.0.set("cinder", build(super::CinderVolumeSource::builder())))
     }
 
     /// configMap represents a configMap that should populate this volume
@@ -283,7 +290,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ConfigMapVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("configMap", build))
+        Self(self.0.set("configMap", build(super::ConfigMapVolumeSource::builder())))
     }
 
     /// csi (Container Storage Interface) represents ephemeral storage that is handled by certain
@@ -297,7 +304,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CsiVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("csi", build))
+        Self(self.0.set("csi", build(super::CsiVolumeSource::builder())))
     }
 
     /// downwardAPI represents downward API about the pod that should populate this volume
@@ -313,7 +320,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::DownwardApiVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("downwardAPI", build))
+        Self(self.0.set("downwardAPI", build(super::DownwardApiVolumeSource::builder())))
     }
 
     /// emptyDir represents a temporary directory that shares a pod's lifetime. More info: <https://kubernetes.io/docs/concepts/storage/volumes#emptydir>
@@ -329,7 +336,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::EmptyDirVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("emptyDir", build))
+        Self(self.0.set("emptyDir", build(super::EmptyDirVolumeSource::builder())))
     }
 
     /// ephemeral represents a volume that is handled by a cluster storage driver. The volume's
@@ -364,7 +371,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::EphemeralVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("ephemeral", build))
+        Self(self.0.set("ephemeral", build(super::EphemeralVolumeSource::builder())))
     }
 
     /// fc represents a Fibre Channel resource that is attached to a kubelet's host machine and then
@@ -378,7 +385,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::FcVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("fc", build))
+        Self(self.0.set("fc", build(super::FcVolumeSource::builder())))
     }
 
     /// flexVolume represents a generic volume resource that is provisioned/attached using an exec
@@ -394,7 +401,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::FlexVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("flexVolume", build))
+        Self(self.0.set("flexVolume", build(super::FlexVolumeSource::builder())))
     }
 
     /// flocker represents a Flocker volume attached to a kubelet's host machine. This depends on
@@ -411,7 +418,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::FlockerVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("flocker", build))
+        Self(self.0.set("flocker", build(super::FlockerVolumeSource::builder())))
     }
 
     /// gcePersistentDisk represents a GCE Disk resource that is attached to a kubelet's host
@@ -432,7 +439,14 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::GcePersistentDiskVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("gcePersistentDisk", build))
+        Self(
+            self
+                .0
+                .set(
+                    "gcePersistentDisk",
+                    build(super::GcePersistentDiskVolumeSource::builder()),
+                ),
+        )
     }
 
     /// gitRepo represents a git repository at a particular revision. Deprecated: GitRepo is
@@ -450,7 +464,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::GitRepoVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("gitRepo", build))
+        Self(self.0.set("gitRepo", build(super::GitRepoVolumeSource::builder())))
     }
 
     /// glusterfs represents a Glusterfs mount on the host that shares a pod's lifetime. Deprecated:
@@ -469,7 +483,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::GlusterfsVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("glusterfs", build))
+        Self(self.0.set("glusterfs", build(super::GlusterfsVolumeSource::builder())))
     }
 
     /// hostPath represents a pre-existing file or directory on the host machine that is directly
@@ -488,7 +502,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::HostPathVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("hostPath", build))
+        Self(self.0.set("hostPath", build(super::HostPathVolumeSource::builder())))
     }
 
     /// image represents an OCI object (a container image or artifact) pulled and mounted on the
@@ -522,7 +536,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ImageVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("image", build))
+        Self(self.0.set("image", build(super::ImageVolumeSource::builder())))
     }
 
     /// iscsi represents an ISCSI Disk resource that is attached to a kubelet's host machine and
@@ -536,7 +550,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::IscsiVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("iscsi", build))
+        Self(self.0.set("iscsi", build(super::IscsiVolumeSource::builder())))
     }
 
     /// name of the volume. Must be a DNS_LABEL and unique within the pod. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names>
@@ -556,7 +570,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::NfsVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("nfs", build))
+        Self(self.0.set("nfs", build(super::NfsVolumeSource::builder())))
     }
 
     /// persistentVolumeClaimVolumeSource represents a reference to a PersistentVolumeClaim in the
@@ -575,7 +589,14 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PersistentVolumeClaimVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("persistentVolumeClaim", build))
+        Self(
+            self
+                .0
+                .set(
+                    "persistentVolumeClaim",
+                    build(super::PersistentVolumeClaimVolumeSource::builder()),
+                ),
+        )
     }
 
     /// photonPersistentDisk represents a PhotonController persistent disk attached and mounted on
@@ -597,7 +618,14 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PhotonPersistentDiskVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("photonPersistentDisk", build))
+        Self(
+            self
+                .0
+                .set(
+                    "photonPersistentDisk",
+                    build(super::PhotonPersistentDiskVolumeSource::builder()),
+                ),
+        )
     }
 
     /// portworxVolume represents a portworx volume attached and mounted on kubelets host machine.
@@ -618,7 +646,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PortworxVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("portworxVolume", build))
+        Self(self.0.set("portworxVolume", build(super::PortworxVolumeSource::builder())))
     }
 
     /// projected items for all in one resources secrets, configmaps, and downward API
@@ -634,7 +662,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ProjectedVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("projected", build))
+        Self(self.0.set("projected", build(super::ProjectedVolumeSource::builder())))
     }
 
     /// quobyte represents a Quobyte mount on the host that shares a pod's lifetime. Deprecated:
@@ -650,7 +678,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::QuobyteVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("quobyte", build))
+        Self(self.0.set("quobyte", build(super::QuobyteVolumeSource::builder())))
     }
 
     /// rbd represents a Rados Block Device mount on the host that shares a pod's lifetime.
@@ -666,7 +694,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::RbdVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("rbd", build))
+        Self(self.0.set("rbd", build(super::RbdVolumeSource::builder())))
     }
 
     /// scaleIO represents a ScaleIO persistent volume attached and mounted on Kubernetes nodes.
@@ -682,7 +710,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ScaleIoVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("scaleIO", build))
+        Self(self.0.set("scaleIO", build(super::ScaleIoVolumeSource::builder())))
     }
 
     /// secret represents a secret that should populate this volume. More info: <https://kubernetes.io/docs/concepts/storage/volumes#secret>
@@ -695,7 +723,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SecretVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("secret", build))
+        Self(self.0.set("secret", build(super::SecretVolumeSource::builder())))
     }
 
     /// storageOS represents a StorageOS volume attached and mounted on Kubernetes nodes.
@@ -714,7 +742,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::StorageOsVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("storageos", build))
+        Self(self.0.set("storageos", build(super::StorageOsVolumeSource::builder())))
     }
 
     /// vsphereVolume represents a vSphere volume attached and mounted on kubelets host machine.
@@ -734,7 +762,14 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VsphereVirtualDiskVolumeSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("vsphereVolume", build))
+        Self(
+            self
+                .0
+                .set(
+                    "vsphereVolume",
+                    build(super::VsphereVirtualDiskVolumeSource::builder()),
+                ),
+        )
     }
 }
 

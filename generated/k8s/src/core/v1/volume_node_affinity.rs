@@ -28,7 +28,7 @@ impl VolumeNodeAffinityBuilder {
         self,
         build: impl FnOnce(Builder<super::NodeSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("required", build))
+        Self(self.0.set("required", build(super::NodeSelector::builder())))
     }
 }
 

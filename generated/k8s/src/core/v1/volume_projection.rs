@@ -88,7 +88,14 @@ impl VolumeProjectionBuilder {
         self,
         build: impl FnOnce(Builder<super::ClusterTrustBundleProjection>) -> V,
     ) -> Self {
-        Self(self.0.nest("clusterTrustBundle", build))
+        Self(
+            self
+                .0
+                .set(
+                    "clusterTrustBundle",
+                    build(super::ClusterTrustBundleProjection::builder()),
+                ),
+        )
     }
 
     /// configMap information about the configMap data to project
@@ -104,7 +111,7 @@ impl VolumeProjectionBuilder {
         self,
         build: impl FnOnce(Builder<super::ConfigMapProjection>) -> V,
     ) -> Self {
-        Self(self.0.nest("configMap", build))
+        Self(self.0.set("configMap", build(super::ConfigMapProjection::builder())))
     }
 
     /// downwardAPI information about the downwardAPI data to project
@@ -120,7 +127,7 @@ impl VolumeProjectionBuilder {
         self,
         build: impl FnOnce(Builder<super::DownwardApiProjection>) -> V,
     ) -> Self {
-        Self(self.0.nest("downwardAPI", build))
+        Self(self.0.set("downwardAPI", build(super::DownwardApiProjection::builder())))
     }
 
     /// Projects an auto-rotating credential bundle (private key and certificate chain) that the pod
@@ -161,7 +168,11 @@ impl VolumeProjectionBuilder {
         self,
         build: impl FnOnce(Builder<super::PodCertificateProjection>) -> V,
     ) -> Self {
-        Self(self.0.nest("podCertificate", build))
+        Self(
+            self
+                .0
+                .set("podCertificate", build(super::PodCertificateProjection::builder())),
+        )
     }
 
     /// secret information about the secret data to project
@@ -174,7 +185,7 @@ impl VolumeProjectionBuilder {
         self,
         build: impl FnOnce(Builder<super::SecretProjection>) -> V,
     ) -> Self {
-        Self(self.0.nest("secret", build))
+        Self(self.0.set("secret", build(super::SecretProjection::builder())))
     }
 
     /// serviceAccountToken is information about the serviceAccountToken data to project
@@ -192,7 +203,14 @@ impl VolumeProjectionBuilder {
         self,
         build: impl FnOnce(Builder<super::ServiceAccountTokenProjection>) -> V,
     ) -> Self {
-        Self(self.0.nest("serviceAccountToken", build))
+        Self(
+            self
+                .0
+                .set(
+                    "serviceAccountToken",
+                    build(super::ServiceAccountTokenProjection::builder()),
+                ),
+        )
     }
 }
 

@@ -72,7 +72,7 @@ impl<R1> EndpointBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::EndpointConditions>) -> V,
     ) -> Self {
-        Self(self.0.nest("conditions", build))
+        Self(self.0.set("conditions", build(super::EndpointConditions::builder())))
     }
 
     /// deprecatedTopology contains topology information part of the v1beta1 API. This field is
@@ -94,7 +94,7 @@ impl<R1> EndpointBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::EndpointHints>) -> V,
     ) -> Self {
-        Self(self.0.nest("hints", build))
+        Self(self.0.set("hints", build(super::EndpointHints::builder())))
     }
 
     /// hostname of this endpoint. This field may be used by consumers of endpoints to distinguish
@@ -124,7 +124,7 @@ impl<R1> EndpointBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::core::v1::ObjectReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("targetRef", build))
+        Self(self.0.set("targetRef", build(crate::core::v1::ObjectReference::builder())))
     }
 
     /// zone is the name of the Zone this endpoint exists in.

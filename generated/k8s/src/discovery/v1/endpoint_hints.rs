@@ -34,7 +34,7 @@ impl EndpointHintsBuilder {
         self,
         build: impl FnOnce(Builder<super::ForNode>) -> V,
     ) -> Self {
-        Self(self.0.push("forNodes", build))
+        Self(self.0.push("forNodes", build(super::ForNode::builder())))
     }
 
     /// forZones indicates the zone(s) this endpoint should be consumed by when using topology aware
@@ -48,7 +48,7 @@ impl EndpointHintsBuilder {
         self,
         build: impl FnOnce(Builder<super::ForZone>) -> V,
     ) -> Self {
-        Self(self.0.push("forZones", build))
+        Self(self.0.push("forZones", build(super::ForZone::builder())))
     }
 }
 

@@ -64,7 +64,7 @@ impl<R1, R2> EndpointSliceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// addressType specifies the type of address carried by this EndpointSlice. All addresses in
@@ -103,7 +103,7 @@ impl<R1, R2> EndpointSliceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::Endpoint>) -> V,
     ) -> EndpointSliceBuilder<R1, Provided> {
-        EndpointSliceBuilder(self.0.push("endpoints", build))
+        EndpointSliceBuilder(self.0.push("endpoints", build(super::Endpoint::builder())))
     }
 
     /// ports specifies the list of network ports exposed by each endpoint in this slice. Each port
@@ -120,7 +120,7 @@ impl<R1, R2> EndpointSliceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::EndpointPort>) -> V,
     ) -> Self {
-        Self(self.0.push("ports", build))
+        Self(self.0.push("ports", build(super::EndpointPort::builder())))
     }
 }
 

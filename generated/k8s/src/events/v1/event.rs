@@ -83,7 +83,7 @@ impl<R1> EventBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// action is what action was taken/failed regarding to the regarding object. It is
@@ -125,7 +125,11 @@ impl<R1> EventBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::core::v1::EventSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("deprecatedSource", build))
+        Self(
+            self
+                .0
+                .set("deprecatedSource", build(crate::core::v1::EventSource::builder())),
+        )
     }
 
     /// eventTime is the time when this Event was first observed. It is required.
@@ -162,7 +166,7 @@ impl<R1> EventBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::core::v1::ObjectReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("regarding", build))
+        Self(self.0.set("regarding", build(crate::core::v1::ObjectReference::builder())))
     }
 
     /// related is the optional secondary object for more complex actions. E.g. when regarding
@@ -179,7 +183,7 @@ impl<R1> EventBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::core::v1::ObjectReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("related", build))
+        Self(self.0.set("related", build(crate::core::v1::ObjectReference::builder())))
     }
 
     /// reportingController is the name of the controller that emitted this Event, e.g. `kubernetes.io/kubelet`.
@@ -205,7 +209,7 @@ impl<R1> EventBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::EventSeries>) -> V,
     ) -> Self {
-        Self(self.0.nest("series", build))
+        Self(self.0.set("series", build(super::EventSeries::builder())))
     }
 
     /// type is the type of this event (Normal, Warning), new types could be added in the future. It

@@ -40,7 +40,7 @@ impl FlowSchemaBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// `spec` is the specification of the desired behavior of a FlowSchema. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -53,7 +53,7 @@ impl FlowSchemaBuilder {
         self,
         build: impl FnOnce(Builder<super::FlowSchemaSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(super::FlowSchemaSpec::builder())))
     }
 
     /// `status` is the current status of a FlowSchema. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -66,7 +66,7 @@ impl FlowSchemaBuilder {
         self,
         build: impl FnOnce(Builder<super::FlowSchemaStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::FlowSchemaStatus::builder())))
     }
 }
 

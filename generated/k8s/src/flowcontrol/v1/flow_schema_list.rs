@@ -35,7 +35,7 @@ impl<R1> FlowSchemaListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// `items` is a list of FlowSchemas.
@@ -53,7 +53,7 @@ impl<R1> FlowSchemaListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::FlowSchema>) -> V,
     ) -> FlowSchemaListBuilder<Provided> {
-        FlowSchemaListBuilder(self.0.push("items", build))
+        FlowSchemaListBuilder(self.0.push("items", build(super::FlowSchema::builder())))
     }
 }
 

@@ -49,7 +49,14 @@ impl<R1> FlowSchemaSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::FlowDistinguisherMethod>) -> V,
     ) -> Self {
-        Self(self.0.nest("distinguisherMethod", build))
+        Self(
+            self
+                .0
+                .set(
+                    "distinguisherMethod",
+                    build(super::FlowDistinguisherMethod::builder()),
+                ),
+        )
     }
 
     /// `matchingPrecedence` is used to choose among the FlowSchemas that match a given request. The
@@ -79,7 +86,14 @@ impl<R1> FlowSchemaSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PriorityLevelConfigurationReference>) -> V,
     ) -> FlowSchemaSpecBuilder<Provided> {
-        FlowSchemaSpecBuilder(self.0.nest("priorityLevelConfiguration", build))
+        FlowSchemaSpecBuilder(
+            self
+                .0
+                .set(
+                    "priorityLevelConfiguration",
+                    build(super::PriorityLevelConfigurationReference::builder()),
+                ),
+        )
     }
 
     /// `rules` describes which requests will match this flow schema. This FlowSchema matches a
@@ -97,7 +111,7 @@ impl<R1> FlowSchemaSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PolicyRulesWithSubjects>) -> V,
     ) -> Self {
-        Self(self.0.push("rules", build))
+        Self(self.0.push("rules", build(super::PolicyRulesWithSubjects::builder())))
     }
 }
 

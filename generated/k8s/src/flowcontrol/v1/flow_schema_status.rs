@@ -30,7 +30,7 @@ impl FlowSchemaStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::FlowSchemaCondition>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(self.0.push("conditions", build(super::FlowSchemaCondition::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> LimitResponseBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::QueuingConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("queuing", build))
+        Self(self.0.set("queuing", build(super::QueuingConfiguration::builder())))
     }
 
     /// `type` is "Queue" or "Reject". "Queue" means that requests that can not be executed upon

@@ -93,7 +93,7 @@ impl LimitedPriorityLevelConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::LimitResponse>) -> V,
     ) -> Self {
-        Self(self.0.nest("limitResponse", build))
+        Self(self.0.set("limitResponse", build(super::LimitResponse::builder())))
     }
 
     /// `nominalConcurrencyShares` (NCS) contributes to the computation of the

@@ -46,7 +46,11 @@ impl<R1> PolicyRulesWithSubjectsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::NonResourcePolicyRule>) -> V,
     ) -> Self {
-        Self(self.0.push("nonResourceRules", build))
+        Self(
+            self
+                .0
+                .push("nonResourceRules", build(super::NonResourcePolicyRule::builder())),
+        )
     }
 
     /// `resourceRules` is a slice of ResourcePolicyRules that identify matching requests according
@@ -64,7 +68,7 @@ impl<R1> PolicyRulesWithSubjectsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourcePolicyRule>) -> V,
     ) -> Self {
-        Self(self.0.push("resourceRules", build))
+        Self(self.0.push("resourceRules", build(super::ResourcePolicyRule::builder())))
     }
 
     /// subjects is the list of normal user, serviceaccount, or group that this rule cares about.
@@ -84,7 +88,9 @@ impl<R1> PolicyRulesWithSubjectsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Subject>) -> V,
     ) -> PolicyRulesWithSubjectsBuilder<Provided> {
-        PolicyRulesWithSubjectsBuilder(self.0.push("subjects", build))
+        PolicyRulesWithSubjectsBuilder(
+            self.0.push("subjects", build(super::Subject::builder())),
+        )
     }
 }
 

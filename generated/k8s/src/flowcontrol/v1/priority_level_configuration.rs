@@ -38,7 +38,7 @@ impl PriorityLevelConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// `spec` is the specification of the desired behavior of a "request-priority". More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -54,7 +54,7 @@ impl PriorityLevelConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::PriorityLevelConfigurationSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(super::PriorityLevelConfigurationSpec::builder())))
     }
 
     /// `status` is the current status of a "request-priority". More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -70,7 +70,11 @@ impl PriorityLevelConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::PriorityLevelConfigurationStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(
+            self
+                .0
+                .set("status", build(super::PriorityLevelConfigurationStatus::builder())),
+        )
     }
 }
 

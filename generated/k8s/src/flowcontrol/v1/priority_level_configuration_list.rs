@@ -35,7 +35,7 @@ impl<R1> PriorityLevelConfigurationListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// `items` is a list of request-priorities.
@@ -53,7 +53,9 @@ impl<R1> PriorityLevelConfigurationListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PriorityLevelConfiguration>) -> V,
     ) -> PriorityLevelConfigurationListBuilder<Provided> {
-        PriorityLevelConfigurationListBuilder(self.0.push("items", build))
+        PriorityLevelConfigurationListBuilder(
+            self.0.push("items", build(super::PriorityLevelConfiguration::builder())),
+        )
     }
 }
 

@@ -48,7 +48,11 @@ impl<R1> PriorityLevelConfigurationSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ExemptPriorityLevelConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("exempt", build))
+        Self(
+            self
+                .0
+                .set("exempt", build(super::ExemptPriorityLevelConfiguration::builder())),
+        )
     }
 
     /// `limited` specifies how requests are handled for a Limited priority level. This field must
@@ -65,7 +69,14 @@ impl<R1> PriorityLevelConfigurationSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::LimitedPriorityLevelConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("limited", build))
+        Self(
+            self
+                .0
+                .set(
+                    "limited",
+                    build(super::LimitedPriorityLevelConfiguration::builder()),
+                ),
+        )
     }
 
     /// `type` indicates whether this priority level is subject to limitation on request execution.

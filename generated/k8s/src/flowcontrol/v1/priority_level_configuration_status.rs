@@ -30,7 +30,14 @@ impl PriorityLevelConfigurationStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::PriorityLevelConfigurationCondition>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(
+            self
+                .0
+                .push(
+                    "conditions",
+                    build(super::PriorityLevelConfigurationCondition::builder()),
+                ),
+        )
     }
 }
 

@@ -36,7 +36,7 @@ impl<R1> SubjectBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::GroupSubject>) -> V,
     ) -> Self {
-        Self(self.0.nest("group", build))
+        Self(self.0.set("group", build(super::GroupSubject::builder())))
     }
 
     /// `kind` indicates which one of the other fields is non-empty. Required
@@ -59,7 +59,9 @@ impl<R1> SubjectBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ServiceAccountSubject>) -> V,
     ) -> Self {
-        Self(self.0.nest("serviceAccount", build))
+        Self(
+            self.0.set("serviceAccount", build(super::ServiceAccountSubject::builder())),
+        )
     }
 
     /// `user` matches based on username.
@@ -72,7 +74,7 @@ impl<R1> SubjectBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::UserSubject>) -> V,
     ) -> Self {
-        Self(self.0.nest("user", build))
+        Self(self.0.set("user", build(super::UserSubject::builder())))
     }
 }
 

@@ -53,7 +53,9 @@ impl<R1, R2> ApiResourceListBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ApiResource>) -> V,
     ) -> ApiResourceListBuilder<R1, Provided> {
-        ApiResourceListBuilder(self.0.push("resources", build))
+        ApiResourceListBuilder(
+            self.0.push("resources", build(super::ApiResource::builder())),
+        )
     }
 }
 

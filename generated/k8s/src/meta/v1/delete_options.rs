@@ -123,7 +123,7 @@ impl DeleteOptionsBuilder {
         self,
         build: impl FnOnce(Builder<super::Preconditions>) -> V,
     ) -> Self {
-        Self(self.0.nest("preconditions", build))
+        Self(self.0.set("preconditions", build(super::Preconditions::builder())))
     }
 
     /// Whether and how garbage collection will be performed. Either this field or OrphanDependents

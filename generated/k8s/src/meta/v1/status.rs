@@ -45,7 +45,7 @@ impl StatusBuilder {
         self,
         build: impl FnOnce(Builder<super::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(super::ListMeta::builder())))
     }
 
     /// Suggested HTTP return code for this status, 0 if not set.
@@ -65,7 +65,7 @@ impl StatusBuilder {
         self,
         build: impl FnOnce(Builder<super::StatusDetails>) -> V,
     ) -> Self {
-        Self(self.0.nest("details", build))
+        Self(self.0.set("details", build(super::StatusDetails::builder())))
     }
 
     /// A human-readable description of the status of this operation.

@@ -47,7 +47,7 @@ impl StatusDetailsBuilder {
         self,
         build: impl FnOnce(Builder<super::StatusCause>) -> V,
     ) -> Self {
-        Self(self.0.push("causes", build))
+        Self(self.0.push("causes", build(super::StatusCause::builder())))
     }
 
     /// The group attribute of the resource associated with the status StatusReason.

@@ -40,7 +40,7 @@ impl IngressBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// spec is the desired state of the Ingress. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -53,7 +53,7 @@ impl IngressBuilder {
         self,
         build: impl FnOnce(Builder<super::IngressSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(super::IngressSpec::builder())))
     }
 
     /// status is the current state of the Ingress. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -66,7 +66,7 @@ impl IngressBuilder {
         self,
         build: impl FnOnce(Builder<super::IngressStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::IngressStatus::builder())))
     }
 }
 

@@ -36,7 +36,14 @@ impl IngressBackendBuilder {
         self,
         build: impl FnOnce(Builder<crate::core::v1::TypedLocalObjectReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("resource", build))
+        Self(
+            self
+                .0
+                .set(
+                    "resource",
+                    build(crate::core::v1::TypedLocalObjectReference::builder()),
+                ),
+        )
     }
 
     /// service references a service as a backend. This is a mutually exclusive setting with "Resource".
@@ -52,7 +59,7 @@ impl IngressBackendBuilder {
         self,
         build: impl FnOnce(Builder<super::IngressServiceBackend>) -> V,
     ) -> Self {
-        Self(self.0.nest("service", build))
+        Self(self.0.set("service", build(super::IngressServiceBackend::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> IngressClassListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// items is the list of IngressClasses.
@@ -53,7 +53,9 @@ impl<R1> IngressClassListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::IngressClass>) -> V,
     ) -> IngressClassListBuilder<Provided> {
-        IngressClassListBuilder(self.0.push("items", build))
+        IngressClassListBuilder(
+            self.0.push("items", build(super::IngressClass::builder())),
+        )
     }
 }
 

@@ -47,7 +47,14 @@ impl IngressClassSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::IngressClassParametersReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("parameters", build))
+        Self(
+            self
+                .0
+                .set(
+                    "parameters",
+                    build(super::IngressClassParametersReference::builder()),
+                ),
+        )
     }
 }
 

@@ -44,7 +44,7 @@ impl IngressLoadBalancerIngressBuilder {
         self,
         build: impl FnOnce(Builder<super::IngressPortStatus>) -> V,
     ) -> Self {
-        Self(self.0.push("ports", build))
+        Self(self.0.push("ports", build(super::IngressPortStatus::builder())))
     }
 }
 

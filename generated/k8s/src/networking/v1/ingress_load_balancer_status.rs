@@ -30,7 +30,7 @@ impl IngressLoadBalancerStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::IngressLoadBalancerIngress>) -> V,
     ) -> Self {
-        Self(self.0.push("ingress", build))
+        Self(self.0.push("ingress", build(super::IngressLoadBalancerIngress::builder())))
     }
 }
 

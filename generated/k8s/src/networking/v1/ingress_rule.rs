@@ -78,7 +78,7 @@ impl IngressRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::HttpIngressRuleValue>) -> V,
     ) -> Self {
-        Self(self.0.nest("http", build))
+        Self(self.0.set("http", build(super::HttpIngressRuleValue::builder())))
     }
 }
 

@@ -45,7 +45,7 @@ impl<R1> IngressServiceBackendBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ServiceBackendPort>) -> V,
     ) -> Self {
-        Self(self.0.nest("port", build))
+        Self(self.0.set("port", build(super::ServiceBackendPort::builder())))
     }
 }
 

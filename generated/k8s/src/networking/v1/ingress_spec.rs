@@ -53,7 +53,7 @@ impl IngressSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::IngressBackend>) -> V,
     ) -> Self {
-        Self(self.0.nest("defaultBackend", build))
+        Self(self.0.set("defaultBackend", build(super::IngressBackend::builder())))
     }
 
     /// ingressClassName is the name of an IngressClass cluster resource. Ingress controller
@@ -79,7 +79,7 @@ impl IngressSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::IngressRule>) -> V,
     ) -> Self {
-        Self(self.0.push("rules", build))
+        Self(self.0.push("rules", build(super::IngressRule::builder())))
     }
 
     /// tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443.
@@ -95,7 +95,7 @@ impl IngressSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::IngressTls>) -> V,
     ) -> Self {
-        Self(self.0.push("tls", build))
+        Self(self.0.push("tls", build(super::IngressTls::builder())))
     }
 }
 

@@ -30,7 +30,11 @@ impl IngressStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::IngressLoadBalancerStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("loadBalancer", build))
+        Self(
+            self
+                .0
+                .set("loadBalancer", build(super::IngressLoadBalancerStatus::builder())),
+        )
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> IpAddressListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// items is the list of IPAddresses.
@@ -53,7 +53,7 @@ impl<R1> IpAddressListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::IpAddress>) -> V,
     ) -> IpAddressListBuilder<Provided> {
-        IpAddressListBuilder(self.0.push("items", build))
+        IpAddressListBuilder(self.0.push("items", build(super::IpAddress::builder())))
     }
 }
 

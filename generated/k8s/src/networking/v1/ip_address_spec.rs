@@ -36,7 +36,9 @@ impl<R1> IpAddressSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ParentReference>) -> V,
     ) -> IpAddressSpecBuilder<Provided> {
-        IpAddressSpecBuilder(self.0.nest("parentRef", build))
+        IpAddressSpecBuilder(
+            self.0.set("parentRef", build(super::ParentReference::builder())),
+        )
     }
 }
 

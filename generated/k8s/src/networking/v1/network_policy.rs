@@ -36,7 +36,7 @@ impl NetworkPolicyBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// spec represents the specification of the desired behavior for this NetworkPolicy.
@@ -49,7 +49,7 @@ impl NetworkPolicyBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkPolicySpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(super::NetworkPolicySpec::builder())))
     }
 }
 

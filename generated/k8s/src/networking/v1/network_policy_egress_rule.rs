@@ -44,7 +44,7 @@ impl NetworkPolicyEgressRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkPolicyPort>) -> V,
     ) -> Self {
-        Self(self.0.push("ports", build))
+        Self(self.0.push("ports", build(super::NetworkPolicyPort::builder())))
     }
 
     /// to is a list of destinations for outgoing traffic of pods selected for this rule. Items in
@@ -61,7 +61,7 @@ impl NetworkPolicyEgressRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkPolicyPeer>) -> V,
     ) -> Self {
-        Self(self.0.push("to", build))
+        Self(self.0.push("to", build(super::NetworkPolicyPeer::builder())))
     }
 }
 

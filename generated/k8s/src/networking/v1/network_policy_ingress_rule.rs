@@ -42,7 +42,7 @@ impl NetworkPolicyIngressRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkPolicyPeer>) -> V,
     ) -> Self {
-        Self(self.0.push("from", build))
+        Self(self.0.push("from", build(super::NetworkPolicyPeer::builder())))
     }
 
     /// ports is a list of ports which should be made accessible on the pods selected for this rule.
@@ -62,7 +62,7 @@ impl NetworkPolicyIngressRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkPolicyPort>) -> V,
     ) -> Self {
-        Self(self.0.push("ports", build))
+        Self(self.0.push("ports", build(super::NetworkPolicyPort::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> NetworkPolicyListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// items is a list of schema objects.
@@ -53,7 +53,9 @@ impl<R1> NetworkPolicyListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::NetworkPolicy>) -> V,
     ) -> NetworkPolicyListBuilder<Provided> {
-        NetworkPolicyListBuilder(self.0.push("items", build))
+        NetworkPolicyListBuilder(
+            self.0.push("items", build(super::NetworkPolicy::builder())),
+        )
     }
 }
 

@@ -44,7 +44,7 @@ impl NetworkPolicyPeerBuilder {
         self,
         build: impl FnOnce(Builder<super::IpBlock>) -> V,
     ) -> Self {
-        Self(self.0.nest("ipBlock", build))
+        Self(self.0.set("ipBlock", build(super::IpBlock::builder())))
     }
 
     /// namespaceSelector selects namespaces using cluster-scoped labels. This field follows
@@ -65,7 +65,14 @@ impl NetworkPolicyPeerBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("namespaceSelector", build))
+        Self(
+            self
+                .0
+                .set(
+                    "namespaceSelector",
+                    build(crate::meta::v1::LabelSelector::builder()),
+                ),
+        )
     }
 
     /// podSelector is a label selector which selects pods. This field follows standard label
@@ -86,7 +93,7 @@ impl NetworkPolicyPeerBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("podSelector", build))
+        Self(self.0.set("podSelector", build(crate::meta::v1::LabelSelector::builder())))
     }
 }
 

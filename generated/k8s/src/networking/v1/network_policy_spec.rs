@@ -63,7 +63,7 @@ impl NetworkPolicySpecBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkPolicyEgressRule>) -> V,
     ) -> Self {
-        Self(self.0.push("egress", build))
+        Self(self.0.push("egress", build(super::NetworkPolicyEgressRule::builder())))
     }
 
     /// ingress is a list of ingress rules to be applied to the selected pods. Traffic is allowed to
@@ -84,7 +84,7 @@ impl NetworkPolicySpecBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkPolicyIngressRule>) -> V,
     ) -> Self {
-        Self(self.0.push("ingress", build))
+        Self(self.0.push("ingress", build(super::NetworkPolicyIngressRule::builder())))
     }
 
     /// podSelector selects the pods to which this NetworkPolicy object applies. The array of rules
@@ -104,7 +104,7 @@ impl NetworkPolicySpecBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("podSelector", build))
+        Self(self.0.set("podSelector", build(crate::meta::v1::LabelSelector::builder())))
     }
 
     /// policyTypes is a list of rule types that the NetworkPolicy relates to. Valid options are \["Ingress"\], \["Egress"\],

@@ -39,7 +39,7 @@ impl ServiceCidrBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// spec is the desired state of the ServiceCIDR. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -52,7 +52,7 @@ impl ServiceCidrBuilder {
         self,
         build: impl FnOnce(Builder<super::ServiceCidrSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(super::ServiceCidrSpec::builder())))
     }
 
     /// status represents the current state of the ServiceCIDR. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
@@ -65,7 +65,7 @@ impl ServiceCidrBuilder {
         self,
         build: impl FnOnce(Builder<super::ServiceCidrStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::ServiceCidrStatus::builder())))
     }
 }
 

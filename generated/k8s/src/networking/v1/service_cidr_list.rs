@@ -35,7 +35,7 @@ impl<R1> ServiceCidrListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// items is the list of ServiceCIDRs.
@@ -53,7 +53,9 @@ impl<R1> ServiceCidrListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ServiceCidr>) -> V,
     ) -> ServiceCidrListBuilder<Provided> {
-        ServiceCidrListBuilder(self.0.push("items", build))
+        ServiceCidrListBuilder(
+            self.0.push("items", build(super::ServiceCidr::builder())),
+        )
     }
 }
 

@@ -32,7 +32,7 @@ impl ServiceCidrStatusBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::Condition>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(self.0.push("conditions", build(crate::meta::v1::Condition::builder())))
     }
 }
 

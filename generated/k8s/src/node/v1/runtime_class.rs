@@ -56,7 +56,7 @@ impl<R1> RuntimeClassBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// handler specifies the underlying runtime and configuration that the CRI implementation will
@@ -87,7 +87,7 @@ impl<R1> RuntimeClassBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Overhead>) -> V,
     ) -> Self {
-        Self(self.0.nest("overhead", build))
+        Self(self.0.set("overhead", build(super::Overhead::builder())))
     }
 
     /// scheduling holds the scheduling constraints to ensure that pods running with this
@@ -102,7 +102,7 @@ impl<R1> RuntimeClassBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Scheduling>) -> V,
     ) -> Self {
-        Self(self.0.nest("scheduling", build))
+        Self(self.0.set("scheduling", build(super::Scheduling::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> RuntimeClassListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// items is a list of schema objects.
@@ -53,7 +53,9 @@ impl<R1> RuntimeClassListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::RuntimeClass>) -> V,
     ) -> RuntimeClassListBuilder<Provided> {
-        RuntimeClassListBuilder(self.0.push("items", build))
+        RuntimeClassListBuilder(
+            self.0.push("items", build(super::RuntimeClass::builder())),
+        )
     }
 }
 

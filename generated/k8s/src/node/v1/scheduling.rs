@@ -47,7 +47,7 @@ impl SchedulingBuilder {
         self,
         build: impl FnOnce(Builder<crate::core::v1::Toleration>) -> V,
     ) -> Self {
-        Self(self.0.push("tolerations", build))
+        Self(self.0.push("tolerations", build(crate::core::v1::Toleration::builder())))
     }
 }
 

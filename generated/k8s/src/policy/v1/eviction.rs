@@ -38,7 +38,7 @@ impl EvictionBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// DeleteOptions may be provided
@@ -54,7 +54,9 @@ impl EvictionBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::DeleteOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("deleteOptions", build))
+        Self(
+            self.0.set("deleteOptions", build(crate::meta::v1::DeleteOptions::builder())),
+        )
     }
 }
 

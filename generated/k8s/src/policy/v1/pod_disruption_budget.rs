@@ -39,7 +39,7 @@ impl PodDisruptionBudgetBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Specification of the desired behavior of the PodDisruptionBudget.
@@ -52,7 +52,7 @@ impl PodDisruptionBudgetBuilder {
         self,
         build: impl FnOnce(Builder<super::PodDisruptionBudgetSpec>) -> V,
     ) -> Self {
-        Self(self.0.nest("spec", build))
+        Self(self.0.set("spec", build(super::PodDisruptionBudgetSpec::builder())))
     }
 
     /// Most recently observed status of the PodDisruptionBudget.
@@ -68,7 +68,7 @@ impl PodDisruptionBudgetBuilder {
         self,
         build: impl FnOnce(Builder<super::PodDisruptionBudgetStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::PodDisruptionBudgetStatus::builder())))
     }
 }
 

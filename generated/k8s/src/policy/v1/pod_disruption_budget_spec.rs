@@ -85,7 +85,7 @@ impl PodDisruptionBudgetSpecBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("selector", build))
+        Self(self.0.set("selector", build(crate::meta::v1::LabelSelector::builder())))
     }
 
     /// UnhealthyPodEvictionPolicy defines the criteria for when unhealthy pods should be considered

@@ -83,7 +83,7 @@ impl<R1, R2, R3, R4> PodDisruptionBudgetStatusBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::Condition>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(self.0.push("conditions", build(crate::meta::v1::Condition::builder())))
     }
 
     /// current number of healthy pods

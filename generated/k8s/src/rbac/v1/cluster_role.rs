@@ -41,7 +41,7 @@ impl ClusterRoleBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// AggregationRule is an optional field that describes how to build the Rules for this
@@ -59,7 +59,7 @@ impl ClusterRoleBuilder {
         self,
         build: impl FnOnce(Builder<super::AggregationRule>) -> V,
     ) -> Self {
-        Self(self.0.nest("aggregationRule", build))
+        Self(self.0.set("aggregationRule", build(super::AggregationRule::builder())))
     }
 
     /// Rules holds all the PolicyRules for this ClusterRole
@@ -72,7 +72,7 @@ impl ClusterRoleBuilder {
         self,
         build: impl FnOnce(Builder<super::PolicyRule>) -> V,
     ) -> Self {
-        Self(self.0.push("rules", build))
+        Self(self.0.push("rules", build(super::PolicyRule::builder())))
     }
 }
 

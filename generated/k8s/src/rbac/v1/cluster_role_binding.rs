@@ -42,7 +42,7 @@ impl<R1> ClusterRoleBindingBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// RoleRef can only reference a ClusterRole in the global namespace. If the RoleRef cannot be
@@ -61,7 +61,9 @@ impl<R1> ClusterRoleBindingBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::RoleRef>) -> V,
     ) -> ClusterRoleBindingBuilder<Provided> {
-        ClusterRoleBindingBuilder(self.0.nest("roleRef", build))
+        ClusterRoleBindingBuilder(
+            self.0.set("roleRef", build(super::RoleRef::builder())),
+        )
     }
 
     /// Subjects holds references to the objects the role applies to.
@@ -74,7 +76,7 @@ impl<R1> ClusterRoleBindingBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Subject>) -> V,
     ) -> Self {
-        Self(self.0.push("subjects", build))
+        Self(self.0.push("subjects", build(super::Subject::builder())))
     }
 }
 

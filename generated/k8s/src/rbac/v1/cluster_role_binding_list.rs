@@ -35,7 +35,7 @@ impl<R1> ClusterRoleBindingListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// Items is a list of ClusterRoleBindings
@@ -53,7 +53,9 @@ impl<R1> ClusterRoleBindingListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ClusterRoleBinding>) -> V,
     ) -> ClusterRoleBindingListBuilder<Provided> {
-        ClusterRoleBindingListBuilder(self.0.push("items", build))
+        ClusterRoleBindingListBuilder(
+            self.0.push("items", build(super::ClusterRoleBinding::builder())),
+        )
     }
 }
 

@@ -37,7 +37,7 @@ impl RoleBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Rules holds all the PolicyRules for this Role
@@ -50,7 +50,7 @@ impl RoleBuilder {
         self,
         build: impl FnOnce(Builder<super::PolicyRule>) -> V,
     ) -> Self {
-        Self(self.0.push("rules", build))
+        Self(self.0.push("rules", build(super::PolicyRule::builder())))
     }
 }
 

@@ -45,7 +45,7 @@ impl<R1> RoleBindingBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// RoleRef can reference a Role in the current namespace or a ClusterRole in the global
@@ -65,7 +65,7 @@ impl<R1> RoleBindingBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::RoleRef>) -> V,
     ) -> RoleBindingBuilder<Provided> {
-        RoleBindingBuilder(self.0.nest("roleRef", build))
+        RoleBindingBuilder(self.0.set("roleRef", build(super::RoleRef::builder())))
     }
 
     /// Subjects holds references to the objects the role applies to.
@@ -78,7 +78,7 @@ impl<R1> RoleBindingBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Subject>) -> V,
     ) -> Self {
-        Self(self.0.push("subjects", build))
+        Self(self.0.push("subjects", build(super::Subject::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> RoleBindingListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// Items is a list of RoleBindings
@@ -53,7 +53,9 @@ impl<R1> RoleBindingListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::RoleBinding>) -> V,
     ) -> RoleBindingListBuilder<Provided> {
-        RoleBindingListBuilder(self.0.push("items", build))
+        RoleBindingListBuilder(
+            self.0.push("items", build(super::RoleBinding::builder())),
+        )
     }
 }
 

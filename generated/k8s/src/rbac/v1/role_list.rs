@@ -35,7 +35,7 @@ impl<R1> RoleListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// Items is a list of Roles
@@ -53,7 +53,7 @@ impl<R1> RoleListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Role>) -> V,
     ) -> RoleListBuilder<Provided> {
-        RoleListBuilder(self.0.push("items", build))
+        RoleListBuilder(self.0.push("items", build(super::Role::builder())))
     }
 }
 

@@ -70,7 +70,7 @@ impl<R1, R2, R3> AllocatedDeviceStatusBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::Condition>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(self.0.push("conditions", build(crate::meta::v1::Condition::builder())))
     }
 
     /// Data contains arbitrary driver-specific data.
@@ -117,7 +117,7 @@ impl<R1, R2, R3> AllocatedDeviceStatusBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::NetworkDeviceData>) -> V,
     ) -> Self {
-        Self(self.0.nest("networkData", build))
+        Self(self.0.set("networkData", build(super::NetworkDeviceData::builder())))
     }
 
     /// This name together with the driver name and the device name field identify which device was

@@ -48,7 +48,7 @@ impl AllocationResultBuilder {
         self,
         build: impl FnOnce(Builder<super::DeviceAllocationResult>) -> V,
     ) -> Self {
-        Self(self.0.nest("devices", build))
+        Self(self.0.set("devices", build(super::DeviceAllocationResult::builder())))
     }
 
     /// NodeSelector defines where the allocated resources are available. If unset, they are
@@ -65,7 +65,7 @@ impl AllocationResultBuilder {
         self,
         build: impl FnOnce(Builder<crate::core::v1::NodeSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("nodeSelector", build))
+        Self(self.0.set("nodeSelector", build(crate::core::v1::NodeSelector::builder())))
     }
 }
 

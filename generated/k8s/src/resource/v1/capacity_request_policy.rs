@@ -71,7 +71,9 @@ impl CapacityRequestPolicyBuilder {
         self,
         build: impl FnOnce(Builder<super::CapacityRequestPolicyRange>) -> V,
     ) -> Self {
-        Self(self.0.nest("validRange", build))
+        Self(
+            self.0.set("validRange", build(super::CapacityRequestPolicyRange::builder())),
+        )
     }
 
     /// ValidValues defines a set of acceptable quantity values in consuming requests.

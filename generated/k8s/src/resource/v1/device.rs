@@ -134,7 +134,7 @@ impl<R1> DeviceBuilder<R1> {
         key: &str,
         build: impl FnOnce(Builder<super::DeviceAttribute>) -> V,
     ) -> Self {
-        Self(self.0.insert("attributes", key, build))
+        Self(self.0.insert("attributes", key, build(super::DeviceAttribute::builder())))
     }
 
     /// BindingConditions defines the conditions for proceeding with binding. All of these
@@ -192,7 +192,7 @@ impl<R1> DeviceBuilder<R1> {
         key: &str,
         build: impl FnOnce(Builder<super::DeviceCapacity>) -> V,
     ) -> Self {
-        Self(self.0.insert("capacity", key, build))
+        Self(self.0.insert("capacity", key, build(super::DeviceCapacity::builder())))
     }
 
     /// ConsumesCounters defines a list of references to sharedCounters and the set of counters that
@@ -215,7 +215,14 @@ impl<R1> DeviceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::DeviceCounterConsumption>) -> V,
     ) -> Self {
-        Self(self.0.push("consumesCounters", build))
+        Self(
+            self
+                .0
+                .push(
+                    "consumesCounters",
+                    build(super::DeviceCounterConsumption::builder()),
+                ),
+        )
     }
 
     /// Name is unique identifier among all devices managed by the driver in the pool. It must be a
@@ -252,7 +259,7 @@ impl<R1> DeviceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::core::v1::NodeSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("nodeSelector", build))
+        Self(self.0.set("nodeSelector", build(crate::core::v1::NodeSelector::builder())))
     }
 
     /// If specified, these are the driver-defined taints.
@@ -269,7 +276,7 @@ impl<R1> DeviceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::DeviceTaint>) -> V,
     ) -> Self {
-        Self(self.0.push("taints", build))
+        Self(self.0.push("taints", build(super::DeviceTaint::builder())))
     }
 }
 

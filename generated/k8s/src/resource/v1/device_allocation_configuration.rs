@@ -42,7 +42,7 @@ impl<R1> DeviceAllocationConfigurationBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::OpaqueDeviceConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("opaque", build))
+        Self(self.0.set("opaque", build(super::OpaqueDeviceConfiguration::builder())))
     }
 
     /// Requests lists the names of requests where the configuration applies. If empty, its applies

@@ -42,7 +42,9 @@ impl DeviceAllocationResultBuilder {
         self,
         build: impl FnOnce(Builder<super::DeviceAllocationConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.push("config", build))
+        Self(
+            self.0.push("config", build(super::DeviceAllocationConfiguration::builder())),
+        )
     }
 
     /// Results lists all allocated devices.
@@ -58,7 +60,11 @@ impl DeviceAllocationResultBuilder {
         self,
         build: impl FnOnce(Builder<super::DeviceRequestAllocationResult>) -> V,
     ) -> Self {
-        Self(self.0.push("results", build))
+        Self(
+            self
+                .0
+                .push("results", build(super::DeviceRequestAllocationResult::builder())),
+        )
     }
 }
 

@@ -51,7 +51,7 @@ impl<R1> DeviceCapacityBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CapacityRequestPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("requestPolicy", build))
+        Self(self.0.set("requestPolicy", build(super::CapacityRequestPolicy::builder())))
     }
 
     /// Value defines how much of a certain capacity that device has.

@@ -37,7 +37,7 @@ impl DeviceClaimBuilder {
         self,
         build: impl FnOnce(Builder<super::DeviceClaimConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.push("config", build))
+        Self(self.0.push("config", build(super::DeviceClaimConfiguration::builder())))
     }
 
     /// These constraints must be satisfied by the set of devices that get allocated for the claim.
@@ -53,7 +53,7 @@ impl DeviceClaimBuilder {
         self,
         build: impl FnOnce(Builder<super::DeviceConstraint>) -> V,
     ) -> Self {
-        Self(self.0.push("constraints", build))
+        Self(self.0.push("constraints", build(super::DeviceConstraint::builder())))
     }
 
     /// Requests represent individual requests for distinct devices which must all be satisfied. If
@@ -67,7 +67,7 @@ impl DeviceClaimBuilder {
         self,
         build: impl FnOnce(Builder<super::DeviceRequest>) -> V,
     ) -> Self {
-        Self(self.0.push("requests", build))
+        Self(self.0.push("requests", build(super::DeviceRequest::builder())))
     }
 }
 

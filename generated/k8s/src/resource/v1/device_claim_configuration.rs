@@ -37,7 +37,7 @@ impl DeviceClaimConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::OpaqueDeviceConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("opaque", build))
+        Self(self.0.set("opaque", build(super::OpaqueDeviceConfiguration::builder())))
     }
 
     /// Requests lists the names of requests where the configuration applies. If empty, it applies

@@ -48,7 +48,7 @@ impl<R1> DeviceClassBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Spec defines what can be allocated and how to configure it.
@@ -72,7 +72,7 @@ impl<R1> DeviceClassBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::DeviceClassSpec>) -> V,
     ) -> DeviceClassBuilder<Provided> {
-        DeviceClassBuilder(self.0.nest("spec", build))
+        DeviceClassBuilder(self.0.set("spec", build(super::DeviceClassSpec::builder())))
     }
 }
 

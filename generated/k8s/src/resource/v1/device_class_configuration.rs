@@ -30,7 +30,7 @@ impl DeviceClassConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::OpaqueDeviceConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("opaque", build))
+        Self(self.0.set("opaque", build(super::OpaqueDeviceConfiguration::builder())))
     }
 }
 

@@ -51,7 +51,7 @@ impl DeviceClassSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::DeviceClassConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.push("config", build))
+        Self(self.0.push("config", build(super::DeviceClassConfiguration::builder())))
     }
 
     /// ExtendedResourceName is the extended resource name for the devices of this class. The
@@ -80,7 +80,7 @@ impl DeviceClassSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::DeviceSelector>) -> V,
     ) -> Self {
-        Self(self.0.push("selectors", build))
+        Self(self.0.push("selectors", build(super::DeviceSelector::builder())))
     }
 }
 

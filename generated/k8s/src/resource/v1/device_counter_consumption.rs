@@ -56,7 +56,9 @@ impl<R1, R2> DeviceCounterConsumptionBuilder<R1, R2> {
         key: &str,
         build: impl FnOnce(Builder<super::Counter>) -> V,
     ) -> DeviceCounterConsumptionBuilder<R1, Provided> {
-        DeviceCounterConsumptionBuilder(self.0.insert("counters", key, build))
+        DeviceCounterConsumptionBuilder(
+            self.0.insert("counters", key, build(super::Counter::builder())),
+        )
     }
 }
 

@@ -57,7 +57,7 @@ impl<R1> DeviceRequestBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ExactDeviceRequest>) -> V,
     ) -> Self {
-        Self(self.0.nest("exactly", build))
+        Self(self.0.set("exactly", build(super::ExactDeviceRequest::builder())))
     }
 
     /// FirstAvailable contains subrequests, of which exactly one will be selected by the scheduler.
@@ -82,7 +82,7 @@ impl<R1> DeviceRequestBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::DeviceSubRequest>) -> V,
     ) -> Self {
-        Self(self.0.push("firstAvailable", build))
+        Self(self.0.push("firstAvailable", build(super::DeviceSubRequest::builder())))
     }
 
     /// Name can be used to reference this request in a pod.spec.containers\[\].resources.claims

@@ -204,7 +204,7 @@ impl<R1, R2, R3, R4> DeviceRequestAllocationResultBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::DeviceToleration>) -> V,
     ) -> Self {
-        Self(self.0.push("tolerations", build))
+        Self(self.0.push("tolerations", build(super::DeviceToleration::builder())))
     }
 }
 

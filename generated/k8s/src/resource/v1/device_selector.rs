@@ -27,7 +27,7 @@ impl DeviceSelectorBuilder {
         self,
         build: impl FnOnce(Builder<super::CelDeviceSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("cel", build))
+        Self(self.0.set("cel", build(super::CelDeviceSelector::builder())))
     }
 }
 

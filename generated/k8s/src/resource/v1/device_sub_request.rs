@@ -131,7 +131,7 @@ impl<R1, R2> DeviceSubRequestBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::CapacityRequirements>) -> V,
     ) -> Self {
-        Self(self.0.nest("capacity", build))
+        Self(self.0.set("capacity", build(super::CapacityRequirements::builder())))
     }
 
     /// Count is used only when the count mode is "ExactCount". Must be greater than zero. If
@@ -185,7 +185,7 @@ impl<R1, R2> DeviceSubRequestBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::DeviceSelector>) -> V,
     ) -> Self {
-        Self(self.0.push("selectors", build))
+        Self(self.0.push("selectors", build(super::DeviceSelector::builder())))
     }
 
     /// If specified, the request's tolerations.
@@ -213,7 +213,7 @@ impl<R1, R2> DeviceSubRequestBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::DeviceToleration>) -> V,
     ) -> Self {
-        Self(self.0.push("tolerations", build))
+        Self(self.0.push("tolerations", build(super::DeviceToleration::builder())))
     }
 }
 

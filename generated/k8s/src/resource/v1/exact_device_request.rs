@@ -140,7 +140,7 @@ impl<R1> ExactDeviceRequestBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CapacityRequirements>) -> V,
     ) -> Self {
-        Self(self.0.nest("capacity", build))
+        Self(self.0.set("capacity", build(super::CapacityRequirements::builder())))
     }
 
     /// Count is used only when the count mode is "ExactCount". Must be greater than zero. If
@@ -181,7 +181,7 @@ impl<R1> ExactDeviceRequestBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::DeviceSelector>) -> V,
     ) -> Self {
-        Self(self.0.push("selectors", build))
+        Self(self.0.push("selectors", build(super::DeviceSelector::builder())))
     }
 
     /// If specified, the request's tolerations.
@@ -209,7 +209,7 @@ impl<R1> ExactDeviceRequestBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::DeviceToleration>) -> V,
     ) -> Self {
-        Self(self.0.push("tolerations", build))
+        Self(self.0.push("tolerations", build(super::DeviceToleration::builder())))
     }
 }
 

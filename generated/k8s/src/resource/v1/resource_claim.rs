@@ -45,7 +45,7 @@ impl<R1> ResourceClaimBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Spec describes what is being requested and how to configure it. The spec is immutable.
@@ -63,7 +63,9 @@ impl<R1> ResourceClaimBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceClaimSpec>) -> V,
     ) -> ResourceClaimBuilder<Provided> {
-        ResourceClaimBuilder(self.0.nest("spec", build))
+        ResourceClaimBuilder(
+            self.0.set("spec", build(super::ResourceClaimSpec::builder())),
+        )
     }
 
     /// Status describes whether the claim is ready to use and what has been allocated.
@@ -76,7 +78,7 @@ impl<R1> ResourceClaimBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceClaimStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::ResourceClaimStatus::builder())))
     }
 }
 

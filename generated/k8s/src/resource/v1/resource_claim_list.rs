@@ -35,7 +35,7 @@ impl<R1> ResourceClaimListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// Items is the list of resource claims.
@@ -53,7 +53,9 @@ impl<R1> ResourceClaimListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceClaim>) -> V,
     ) -> ResourceClaimListBuilder<Provided> {
-        ResourceClaimListBuilder(self.0.push("items", build))
+        ResourceClaimListBuilder(
+            self.0.push("items", build(super::ResourceClaim::builder())),
+        )
     }
 }
 

@@ -28,7 +28,7 @@ impl ResourceClaimSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::DeviceClaim>) -> V,
     ) -> Self {
-        Self(self.0.nest("devices", build))
+        Self(self.0.set("devices", build(super::DeviceClaim::builder())))
     }
 }
 

@@ -48,7 +48,7 @@ impl ResourceClaimStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::AllocationResult>) -> V,
     ) -> Self {
-        Self(self.0.nest("allocation", build))
+        Self(self.0.set("allocation", build(super::AllocationResult::builder())))
     }
 
     /// Devices contains the status of each device allocated for this claim, as reported by the
@@ -66,7 +66,7 @@ impl ResourceClaimStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::AllocatedDeviceStatus>) -> V,
     ) -> Self {
-        Self(self.0.push("devices", build))
+        Self(self.0.push("devices", build(super::AllocatedDeviceStatus::builder())))
     }
 
     /// ReservedFor indicates which entities are currently allowed to use the claim. A Pod which
@@ -96,7 +96,14 @@ impl ResourceClaimStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::ResourceClaimConsumerReference>) -> V,
     ) -> Self {
-        Self(self.0.push("reservedFor", build))
+        Self(
+            self
+                .0
+                .push(
+                    "reservedFor",
+                    build(super::ResourceClaimConsumerReference::builder()),
+                ),
+        )
     }
 }
 

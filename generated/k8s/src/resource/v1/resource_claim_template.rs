@@ -43,7 +43,7 @@ impl<R1> ResourceClaimTemplateBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Describes the ResourceClaim that is to be generated.
@@ -64,7 +64,9 @@ impl<R1> ResourceClaimTemplateBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceClaimTemplateSpec>) -> V,
     ) -> ResourceClaimTemplateBuilder<Provided> {
-        ResourceClaimTemplateBuilder(self.0.nest("spec", build))
+        ResourceClaimTemplateBuilder(
+            self.0.set("spec", build(super::ResourceClaimTemplateSpec::builder())),
+        )
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> ResourceClaimTemplateListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// Items is the list of resource claim templates.
@@ -53,7 +53,9 @@ impl<R1> ResourceClaimTemplateListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceClaimTemplate>) -> V,
     ) -> ResourceClaimTemplateListBuilder<Provided> {
-        ResourceClaimTemplateListBuilder(self.0.push("items", build))
+        ResourceClaimTemplateListBuilder(
+            self.0.push("items", build(super::ResourceClaimTemplate::builder())),
+        )
     }
 }
 

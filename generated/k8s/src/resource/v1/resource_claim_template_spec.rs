@@ -38,7 +38,7 @@ impl<R1> ResourceClaimTemplateSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim
@@ -58,7 +58,9 @@ impl<R1> ResourceClaimTemplateSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceClaimSpec>) -> V,
     ) -> ResourceClaimTemplateSpecBuilder<Provided> {
-        ResourceClaimTemplateSpecBuilder(self.0.nest("spec", build))
+        ResourceClaimTemplateSpecBuilder(
+            self.0.set("spec", build(super::ResourceClaimSpec::builder())),
+        )
     }
 }
 

@@ -61,7 +61,7 @@ impl<R1> ResourceSliceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// Contains the information published by the driver.
@@ -81,7 +81,9 @@ impl<R1> ResourceSliceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceSliceSpec>) -> V,
     ) -> ResourceSliceBuilder<Provided> {
-        ResourceSliceBuilder(self.0.nest("spec", build))
+        ResourceSliceBuilder(
+            self.0.set("spec", build(super::ResourceSliceSpec::builder())),
+        )
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> ResourceSliceListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// Items is the list of resource ResourceSlices.
@@ -53,7 +53,9 @@ impl<R1> ResourceSliceListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceSlice>) -> V,
     ) -> ResourceSliceListBuilder<Provided> {
-        ResourceSliceListBuilder(self.0.push("items", build))
+        ResourceSliceListBuilder(
+            self.0.push("items", build(super::ResourceSlice::builder())),
+        )
     }
 }
 

@@ -84,7 +84,7 @@ impl<R1, R2> ResourceSliceSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::Device>) -> V,
     ) -> Self {
-        Self(self.0.push("devices", build))
+        Self(self.0.push("devices", build(super::Device::builder())))
     }
 
     /// Driver identifies the DRA driver providing the capacity information. A field selector can be
@@ -132,7 +132,7 @@ impl<R1, R2> ResourceSliceSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<crate::core::v1::NodeSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("nodeSelector", build))
+        Self(self.0.set("nodeSelector", build(crate::core::v1::NodeSelector::builder())))
     }
 
     /// PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set
@@ -159,7 +159,9 @@ impl<R1, R2> ResourceSliceSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ResourcePool>) -> V,
     ) -> ResourceSliceSpecBuilder<R1, Provided> {
-        ResourceSliceSpecBuilder(self.0.nest("pool", build))
+        ResourceSliceSpecBuilder(
+            self.0.set("pool", build(super::ResourcePool::builder())),
+        )
     }
 
     /// SharedCounters defines a list of counter sets, each of which has a name and a list of
@@ -180,7 +182,7 @@ impl<R1, R2> ResourceSliceSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::CounterSet>) -> V,
     ) -> Self {
-        Self(self.0.push("sharedCounters", build))
+        Self(self.0.push("sharedCounters", build(super::CounterSet::builder())))
     }
 }
 

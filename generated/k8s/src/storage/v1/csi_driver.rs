@@ -49,7 +49,7 @@ impl<R1> CsiDriverBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// spec represents the specification of the CSI Driver.
@@ -67,7 +67,7 @@ impl<R1> CsiDriverBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CsiDriverSpec>) -> V,
     ) -> CsiDriverBuilder<Provided> {
-        CsiDriverBuilder(self.0.nest("spec", build))
+        CsiDriverBuilder(self.0.set("spec", build(super::CsiDriverSpec::builder())))
     }
 }
 

@@ -274,7 +274,7 @@ impl CsiDriverSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::TokenRequest>) -> V,
     ) -> Self {
-        Self(self.0.push("tokenRequests", build))
+        Self(self.0.push("tokenRequests", build(super::TokenRequest::builder())))
     }
 
     /// volumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The

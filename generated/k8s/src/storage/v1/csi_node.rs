@@ -44,7 +44,7 @@ impl<R1> CsiNodeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// spec is the specification of CSINode
@@ -62,7 +62,7 @@ impl<R1> CsiNodeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CsiNodeSpec>) -> V,
     ) -> CsiNodeBuilder<Provided> {
-        CsiNodeBuilder(self.0.nest("spec", build))
+        CsiNodeBuilder(self.0.set("spec", build(super::CsiNodeSpec::builder())))
     }
 }
 

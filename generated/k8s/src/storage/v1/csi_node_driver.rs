@@ -57,7 +57,7 @@ impl<R1, R2> CsiNodeDriverBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::VolumeNodeResources>) -> V,
     ) -> Self {
-        Self(self.0.nest("allocatable", build))
+        Self(self.0.set("allocatable", build(super::VolumeNodeResources::builder())))
     }
 
     /// name represents the name of the CSI driver that this object refers to. This MUST be the same

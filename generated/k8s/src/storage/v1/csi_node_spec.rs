@@ -36,7 +36,9 @@ impl<R1> CsiNodeSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CsiNodeDriver>) -> V,
     ) -> CsiNodeSpecBuilder<Provided> {
-        CsiNodeSpecBuilder(self.0.push("drivers", build))
+        CsiNodeSpecBuilder(
+            self.0.push("drivers", build(super::CsiNodeDriver::builder())),
+        )
     }
 }
 

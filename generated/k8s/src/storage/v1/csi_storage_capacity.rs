@@ -93,7 +93,7 @@ impl<R1> CsiStorageCapacityBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// capacity is the value reported by the CSI driver in its GetCapacityResponse for a
@@ -132,7 +132,9 @@ impl<R1> CsiStorageCapacityBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(self.0.nest("nodeTopology", build))
+        Self(
+            self.0.set("nodeTopology", build(crate::meta::v1::LabelSelector::builder())),
+        )
     }
 
     /// storageClassName represents the name of the StorageClass that the reported capacity applies

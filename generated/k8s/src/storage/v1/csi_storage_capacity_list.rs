@@ -35,7 +35,7 @@ impl<R1> CsiStorageCapacityListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// items is the list of CSIStorageCapacity objects.
@@ -53,7 +53,9 @@ impl<R1> CsiStorageCapacityListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CsiStorageCapacity>) -> V,
     ) -> CsiStorageCapacityListBuilder<Provided> {
-        CsiStorageCapacityListBuilder(self.0.push("items", build))
+        CsiStorageCapacityListBuilder(
+            self.0.push("items", build(super::CsiStorageCapacity::builder())),
+        )
     }
 }
 

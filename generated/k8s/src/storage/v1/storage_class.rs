@@ -78,7 +78,7 @@ impl<R1> StorageClassBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// allowVolumeExpansion shows whether the storage class allow volume expand.
@@ -102,7 +102,14 @@ impl<R1> StorageClassBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::core::v1::TopologySelectorTerm>) -> V,
     ) -> Self {
-        Self(self.0.push("allowedTopologies", build))
+        Self(
+            self
+                .0
+                .push(
+                    "allowedTopologies",
+                    build(crate::core::v1::TopologySelectorTerm::builder()),
+                ),
+        )
     }
 
     /// mountOptions controls the mountOptions for dynamically provisioned PersistentVolumes of this

@@ -35,7 +35,7 @@ impl<R1> StorageClassListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// items is the list of StorageClasses
@@ -53,7 +53,9 @@ impl<R1> StorageClassListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::StorageClass>) -> V,
     ) -> StorageClassListBuilder<Provided> {
-        StorageClassListBuilder(self.0.push("items", build))
+        StorageClassListBuilder(
+            self.0.push("items", build(super::StorageClass::builder())),
+        )
     }
 }
 

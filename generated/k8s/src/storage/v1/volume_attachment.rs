@@ -45,7 +45,7 @@ impl<R1> VolumeAttachmentBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// spec represents specification of the desired attach/detach volume behavior. Populated by the
@@ -64,7 +64,9 @@ impl<R1> VolumeAttachmentBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VolumeAttachmentSpec>) -> V,
     ) -> VolumeAttachmentBuilder<Provided> {
-        VolumeAttachmentBuilder(self.0.nest("spec", build))
+        VolumeAttachmentBuilder(
+            self.0.set("spec", build(super::VolumeAttachmentSpec::builder())),
+        )
     }
 
     /// status represents status of the VolumeAttachment request. Populated by the entity completing
@@ -81,7 +83,7 @@ impl<R1> VolumeAttachmentBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VolumeAttachmentStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::VolumeAttachmentStatus::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> VolumeAttachmentListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// items is the list of VolumeAttachments
@@ -53,7 +53,9 @@ impl<R1> VolumeAttachmentListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VolumeAttachment>) -> V,
     ) -> VolumeAttachmentListBuilder<Provided> {
-        VolumeAttachmentListBuilder(self.0.push("items", build))
+        VolumeAttachmentListBuilder(
+            self.0.push("items", build(super::VolumeAttachment::builder())),
+        )
     }
 }
 

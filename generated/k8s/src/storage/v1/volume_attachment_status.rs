@@ -45,7 +45,7 @@ impl<R1> VolumeAttachmentStatusBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VolumeError>) -> V,
     ) -> Self {
-        Self(self.0.nest("attachError", build))
+        Self(self.0.set("attachError", build(super::VolumeError::builder())))
     }
 
     /// attached indicates the volume is successfully attached. This field must only be set by the
@@ -79,7 +79,7 @@ impl<R1> VolumeAttachmentStatusBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VolumeError>) -> V,
     ) -> Self {
-        Self(self.0.nest("detachError", build))
+        Self(self.0.set("detachError", build(super::VolumeError::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl<R1> VolumeAttributesClassListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ListMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(crate::meta::v1::ListMeta::builder())))
     }
 
     /// items is the list of VolumeAttributesClass objects.
@@ -53,7 +53,9 @@ impl<R1> VolumeAttributesClassListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VolumeAttributesClass>) -> V,
     ) -> VolumeAttributesClassListBuilder<Provided> {
-        VolumeAttributesClassListBuilder(self.0.push("items", build))
+        VolumeAttributesClassListBuilder(
+            self.0.push("items", build(super::VolumeAttributesClass::builder())),
+        )
     }
 }
 

@@ -166,7 +166,7 @@ impl ProviderBuilder {
         self,
         build: impl FnOnce(Builder<Exec>) -> V,
     ) -> Self {
-        Self(self.0.push("exec", build))
+        Self(self.0.push("exec", build(Exec::builder())))
     }
 
     /// Enable and disable experimental features.
@@ -179,7 +179,7 @@ impl ProviderBuilder {
         self,
         build: impl FnOnce(Builder<Experiments>) -> V,
     ) -> Self {
-        Self(self.0.push("experiments", build))
+        Self(self.0.push("experiments", build(Experiments::builder())))
     }
 }
 

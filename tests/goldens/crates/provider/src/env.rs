@@ -32,7 +32,7 @@ impl EnvBuilder {
         self,
         build: impl FnOnce(Builder<EnvBlock>) -> V,
     ) -> Self {
-        Self(self.0.push("env", build))
+        Self(self.0.push("env", build(EnvBlock::builder())))
     }
 
     /// `timeouts`.
@@ -45,7 +45,7 @@ impl EnvBuilder {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 }
 

@@ -104,7 +104,7 @@ impl NetNamesBuilder {
         self,
         build: impl FnOnce(Builder<Clone>) -> V,
     ) -> Self {
-        Self(self.0.nest("clone", build))
+        Self(self.0.set("clone", build(Clone::builder())))
     }
 
     /// `names`.
@@ -117,7 +117,7 @@ impl NetNamesBuilder {
         self,
         build: impl FnOnce(Builder<Names>) -> V,
     ) -> Self {
-        Self(self.0.nest("names", build))
+        Self(self.0.set("names", build(Names::builder())))
     }
 
     /// `option`.
@@ -130,7 +130,7 @@ impl NetNamesBuilder {
         self,
         build: impl FnOnce(Builder<Option>) -> V,
     ) -> Self {
-        Self(self.0.nest("option", build))
+        Self(self.0.set("option", build(Option::builder())))
     }
 
     /// `starts`.
@@ -143,7 +143,7 @@ impl NetNamesBuilder {
         self,
         build: impl FnOnce(Builder<Starts>) -> V,
     ) -> Self {
-        Self(self.0.nest("starts", build))
+        Self(self.0.set("starts", build(Starts::builder())))
     }
 
     /// `string`.
@@ -156,7 +156,7 @@ impl NetNamesBuilder {
         self,
         build: impl FnOnce(Builder<String>) -> V,
     ) -> Self {
-        Self(self.0.nest("string", build))
+        Self(self.0.set("string", build(String::builder())))
     }
 
     /// `timeouts`.
@@ -169,7 +169,7 @@ impl NetNamesBuilder {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// `value`.
@@ -182,7 +182,7 @@ impl NetNamesBuilder {
         self,
         build: impl FnOnce(Builder<Value>) -> V,
     ) -> Self {
-        Self(self.0.nest("value", build))
+        Self(self.0.set("value", build(Value::builder())))
     }
 }
 

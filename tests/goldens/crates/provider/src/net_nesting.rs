@@ -117,7 +117,7 @@ impl<R1, R2> NetNestingBuilder<R1, R2> {
         key: &str,
         build: impl FnOnce(Builder<Peers>) -> V,
     ) -> Self {
-        Self(self.0.insert("peers", key, build))
+        Self(self.0.insert("peers", key, build(Peers::builder())))
     }
 
     /// `rules`.
@@ -130,7 +130,7 @@ impl<R1, R2> NetNestingBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Rules>) -> V,
     ) -> Self {
-        Self(self.0.add("rules", build))
+        Self(self.0.add("rules", build(Rules::builder())))
     }
 
     /// `size`.
@@ -153,7 +153,7 @@ impl<R1, R2> NetNestingBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<First>) -> V,
     ) -> NetNestingBuilder<R1, Provided> {
-        NetNestingBuilder(self.0.nest("first", build))
+        NetNestingBuilder(self.0.set("first", build(First::builder())))
     }
 
     /// `grouped`.
@@ -166,7 +166,7 @@ impl<R1, R2> NetNestingBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Grouped>) -> V,
     ) -> Self {
-        Self(self.0.nest("grouped", build))
+        Self(self.0.set("grouped", build(Grouped::builder())))
     }
 
     /// `labelled`.
@@ -180,7 +180,7 @@ impl<R1, R2> NetNestingBuilder<R1, R2> {
         key: &str,
         build: impl FnOnce(Builder<Labelled>) -> V,
     ) -> Self {
-        Self(self.0.insert("labelled", key, build))
+        Self(self.0.insert("labelled", key, build(Labelled::builder())))
     }
 
     /// `only`.
@@ -193,7 +193,7 @@ impl<R1, R2> NetNestingBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Only>) -> V,
     ) -> Self {
-        Self(self.0.nest("only", build))
+        Self(self.0.set("only", build(Only::builder())))
     }
 
     /// `ordered`. At most 2.
@@ -206,7 +206,7 @@ impl<R1, R2> NetNestingBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Ordered>) -> V,
     ) -> Self {
-        Self(self.0.push("ordered", build))
+        Self(self.0.push("ordered", build(Ordered::builder())))
     }
 
     /// `timeouts`.
@@ -219,7 +219,7 @@ impl<R1, R2> NetNestingBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Timeouts>) -> V,
     ) -> Self {
-        Self(self.0.nest("timeouts", build))
+        Self(self.0.set("timeouts", build(Timeouts::builder())))
     }
 
     /// `unordered`.
@@ -232,7 +232,7 @@ impl<R1, R2> NetNestingBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Unordered>) -> V,
     ) -> Self {
-        Self(self.0.add("unordered", build))
+        Self(self.0.add("unordered", build(Unordered::builder())))
     }
 }
 

@@ -35,7 +35,7 @@ impl ProviderBuilder {
         self,
         build: impl FnOnce(Builder<Retry>) -> V,
     ) -> Self {
-        Self(self.0.nest("retry", build))
+        Self(self.0.set("retry", build(Retry::builder())))
     }
 }
 

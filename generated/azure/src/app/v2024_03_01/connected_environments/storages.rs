@@ -67,7 +67,16 @@ impl<R1, R2> StorageBuilder<R1, R2> {
             >,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::app::v2024_03_01::models::ConnectedEnvironmentStorageProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -59,7 +59,16 @@ impl<R1, R2> AuthConfigBuilder<R1, R2> {
             Builder<crate::app::v2024_03_01::models::AuthConfigProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::app::v2024_03_01::models::AuthConfigProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -64,7 +64,16 @@ impl<R1, R2> SourcecontrolBuilder<R1, R2> {
             Builder<crate::app::v2024_03_01::models::SourceControlProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::app::v2024_03_01::models::SourceControlProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -68,7 +68,16 @@ impl<R1, R2, R3> CertificateBuilder<R1, R2, R3> {
             Builder<crate::app::v2024_03_01::models::CertificateProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::app::v2024_03_01::models::CertificateProperties::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Resource tags.

@@ -70,7 +70,16 @@ impl<R1, R2, R3> ManagedCertificateBuilder<R1, R2, R3> {
             Builder<crate::app::v2024_03_01::models::ManagedCertificateProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::app::v2024_03_01::models::ManagedCertificateProperties::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Resource tags.

@@ -36,7 +36,14 @@ impl AppLogsConfigurationBuilder {
     pub fn log_analytics_configuration_with<
         V: IntoValue<super::LogAnalyticsConfiguration>,
     >(self, build: impl FnOnce(Builder<super::LogAnalyticsConfiguration>) -> V) -> Self {
-        Self(self.0.nest("logAnalyticsConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "logAnalyticsConfiguration",
+                    build(super::LogAnalyticsConfiguration::builder()),
+                ),
+        )
     }
 }
 

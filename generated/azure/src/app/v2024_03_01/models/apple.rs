@@ -41,7 +41,7 @@ impl AppleBuilder {
         self,
         build: impl FnOnce(Builder<super::AppleRegistration>) -> V,
     ) -> Self {
-        Self(self.0.nest("registration", build))
+        Self(self.0.set("registration", build(super::AppleRegistration::builder())))
     }
 
     /// The configuration settings of the login flow.
@@ -54,7 +54,7 @@ impl AppleBuilder {
         self,
         build: impl FnOnce(Builder<super::LoginScopes>) -> V,
     ) -> Self {
-        Self(self.0.nest("login", build))
+        Self(self.0.set("login", build(super::LoginScopes::builder())))
     }
 }
 

@@ -44,7 +44,7 @@ impl AuthConfigPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AuthPlatform>) -> V,
     ) -> Self {
-        Self(self.0.nest("platform", build))
+        Self(self.0.set("platform", build(super::AuthPlatform::builder())))
     }
 
     /// The configuration settings that determines the validation flow of users using Service
@@ -61,7 +61,7 @@ impl AuthConfigPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::GlobalValidation>) -> V,
     ) -> Self {
-        Self(self.0.nest("globalValidation", build))
+        Self(self.0.set("globalValidation", build(super::GlobalValidation::builder())))
     }
 
     /// The configuration settings of each of the identity providers used to configure ContainerApp
@@ -78,7 +78,7 @@ impl AuthConfigPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::IdentityProviders>) -> V,
     ) -> Self {
-        Self(self.0.nest("identityProviders", build))
+        Self(self.0.set("identityProviders", build(super::IdentityProviders::builder())))
     }
 
     /// The configuration settings of the login flow of users using ContainerApp Service
@@ -92,7 +92,7 @@ impl AuthConfigPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::Login>) -> V,
     ) -> Self {
-        Self(self.0.nest("login", build))
+        Self(self.0.set("login", build(super::Login::builder())))
     }
 
     /// The configuration settings of the HTTP requests for authentication and authorization
@@ -106,7 +106,7 @@ impl AuthConfigPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::HttpSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("httpSettings", build))
+        Self(self.0.set("httpSettings", build(super::HttpSettings::builder())))
     }
 
     /// The configuration settings of the secrets references of encryption key and signing key for
@@ -123,7 +123,9 @@ impl AuthConfigPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::EncryptionSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryptionSettings", build))
+        Self(
+            self.0.set("encryptionSettings", build(super::EncryptionSettings::builder())),
+        )
     }
 }
 

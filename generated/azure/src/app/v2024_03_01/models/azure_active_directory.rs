@@ -49,7 +49,14 @@ impl AzureActiveDirectoryBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureActiveDirectoryRegistration>) -> V,
     ) -> Self {
-        Self(self.0.nest("registration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "registration",
+                    build(super::AzureActiveDirectoryRegistration::builder()),
+                ),
+        )
     }
 
     /// The configuration settings of the Azure Active Directory login flow.
@@ -65,7 +72,7 @@ impl AzureActiveDirectoryBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureActiveDirectoryLogin>) -> V,
     ) -> Self {
-        Self(self.0.nest("login", build))
+        Self(self.0.set("login", build(super::AzureActiveDirectoryLogin::builder())))
     }
 
     /// The configuration settings of the Azure Active Directory token validation flow.
@@ -81,7 +88,14 @@ impl AzureActiveDirectoryBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureActiveDirectoryValidation>) -> V,
     ) -> Self {
-        Self(self.0.nest("validation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "validation",
+                    build(super::AzureActiveDirectoryValidation::builder()),
+                ),
+        )
     }
 
     /// Gets a value indicating whether the Azure AD configuration was auto-provisioned using 1st

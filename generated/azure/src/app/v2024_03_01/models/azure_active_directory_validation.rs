@@ -36,7 +36,7 @@ impl AzureActiveDirectoryValidationBuilder {
         self,
         build: impl FnOnce(Builder<super::JwtClaimChecks>) -> V,
     ) -> Self {
-        Self(self.0.nest("jwtClaimChecks", build))
+        Self(self.0.set("jwtClaimChecks", build(super::JwtClaimChecks::builder())))
     }
 
     /// The list of audiences that can make successful authentication/authorization requests.
@@ -59,7 +59,14 @@ impl AzureActiveDirectoryValidationBuilder {
         self,
         build: impl FnOnce(Builder<super::DefaultAuthorizationPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("defaultAuthorizationPolicy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "defaultAuthorizationPolicy",
+                    build(super::DefaultAuthorizationPolicy::builder()),
+                ),
+        )
     }
 }
 

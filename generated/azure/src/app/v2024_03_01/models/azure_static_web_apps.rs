@@ -39,7 +39,14 @@ impl AzureStaticWebAppsBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureStaticWebAppsRegistration>) -> V,
     ) -> Self {
-        Self(self.0.nest("registration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "registration",
+                    build(super::AzureStaticWebAppsRegistration::builder()),
+                ),
+        )
     }
 }
 

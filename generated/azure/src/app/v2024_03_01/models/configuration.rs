@@ -43,7 +43,7 @@ impl ConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::Secret>) -> V,
     ) -> Self {
-        Self(self.0.push("secrets", build))
+        Self(self.0.push("secrets", build(super::Secret::builder())))
     }
 
     /// ActiveRevisionsMode controls how active revisions are handled for the Container app:
@@ -67,7 +67,7 @@ impl ConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::Ingress>) -> V,
     ) -> Self {
-        Self(self.0.nest("ingress", build))
+        Self(self.0.set("ingress", build(super::Ingress::builder())))
     }
 
     /// Collection of private container registry credentials for containers used by the Container
@@ -84,7 +84,7 @@ impl ConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::RegistryCredentials>) -> V,
     ) -> Self {
-        Self(self.0.push("registries", build))
+        Self(self.0.push("registries", build(super::RegistryCredentials::builder())))
     }
 
     /// Dapr configuration for the Container App.
@@ -97,7 +97,7 @@ impl ConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::Dapr>) -> V,
     ) -> Self {
-        Self(self.0.nest("dapr", build))
+        Self(self.0.set("dapr", build(super::Dapr::builder())))
     }
 
     /// Optional. Max inactive revisions a Container App can have.
@@ -115,7 +115,7 @@ impl ConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::Service>) -> V,
     ) -> Self {
-        Self(self.0.nest("service", build))
+        Self(self.0.set("service", build(super::Service::builder())))
     }
 }
 

@@ -49,7 +49,14 @@ impl ConnectedEnvironmentPropertiesBuilder {
     pub fn custom_domain_configuration_with<
         V: IntoValue<super::CustomDomainConfiguration>,
     >(self, build: impl FnOnce(Builder<super::CustomDomainConfiguration>) -> V) -> Self {
-        Self(self.0.nest("customDomainConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "customDomainConfiguration",
+                    build(super::CustomDomainConfiguration::builder()),
+                ),
+        )
     }
 }
 

@@ -44,7 +44,7 @@ impl ContainerBuilder {
         self,
         build: impl FnOnce(Builder<super::ContainerAppProbe>) -> V,
     ) -> Self {
-        Self(self.0.push("probes", build))
+        Self(self.0.push("probes", build(super::ContainerAppProbe::builder())))
     }
 
     /// Container image tag.
@@ -77,7 +77,7 @@ impl ContainerBuilder {
         self,
         build: impl FnOnce(Builder<super::EnvironmentVar>) -> V,
     ) -> Self {
-        Self(self.0.push("env", build))
+        Self(self.0.push("env", build(super::EnvironmentVar::builder())))
     }
 
     /// Container resource requirements.
@@ -90,7 +90,7 @@ impl ContainerBuilder {
         self,
         build: impl FnOnce(Builder<super::ContainerResources>) -> V,
     ) -> Self {
-        Self(self.0.nest("resources", build))
+        Self(self.0.set("resources", build(super::ContainerResources::builder())))
     }
 
     /// Container volume mounts.
@@ -106,7 +106,7 @@ impl ContainerBuilder {
         self,
         build: impl FnOnce(Builder<super::VolumeMount>) -> V,
     ) -> Self {
-        Self(self.0.push("volumeMounts", build))
+        Self(self.0.push("volumeMounts", build(super::VolumeMount::builder())))
     }
 }
 

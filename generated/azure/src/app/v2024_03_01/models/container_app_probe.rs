@@ -65,7 +65,7 @@ impl ContainerAppProbeBuilder {
         self,
         build: impl FnOnce(Builder<super::ContainerAppProbeHttpGet>) -> V,
     ) -> Self {
-        Self(self.0.nest("httpGet", build))
+        Self(self.0.set("httpGet", build(super::ContainerAppProbeHttpGet::builder())))
     }
 
     /// Number of seconds after the container has started before liveness probes are initiated.
@@ -99,7 +99,9 @@ impl ContainerAppProbeBuilder {
         self,
         build: impl FnOnce(Builder<super::ContainerAppProbeTcpSocket>) -> V,
     ) -> Self {
-        Self(self.0.nest("tcpSocket", build))
+        Self(
+            self.0.set("tcpSocket", build(super::ContainerAppProbeTcpSocket::builder())),
+        )
     }
 
     /// Optional duration in seconds the pod needs to terminate gracefully upon probe failure. The

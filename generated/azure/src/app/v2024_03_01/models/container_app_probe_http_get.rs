@@ -50,7 +50,14 @@ impl<R1> ContainerAppProbeHttpGetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ContainerAppProbeHttpGetHttpHeadersItem>) -> V,
     ) -> Self {
-        Self(self.0.push("httpHeaders", build))
+        Self(
+            self
+                .0
+                .push(
+                    "httpHeaders",
+                    build(super::ContainerAppProbeHttpGetHttpHeadersItem::builder()),
+                ),
+        )
     }
 
     /// Path to access on the HTTP server.

@@ -50,7 +50,7 @@ impl ContainerAppPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::Configuration>) -> V,
     ) -> Self {
-        Self(self.0.nest("configuration", build))
+        Self(self.0.set("configuration", build(super::Configuration::builder())))
     }
 
     /// Container App versioned application definition.
@@ -63,7 +63,7 @@ impl ContainerAppPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::Template>) -> V,
     ) -> Self {
-        Self(self.0.nest("template", build))
+        Self(self.0.set("template", build(super::Template::builder())))
     }
 }
 

@@ -41,7 +41,11 @@ impl CustomOpenIdConnectProviderBuilder {
         self,
         build: impl FnOnce(Builder<super::OpenIdConnectRegistration>) -> V,
     ) -> Self {
-        Self(self.0.nest("registration", build))
+        Self(
+            self
+                .0
+                .set("registration", build(super::OpenIdConnectRegistration::builder())),
+        )
     }
 
     /// The configuration settings of the login flow of the custom Open ID Connect provider.
@@ -54,7 +58,7 @@ impl CustomOpenIdConnectProviderBuilder {
         self,
         build: impl FnOnce(Builder<super::OpenIdConnectLogin>) -> V,
     ) -> Self {
-        Self(self.0.nest("login", build))
+        Self(self.0.set("login", build(super::OpenIdConnectLogin::builder())))
     }
 }
 

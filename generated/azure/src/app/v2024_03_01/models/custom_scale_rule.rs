@@ -43,7 +43,7 @@ impl CustomScaleRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::ScaleRuleAuth>) -> V,
     ) -> Self {
-        Self(self.0.push("auth", build))
+        Self(self.0.push("auth", build(super::ScaleRuleAuth::builder())))
     }
 }
 

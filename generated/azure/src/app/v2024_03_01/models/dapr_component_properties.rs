@@ -61,7 +61,7 @@ impl DaprComponentPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::Secret>) -> V,
     ) -> Self {
-        Self(self.0.push("secrets", build))
+        Self(self.0.push("secrets", build(super::Secret::builder())))
     }
 
     /// Name of a Dapr component to retrieve component secrets from
@@ -79,7 +79,7 @@ impl DaprComponentPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::DaprMetadata>) -> V,
     ) -> Self {
-        Self(self.0.push("metadata", build))
+        Self(self.0.push("metadata", build(super::DaprMetadata::builder())))
     }
 
     /// Names of container apps that can use this Dapr component

@@ -32,7 +32,7 @@ impl DefaultAuthorizationPolicyBuilder {
         self,
         build: impl FnOnce(Builder<super::AllowedPrincipals>) -> V,
     ) -> Self {
-        Self(self.0.nest("allowedPrincipals", build))
+        Self(self.0.set("allowedPrincipals", build(super::AllowedPrincipals::builder())))
     }
 
     /// The configuration settings of the Azure Active Directory allowed applications.

@@ -43,7 +43,16 @@ impl DiagnosticDataProviderMetadataBuilder {
             Builder<super::DiagnosticDataProviderMetadataPropertyBagItem>,
         ) -> V,
     ) -> Self {
-        Self(self.0.push("propertyBag", build))
+        Self(
+            self
+                .0
+                .push(
+                    "propertyBag",
+                    build(
+                        super::DiagnosticDataProviderMetadataPropertyBagItem::builder(),
+                    ),
+                ),
+        )
     }
 }
 

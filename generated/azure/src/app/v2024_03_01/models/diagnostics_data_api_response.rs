@@ -32,7 +32,11 @@ impl DiagnosticsDataApiResponseBuilder {
         self,
         build: impl FnOnce(Builder<super::DiagnosticDataTableResponseObject>) -> V,
     ) -> Self {
-        Self(self.0.nest("table", build))
+        Self(
+            self
+                .0
+                .set("table", build(super::DiagnosticDataTableResponseObject::builder())),
+        )
     }
 
     /// Details of the table response
@@ -48,7 +52,11 @@ impl DiagnosticsDataApiResponseBuilder {
         self,
         build: impl FnOnce(Builder<super::DiagnosticRendering>) -> V,
     ) -> Self {
-        Self(self.0.nest("renderingProperties", build))
+        Self(
+            self
+                .0
+                .set("renderingProperties", build(super::DiagnosticRendering::builder())),
+        )
     }
 }
 

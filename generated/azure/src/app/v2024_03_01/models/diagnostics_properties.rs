@@ -36,7 +36,7 @@ impl DiagnosticsPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::DiagnosticsDefinition>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(self.0.set("metadata", build(super::DiagnosticsDefinition::builder())))
     }
 
     /// Set of data collections associated with the response.
@@ -52,7 +52,7 @@ impl DiagnosticsPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::DiagnosticsDataApiResponse>) -> V,
     ) -> Self {
-        Self(self.0.push("dataset", build))
+        Self(self.0.push("dataset", build(super::DiagnosticsDataApiResponse::builder())))
     }
 
     /// Status of the diagnostics response.
@@ -65,7 +65,7 @@ impl DiagnosticsPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::DiagnosticsStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::DiagnosticsStatus::builder())))
     }
 
     /// List of data providers' metadata.
@@ -83,7 +83,14 @@ impl DiagnosticsPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::DiagnosticDataProviderMetadata>) -> V,
     ) -> Self {
-        Self(self.0.nest("dataProviderMetadata", build))
+        Self(
+            self
+                .0
+                .set(
+                    "dataProviderMetadata",
+                    build(super::DiagnosticDataProviderMetadata::builder()),
+                ),
+        )
     }
 }
 

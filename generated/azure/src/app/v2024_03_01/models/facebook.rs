@@ -40,7 +40,7 @@ impl FacebookBuilder {
         self,
         build: impl FnOnce(Builder<super::AppRegistration>) -> V,
     ) -> Self {
-        Self(self.0.nest("registration", build))
+        Self(self.0.set("registration", build(super::AppRegistration::builder())))
     }
 
     /// The version of the Facebook api to be used while logging in.
@@ -58,7 +58,7 @@ impl FacebookBuilder {
         self,
         build: impl FnOnce(Builder<super::LoginScopes>) -> V,
     ) -> Self {
-        Self(self.0.nest("login", build))
+        Self(self.0.set("login", build(super::LoginScopes::builder())))
     }
 }
 

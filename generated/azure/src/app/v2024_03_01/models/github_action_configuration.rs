@@ -45,7 +45,7 @@ impl GithubActionConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::RegistryInfo>) -> V,
     ) -> Self {
-        Self(self.0.nest("registryInfo", build))
+        Self(self.0.set("registryInfo", build(super::RegistryInfo::builder())))
     }
 
     /// AzureCredentials configurations.
@@ -61,7 +61,7 @@ impl GithubActionConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureCredentials>) -> V,
     ) -> Self {
-        Self(self.0.nest("azureCredentials", build))
+        Self(self.0.set("azureCredentials", build(super::AzureCredentials::builder())))
     }
 
     /// Context path

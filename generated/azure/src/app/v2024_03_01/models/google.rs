@@ -43,7 +43,7 @@ impl GoogleBuilder {
         self,
         build: impl FnOnce(Builder<super::ClientRegistration>) -> V,
     ) -> Self {
-        Self(self.0.nest("registration", build))
+        Self(self.0.set("registration", build(super::ClientRegistration::builder())))
     }
 
     /// The configuration settings of the login flow.
@@ -56,7 +56,7 @@ impl GoogleBuilder {
         self,
         build: impl FnOnce(Builder<super::LoginScopes>) -> V,
     ) -> Self {
-        Self(self.0.nest("login", build))
+        Self(self.0.set("login", build(super::LoginScopes::builder())))
     }
 
     /// The configuration settings of the Azure Active Directory token validation flow.
@@ -72,7 +72,9 @@ impl GoogleBuilder {
         self,
         build: impl FnOnce(Builder<super::AllowedAudiencesValidation>) -> V,
     ) -> Self {
-        Self(self.0.nest("validation", build))
+        Self(
+            self.0.set("validation", build(super::AllowedAudiencesValidation::builder())),
+        )
     }
 }
 

@@ -38,7 +38,7 @@ impl HttpSettingsBuilder {
         self,
         build: impl FnOnce(Builder<super::HttpSettingsRoutes>) -> V,
     ) -> Self {
-        Self(self.0.nest("routes", build))
+        Self(self.0.set("routes", build(super::HttpSettingsRoutes::builder())))
     }
 
     /// The configuration settings of a forward proxy used to make the requests.
@@ -51,7 +51,7 @@ impl HttpSettingsBuilder {
         self,
         build: impl FnOnce(Builder<super::ForwardProxy>) -> V,
     ) -> Self {
-        Self(self.0.nest("forwardProxy", build))
+        Self(self.0.set("forwardProxy", build(super::ForwardProxy::builder())))
     }
 }
 

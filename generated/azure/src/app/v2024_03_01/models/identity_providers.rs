@@ -45,7 +45,14 @@ impl IdentityProvidersBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureActiveDirectory>) -> V,
     ) -> Self {
-        Self(self.0.nest("azureActiveDirectory", build))
+        Self(
+            self
+                .0
+                .set(
+                    "azureActiveDirectory",
+                    build(super::AzureActiveDirectory::builder()),
+                ),
+        )
     }
 
     /// The configuration settings of the Facebook provider.
@@ -58,7 +65,7 @@ impl IdentityProvidersBuilder {
         self,
         build: impl FnOnce(Builder<super::Facebook>) -> V,
     ) -> Self {
-        Self(self.0.nest("facebook", build))
+        Self(self.0.set("facebook", build(super::Facebook::builder())))
     }
 
     /// The configuration settings of the GitHub provider.
@@ -71,7 +78,7 @@ impl IdentityProvidersBuilder {
         self,
         build: impl FnOnce(Builder<super::GitHub>) -> V,
     ) -> Self {
-        Self(self.0.nest("gitHub", build))
+        Self(self.0.set("gitHub", build(super::GitHub::builder())))
     }
 
     /// The configuration settings of the Google provider.
@@ -84,7 +91,7 @@ impl IdentityProvidersBuilder {
         self,
         build: impl FnOnce(Builder<super::Google>) -> V,
     ) -> Self {
-        Self(self.0.nest("google", build))
+        Self(self.0.set("google", build(super::Google::builder())))
     }
 
     /// The configuration settings of the Twitter provider.
@@ -97,7 +104,7 @@ impl IdentityProvidersBuilder {
         self,
         build: impl FnOnce(Builder<super::Twitter>) -> V,
     ) -> Self {
-        Self(self.0.nest("twitter", build))
+        Self(self.0.set("twitter", build(super::Twitter::builder())))
     }
 
     /// The configuration settings of the Apple provider.
@@ -110,7 +117,7 @@ impl IdentityProvidersBuilder {
         self,
         build: impl FnOnce(Builder<super::Apple>) -> V,
     ) -> Self {
-        Self(self.0.nest("apple", build))
+        Self(self.0.set("apple", build(super::Apple::builder())))
     }
 
     /// The configuration settings of the Azure Static Web Apps provider.
@@ -126,7 +133,9 @@ impl IdentityProvidersBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureStaticWebApps>) -> V,
     ) -> Self {
-        Self(self.0.nest("azureStaticWebApps", build))
+        Self(
+            self.0.set("azureStaticWebApps", build(super::AzureStaticWebApps::builder())),
+        )
     }
 
     /// The map of the name of the alias of each custom Open ID Connect provider to the
@@ -146,7 +155,15 @@ impl IdentityProvidersBuilder {
         key: &str,
         build: impl FnOnce(Builder<super::CustomOpenIdConnectProvider>) -> V,
     ) -> Self {
-        Self(self.0.insert("customOpenIdConnectProviders", key, build))
+        Self(
+            self
+                .0
+                .insert(
+                    "customOpenIdConnectProviders",
+                    key,
+                    build(super::CustomOpenIdConnectProvider::builder()),
+                ),
+        )
     }
 }
 

@@ -72,7 +72,7 @@ impl IngressBuilder {
         self,
         build: impl FnOnce(Builder<super::TrafficWeight>) -> V,
     ) -> Self {
-        Self(self.0.push("traffic", build))
+        Self(self.0.push("traffic", build(super::TrafficWeight::builder())))
     }
 
     /// custom domain bindings for Container Apps' hostnames.
@@ -88,7 +88,7 @@ impl IngressBuilder {
         self,
         build: impl FnOnce(Builder<super::CustomDomain>) -> V,
     ) -> Self {
-        Self(self.0.push("customDomains", build))
+        Self(self.0.push("customDomains", build(super::CustomDomain::builder())))
     }
 
     /// Bool indicating if HTTP connections to is allowed. If set to false HTTP connections are
@@ -110,7 +110,14 @@ impl IngressBuilder {
         self,
         build: impl FnOnce(Builder<super::IpSecurityRestrictionRule>) -> V,
     ) -> Self {
-        Self(self.0.push("ipSecurityRestrictions", build))
+        Self(
+            self
+                .0
+                .push(
+                    "ipSecurityRestrictions",
+                    build(super::IpSecurityRestrictionRule::builder()),
+                ),
+        )
     }
 
     /// Sticky Sessions for Single Revision Mode
@@ -126,7 +133,9 @@ impl IngressBuilder {
         self,
         build: impl FnOnce(Builder<super::IngressStickySessions>) -> V,
     ) -> Self {
-        Self(self.0.nest("stickySessions", build))
+        Self(
+            self.0.set("stickySessions", build(super::IngressStickySessions::builder())),
+        )
     }
 
     /// Client certificate mode for mTLS authentication. Ignore indicates server drops client
@@ -149,7 +158,7 @@ impl IngressBuilder {
         self,
         build: impl FnOnce(Builder<super::CorsPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("corsPolicy", build))
+        Self(self.0.set("corsPolicy", build(super::CorsPolicy::builder())))
     }
 
     /// Settings to expose additional ports on container app
@@ -165,7 +174,14 @@ impl IngressBuilder {
         self,
         build: impl FnOnce(Builder<super::IngressPortMapping>) -> V,
     ) -> Self {
-        Self(self.0.push("additionalPortMappings", build))
+        Self(
+            self
+                .0
+                .push(
+                    "additionalPortMappings",
+                    build(super::IngressPortMapping::builder()),
+                ),
+        )
     }
 }
 

@@ -59,7 +59,7 @@ impl InitContainerBuilder {
         self,
         build: impl FnOnce(Builder<super::EnvironmentVar>) -> V,
     ) -> Self {
-        Self(self.0.push("env", build))
+        Self(self.0.push("env", build(super::EnvironmentVar::builder())))
     }
 
     /// Container resource requirements.
@@ -72,7 +72,7 @@ impl InitContainerBuilder {
         self,
         build: impl FnOnce(Builder<super::ContainerResources>) -> V,
     ) -> Self {
-        Self(self.0.nest("resources", build))
+        Self(self.0.set("resources", build(super::ContainerResources::builder())))
     }
 
     /// Container volume mounts.
@@ -88,7 +88,7 @@ impl InitContainerBuilder {
         self,
         build: impl FnOnce(Builder<super::VolumeMount>) -> V,
     ) -> Self {
-        Self(self.0.push("volumeMounts", build))
+        Self(self.0.push("volumeMounts", build(super::VolumeMount::builder())))
     }
 }
 

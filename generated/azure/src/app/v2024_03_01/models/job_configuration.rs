@@ -47,7 +47,7 @@ impl<R1, R2> JobConfigurationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::Secret>) -> V,
     ) -> Self {
-        Self(self.0.push("secrets", build))
+        Self(self.0.push("secrets", build(super::Secret::builder())))
     }
 
     /// Trigger type of the job
@@ -91,7 +91,14 @@ impl<R1, R2> JobConfigurationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::JobConfigurationManualTriggerConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("manualTriggerConfig", build))
+        Self(
+            self
+                .0
+                .set(
+                    "manualTriggerConfig",
+                    build(super::JobConfigurationManualTriggerConfig::builder()),
+                ),
+        )
     }
 
     /// Cron formatted repeating trigger schedule ("\* \* \* \* \*") for cronjobs. Properties
@@ -110,7 +117,14 @@ impl<R1, R2> JobConfigurationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::JobConfigurationScheduleTriggerConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("scheduleTriggerConfig", build))
+        Self(
+            self
+                .0
+                .set(
+                    "scheduleTriggerConfig",
+                    build(super::JobConfigurationScheduleTriggerConfig::builder()),
+                ),
+        )
     }
 
     /// Trigger configuration of an event driven job.
@@ -128,7 +142,14 @@ impl<R1, R2> JobConfigurationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::JobConfigurationEventTriggerConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("eventTriggerConfig", build))
+        Self(
+            self
+                .0
+                .set(
+                    "eventTriggerConfig",
+                    build(super::JobConfigurationEventTriggerConfig::builder()),
+                ),
+        )
     }
 
     /// Collection of private container registry credentials used by a Container apps job
@@ -144,7 +165,7 @@ impl<R1, R2> JobConfigurationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::RegistryCredentials>) -> V,
     ) -> Self {
-        Self(self.0.push("registries", build))
+        Self(self.0.push("registries", build(super::RegistryCredentials::builder())))
     }
 }
 

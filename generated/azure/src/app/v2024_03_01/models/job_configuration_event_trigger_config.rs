@@ -41,7 +41,7 @@ impl JobConfigurationEventTriggerConfigBuilder {
         self,
         build: impl FnOnce(Builder<super::JobScale>) -> V,
     ) -> Self {
-        Self(self.0.nest("scale", build))
+        Self(self.0.set("scale", build(super::JobScale::builder())))
     }
 }
 

@@ -46,7 +46,7 @@ impl JobPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::JobConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("configuration", build))
+        Self(self.0.set("configuration", build(super::JobConfiguration::builder())))
     }
 
     /// Container Apps job definition.
@@ -59,7 +59,7 @@ impl JobPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::JobTemplate>) -> V,
     ) -> Self {
-        Self(self.0.nest("template", build))
+        Self(self.0.set("template", build(super::JobTemplate::builder())))
     }
 }
 

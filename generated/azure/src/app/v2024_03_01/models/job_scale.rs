@@ -48,7 +48,7 @@ impl JobScaleBuilder {
         self,
         build: impl FnOnce(Builder<super::JobScaleRule>) -> V,
     ) -> Self {
-        Self(self.0.push("rules", build))
+        Self(self.0.push("rules", build(super::JobScaleRule::builder())))
     }
 }
 

@@ -50,7 +50,7 @@ impl JobScaleRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::ScaleRuleAuth>) -> V,
     ) -> Self {
-        Self(self.0.push("auth", build))
+        Self(self.0.push("auth", build(super::ScaleRuleAuth::builder())))
     }
 }
 

@@ -34,7 +34,7 @@ impl JobTemplateBuilder {
         self,
         build: impl FnOnce(Builder<super::InitContainer>) -> V,
     ) -> Self {
-        Self(self.0.push("initContainers", build))
+        Self(self.0.push("initContainers", build(super::InitContainer::builder())))
     }
 
     /// List of container definitions for the Container App.
@@ -47,7 +47,7 @@ impl JobTemplateBuilder {
         self,
         build: impl FnOnce(Builder<super::Container>) -> V,
     ) -> Self {
-        Self(self.0.push("containers", build))
+        Self(self.0.push("containers", build(super::Container::builder())))
     }
 
     /// List of volume definitions for the Container App.
@@ -60,7 +60,7 @@ impl JobTemplateBuilder {
         self,
         build: impl FnOnce(Builder<super::Volume>) -> V,
     ) -> Self {
-        Self(self.0.push("volumes", build))
+        Self(self.0.push("volumes", build(super::Volume::builder())))
     }
 }
 

@@ -41,7 +41,7 @@ impl LoginBuilder {
         self,
         build: impl FnOnce(Builder<super::LoginRoutes>) -> V,
     ) -> Self {
-        Self(self.0.nest("routes", build))
+        Self(self.0.set("routes", build(super::LoginRoutes::builder())))
     }
 
     /// The configuration settings of the token store.
@@ -54,7 +54,7 @@ impl LoginBuilder {
         self,
         build: impl FnOnce(Builder<super::TokenStore>) -> V,
     ) -> Self {
-        Self(self.0.nest("tokenStore", build))
+        Self(self.0.set("tokenStore", build(super::TokenStore::builder())))
     }
 
     /// \<code>true\</code> if the fragments from the request are preserved after the login request
@@ -90,7 +90,7 @@ impl LoginBuilder {
         self,
         build: impl FnOnce(Builder<super::CookieExpiration>) -> V,
     ) -> Self {
-        Self(self.0.nest("cookieExpiration", build))
+        Self(self.0.set("cookieExpiration", build(super::CookieExpiration::builder())))
     }
 
     /// The configuration settings of the nonce used in the login flow.
@@ -103,7 +103,7 @@ impl LoginBuilder {
         self,
         build: impl FnOnce(Builder<super::Nonce>) -> V,
     ) -> Self {
-        Self(self.0.nest("nonce", build))
+        Self(self.0.set("nonce", build(super::Nonce::builder())))
     }
 }
 

@@ -82,7 +82,7 @@ impl ManagedEnvironmentPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VnetConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("vnetConfiguration", build))
+        Self(self.0.set("vnetConfiguration", build(super::VnetConfiguration::builder())))
     }
 
     /// Cluster configuration which enables the log daemon to export
@@ -100,7 +100,14 @@ impl ManagedEnvironmentPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AppLogsConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("appLogsConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "appLogsConfiguration",
+                    build(super::AppLogsConfiguration::builder()),
+                ),
+        )
     }
 
     /// Whether or not this Managed Environment is zone-redundant.
@@ -120,7 +127,14 @@ impl ManagedEnvironmentPropertiesBuilder {
     pub fn custom_domain_configuration_with<
         V: IntoValue<super::CustomDomainConfiguration>,
     >(self, build: impl FnOnce(Builder<super::CustomDomainConfiguration>) -> V) -> Self {
-        Self(self.0.nest("customDomainConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "customDomainConfiguration",
+                    build(super::CustomDomainConfiguration::builder()),
+                ),
+        )
     }
 
     /// Workload profiles configured for the Managed Environment.
@@ -136,7 +150,7 @@ impl ManagedEnvironmentPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::WorkloadProfile>) -> V,
     ) -> Self {
-        Self(self.0.push("workloadProfiles", build))
+        Self(self.0.push("workloadProfiles", build(super::WorkloadProfile::builder())))
     }
 
     /// The configuration of Keda component.
@@ -152,7 +166,7 @@ impl ManagedEnvironmentPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::KedaConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("kedaConfiguration", build))
+        Self(self.0.set("kedaConfiguration", build(super::KedaConfiguration::builder())))
     }
 
     /// The configuration of Dapr component.
@@ -168,7 +182,7 @@ impl ManagedEnvironmentPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::DaprConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("daprConfiguration", build))
+        Self(self.0.set("daprConfiguration", build(super::DaprConfiguration::builder())))
     }
 
     /// Name of the platform-managed resource group created for the Managed Environment to host
@@ -198,7 +212,16 @@ impl ManagedEnvironmentPropertiesBuilder {
             Builder<super::ManagedEnvironmentPropertiesPeerAuthentication>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("peerAuthentication", build))
+        Self(
+            self
+                .0
+                .set(
+                    "peerAuthentication",
+                    build(
+                        super::ManagedEnvironmentPropertiesPeerAuthentication::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Peer traffic settings for the Managed Environment
@@ -220,7 +243,16 @@ impl ManagedEnvironmentPropertiesBuilder {
             Builder<super::ManagedEnvironmentPropertiesPeerTrafficConfiguration>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("peerTrafficConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "peerTrafficConfiguration",
+                    build(
+                        super::ManagedEnvironmentPropertiesPeerTrafficConfiguration::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -27,7 +27,7 @@ impl ManagedEnvironmentPropertiesPeerAuthenticationBuilder {
         self,
         build: impl FnOnce(Builder<super::Mtls>) -> V,
     ) -> Self {
-        Self(self.0.nest("mtls", build))
+        Self(self.0.set("mtls", build(super::Mtls::builder())))
     }
 }
 

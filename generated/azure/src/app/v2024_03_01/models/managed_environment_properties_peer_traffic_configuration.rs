@@ -42,7 +42,16 @@ impl ManagedEnvironmentPropertiesPeerTrafficConfigurationBuilder {
             >,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption", build))
+        Self(
+            self
+                .0
+                .set(
+                    "encryption",
+                    build(
+                        super::ManagedEnvironmentPropertiesPeerTrafficConfigurationEncryption::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -30,7 +30,7 @@ impl ManagedEnvironmentStoragePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureFileProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("azureFile", build))
+        Self(self.0.set("azureFile", build(super::AzureFileProperties::builder())))
     }
 }
 

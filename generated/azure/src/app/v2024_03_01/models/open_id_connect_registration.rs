@@ -39,7 +39,14 @@ impl OpenIdConnectRegistrationBuilder {
         self,
         build: impl FnOnce(Builder<super::OpenIdConnectClientCredential>) -> V,
     ) -> Self {
-        Self(self.0.nest("clientCredential", build))
+        Self(
+            self
+                .0
+                .set(
+                    "clientCredential",
+                    build(super::OpenIdConnectClientCredential::builder()),
+                ),
+        )
     }
 
     /// The configuration settings of the endpoints used for the custom Open ID Connect provider.
@@ -55,7 +62,14 @@ impl OpenIdConnectRegistrationBuilder {
         self,
         build: impl FnOnce(Builder<super::OpenIdConnectConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("openIdConnectConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "openIdConnectConfiguration",
+                    build(super::OpenIdConnectConfig::builder()),
+                ),
+        )
     }
 }
 

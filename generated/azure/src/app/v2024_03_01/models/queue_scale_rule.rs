@@ -41,7 +41,7 @@ impl QueueScaleRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::ScaleRuleAuth>) -> V,
     ) -> Self {
-        Self(self.0.push("auth", build))
+        Self(self.0.push("auth", build(super::ScaleRuleAuth::builder())))
     }
 }
 

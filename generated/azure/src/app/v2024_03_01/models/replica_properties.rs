@@ -32,7 +32,7 @@ impl ReplicaPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ReplicaContainer>) -> V,
     ) -> Self {
-        Self(self.0.push("containers", build))
+        Self(self.0.push("containers", build(super::ReplicaContainer::builder())))
     }
 
     /// The init containers collection under a replica.
@@ -48,7 +48,7 @@ impl ReplicaPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ReplicaContainer>) -> V,
     ) -> Self {
-        Self(self.0.push("initContainers", build))
+        Self(self.0.push("initContainers", build(super::ReplicaContainer::builder())))
     }
 }
 

@@ -41,7 +41,7 @@ impl ScaleBuilder {
         self,
         build: impl FnOnce(Builder<super::ScaleRule>) -> V,
     ) -> Self {
-        Self(self.0.push("rules", build))
+        Self(self.0.push("rules", build(super::ScaleRule::builder())))
     }
 }
 

@@ -40,7 +40,7 @@ impl ScaleRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::QueueScaleRule>) -> V,
     ) -> Self {
-        Self(self.0.nest("azureQueue", build))
+        Self(self.0.set("azureQueue", build(super::QueueScaleRule::builder())))
     }
 
     /// Custom scale rule.
@@ -53,7 +53,7 @@ impl ScaleRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::CustomScaleRule>) -> V,
     ) -> Self {
-        Self(self.0.nest("custom", build))
+        Self(self.0.set("custom", build(super::CustomScaleRule::builder())))
     }
 
     /// HTTP requests based scaling.
@@ -66,7 +66,7 @@ impl ScaleRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::HttpScaleRule>) -> V,
     ) -> Self {
-        Self(self.0.nest("http", build))
+        Self(self.0.set("http", build(super::HttpScaleRule::builder())))
     }
 
     /// Tcp requests based scaling.
@@ -79,7 +79,7 @@ impl ScaleRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::TcpScaleRule>) -> V,
     ) -> Self {
-        Self(self.0.nest("tcp", build))
+        Self(self.0.set("tcp", build(super::TcpScaleRule::builder())))
     }
 }
 

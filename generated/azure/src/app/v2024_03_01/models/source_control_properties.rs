@@ -47,7 +47,14 @@ impl SourceControlPropertiesBuilder {
     pub fn github_action_configuration_with<
         V: IntoValue<super::GithubActionConfiguration>,
     >(self, build: impl FnOnce(Builder<super::GithubActionConfiguration>) -> V) -> Self {
-        Self(self.0.nest("githubActionConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "githubActionConfiguration",
+                    build(super::GithubActionConfiguration::builder()),
+                ),
+        )
     }
 }
 

@@ -34,7 +34,7 @@ impl TcpScaleRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::ScaleRuleAuth>) -> V,
     ) -> Self {
-        Self(self.0.push("auth", build))
+        Self(self.0.push("auth", build(super::ScaleRuleAuth::builder())))
     }
 }
 

@@ -63,7 +63,7 @@ impl TemplateBuilder {
         self,
         build: impl FnOnce(Builder<super::InitContainer>) -> V,
     ) -> Self {
-        Self(self.0.push("initContainers", build))
+        Self(self.0.push("initContainers", build(super::InitContainer::builder())))
     }
 
     /// List of container definitions for the Container App.
@@ -76,7 +76,7 @@ impl TemplateBuilder {
         self,
         build: impl FnOnce(Builder<super::Container>) -> V,
     ) -> Self {
-        Self(self.0.push("containers", build))
+        Self(self.0.push("containers", build(super::Container::builder())))
     }
 
     /// Scaling properties for the Container App.
@@ -89,7 +89,7 @@ impl TemplateBuilder {
         self,
         build: impl FnOnce(Builder<super::Scale>) -> V,
     ) -> Self {
-        Self(self.0.nest("scale", build))
+        Self(self.0.set("scale", build(super::Scale::builder())))
     }
 
     /// List of volume definitions for the Container App.
@@ -102,7 +102,7 @@ impl TemplateBuilder {
         self,
         build: impl FnOnce(Builder<super::Volume>) -> V,
     ) -> Self {
-        Self(self.0.push("volumes", build))
+        Self(self.0.push("volumes", build(super::Volume::builder())))
     }
 
     /// List of container app services bound to the app
@@ -118,7 +118,7 @@ impl TemplateBuilder {
         self,
         build: impl FnOnce(Builder<super::ServiceBind>) -> V,
     ) -> Self {
-        Self(self.0.push("serviceBinds", build))
+        Self(self.0.push("serviceBinds", build(super::ServiceBind::builder())))
     }
 }
 

@@ -50,7 +50,11 @@ impl TokenStoreBuilder {
         self,
         build: impl FnOnce(Builder<super::BlobStorageTokenStore>) -> V,
     ) -> Self {
-        Self(self.0.nest("azureBlobStorage", build))
+        Self(
+            self
+                .0
+                .set("azureBlobStorage", build(super::BlobStorageTokenStore::builder())),
+        )
     }
 }
 

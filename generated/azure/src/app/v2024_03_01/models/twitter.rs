@@ -39,7 +39,7 @@ impl TwitterBuilder {
         self,
         build: impl FnOnce(Builder<super::TwitterRegistration>) -> V,
     ) -> Self {
-        Self(self.0.nest("registration", build))
+        Self(self.0.set("registration", build(super::TwitterRegistration::builder())))
     }
 }
 

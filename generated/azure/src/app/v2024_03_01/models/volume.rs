@@ -55,7 +55,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<super::SecretVolumeItem>) -> V,
     ) -> Self {
-        Self(self.0.push("secrets", build))
+        Self(self.0.push("secrets", build(super::SecretVolumeItem::builder())))
     }
 
     /// Mount options used while mounting the AzureFile. Must be a comma-separated string.

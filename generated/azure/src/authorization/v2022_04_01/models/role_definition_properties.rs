@@ -50,7 +50,7 @@ impl RoleDefinitionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::Permission>) -> V,
     ) -> Self {
-        Self(self.0.push("permissions", build))
+        Self(self.0.push("permissions", build(super::Permission::builder())))
     }
 
     /// Role definition assignable scopes.

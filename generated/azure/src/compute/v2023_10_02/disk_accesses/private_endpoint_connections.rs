@@ -70,7 +70,16 @@ impl<R1, R2> PrivateEndpointConnectionBuilder<R1, R2> {
             >,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::compute::v2023_10_02::models::PrivateEndpointConnectionProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -81,7 +81,7 @@ impl<R1> CreationDataBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ImageDiskReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("imageReference", build))
+        Self(self.0.set("imageReference", build(super::ImageDiskReference::builder())))
     }
 
     /// Required if creating from a Gallery Image. The
@@ -99,7 +99,14 @@ impl<R1> CreationDataBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ImageDiskReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("galleryImageReference", build))
+        Self(
+            self
+                .0
+                .set(
+                    "galleryImageReference",
+                    build(super::ImageDiskReference::builder()),
+                ),
+        )
     }
 
     /// If createOption is Import, this is the URI of a blob to be imported into a managed disk.

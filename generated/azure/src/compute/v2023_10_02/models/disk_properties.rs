@@ -103,7 +103,7 @@ impl<R1> DiskPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PurchasePlan>) -> V,
     ) -> Self {
-        Self(self.0.nest("purchasePlan", build))
+        Self(self.0.set("purchasePlan", build(super::PurchasePlan::builder())))
     }
 
     /// List of supported capabilities for the image from which the OS disk was created.
@@ -119,7 +119,14 @@ impl<R1> DiskPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SupportedCapabilities>) -> V,
     ) -> Self {
-        Self(self.0.nest("supportedCapabilities", build))
+        Self(
+            self
+                .0
+                .set(
+                    "supportedCapabilities",
+                    build(super::SupportedCapabilities::builder()),
+                ),
+        )
     }
 
     /// Disk source information. CreationData information cannot be changed after the disk has been
@@ -138,7 +145,9 @@ impl<R1> DiskPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CreationData>) -> V,
     ) -> DiskPropertiesBuilder<Provided> {
-        DiskPropertiesBuilder(self.0.nest("creationData", build))
+        DiskPropertiesBuilder(
+            self.0.set("creationData", build(super::CreationData::builder())),
+        )
     }
 
     /// If creationData.createOption is Empty, this field is mandatory and it indicates the size of
@@ -165,7 +174,14 @@ impl<R1> DiskPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::EncryptionSettingsCollection>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryptionSettingsCollection", build))
+        Self(
+            self
+                .0
+                .set(
+                    "encryptionSettingsCollection",
+                    build(super::EncryptionSettingsCollection::builder()),
+                ),
+        )
     }
 
     /// The number of IOPS allowed for this disk; only settable for UltraSSD disks. One operation
@@ -204,7 +220,7 @@ impl<R1> DiskPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Encryption>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption", build))
+        Self(self.0.set("encryption", build(super::Encryption::builder())))
     }
 
     /// The maximum number of VMs that can attach to the disk at the same time. Value greater than
@@ -256,7 +272,7 @@ impl<R1> DiskPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::DiskSecurityProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("securityProfile", build))
+        Self(self.0.set("securityProfile", build(super::DiskSecurityProfile::builder())))
     }
 
     /// Percentage complete for the background copy when a resource is created via the CopyStart

@@ -43,7 +43,7 @@ impl EncryptionSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::KeyForDiskEncryptionSet>) -> V,
     ) -> Self {
-        Self(self.0.nest("activeKey", build))
+        Self(self.0.set("activeKey", build(super::KeyForDiskEncryptionSet::builder())))
     }
 
     /// Set this flag to true to enable auto-updating of this disk encryption set to the latest key

@@ -33,7 +33,14 @@ impl EncryptionSettingsElementBuilder {
         self,
         build: impl FnOnce(Builder<super::KeyVaultAndSecretReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("diskEncryptionKey", build))
+        Self(
+            self
+                .0
+                .set(
+                    "diskEncryptionKey",
+                    build(super::KeyVaultAndSecretReference::builder()),
+                ),
+        )
     }
 
     /// Key Vault Key Url and vault id of the key encryption key. KeyEncryptionKey is optional and
@@ -50,7 +57,14 @@ impl EncryptionSettingsElementBuilder {
         self,
         build: impl FnOnce(Builder<super::KeyVaultAndKeyReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("keyEncryptionKey", build))
+        Self(
+            self
+                .0
+                .set(
+                    "keyEncryptionKey",
+                    build(super::KeyVaultAndKeyReference::builder()),
+                ),
+        )
     }
 }
 

@@ -36,7 +36,7 @@ impl<R1> KeyForDiskEncryptionSetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SourceVault>) -> V,
     ) -> Self {
-        Self(self.0.nest("sourceVault", build))
+        Self(self.0.set("sourceVault", build(super::SourceVault::builder())))
     }
 
     /// Fully versioned Key Url pointing to a key in KeyVault. Version segment of the Url is

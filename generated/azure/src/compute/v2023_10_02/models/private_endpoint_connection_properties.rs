@@ -43,7 +43,12 @@ impl<R1> PrivateEndpointConnectionPropertiesBuilder<R1> {
         build: impl FnOnce(Builder<super::PrivateLinkServiceConnectionState>) -> V,
     ) -> PrivateEndpointConnectionPropertiesBuilder<Provided> {
         PrivateEndpointConnectionPropertiesBuilder(
-            self.0.nest("privateLinkServiceConnectionState", build),
+            self
+                .0
+                .set(
+                    "privateLinkServiceConnectionState",
+                    build(super::PrivateLinkServiceConnectionState::builder()),
+                ),
         )
     }
 }

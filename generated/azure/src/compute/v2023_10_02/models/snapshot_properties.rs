@@ -83,7 +83,7 @@ impl<R1> SnapshotPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PurchasePlan>) -> V,
     ) -> Self {
-        Self(self.0.nest("purchasePlan", build))
+        Self(self.0.set("purchasePlan", build(super::PurchasePlan::builder())))
     }
 
     /// List of supported capabilities for the image from which the source disk from the snapshot
@@ -100,7 +100,14 @@ impl<R1> SnapshotPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SupportedCapabilities>) -> V,
     ) -> Self {
-        Self(self.0.nest("supportedCapabilities", build))
+        Self(
+            self
+                .0
+                .set(
+                    "supportedCapabilities",
+                    build(super::SupportedCapabilities::builder()),
+                ),
+        )
     }
 
     /// Disk source information. CreationData information cannot be changed after the disk has been
@@ -119,7 +126,9 @@ impl<R1> SnapshotPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CreationData>) -> V,
     ) -> SnapshotPropertiesBuilder<Provided> {
-        SnapshotPropertiesBuilder(self.0.nest("creationData", build))
+        SnapshotPropertiesBuilder(
+            self.0.set("creationData", build(super::CreationData::builder())),
+        )
     }
 
     /// If creationData.createOption is Empty, this field is mandatory and it indicates the size of
@@ -146,7 +155,14 @@ impl<R1> SnapshotPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::EncryptionSettingsCollection>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryptionSettingsCollection", build))
+        Self(
+            self
+                .0
+                .set(
+                    "encryptionSettingsCollection",
+                    build(super::EncryptionSettingsCollection::builder()),
+                ),
+        )
     }
 
     /// Whether a snapshot is incremental. Incremental snapshots on the same disk occupy less space
@@ -166,7 +182,7 @@ impl<R1> SnapshotPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Encryption>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption", build))
+        Self(self.0.set("encryption", build(super::Encryption::builder())))
     }
 
     /// Policy for accessing the disk via network.
@@ -195,7 +211,7 @@ impl<R1> SnapshotPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::DiskSecurityProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("securityProfile", build))
+        Self(self.0.set("securityProfile", build(super::DiskSecurityProfile::builder())))
     }
 
     /// Indicates the OS on a snapshot supports hibernation.
@@ -231,7 +247,11 @@ impl<R1> SnapshotPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CopyCompletionError>) -> V,
     ) -> Self {
-        Self(self.0.nest("copyCompletionError", build))
+        Self(
+            self
+                .0
+                .set("copyCompletionError", build(super::CopyCompletionError::builder())),
+        )
     }
 
     /// Additional authentication requirements when exporting or uploading to a disk or snapshot.

@@ -85,7 +85,16 @@ impl<R1, R2, R3, R4> CapacityReservationBuilder<R1, R2, R3, R4> {
             Builder<crate::compute::v2024_03_01::models::CapacityReservationProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::compute::v2024_03_01::models::CapacityReservationProperties::builder(),
+                    ),
+                ),
+        )
     }
 
     /// SKU of the resource for which capacity needs be reserved. The SKU name and capacity is
@@ -106,7 +115,9 @@ impl<R1, R2, R3, R4> CapacityReservationBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<crate::compute::v2024_03_01::models::Sku>) -> V,
     ) -> CapacityReservationBuilder<R1, R2, Provided, R4> {
-        CapacityReservationBuilder(self.0.nest("sku", build))
+        CapacityReservationBuilder(
+            self.0.set("sku", build(crate::compute::v2024_03_01::models::Sku::builder())),
+        )
     }
 
     /// Availability Zone to use for this capacity reservation. The zone has to be single value and

@@ -75,7 +75,16 @@ impl<R1, R2, R3, R4> HostBuilder<R1, R2, R3, R4> {
             Builder<crate::compute::v2024_03_01::models::DedicatedHostProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::compute::v2024_03_01::models::DedicatedHostProperties::builder(),
+                    ),
+                ),
+        )
     }
 
     /// SKU of the dedicated host for Hardware Generation and VM family. Only name is required to be
@@ -94,7 +103,9 @@ impl<R1, R2, R3, R4> HostBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<crate::compute::v2024_03_01::models::Sku>) -> V,
     ) -> HostBuilder<R1, R2, Provided, R4> {
-        HostBuilder(self.0.nest("sku", build))
+        HostBuilder(
+            self.0.set("sku", build(crate::compute::v2024_03_01::models::Sku::builder())),
+        )
     }
 
     /// Resource location

@@ -35,7 +35,7 @@ impl ApiErrorBuilder {
         self,
         build: impl FnOnce(Builder<super::ApiErrorBase>) -> V,
     ) -> Self {
-        Self(self.0.push("details", build))
+        Self(self.0.push("details", build(super::ApiErrorBase::builder())))
     }
 
     /// The Api inner error
@@ -48,7 +48,7 @@ impl ApiErrorBuilder {
         self,
         build: impl FnOnce(Builder<super::InnerError>) -> V,
     ) -> Self {
-        Self(self.0.nest("innererror", build))
+        Self(self.0.set("innererror", build(super::InnerError::builder())))
     }
 
     /// The error code.

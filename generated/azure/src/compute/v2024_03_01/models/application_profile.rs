@@ -30,7 +30,14 @@ impl ApplicationProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::VmGalleryApplication>) -> V,
     ) -> Self {
-        Self(self.0.push("galleryApplications", build))
+        Self(
+            self
+                .0
+                .push(
+                    "galleryApplications",
+                    build(super::VmGalleryApplication::builder()),
+                ),
+        )
     }
 }
 

@@ -47,7 +47,7 @@ impl AvailabilitySetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("virtualMachines", build))
+        Self(self.0.push("virtualMachines", build(super::SubResource::builder())))
     }
 
     /// Specifies information about the proximity placement group that the availability set should
@@ -64,7 +64,7 @@ impl AvailabilitySetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("proximityPlacementGroup", build))
+        Self(self.0.set("proximityPlacementGroup", build(super::SubResource::builder())))
     }
 }
 

@@ -40,7 +40,9 @@ impl CapacityReservationGroupPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ResourceSharingProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("sharingProfile", build))
+        Self(
+            self.0.set("sharingProfile", build(super::ResourceSharingProfile::builder())),
+        )
     }
 }
 

@@ -32,7 +32,14 @@ impl CapacityReservationInstanceViewWithNameBuilder {
         self,
         build: impl FnOnce(Builder<super::CapacityReservationUtilization>) -> V,
     ) -> Self {
-        Self(self.0.nest("utilizationInfo", build))
+        Self(
+            self
+                .0
+                .set(
+                    "utilizationInfo",
+                    build(super::CapacityReservationUtilization::builder()),
+                ),
+        )
     }
 
     /// The resource status information.
@@ -48,7 +55,7 @@ impl CapacityReservationInstanceViewWithNameBuilder {
         self,
         build: impl FnOnce(Builder<super::InstanceViewStatus>) -> V,
     ) -> Self {
-        Self(self.0.push("statuses", build))
+        Self(self.0.push("statuses", build(super::InstanceViewStatus::builder())))
     }
 }
 

@@ -34,7 +34,9 @@ impl CapacityReservationProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("capacityReservationGroup", build))
+        Self(
+            self.0.set("capacityReservationGroup", build(super::SubResource::builder())),
+        )
     }
 }
 

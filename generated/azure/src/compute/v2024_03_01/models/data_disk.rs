@@ -94,7 +94,7 @@ impl<R1, R2> DataDiskBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::VirtualHardDisk>) -> V,
     ) -> Self {
-        Self(self.0.nest("vhd", build))
+        Self(self.0.set("vhd", build(super::VirtualHardDisk::builder())))
     }
 
     /// The source user image virtual hard disk. The virtual hard disk will be copied before being
@@ -109,7 +109,7 @@ impl<R1, R2> DataDiskBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::VirtualHardDisk>) -> V,
     ) -> Self {
-        Self(self.0.nest("image", build))
+        Self(self.0.set("image", build(super::VirtualHardDisk::builder())))
     }
 
     /// Specifies the caching requirements. Possible values are: \*\*None,\*\* \*\*ReadOnly,\*\* \*\*ReadWrite.\*\*
@@ -160,7 +160,7 @@ impl<R1, R2> DataDiskBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ManagedDiskParameters>) -> V,
     ) -> Self {
-        Self(self.0.nest("managedDisk", build))
+        Self(self.0.set("managedDisk", build(super::ManagedDiskParameters::builder())))
     }
 
     /// The source resource identifier. It can be a snapshot, or disk restore point from which to
@@ -177,7 +177,7 @@ impl<R1, R2> DataDiskBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ApiEntityReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("sourceResource", build))
+        Self(self.0.set("sourceResource", build(super::ApiEntityReference::builder())))
     }
 
     /// Specifies whether the data disk is in process of detachment from the

@@ -32,7 +32,14 @@ impl DedicatedHostAvailableCapacityBuilder {
         self,
         build: impl FnOnce(Builder<super::DedicatedHostAllocatableVm>) -> V,
     ) -> Self {
-        Self(self.0.push("allocatableVMs", build))
+        Self(
+            self
+                .0
+                .push(
+                    "allocatableVMs",
+                    build(super::DedicatedHostAllocatableVm::builder()),
+                ),
+        )
     }
 }
 

@@ -30,7 +30,14 @@ impl DedicatedHostGroupInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::DedicatedHostInstanceViewWithName>) -> V,
     ) -> Self {
-        Self(self.0.push("hosts", build))
+        Self(
+            self
+                .0
+                .push(
+                    "hosts",
+                    build(super::DedicatedHostInstanceViewWithName::builder()),
+                ),
+        )
     }
 }
 

@@ -67,7 +67,16 @@ impl<R1> DedicatedHostGroupPropertiesBuilder<R1> {
             Builder<super::DedicatedHostGroupPropertiesAdditionalCapabilities>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("additionalCapabilities", build))
+        Self(
+            self
+                .0
+                .set(
+                    "additionalCapabilities",
+                    build(
+                        super::DedicatedHostGroupPropertiesAdditionalCapabilities::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -32,7 +32,14 @@ impl DedicatedHostInstanceViewWithNameBuilder {
         self,
         build: impl FnOnce(Builder<super::DedicatedHostAvailableCapacity>) -> V,
     ) -> Self {
-        Self(self.0.nest("availableCapacity", build))
+        Self(
+            self
+                .0
+                .set(
+                    "availableCapacity",
+                    build(super::DedicatedHostAvailableCapacity::builder()),
+                ),
+        )
     }
 
     /// The resource status information.
@@ -48,7 +55,7 @@ impl DedicatedHostInstanceViewWithNameBuilder {
         self,
         build: impl FnOnce(Builder<super::InstanceViewStatus>) -> V,
     ) -> Self {
-        Self(self.0.push("statuses", build))
+        Self(self.0.push("statuses", build(super::InstanceViewStatus::builder())))
     }
 }
 

@@ -38,7 +38,7 @@ impl DiagnosticsProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::BootDiagnostics>) -> V,
     ) -> Self {
-        Self(self.0.nest("bootDiagnostics", build))
+        Self(self.0.set("bootDiagnostics", build(super::BootDiagnostics::builder())))
     }
 }
 

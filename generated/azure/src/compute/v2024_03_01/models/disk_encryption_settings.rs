@@ -34,7 +34,14 @@ impl DiskEncryptionSettingsBuilder {
         self,
         build: impl FnOnce(Builder<super::KeyVaultSecretReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("diskEncryptionKey", build))
+        Self(
+            self
+                .0
+                .set(
+                    "diskEncryptionKey",
+                    build(super::KeyVaultSecretReference::builder()),
+                ),
+        )
     }
 
     /// Specifies the location of the key encryption key in Key Vault.
@@ -50,7 +57,9 @@ impl DiskEncryptionSettingsBuilder {
         self,
         build: impl FnOnce(Builder<super::KeyVaultKeyReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("keyEncryptionKey", build))
+        Self(
+            self.0.set("keyEncryptionKey", build(super::KeyVaultKeyReference::builder())),
+        )
     }
 
     /// Specifies whether disk encryption should be enabled on the virtual machine.

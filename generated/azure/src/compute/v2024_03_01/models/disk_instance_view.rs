@@ -39,7 +39,14 @@ impl DiskInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::DiskEncryptionSettings>) -> V,
     ) -> Self {
-        Self(self.0.push("encryptionSettings", build))
+        Self(
+            self
+                .0
+                .push(
+                    "encryptionSettings",
+                    build(super::DiskEncryptionSettings::builder()),
+                ),
+        )
     }
 
     /// The resource status information.
@@ -55,7 +62,7 @@ impl DiskInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::InstanceViewStatus>) -> V,
     ) -> Self {
-        Self(self.0.push("statuses", build))
+        Self(self.0.push("statuses", build(super::InstanceViewStatus::builder())))
     }
 }
 

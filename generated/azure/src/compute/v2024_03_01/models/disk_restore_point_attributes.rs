@@ -34,7 +34,7 @@ impl DiskRestorePointAttributesBuilder {
         self,
         build: impl FnOnce(Builder<super::RestorePointEncryption>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption", build))
+        Self(self.0.set("encryption", build(super::RestorePointEncryption::builder())))
     }
 
     /// Resource Id of the source disk restore point.
@@ -50,7 +50,14 @@ impl DiskRestorePointAttributesBuilder {
         self,
         build: impl FnOnce(Builder<super::ApiEntityReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("sourceDiskRestorePoint", build))
+        Self(
+            self
+                .0
+                .set(
+                    "sourceDiskRestorePoint",
+                    build(super::ApiEntityReference::builder()),
+                ),
+        )
     }
 }
 

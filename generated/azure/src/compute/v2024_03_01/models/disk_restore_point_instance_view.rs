@@ -39,7 +39,14 @@ impl DiskRestorePointInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::DiskRestorePointReplicationStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("replicationStatus", build))
+        Self(
+            self
+                .0
+                .set(
+                    "replicationStatus",
+                    build(super::DiskRestorePointReplicationStatus::builder()),
+                ),
+        )
     }
 }
 

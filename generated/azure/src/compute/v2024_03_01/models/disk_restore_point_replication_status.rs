@@ -29,7 +29,7 @@ impl DiskRestorePointReplicationStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::InstanceViewStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::InstanceViewStatus::builder())))
     }
 
     /// Replication completion percentage.

@@ -61,7 +61,7 @@ impl HardwareProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::VmSizeProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("vmSizeProperties", build))
+        Self(self.0.set("vmSizeProperties", build(super::VmSizeProperties::builder())))
     }
 }
 

@@ -55,7 +55,7 @@ impl<R1> ImageDataDiskBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("snapshot", build))
+        Self(self.0.set("snapshot", build(super::SubResource::builder())))
     }
 
     /// The managedDisk.
@@ -68,7 +68,7 @@ impl<R1> ImageDataDiskBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("managedDisk", build))
+        Self(self.0.set("managedDisk", build(super::SubResource::builder())))
     }
 
     /// The Virtual Hard Disk.
@@ -110,7 +110,14 @@ impl<R1> ImageDataDiskBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::DiskEncryptionSetParameters>) -> V,
     ) -> Self {
-        Self(self.0.nest("diskEncryptionSet", build))
+        Self(
+            self
+                .0
+                .set(
+                    "diskEncryptionSet",
+                    build(super::DiskEncryptionSetParameters::builder()),
+                ),
+        )
     }
 }
 

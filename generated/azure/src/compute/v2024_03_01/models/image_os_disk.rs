@@ -72,7 +72,7 @@ impl<R1, R2> ImageOsDiskBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("snapshot", build))
+        Self(self.0.set("snapshot", build(super::SubResource::builder())))
     }
 
     /// The managedDisk.
@@ -85,7 +85,7 @@ impl<R1, R2> ImageOsDiskBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("managedDisk", build))
+        Self(self.0.set("managedDisk", build(super::SubResource::builder())))
     }
 
     /// The Virtual Hard Disk.
@@ -127,7 +127,14 @@ impl<R1, R2> ImageOsDiskBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::DiskEncryptionSetParameters>) -> V,
     ) -> Self {
-        Self(self.0.nest("diskEncryptionSet", build))
+        Self(
+            self
+                .0
+                .set(
+                    "diskEncryptionSet",
+                    build(super::DiskEncryptionSetParameters::builder()),
+                ),
+        )
     }
 }
 

@@ -37,7 +37,7 @@ impl ImagePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("sourceVirtualMachine", build))
+        Self(self.0.set("sourceVirtualMachine", build(super::SubResource::builder())))
     }
 
     /// Specifies the storage settings for the virtual machine disks.
@@ -53,7 +53,7 @@ impl ImagePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ImageStorageProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("storageProfile", build))
+        Self(self.0.set("storageProfile", build(super::ImageStorageProfile::builder())))
     }
 
     /// Specifies the HyperVGenerationType of the VirtualMachine created from the image. From API

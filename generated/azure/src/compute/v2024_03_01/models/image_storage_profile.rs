@@ -38,7 +38,7 @@ impl ImageStorageProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ImageOsDisk>) -> V,
     ) -> Self {
-        Self(self.0.nest("osDisk", build))
+        Self(self.0.set("osDisk", build(super::ImageOsDisk::builder())))
     }
 
     /// Specifies the parameters that are used to add a data disk to a virtual machine. \<br>\<br>
@@ -56,7 +56,7 @@ impl ImageStorageProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ImageDataDisk>) -> V,
     ) -> Self {
-        Self(self.0.push("dataDisks", build))
+        Self(self.0.push("dataDisks", build(super::ImageDataDisk::builder())))
     }
 
     /// Specifies whether an image is zone resilient or not. Default is false. Zone resilient images

@@ -48,7 +48,9 @@ impl<R1, R2> KeyVaultKeyReferenceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> KeyVaultKeyReferenceBuilder<R1, Provided> {
-        KeyVaultKeyReferenceBuilder(self.0.nest("sourceVault", build))
+        KeyVaultKeyReferenceBuilder(
+            self.0.set("sourceVault", build(super::SubResource::builder())),
+        )
     }
 }
 

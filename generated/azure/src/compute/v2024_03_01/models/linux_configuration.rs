@@ -47,7 +47,7 @@ impl LinuxConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::SshConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("ssh", build))
+        Self(self.0.set("ssh", build(super::SshConfiguration::builder())))
     }
 
     /// Indicates whether virtual machine agent should be provisioned on the virtual machine. When
@@ -71,7 +71,7 @@ impl LinuxConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::LinuxPatchSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("patchSettings", build))
+        Self(self.0.set("patchSettings", build(super::LinuxPatchSettings::builder())))
     }
 
     /// Indicates whether VMAgent Platform Updates is enabled for the Linux virtual machine. Default

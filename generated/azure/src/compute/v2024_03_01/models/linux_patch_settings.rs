@@ -70,7 +70,14 @@ impl LinuxPatchSettingsBuilder {
             Builder<super::LinuxVmGuestPatchAutomaticByPlatformSettings>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("automaticByPlatformSettings", build))
+        Self(
+            self
+                .0
+                .set(
+                    "automaticByPlatformSettings",
+                    build(super::LinuxVmGuestPatchAutomaticByPlatformSettings::builder()),
+                ),
+        )
     }
 }
 

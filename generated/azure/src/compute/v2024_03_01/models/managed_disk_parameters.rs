@@ -46,7 +46,14 @@ impl ManagedDiskParametersBuilder {
         self,
         build: impl FnOnce(Builder<super::DiskEncryptionSetParameters>) -> V,
     ) -> Self {
-        Self(self.0.nest("diskEncryptionSet", build))
+        Self(
+            self
+                .0
+                .set(
+                    "diskEncryptionSet",
+                    build(super::DiskEncryptionSetParameters::builder()),
+                ),
+        )
     }
 
     /// Specifies the security profile for the managed disk.
@@ -62,7 +69,9 @@ impl ManagedDiskParametersBuilder {
         self,
         build: impl FnOnce(Builder<super::VmDiskSecurityProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("securityProfile", build))
+        Self(
+            self.0.set("securityProfile", build(super::VmDiskSecurityProfile::builder())),
+        )
     }
 
     /// Resource Id

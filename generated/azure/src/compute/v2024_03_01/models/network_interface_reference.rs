@@ -32,7 +32,14 @@ impl NetworkInterfaceReferenceBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkInterfaceReferenceProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::NetworkInterfaceReferenceProperties::builder()),
+                ),
+        )
     }
 
     /// Resource Id

@@ -40,7 +40,14 @@ impl NetworkProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkInterfaceReference>) -> V,
     ) -> Self {
-        Self(self.0.push("networkInterfaces", build))
+        Self(
+            self
+                .0
+                .push(
+                    "networkInterfaces",
+                    build(super::NetworkInterfaceReference::builder()),
+                ),
+        )
     }
 
     /// specifies the Microsoft.Network API version used when creating networking resources in the
@@ -72,7 +79,14 @@ impl NetworkProfileBuilder {
             Builder<super::VirtualMachineNetworkInterfaceConfiguration>,
         ) -> V,
     ) -> Self {
-        Self(self.0.push("networkInterfaceConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "networkInterfaceConfigurations",
+                    build(super::VirtualMachineNetworkInterfaceConfiguration::builder()),
+                ),
+        )
     }
 }
 

@@ -76,7 +76,14 @@ impl<R1> OsDiskBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::DiskEncryptionSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryptionSettings", build))
+        Self(
+            self
+                .0
+                .set(
+                    "encryptionSettings",
+                    build(super::DiskEncryptionSettings::builder()),
+                ),
+        )
     }
 
     /// The disk name.
@@ -94,7 +101,7 @@ impl<R1> OsDiskBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VirtualHardDisk>) -> V,
     ) -> Self {
-        Self(self.0.nest("vhd", build))
+        Self(self.0.set("vhd", build(super::VirtualHardDisk::builder())))
     }
 
     /// The source user image virtual hard disk. The virtual hard disk will be copied before being
@@ -109,7 +116,7 @@ impl<R1> OsDiskBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VirtualHardDisk>) -> V,
     ) -> Self {
-        Self(self.0.nest("image", build))
+        Self(self.0.set("image", build(super::VirtualHardDisk::builder())))
     }
 
     /// Specifies the caching requirements. Possible values are: \*\*None,\*\* \*\*ReadOnly,\*\* \*\*ReadWrite.\*\*
@@ -137,7 +144,7 @@ impl<R1> OsDiskBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::DiffDiskSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("diffDiskSettings", build))
+        Self(self.0.set("diffDiskSettings", build(super::DiffDiskSettings::builder())))
     }
 
     /// Specifies how the virtual machine disk should be created. Possible values are \*\*Attach:\*\*
@@ -175,7 +182,7 @@ impl<R1> OsDiskBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ManagedDiskParameters>) -> V,
     ) -> Self {
-        Self(self.0.nest("managedDisk", build))
+        Self(self.0.set("managedDisk", build(super::ManagedDiskParameters::builder())))
     }
 
     /// Specifies whether OS Disk should be deleted or detached upon VM deletion. Possible values

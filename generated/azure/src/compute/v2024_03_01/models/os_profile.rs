@@ -130,7 +130,14 @@ impl OsProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::WindowsConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("windowsConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "windowsConfiguration",
+                    build(super::WindowsConfiguration::builder()),
+                ),
+        )
     }
 
     /// Specifies the Linux operating system settings on the virtual machine. For a list of
@@ -148,7 +155,9 @@ impl OsProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::LinuxConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("linuxConfiguration", build))
+        Self(
+            self.0.set("linuxConfiguration", build(super::LinuxConfiguration::builder())),
+        )
     }
 
     /// Specifies set of certificates that should be installed onto the virtual machine. To install
@@ -169,7 +178,7 @@ impl OsProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::VaultSecretGroup>) -> V,
     ) -> Self {
-        Self(self.0.push("secrets", build))
+        Self(self.0.push("secrets", build(super::VaultSecretGroup::builder())))
     }
 
     /// Specifies whether extension operations should be allowed on the virtual machine. This may

@@ -83,7 +83,16 @@ impl PatchSettingsBuilder {
             Builder<super::WindowsVmGuestPatchAutomaticByPlatformSettings>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("automaticByPlatformSettings", build))
+        Self(
+            self
+                .0
+                .set(
+                    "automaticByPlatformSettings",
+                    build(
+                        super::WindowsVmGuestPatchAutomaticByPlatformSettings::builder(),
+                    ),
+                ),
+        )
     }
 }
 

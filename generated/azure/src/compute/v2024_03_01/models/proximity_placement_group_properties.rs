@@ -46,7 +46,7 @@ impl ProximityPlacementGroupPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::InstanceViewStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("colocationStatus", build))
+        Self(self.0.set("colocationStatus", build(super::InstanceViewStatus::builder())))
     }
 
     /// Specifies the user intent of the proximity placement group.
@@ -62,7 +62,14 @@ impl ProximityPlacementGroupPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ProximityPlacementGroupPropertiesIntent>) -> V,
     ) -> Self {
-        Self(self.0.nest("intent", build))
+        Self(
+            self
+                .0
+                .set(
+                    "intent",
+                    build(super::ProximityPlacementGroupPropertiesIntent::builder()),
+                ),
+        )
     }
 }
 

@@ -31,7 +31,14 @@ impl ResiliencyPolicyBuilder {
     pub fn resilient_vm_creation_policy_with<
         V: IntoValue<super::ResilientVmCreationPolicy>,
     >(self, build: impl FnOnce(Builder<super::ResilientVmCreationPolicy>) -> V) -> Self {
-        Self(self.0.nest("resilientVMCreationPolicy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "resilientVMCreationPolicy",
+                    build(super::ResilientVmCreationPolicy::builder()),
+                ),
+        )
     }
 
     /// The configuration parameters used while performing resilient VM deletion.
@@ -46,7 +53,14 @@ impl ResiliencyPolicyBuilder {
     pub fn resilient_vm_deletion_policy_with<
         V: IntoValue<super::ResilientVmDeletionPolicy>,
     >(self, build: impl FnOnce(Builder<super::ResilientVmDeletionPolicy>) -> V) -> Self {
-        Self(self.0.nest("resilientVMDeletionPolicy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "resilientVMDeletionPolicy",
+                    build(super::ResilientVmDeletionPolicy::builder()),
+                ),
+        )
     }
 }
 

@@ -34,7 +34,7 @@ impl ResourceSharingProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("subscriptionIds", build))
+        Self(self.0.push("subscriptionIds", build(super::SubResource::builder())))
     }
 }
 

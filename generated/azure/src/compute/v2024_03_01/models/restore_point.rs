@@ -30,7 +30,7 @@ impl RestorePointBuilder {
         self,
         build: impl FnOnce(Builder<super::RestorePointProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(self.0.set("properties", build(super::RestorePointProperties::builder())))
     }
 }
 

@@ -30,7 +30,14 @@ impl RestorePointCollectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RestorePointCollectionSourceProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("source", build))
+        Self(
+            self
+                .0
+                .set(
+                    "source",
+                    build(super::RestorePointCollectionSourceProperties::builder()),
+                ),
+        )
     }
 }
 

@@ -36,7 +36,14 @@ impl RestorePointEncryptionBuilder {
         self,
         build: impl FnOnce(Builder<super::DiskEncryptionSetParameters>) -> V,
     ) -> Self {
-        Self(self.0.nest("diskEncryptionSet", build))
+        Self(
+            self
+                .0
+                .set(
+                    "diskEncryptionSet",
+                    build(super::DiskEncryptionSetParameters::builder()),
+                ),
+        )
     }
 
     /// The type of key used to encrypt the data of the disk restore point.

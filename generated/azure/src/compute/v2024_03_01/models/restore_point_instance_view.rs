@@ -32,7 +32,14 @@ impl RestorePointInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::DiskRestorePointInstanceView>) -> V,
     ) -> Self {
-        Self(self.0.push("diskRestorePoints", build))
+        Self(
+            self
+                .0
+                .push(
+                    "diskRestorePoints",
+                    build(super::DiskRestorePointInstanceView::builder()),
+                ),
+        )
     }
 
     /// The resource status information.
@@ -48,7 +55,7 @@ impl RestorePointInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::InstanceViewStatus>) -> V,
     ) -> Self {
-        Self(self.0.push("statuses", build))
+        Self(self.0.push("statuses", build(super::InstanceViewStatus::builder())))
     }
 }
 

@@ -42,7 +42,7 @@ impl RestorePointPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ApiEntityReference>) -> V,
     ) -> Self {
-        Self(self.0.push("excludeDisks", build))
+        Self(self.0.push("excludeDisks", build(super::ApiEntityReference::builder())))
     }
 
     /// Gets the details of the VM captured at the time of the restore point creation.
@@ -58,7 +58,14 @@ impl RestorePointPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RestorePointSourceMetadata>) -> V,
     ) -> Self {
-        Self(self.0.nest("sourceMetadata", build))
+        Self(
+            self
+                .0
+                .set(
+                    "sourceMetadata",
+                    build(super::RestorePointSourceMetadata::builder()),
+                ),
+        )
     }
 
     /// ConsistencyMode of the RestorePoint. Can be specified in the input while creating a restore
@@ -86,7 +93,9 @@ impl RestorePointPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ApiEntityReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("sourceRestorePoint", build))
+        Self(
+            self.0.set("sourceRestorePoint", build(super::ApiEntityReference::builder())),
+        )
     }
 }
 

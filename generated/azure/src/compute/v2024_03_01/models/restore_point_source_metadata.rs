@@ -30,7 +30,14 @@ impl RestorePointSourceMetadataBuilder {
         self,
         build: impl FnOnce(Builder<super::RestorePointSourceVmStorageProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("storageProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "storageProfile",
+                    build(super::RestorePointSourceVmStorageProfile::builder()),
+                ),
+        )
     }
 }
 

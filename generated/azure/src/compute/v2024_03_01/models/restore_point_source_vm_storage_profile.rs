@@ -32,7 +32,7 @@ impl RestorePointSourceVmStorageProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::RestorePointSourceVmosDisk>) -> V,
     ) -> Self {
-        Self(self.0.nest("osDisk", build))
+        Self(self.0.set("osDisk", build(super::RestorePointSourceVmosDisk::builder())))
     }
 
     /// Gets the data disks of the VM captured at the time of the restore point creation.
@@ -48,7 +48,11 @@ impl RestorePointSourceVmStorageProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::RestorePointSourceVmDataDisk>) -> V,
     ) -> Self {
-        Self(self.0.push("dataDisks", build))
+        Self(
+            self
+                .0
+                .push("dataDisks", build(super::RestorePointSourceVmDataDisk::builder())),
+        )
     }
 }
 

@@ -32,7 +32,7 @@ impl RestorePointSourceVmosDiskBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedDiskParameters>) -> V,
     ) -> Self {
-        Self(self.0.nest("managedDisk", build))
+        Self(self.0.set("managedDisk", build(super::ManagedDiskParameters::builder())))
     }
 
     /// Contains Disk Restore Point properties.
@@ -48,7 +48,14 @@ impl RestorePointSourceVmosDiskBuilder {
         self,
         build: impl FnOnce(Builder<super::DiskRestorePointAttributes>) -> V,
     ) -> Self {
-        Self(self.0.nest("diskRestorePoint", build))
+        Self(
+            self
+                .0
+                .set(
+                    "diskRestorePoint",
+                    build(super::DiskRestorePointAttributes::builder()),
+                ),
+        )
     }
 }
 

@@ -31,7 +31,14 @@ impl ScheduledEventsAdditionalPublishingTargetsBuilder {
     pub fn event_grid_and_resource_graph_with<
         V: IntoValue<super::EventGridAndResourceGraph>,
     >(self, build: impl FnOnce(Builder<super::EventGridAndResourceGraph>) -> V) -> Self {
-        Self(self.0.nest("eventGridAndResourceGraph", build))
+        Self(
+            self
+                .0
+                .set(
+                    "eventGridAndResourceGraph",
+                    build(super::EventGridAndResourceGraph::builder()),
+                ),
+        )
     }
 }
 

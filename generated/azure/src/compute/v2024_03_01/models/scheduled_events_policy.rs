@@ -40,7 +40,14 @@ impl ScheduledEventsPolicyBuilder {
         self,
         build: impl FnOnce(Builder<super::UserInitiatedRedeploy>) -> V,
     ) -> Self {
-        Self(self.0.nest("userInitiatedRedeploy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "userInitiatedRedeploy",
+                    build(super::UserInitiatedRedeploy::builder()),
+                ),
+        )
     }
 
     /// The configuration parameters used while creating userInitiatedReboot scheduled event setting
@@ -57,7 +64,11 @@ impl ScheduledEventsPolicyBuilder {
         self,
         build: impl FnOnce(Builder<super::UserInitiatedReboot>) -> V,
     ) -> Self {
-        Self(self.0.nest("userInitiatedReboot", build))
+        Self(
+            self
+                .0
+                .set("userInitiatedReboot", build(super::UserInitiatedReboot::builder())),
+        )
     }
 
     /// The configuration parameters used while publishing
@@ -78,7 +89,14 @@ impl ScheduledEventsPolicyBuilder {
             Builder<super::ScheduledEventsAdditionalPublishingTargets>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("scheduledEventsAdditionalPublishingTargets", build))
+        Self(
+            self
+                .0
+                .set(
+                    "scheduledEventsAdditionalPublishingTargets",
+                    build(super::ScheduledEventsAdditionalPublishingTargets::builder()),
+                ),
+        )
     }
 }
 

@@ -34,7 +34,14 @@ impl ScheduledEventsProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::TerminateNotificationProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("terminateNotificationProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "terminateNotificationProfile",
+                    build(super::TerminateNotificationProfile::builder()),
+                ),
+        )
     }
 
     /// Specifies OS Image Scheduled Event related configurations.
@@ -52,7 +59,14 @@ impl ScheduledEventsProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::OsImageNotificationProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("osImageNotificationProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "osImageNotificationProfile",
+                    build(super::OsImageNotificationProfile::builder()),
+                ),
+        )
     }
 }
 

@@ -42,7 +42,7 @@ impl SecurityProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::UefiSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("uefiSettings", build))
+        Self(self.0.set("uefiSettings", build(super::UefiSettings::builder())))
     }
 
     /// This property can be used by user in the request to enable or disable the Host Encryption
@@ -73,7 +73,9 @@ impl SecurityProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::EncryptionIdentity>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryptionIdentity", build))
+        Self(
+            self.0.set("encryptionIdentity", build(super::EncryptionIdentity::builder())),
+        )
     }
 
     /// Specifies ProxyAgent settings while creating the virtual machine. Minimum api-version: 2024-03-01.
@@ -89,7 +91,9 @@ impl SecurityProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ProxyAgentSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("proxyAgentSettings", build))
+        Self(
+            self.0.set("proxyAgentSettings", build(super::ProxyAgentSettings::builder())),
+        )
     }
 }
 

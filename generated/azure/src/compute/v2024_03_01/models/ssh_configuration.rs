@@ -30,7 +30,7 @@ impl SshConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::SshPublicKey>) -> V,
     ) -> Self {
-        Self(self.0.push("publicKeys", build))
+        Self(self.0.push("publicKeys", build(super::SshPublicKey::builder())))
     }
 }
 

@@ -51,7 +51,7 @@ impl StorageProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ImageReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("imageReference", build))
+        Self(self.0.set("imageReference", build(super::ImageReference::builder())))
     }
 
     /// Specifies information about the operating system disk used by the virtual machine. For more
@@ -66,7 +66,7 @@ impl StorageProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::OsDisk>) -> V,
     ) -> Self {
-        Self(self.0.nest("osDisk", build))
+        Self(self.0.set("osDisk", build(super::OsDisk::builder())))
     }
 
     /// Specifies the parameters that are used to add a data disk to a virtual machine. For more
@@ -81,7 +81,7 @@ impl StorageProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::DataDisk>) -> V,
     ) -> Self {
-        Self(self.0.push("dataDisks", build))
+        Self(self.0.push("dataDisks", build(super::DataDisk::builder())))
     }
 
     /// Specifies the disk controller type configured for the VM. \*\*Note:\*\* This property will

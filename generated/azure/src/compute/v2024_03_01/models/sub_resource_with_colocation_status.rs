@@ -32,7 +32,7 @@ impl SubResourceWithColocationStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::InstanceViewStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("colocationStatus", build))
+        Self(self.0.set("colocationStatus", build(super::InstanceViewStatus::builder())))
     }
 
     /// Resource Id

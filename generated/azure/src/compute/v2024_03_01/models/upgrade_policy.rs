@@ -45,7 +45,14 @@ impl UpgradePolicyBuilder {
         self,
         build: impl FnOnce(Builder<super::RollingUpgradePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("rollingUpgradePolicy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "rollingUpgradePolicy",
+                    build(super::RollingUpgradePolicy::builder()),
+                ),
+        )
     }
 
     /// Configuration parameters used for performing automatic OS Upgrade.
@@ -60,7 +67,14 @@ impl UpgradePolicyBuilder {
     pub fn automatic_os_upgrade_policy_with<
         V: IntoValue<super::AutomaticOsUpgradePolicy>,
     >(self, build: impl FnOnce(Builder<super::AutomaticOsUpgradePolicy>) -> V) -> Self {
-        Self(self.0.nest("automaticOSUpgradePolicy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "automaticOSUpgradePolicy",
+                    build(super::AutomaticOsUpgradePolicy::builder()),
+                ),
+        )
     }
 }
 

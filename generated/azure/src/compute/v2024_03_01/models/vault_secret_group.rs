@@ -29,7 +29,7 @@ impl VaultSecretGroupBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("sourceVault", build))
+        Self(self.0.set("sourceVault", build(super::SubResource::builder())))
     }
 
     /// The list of key vault references in SourceVault which contain certificates.
@@ -45,7 +45,7 @@ impl VaultSecretGroupBuilder {
         self,
         build: impl FnOnce(Builder<super::VaultCertificate>) -> V,
     ) -> Self {
-        Self(self.0.push("vaultCertificates", build))
+        Self(self.0.push("vaultCertificates", build(super::VaultCertificate::builder())))
     }
 }
 

@@ -45,7 +45,14 @@ impl VirtualMachineAgentInstanceViewBuilder {
             Builder<super::VirtualMachineExtensionHandlerInstanceView>,
         ) -> V,
     ) -> Self {
-        Self(self.0.push("extensionHandlers", build))
+        Self(
+            self
+                .0
+                .push(
+                    "extensionHandlers",
+                    build(super::VirtualMachineExtensionHandlerInstanceView::builder()),
+                ),
+        )
     }
 
     /// The resource status information.
@@ -61,7 +68,7 @@ impl VirtualMachineAgentInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::InstanceViewStatus>) -> V,
     ) -> Self {
-        Self(self.0.push("statuses", build))
+        Self(self.0.push("statuses", build(super::InstanceViewStatus::builder())))
     }
 }
 

@@ -34,7 +34,14 @@ impl VirtualMachineExtensionBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineExtensionProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::VirtualMachineExtensionProperties::builder()),
+                ),
+        )
     }
 
     /// Resource location

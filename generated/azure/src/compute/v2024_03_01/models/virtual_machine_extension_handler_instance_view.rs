@@ -41,7 +41,7 @@ impl VirtualMachineExtensionHandlerInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::InstanceViewStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("status", build))
+        Self(self.0.set("status", build(super::InstanceViewStatus::builder())))
     }
 }
 

@@ -53,7 +53,7 @@ impl VirtualMachineExtensionInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::InstanceViewStatus>) -> V,
     ) -> Self {
-        Self(self.0.push("substatuses", build))
+        Self(self.0.push("substatuses", build(super::InstanceViewStatus::builder())))
     }
 
     /// The resource status information.
@@ -69,7 +69,7 @@ impl VirtualMachineExtensionInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::InstanceViewStatus>) -> V,
     ) -> Self {
-        Self(self.0.push("statuses", build))
+        Self(self.0.push("statuses", build(super::InstanceViewStatus::builder())))
     }
 }
 

@@ -46,7 +46,15 @@ impl VirtualMachineIdentityBuilder {
         key: &str,
         build: impl FnOnce(Builder<super::UserAssignedIdentitiesValue>) -> V,
     ) -> Self {
-        Self(self.0.insert("userAssignedIdentities", key, build))
+        Self(
+            self
+                .0
+                .insert(
+                    "userAssignedIdentities",
+                    key,
+                    build(super::UserAssignedIdentitiesValue::builder()),
+                ),
+        )
     }
 }
 

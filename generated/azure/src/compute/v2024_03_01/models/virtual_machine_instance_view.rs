@@ -93,7 +93,11 @@ impl VirtualMachineInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineAgentInstanceView>) -> V,
     ) -> Self {
-        Self(self.0.nest("vmAgent", build))
+        Self(
+            self
+                .0
+                .set("vmAgent", build(super::VirtualMachineAgentInstanceView::builder())),
+        )
     }
 
     /// The Maintenance Operation status on the virtual machine.
@@ -108,7 +112,14 @@ impl VirtualMachineInstanceViewBuilder {
     pub fn maintenance_redeploy_status_with<
         V: IntoValue<super::MaintenanceRedeployStatus>,
     >(self, build: impl FnOnce(Builder<super::MaintenanceRedeployStatus>) -> V) -> Self {
-        Self(self.0.nest("maintenanceRedeployStatus", build))
+        Self(
+            self
+                .0
+                .set(
+                    "maintenanceRedeployStatus",
+                    build(super::MaintenanceRedeployStatus::builder()),
+                ),
+        )
     }
 
     /// The virtual machine disk information.
@@ -121,7 +132,7 @@ impl VirtualMachineInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::DiskInstanceView>) -> V,
     ) -> Self {
-        Self(self.0.push("disks", build))
+        Self(self.0.push("disks", build(super::DiskInstanceView::builder())))
     }
 
     /// The extensions information.
@@ -137,7 +148,14 @@ impl VirtualMachineInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineExtensionInstanceView>) -> V,
     ) -> Self {
-        Self(self.0.push("extensions", build))
+        Self(
+            self
+                .0
+                .push(
+                    "extensions",
+                    build(super::VirtualMachineExtensionInstanceView::builder()),
+                ),
+        )
     }
 
     /// Boot Diagnostics is a debugging feature which allows you to view Console Output and
@@ -155,7 +173,14 @@ impl VirtualMachineInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::BootDiagnosticsInstanceView>) -> V,
     ) -> Self {
-        Self(self.0.nest("bootDiagnostics", build))
+        Self(
+            self
+                .0
+                .set(
+                    "bootDiagnostics",
+                    build(super::BootDiagnosticsInstanceView::builder()),
+                ),
+        )
     }
 
     /// The resource status information.
@@ -171,7 +196,7 @@ impl VirtualMachineInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::InstanceViewStatus>) -> V,
     ) -> Self {
-        Self(self.0.push("statuses", build))
+        Self(self.0.push("statuses", build(super::InstanceViewStatus::builder())))
     }
 
     /// \[Preview Feature\] The status of virtual machine patch operations.
@@ -187,7 +212,9 @@ impl VirtualMachineInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachinePatchStatus>) -> V,
     ) -> Self {
-        Self(self.0.nest("patchStatus", build))
+        Self(
+            self.0.set("patchStatus", build(super::VirtualMachinePatchStatus::builder())),
+        )
     }
 }
 

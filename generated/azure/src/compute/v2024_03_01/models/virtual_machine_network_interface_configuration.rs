@@ -50,7 +50,16 @@ impl<R1> VirtualMachineNetworkInterfaceConfigurationBuilder<R1> {
             Builder<super::VirtualMachineNetworkInterfaceConfigurationProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::VirtualMachineNetworkInterfaceConfigurationProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

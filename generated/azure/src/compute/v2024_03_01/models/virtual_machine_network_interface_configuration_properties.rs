@@ -92,7 +92,7 @@ impl<R1> VirtualMachineNetworkInterfaceConfigurationPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("networkSecurityGroup", build))
+        Self(self.0.set("networkSecurityGroup", build(super::SubResource::builder())))
     }
 
     /// The dns settings to be applied on the network interfaces.
@@ -114,7 +114,16 @@ impl<R1> VirtualMachineNetworkInterfaceConfigurationPropertiesBuilder<R1> {
             Builder<super::VirtualMachineNetworkInterfaceDnsSettingsConfiguration>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("dnsSettings", build))
+        Self(
+            self
+                .0
+                .set(
+                    "dnsSettings",
+                    build(
+                        super::VirtualMachineNetworkInterfaceDnsSettingsConfiguration::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Specifies the IP configurations of the network interface.
@@ -139,7 +148,14 @@ impl<R1> VirtualMachineNetworkInterfaceConfigurationPropertiesBuilder<R1> {
         ) -> V,
     ) -> VirtualMachineNetworkInterfaceConfigurationPropertiesBuilder<Provided> {
         VirtualMachineNetworkInterfaceConfigurationPropertiesBuilder(
-            self.0.push("ipConfigurations", build),
+            self
+                .0
+                .push(
+                    "ipConfigurations",
+                    build(
+                        super::VirtualMachineNetworkInterfaceIpConfiguration::builder(),
+                    ),
+                ),
         )
     }
 
@@ -156,7 +172,7 @@ impl<R1> VirtualMachineNetworkInterfaceConfigurationPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("dscpConfiguration", build))
+        Self(self.0.set("dscpConfiguration", build(super::SubResource::builder())))
     }
 
     /// Specifies whether the Auxiliary mode is enabled for the Network Interface resource.

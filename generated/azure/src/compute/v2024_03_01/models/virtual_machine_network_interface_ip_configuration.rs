@@ -52,7 +52,16 @@ impl<R1> VirtualMachineNetworkInterfaceIpConfigurationBuilder<R1> {
             Builder<super::VirtualMachineNetworkInterfaceIpConfigurationProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::VirtualMachineNetworkInterfaceIpConfigurationProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -47,7 +47,7 @@ impl VirtualMachineNetworkInterfaceIpConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("subnet", build))
+        Self(self.0.set("subnet", build(super::SubResource::builder())))
     }
 
     /// Specifies the primary network interface in case the virtual machine has more than 1 network
@@ -73,7 +73,14 @@ impl VirtualMachineNetworkInterfaceIpConfigurationPropertiesBuilder {
             Builder<super::VirtualMachinePublicIpAddressConfiguration>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("publicIPAddressConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "publicIPAddressConfiguration",
+                    build(super::VirtualMachinePublicIpAddressConfiguration::builder()),
+                ),
+        )
     }
 
     /// Available from Api-Version 2017-03-30 onwards, it represents whether the specific
@@ -98,7 +105,11 @@ impl VirtualMachineNetworkInterfaceIpConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("applicationSecurityGroups", build))
+        Self(
+            self
+                .0
+                .push("applicationSecurityGroups", build(super::SubResource::builder())),
+        )
     }
 
     /// Specifies an array of references to backend address pools of application gateways. A virtual
@@ -115,7 +126,14 @@ impl VirtualMachineNetworkInterfaceIpConfigurationPropertiesBuilder {
     pub fn application_gateway_backend_address_pools_with<
         V: IntoValue<super::SubResource>,
     >(self, build: impl FnOnce(Builder<super::SubResource>) -> V) -> Self {
-        Self(self.0.push("applicationGatewayBackendAddressPools", build))
+        Self(
+            self
+                .0
+                .push(
+                    "applicationGatewayBackendAddressPools",
+                    build(super::SubResource::builder()),
+                ),
+        )
     }
 
     /// Specifies an array of references to backend address pools of load balancers. A virtual
@@ -133,7 +151,14 @@ impl VirtualMachineNetworkInterfaceIpConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("loadBalancerBackendAddressPools", build))
+        Self(
+            self
+                .0
+                .push(
+                    "loadBalancerBackendAddressPools",
+                    build(super::SubResource::builder()),
+                ),
+        )
     }
 }
 

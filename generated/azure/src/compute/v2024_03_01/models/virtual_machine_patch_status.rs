@@ -32,7 +32,14 @@ impl VirtualMachinePatchStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::AvailablePatchSummary>) -> V,
     ) -> Self {
-        Self(self.0.nest("availablePatchSummary", build))
+        Self(
+            self
+                .0
+                .set(
+                    "availablePatchSummary",
+                    build(super::AvailablePatchSummary::builder()),
+                ),
+        )
     }
 
     /// The installation summary of the latest installation operation for the virtual machine.
@@ -50,7 +57,14 @@ impl VirtualMachinePatchStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::LastPatchInstallationSummary>) -> V,
     ) -> Self {
-        Self(self.0.nest("lastPatchInstallationSummary", build))
+        Self(
+            self
+                .0
+                .set(
+                    "lastPatchInstallationSummary",
+                    build(super::LastPatchInstallationSummary::builder()),
+                ),
+        )
     }
 }
 

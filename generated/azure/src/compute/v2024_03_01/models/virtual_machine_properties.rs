@@ -115,7 +115,7 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::HardwareProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("hardwareProfile", build))
+        Self(self.0.set("hardwareProfile", build(super::HardwareProfile::builder())))
     }
 
     /// Specifies Redeploy, Reboot and ScheduledEventsAdditionalPublishingTargets Scheduled Event
@@ -132,7 +132,14 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ScheduledEventsPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("scheduledEventsPolicy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "scheduledEventsPolicy",
+                    build(super::ScheduledEventsPolicy::builder()),
+                ),
+        )
     }
 
     /// Specifies the storage settings for the virtual machine disks.
@@ -148,7 +155,7 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::StorageProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("storageProfile", build))
+        Self(self.0.set("storageProfile", build(super::StorageProfile::builder())))
     }
 
     /// Specifies additional capabilities enabled or disabled on the virtual machine.
@@ -164,7 +171,14 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AdditionalCapabilities>) -> V,
     ) -> Self {
-        Self(self.0.nest("additionalCapabilities", build))
+        Self(
+            self
+                .0
+                .set(
+                    "additionalCapabilities",
+                    build(super::AdditionalCapabilities::builder()),
+                ),
+        )
     }
 
     /// Specifies the operating system settings used while creating the virtual machine. Some of the
@@ -178,7 +192,7 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::OsProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("osProfile", build))
+        Self(self.0.set("osProfile", build(super::OsProfile::builder())))
     }
 
     /// Specifies the network interfaces of the virtual machine.
@@ -194,7 +208,7 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("networkProfile", build))
+        Self(self.0.set("networkProfile", build(super::NetworkProfile::builder())))
     }
 
     /// Specifies the Security related profile settings for the virtual machine.
@@ -210,7 +224,7 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SecurityProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("securityProfile", build))
+        Self(self.0.set("securityProfile", build(super::SecurityProfile::builder())))
     }
 
     /// Specifies the boot diagnostic settings state. Minimum api-version: 2015-06-15.
@@ -226,7 +240,9 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::DiagnosticsProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("diagnosticsProfile", build))
+        Self(
+            self.0.set("diagnosticsProfile", build(super::DiagnosticsProfile::builder())),
+        )
     }
 
     /// Specifies information about the availability set that the virtual machine should be assigned
@@ -249,7 +265,7 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("availabilitySet", build))
+        Self(self.0.set("availabilitySet", build(super::SubResource::builder())))
     }
 
     /// Specifies information about the virtual machine scale set that the virtual machine should be
@@ -270,7 +286,7 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtualMachineScaleSet", build))
+        Self(self.0.set("virtualMachineScaleSet", build(super::SubResource::builder())))
     }
 
     /// Specifies information about the proximity placement group that the virtual machine should be
@@ -287,7 +303,7 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("proximityPlacementGroup", build))
+        Self(self.0.set("proximityPlacementGroup", build(super::SubResource::builder())))
     }
 
     /// Specifies the priority for the virtual machine. Minimum api-version: 2019-03-01
@@ -316,7 +332,7 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::BillingProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("billingProfile", build))
+        Self(self.0.set("billingProfile", build(super::BillingProfile::builder())))
     }
 
     /// Specifies information about the dedicated host that the virtual machine resides in. Minimum
@@ -330,7 +346,7 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("host", build))
+        Self(self.0.set("host", build(super::SubResource::builder())))
     }
 
     /// Specifies information about the dedicated host group that the virtual machine resides in. \*\*Note:\*\*
@@ -344,7 +360,7 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("hostGroup", build))
+        Self(self.0.set("hostGroup", build(super::SubResource::builder())))
     }
 
     /// Specifies that the image or disk that is being used was licensed on-premises. \<br>\<br>
@@ -391,7 +407,14 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ScheduledEventsProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("scheduledEventsProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "scheduledEventsProfile",
+                    build(super::ScheduledEventsProfile::builder()),
+                ),
+        )
     }
 
     /// UserData for the VM, which must be base-64 encoded. Customer should not pass any secrets in
@@ -414,7 +437,14 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::CapacityReservationProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("capacityReservation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "capacityReservation",
+                    build(super::CapacityReservationProfile::builder()),
+                ),
+        )
     }
 
     /// Specifies the gallery applications that should be made available to the VM/VMSS.
@@ -430,7 +460,9 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("applicationProfile", build))
+        Self(
+            self.0.set("applicationProfile", build(super::ApplicationProfile::builder())),
+        )
     }
 }
 

@@ -52,7 +52,16 @@ impl<R1> VirtualMachinePublicIpAddressConfigurationBuilder<R1> {
             Builder<super::VirtualMachinePublicIpAddressConfigurationProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::VirtualMachinePublicIpAddressConfigurationProperties::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Describes the public IP Sku. It can only be set with OrchestrationMode as Flexible.
@@ -65,7 +74,7 @@ impl<R1> VirtualMachinePublicIpAddressConfigurationBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PublicIpAddressSku>) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(self.0.set("sku", build(super::PublicIpAddressSku::builder())))
     }
 }
 

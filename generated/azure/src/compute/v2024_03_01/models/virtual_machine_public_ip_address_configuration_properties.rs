@@ -61,7 +61,16 @@ impl VirtualMachinePublicIpAddressConfigurationPropertiesBuilder {
             Builder<super::VirtualMachinePublicIpAddressDnsSettingsConfiguration>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("dnsSettings", build))
+        Self(
+            self
+                .0
+                .set(
+                    "dnsSettings",
+                    build(
+                        super::VirtualMachinePublicIpAddressDnsSettingsConfiguration::builder(),
+                    ),
+                ),
+        )
     }
 
     /// The list of IP tags associated with the public IP address.
@@ -77,7 +86,7 @@ impl VirtualMachinePublicIpAddressConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineIpTag>) -> V,
     ) -> Self {
-        Self(self.0.push("ipTags", build))
+        Self(self.0.push("ipTags", build(super::VirtualMachineIpTag::builder())))
     }
 
     /// The PublicIPPrefix from which to allocate publicIP addresses.
@@ -90,7 +99,7 @@ impl VirtualMachinePublicIpAddressConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("publicIPPrefix", build))
+        Self(self.0.set("publicIPPrefix", build(super::SubResource::builder())))
     }
 
     /// Available from Api-Version 2019-07-01 onwards, it represents whether the specific

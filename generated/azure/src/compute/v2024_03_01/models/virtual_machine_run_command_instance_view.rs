@@ -79,7 +79,7 @@ impl VirtualMachineRunCommandInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::InstanceViewStatus>) -> V,
     ) -> Self {
-        Self(self.0.push("statuses", build))
+        Self(self.0.push("statuses", build(super::InstanceViewStatus::builder())))
     }
 }
 

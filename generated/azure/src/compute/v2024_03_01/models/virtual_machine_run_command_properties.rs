@@ -71,7 +71,14 @@ impl VirtualMachineRunCommandPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineRunCommandScriptSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("source", build))
+        Self(
+            self
+                .0
+                .set(
+                    "source",
+                    build(super::VirtualMachineRunCommandScriptSource::builder()),
+                ),
+        )
     }
 
     /// The parameters used by the script.
@@ -87,7 +94,9 @@ impl VirtualMachineRunCommandPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RunCommandInputParameter>) -> V,
     ) -> Self {
-        Self(self.0.push("parameters", build))
+        Self(
+            self.0.push("parameters", build(super::RunCommandInputParameter::builder())),
+        )
     }
 
     /// The parameters used by the script.
@@ -103,7 +112,14 @@ impl VirtualMachineRunCommandPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RunCommandInputParameter>) -> V,
     ) -> Self {
-        Self(self.0.push("protectedParameters", build))
+        Self(
+            self
+                .0
+                .push(
+                    "protectedParameters",
+                    build(super::RunCommandInputParameter::builder()),
+                ),
+        )
     }
 
     /// Optional. If set to true, provisioning will complete as soon as the script starts and will
@@ -159,7 +175,14 @@ impl VirtualMachineRunCommandPropertiesBuilder {
     pub fn output_blob_managed_identity_with<
         V: IntoValue<super::RunCommandManagedIdentity>,
     >(self, build: impl FnOnce(Builder<super::RunCommandManagedIdentity>) -> V) -> Self {
-        Self(self.0.nest("outputBlobManagedIdentity", build))
+        Self(
+            self
+                .0
+                .set(
+                    "outputBlobManagedIdentity",
+                    build(super::RunCommandManagedIdentity::builder()),
+                ),
+        )
     }
 
     /// User-assigned managed identity that has access to errorBlobUri storage blob. Use an empty
@@ -178,7 +201,14 @@ impl VirtualMachineRunCommandPropertiesBuilder {
     pub fn error_blob_managed_identity_with<
         V: IntoValue<super::RunCommandManagedIdentity>,
     >(self, build: impl FnOnce(Builder<super::RunCommandManagedIdentity>) -> V) -> Self {
-        Self(self.0.nest("errorBlobManagedIdentity", build))
+        Self(
+            self
+                .0
+                .set(
+                    "errorBlobManagedIdentity",
+                    build(super::RunCommandManagedIdentity::builder()),
+                ),
+        )
     }
 
     /// Optional. If set to true, any failure in the script will fail the deployment and

@@ -62,7 +62,14 @@ impl VirtualMachineRunCommandScriptSourceBuilder {
     pub fn script_uri_managed_identity_with<
         V: IntoValue<super::RunCommandManagedIdentity>,
     >(self, build: impl FnOnce(Builder<super::RunCommandManagedIdentity>) -> V) -> Self {
-        Self(self.0.nest("scriptUriManagedIdentity", build))
+        Self(
+            self
+                .0
+                .set(
+                    "scriptUriManagedIdentity",
+                    build(super::RunCommandManagedIdentity::builder()),
+                ),
+        )
     }
 }
 

@@ -112,7 +112,14 @@ impl<R1, R2> VirtualMachineScaleSetDataDiskBuilder<R1, R2> {
             Builder<super::VirtualMachineScaleSetManagedDiskParameters>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("managedDisk", build))
+        Self(
+            self
+                .0
+                .set(
+                    "managedDisk",
+                    build(super::VirtualMachineScaleSetManagedDiskParameters::builder()),
+                ),
+        )
     }
 
     /// Specifies the Read-Write IOPS for the managed disk. Should be used only when

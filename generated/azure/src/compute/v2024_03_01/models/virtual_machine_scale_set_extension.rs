@@ -41,7 +41,14 @@ impl VirtualMachineScaleSetExtensionBuilder {
             Builder<super::VirtualMachineScaleSetExtensionProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::VirtualMachineScaleSetExtensionProperties::builder()),
+                ),
+        )
     }
 }
 

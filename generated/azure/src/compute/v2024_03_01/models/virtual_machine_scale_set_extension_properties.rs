@@ -120,7 +120,14 @@ impl VirtualMachineScaleSetExtensionPropertiesBuilder {
     pub fn protected_settings_from_key_vault_with<
         V: IntoValue<super::KeyVaultSecretReference>,
     >(self, build: impl FnOnce(Builder<super::KeyVaultSecretReference>) -> V) -> Self {
-        Self(self.0.nest("protectedSettingsFromKeyVault", build))
+        Self(
+            self
+                .0
+                .set(
+                    "protectedSettingsFromKeyVault",
+                    build(super::KeyVaultSecretReference::builder()),
+                ),
+        )
     }
 }
 

@@ -48,7 +48,16 @@ impl<R1> VirtualMachineScaleSetIpConfigurationBuilder<R1> {
             Builder<super::VirtualMachineScaleSetIpConfigurationProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::VirtualMachineScaleSetIpConfigurationProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

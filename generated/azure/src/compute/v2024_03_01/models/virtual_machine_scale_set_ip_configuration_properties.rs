@@ -51,7 +51,7 @@ impl VirtualMachineScaleSetIpConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ApiEntityReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("subnet", build))
+        Self(self.0.set("subnet", build(super::ApiEntityReference::builder())))
     }
 
     /// Specifies the primary network interface in case the virtual machine has more than 1 network
@@ -79,7 +79,16 @@ impl VirtualMachineScaleSetIpConfigurationPropertiesBuilder {
             Builder<super::VirtualMachineScaleSetPublicIpAddressConfiguration>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("publicIPAddressConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "publicIPAddressConfiguration",
+                    build(
+                        super::VirtualMachineScaleSetPublicIpAddressConfiguration::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Available from Api-Version 2017-03-30 onwards, it represents whether the specific
@@ -105,7 +114,14 @@ impl VirtualMachineScaleSetIpConfigurationPropertiesBuilder {
     pub fn application_gateway_backend_address_pools_with<
         V: IntoValue<super::SubResource>,
     >(self, build: impl FnOnce(Builder<super::SubResource>) -> V) -> Self {
-        Self(self.0.push("applicationGatewayBackendAddressPools", build))
+        Self(
+            self
+                .0
+                .push(
+                    "applicationGatewayBackendAddressPools",
+                    build(super::SubResource::builder()),
+                ),
+        )
     }
 
     /// Specifies an array of references to application security group.
@@ -121,7 +137,11 @@ impl VirtualMachineScaleSetIpConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("applicationSecurityGroups", build))
+        Self(
+            self
+                .0
+                .push("applicationSecurityGroups", build(super::SubResource::builder())),
+        )
     }
 
     /// Specifies an array of references to backend address pools of load balancers. A scale set can
@@ -139,7 +159,14 @@ impl VirtualMachineScaleSetIpConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("loadBalancerBackendAddressPools", build))
+        Self(
+            self
+                .0
+                .push(
+                    "loadBalancerBackendAddressPools",
+                    build(super::SubResource::builder()),
+                ),
+        )
     }
 
     /// Specifies an array of references to inbound Nat pools of the load balancers. A scale set can
@@ -157,7 +184,14 @@ impl VirtualMachineScaleSetIpConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("loadBalancerInboundNatPools", build))
+        Self(
+            self
+                .0
+                .push(
+                    "loadBalancerInboundNatPools",
+                    build(super::SubResource::builder()),
+                ),
+        )
     }
 }
 

@@ -50,7 +50,16 @@ impl<R1> VirtualMachineScaleSetNetworkConfigurationBuilder<R1> {
             Builder<super::VirtualMachineScaleSetNetworkConfigurationProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::VirtualMachineScaleSetNetworkConfigurationProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -76,7 +76,7 @@ impl<R1> VirtualMachineScaleSetNetworkConfigurationPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("networkSecurityGroup", build))
+        Self(self.0.set("networkSecurityGroup", build(super::SubResource::builder())))
     }
 
     /// The dns settings to be applied on the network interfaces.
@@ -98,7 +98,16 @@ impl<R1> VirtualMachineScaleSetNetworkConfigurationPropertiesBuilder<R1> {
             Builder<super::VirtualMachineScaleSetNetworkConfigurationDnsSettings>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("dnsSettings", build))
+        Self(
+            self
+                .0
+                .set(
+                    "dnsSettings",
+                    build(
+                        super::VirtualMachineScaleSetNetworkConfigurationDnsSettings::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Specifies the IP configurations of the network interface.
@@ -121,7 +130,12 @@ impl<R1> VirtualMachineScaleSetNetworkConfigurationPropertiesBuilder<R1> {
         build: impl FnOnce(Builder<super::VirtualMachineScaleSetIpConfiguration>) -> V,
     ) -> VirtualMachineScaleSetNetworkConfigurationPropertiesBuilder<Provided> {
         VirtualMachineScaleSetNetworkConfigurationPropertiesBuilder(
-            self.0.push("ipConfigurations", build),
+            self
+                .0
+                .push(
+                    "ipConfigurations",
+                    build(super::VirtualMachineScaleSetIpConfiguration::builder()),
+                ),
         )
     }
 

@@ -39,7 +39,7 @@ impl VirtualMachineScaleSetNetworkProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ApiEntityReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("healthProbe", build))
+        Self(self.0.set("healthProbe", build(super::ApiEntityReference::builder())))
     }
 
     /// The list of network configurations.
@@ -59,7 +59,14 @@ impl VirtualMachineScaleSetNetworkProfileBuilder {
             Builder<super::VirtualMachineScaleSetNetworkConfiguration>,
         ) -> V,
     ) -> Self {
-        Self(self.0.push("networkInterfaceConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "networkInterfaceConfigurations",
+                    build(super::VirtualMachineScaleSetNetworkConfiguration::builder()),
+                ),
+        )
     }
 
     /// specifies the Microsoft.Network API version used when creating networking resources in the

@@ -99,7 +99,7 @@ impl<R1> VirtualMachineScaleSetOsDiskBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::DiffDiskSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("diffDiskSettings", build))
+        Self(self.0.set("diffDiskSettings", build(super::DiffDiskSettings::builder())))
     }
 
     /// Specifies the size of an empty data disk in gigabytes. This element can be used to overwrite
@@ -125,7 +125,7 @@ impl<R1> VirtualMachineScaleSetOsDiskBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VirtualHardDisk>) -> V,
     ) -> Self {
-        Self(self.0.nest("image", build))
+        Self(self.0.set("image", build(super::VirtualHardDisk::builder())))
     }
 
     /// Specifies the container urls that are used to store operating system disks for the scale
@@ -151,7 +151,14 @@ impl<R1> VirtualMachineScaleSetOsDiskBuilder<R1> {
             Builder<super::VirtualMachineScaleSetManagedDiskParameters>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("managedDisk", build))
+        Self(
+            self
+                .0
+                .set(
+                    "managedDisk",
+                    build(super::VirtualMachineScaleSetManagedDiskParameters::builder()),
+                ),
+        )
     }
 
     /// Specifies whether OS Disk should be deleted or detached upon VMSS Flex deletion (This

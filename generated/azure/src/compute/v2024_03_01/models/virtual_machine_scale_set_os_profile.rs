@@ -117,7 +117,14 @@ impl VirtualMachineScaleSetOsProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::WindowsConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("windowsConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "windowsConfiguration",
+                    build(super::WindowsConfiguration::builder()),
+                ),
+        )
     }
 
     /// Specifies the Linux operating system settings on the virtual machine. For a list of
@@ -135,7 +142,9 @@ impl VirtualMachineScaleSetOsProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::LinuxConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("linuxConfiguration", build))
+        Self(
+            self.0.set("linuxConfiguration", build(super::LinuxConfiguration::builder())),
+        )
     }
 
     /// Specifies set of certificates that should be installed onto the virtual machines in the
@@ -156,7 +165,7 @@ impl VirtualMachineScaleSetOsProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::VaultSecretGroup>) -> V,
     ) -> Self {
-        Self(self.0.push("secrets", build))
+        Self(self.0.push("secrets", build(super::VaultSecretGroup::builder())))
     }
 
     /// Specifies whether extension operations should be allowed on the virtual machine scale set.

@@ -74,7 +74,7 @@ impl VirtualMachineScaleSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::UpgradePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("upgradePolicy", build))
+        Self(self.0.set("upgradePolicy", build(super::UpgradePolicy::builder())))
     }
 
     /// The ScheduledEventsPolicy.
@@ -90,7 +90,14 @@ impl VirtualMachineScaleSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ScheduledEventsPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("scheduledEventsPolicy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "scheduledEventsPolicy",
+                    build(super::ScheduledEventsPolicy::builder()),
+                ),
+        )
     }
 
     /// Policy for automatic repairs.
@@ -106,7 +113,14 @@ impl VirtualMachineScaleSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AutomaticRepairsPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("automaticRepairsPolicy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "automaticRepairsPolicy",
+                    build(super::AutomaticRepairsPolicy::builder()),
+                ),
+        )
     }
 
     /// The virtual machine profile.
@@ -124,7 +138,14 @@ impl VirtualMachineScaleSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineScaleSetVmProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtualMachineProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "virtualMachineProfile",
+                    build(super::VirtualMachineScaleSetVmProfile::builder()),
+                ),
+        )
     }
 
     /// Specifies whether the Virtual Machine Scale Set should be overprovisioned.
@@ -176,7 +197,7 @@ impl VirtualMachineScaleSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("proximityPlacementGroup", build))
+        Self(self.0.set("proximityPlacementGroup", build(super::SubResource::builder())))
     }
 
     /// Specifies information about the dedicated host group that the virtual machine scale set
@@ -190,7 +211,7 @@ impl VirtualMachineScaleSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("hostGroup", build))
+        Self(self.0.set("hostGroup", build(super::SubResource::builder())))
     }
 
     /// Specifies additional capabilities enabled or disabled on the Virtual Machines in the Virtual
@@ -208,7 +229,14 @@ impl VirtualMachineScaleSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AdditionalCapabilities>) -> V,
     ) -> Self {
-        Self(self.0.nest("additionalCapabilities", build))
+        Self(
+            self
+                .0
+                .set(
+                    "additionalCapabilities",
+                    build(super::AdditionalCapabilities::builder()),
+                ),
+        )
     }
 
     /// Specifies the policies applied when scaling in Virtual Machines in the Virtual Machine Scale
@@ -225,7 +253,7 @@ impl VirtualMachineScaleSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ScaleInPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("scaleInPolicy", build))
+        Self(self.0.set("scaleInPolicy", build(super::ScaleInPolicy::builder())))
     }
 
     /// Specifies the orchestration mode for the virtual machine scale set.
@@ -249,7 +277,7 @@ impl VirtualMachineScaleSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SpotRestorePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("spotRestorePolicy", build))
+        Self(self.0.set("spotRestorePolicy", build(super::SpotRestorePolicy::builder())))
     }
 
     /// Specifies the desired targets for mixing Spot and Regular priority VMs within the same VMSS
@@ -266,7 +294,7 @@ impl VirtualMachineScaleSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::PriorityMixPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("priorityMixPolicy", build))
+        Self(self.0.set("priorityMixPolicy", build(super::PriorityMixPolicy::builder())))
     }
 
     /// Optional property which must either be set to True or omitted.
@@ -287,7 +315,7 @@ impl VirtualMachineScaleSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ResiliencyPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("resiliencyPolicy", build))
+        Self(self.0.set("resiliencyPolicy", build(super::ResiliencyPolicy::builder())))
     }
 }
 

@@ -56,7 +56,16 @@ impl<R1> VirtualMachineScaleSetPublicIpAddressConfigurationBuilder<R1> {
             Builder<super::VirtualMachineScaleSetPublicIpAddressConfigurationProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::VirtualMachineScaleSetPublicIpAddressConfigurationProperties::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Describes the public IP Sku. It can only be set with OrchestrationMode as Flexible.
@@ -69,7 +78,7 @@ impl<R1> VirtualMachineScaleSetPublicIpAddressConfigurationBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PublicIpAddressSku>) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(self.0.set("sku", build(super::PublicIpAddressSku::builder())))
     }
 }
 

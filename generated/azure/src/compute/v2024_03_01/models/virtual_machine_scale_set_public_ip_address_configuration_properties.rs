@@ -56,7 +56,16 @@ impl VirtualMachineScaleSetPublicIpAddressConfigurationPropertiesBuilder {
             Builder<super::VirtualMachineScaleSetPublicIpAddressConfigurationDnsSettings>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("dnsSettings", build))
+        Self(
+            self
+                .0
+                .set(
+                    "dnsSettings",
+                    build(
+                        super::VirtualMachineScaleSetPublicIpAddressConfigurationDnsSettings::builder(),
+                    ),
+                ),
+        )
     }
 
     /// The list of IP tags associated with the public IP address.
@@ -72,7 +81,7 @@ impl VirtualMachineScaleSetPublicIpAddressConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineScaleSetIpTag>) -> V,
     ) -> Self {
-        Self(self.0.push("ipTags", build))
+        Self(self.0.push("ipTags", build(super::VirtualMachineScaleSetIpTag::builder())))
     }
 
     /// The PublicIPPrefix from which to allocate publicIP addresses.
@@ -85,7 +94,7 @@ impl VirtualMachineScaleSetPublicIpAddressConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("publicIPPrefix", build))
+        Self(self.0.set("publicIPPrefix", build(super::SubResource::builder())))
     }
 
     /// Available from Api-Version 2019-07-01 onwards, it represents whether the specific

@@ -46,7 +46,7 @@ impl VirtualMachineScaleSetStorageProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ImageReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("imageReference", build))
+        Self(self.0.set("imageReference", build(super::ImageReference::builder())))
     }
 
     /// Specifies information about the operating system disk used by the virtual machines in the
@@ -64,7 +64,7 @@ impl VirtualMachineScaleSetStorageProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineScaleSetOsDisk>) -> V,
     ) -> Self {
-        Self(self.0.nest("osDisk", build))
+        Self(self.0.set("osDisk", build(super::VirtualMachineScaleSetOsDisk::builder())))
     }
 
     /// Specifies the parameters that are used to add data disks to the virtual machines in the
@@ -82,7 +82,14 @@ impl VirtualMachineScaleSetStorageProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineScaleSetDataDisk>) -> V,
     ) -> Self {
-        Self(self.0.push("dataDisks", build))
+        Self(
+            self
+                .0
+                .push(
+                    "dataDisks",
+                    build(super::VirtualMachineScaleSetDataDisk::builder()),
+                ),
+        )
     }
 
     /// `diskControllerType`.

@@ -78,7 +78,11 @@ impl VirtualMachineScaleSetVmInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineAgentInstanceView>) -> V,
     ) -> Self {
-        Self(self.0.nest("vmAgent", build))
+        Self(
+            self
+                .0
+                .set("vmAgent", build(super::VirtualMachineAgentInstanceView::builder())),
+        )
     }
 
     /// The Maintenance Operation status on the virtual machine.
@@ -93,7 +97,14 @@ impl VirtualMachineScaleSetVmInstanceViewBuilder {
     pub fn maintenance_redeploy_status_with<
         V: IntoValue<super::MaintenanceRedeployStatus>,
     >(self, build: impl FnOnce(Builder<super::MaintenanceRedeployStatus>) -> V) -> Self {
-        Self(self.0.nest("maintenanceRedeployStatus", build))
+        Self(
+            self
+                .0
+                .set(
+                    "maintenanceRedeployStatus",
+                    build(super::MaintenanceRedeployStatus::builder()),
+                ),
+        )
     }
 
     /// The disks information.
@@ -106,7 +117,7 @@ impl VirtualMachineScaleSetVmInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::DiskInstanceView>) -> V,
     ) -> Self {
-        Self(self.0.push("disks", build))
+        Self(self.0.push("disks", build(super::DiskInstanceView::builder())))
     }
 
     /// The extensions information.
@@ -122,7 +133,14 @@ impl VirtualMachineScaleSetVmInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineExtensionInstanceView>) -> V,
     ) -> Self {
-        Self(self.0.push("extensions", build))
+        Self(
+            self
+                .0
+                .push(
+                    "extensions",
+                    build(super::VirtualMachineExtensionInstanceView::builder()),
+                ),
+        )
     }
 
     /// Boot Diagnostics is a debugging feature which allows you to view Console Output and
@@ -140,7 +158,14 @@ impl VirtualMachineScaleSetVmInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::BootDiagnosticsInstanceView>) -> V,
     ) -> Self {
-        Self(self.0.nest("bootDiagnostics", build))
+        Self(
+            self
+                .0
+                .set(
+                    "bootDiagnostics",
+                    build(super::BootDiagnosticsInstanceView::builder()),
+                ),
+        )
     }
 
     /// The resource status information.
@@ -156,7 +181,7 @@ impl VirtualMachineScaleSetVmInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::InstanceViewStatus>) -> V,
     ) -> Self {
-        Self(self.0.push("statuses", build))
+        Self(self.0.push("statuses", build(super::InstanceViewStatus::builder())))
     }
 
     /// The placement group in which the VM is running. If the VM is deallocated it will not have a

@@ -36,7 +36,14 @@ impl VirtualMachineScaleSetVmNetworkProfileConfigurationBuilder {
             Builder<super::VirtualMachineScaleSetNetworkConfiguration>,
         ) -> V,
     ) -> Self {
-        Self(self.0.push("networkInterfaceConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "networkInterfaceConfigurations",
+                    build(super::VirtualMachineScaleSetNetworkConfiguration::builder()),
+                ),
+        )
     }
 }
 

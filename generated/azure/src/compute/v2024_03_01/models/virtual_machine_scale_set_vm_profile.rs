@@ -76,7 +76,14 @@ impl VirtualMachineScaleSetVmProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineScaleSetOsProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("osProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "osProfile",
+                    build(super::VirtualMachineScaleSetOsProfile::builder()),
+                ),
+        )
     }
 
     /// Specifies the storage settings for the virtual machine disks.
@@ -94,7 +101,14 @@ impl VirtualMachineScaleSetVmProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineScaleSetStorageProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("storageProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "storageProfile",
+                    build(super::VirtualMachineScaleSetStorageProfile::builder()),
+                ),
+        )
     }
 
     /// Specifies properties of the network interfaces of the virtual machines in the scale set.
@@ -112,7 +126,14 @@ impl VirtualMachineScaleSetVmProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineScaleSetNetworkProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("networkProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "networkProfile",
+                    build(super::VirtualMachineScaleSetNetworkProfile::builder()),
+                ),
+        )
     }
 
     /// Specifies the Security related profile settings for the virtual machines in the scale set.
@@ -128,7 +149,7 @@ impl VirtualMachineScaleSetVmProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::SecurityProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("securityProfile", build))
+        Self(self.0.set("securityProfile", build(super::SecurityProfile::builder())))
     }
 
     /// Specifies the boot diagnostic settings state. Minimum api-version: 2015-06-15.
@@ -144,7 +165,9 @@ impl VirtualMachineScaleSetVmProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::DiagnosticsProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("diagnosticsProfile", build))
+        Self(
+            self.0.set("diagnosticsProfile", build(super::DiagnosticsProfile::builder())),
+        )
     }
 
     /// Specifies a collection of settings for extensions installed on virtual machines in the scale
@@ -163,7 +186,14 @@ impl VirtualMachineScaleSetVmProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineScaleSetExtensionProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("extensionProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "extensionProfile",
+                    build(super::VirtualMachineScaleSetExtensionProfile::builder()),
+                ),
+        )
     }
 
     /// Specifies that the image or disk that is being used was licensed on-premises. \<br>\<br>
@@ -205,7 +235,7 @@ impl VirtualMachineScaleSetVmProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::BillingProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("billingProfile", build))
+        Self(self.0.set("billingProfile", build(super::BillingProfile::builder())))
     }
 
     /// Specifies Scheduled Event related configurations.
@@ -221,7 +251,14 @@ impl VirtualMachineScaleSetVmProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ScheduledEventsProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("scheduledEventsProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "scheduledEventsProfile",
+                    build(super::ScheduledEventsProfile::builder()),
+                ),
+        )
     }
 
     /// UserData for the virtual machines in the scale set, which must be base-64 encoded. Customer
@@ -243,7 +280,14 @@ impl VirtualMachineScaleSetVmProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::CapacityReservationProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("capacityReservation", build))
+        Self(
+            self
+                .0
+                .set(
+                    "capacityReservation",
+                    build(super::CapacityReservationProfile::builder()),
+                ),
+        )
     }
 
     /// Specifies the gallery applications that should be made available to the VM/VMSS
@@ -259,7 +303,9 @@ impl VirtualMachineScaleSetVmProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("applicationProfile", build))
+        Self(
+            self.0.set("applicationProfile", build(super::ApplicationProfile::builder())),
+        )
     }
 
     /// Specifies the hardware profile related details of a scale set. Minimum api-version: 2021-11-01.
@@ -277,7 +323,14 @@ impl VirtualMachineScaleSetVmProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineScaleSetHardwareProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("hardwareProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "hardwareProfile",
+                    build(super::VirtualMachineScaleSetHardwareProfile::builder()),
+                ),
+        )
     }
 
     /// Specifies the service artifact reference id used to set same image version for all virtual
@@ -293,7 +346,14 @@ impl VirtualMachineScaleSetVmProfileBuilder {
     pub fn service_artifact_reference_with<
         V: IntoValue<super::ServiceArtifactReference>,
     >(self, build: impl FnOnce(Builder<super::ServiceArtifactReference>) -> V) -> Self {
-        Self(self.0.nest("serviceArtifactReference", build))
+        Self(
+            self
+                .0
+                .set(
+                    "serviceArtifactReference",
+                    build(super::ServiceArtifactReference::builder()),
+                ),
+        )
     }
 
     /// Specifies the security posture to be used in the scale set. Minimum api-version: 2023-03-01
@@ -308,7 +368,14 @@ impl VirtualMachineScaleSetVmProfileBuilder {
     pub fn security_posture_reference_with<
         V: IntoValue<super::SecurityPostureReference>,
     >(self, build: impl FnOnce(Builder<super::SecurityPostureReference>) -> V) -> Self {
-        Self(self.0.nest("securityPostureReference", build))
+        Self(
+            self
+                .0
+                .set(
+                    "securityPostureReference",
+                    build(super::SecurityPostureReference::builder()),
+                ),
+        )
     }
 }
 

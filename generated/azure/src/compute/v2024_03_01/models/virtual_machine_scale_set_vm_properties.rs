@@ -73,7 +73,7 @@ impl VirtualMachineScaleSetVmPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::HardwareProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("hardwareProfile", build))
+        Self(self.0.set("hardwareProfile", build(super::HardwareProfile::builder())))
     }
 
     /// Specifies the storage settings for the virtual machine disks.
@@ -89,7 +89,7 @@ impl VirtualMachineScaleSetVmPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::StorageProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("storageProfile", build))
+        Self(self.0.set("storageProfile", build(super::StorageProfile::builder())))
     }
 
     /// Specifies additional capabilities enabled or disabled on the virtual machine in the scale
@@ -107,7 +107,14 @@ impl VirtualMachineScaleSetVmPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AdditionalCapabilities>) -> V,
     ) -> Self {
-        Self(self.0.nest("additionalCapabilities", build))
+        Self(
+            self
+                .0
+                .set(
+                    "additionalCapabilities",
+                    build(super::AdditionalCapabilities::builder()),
+                ),
+        )
     }
 
     /// Specifies the operating system settings for the virtual machine.
@@ -120,7 +127,7 @@ impl VirtualMachineScaleSetVmPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::OsProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("osProfile", build))
+        Self(self.0.set("osProfile", build(super::OsProfile::builder())))
     }
 
     /// Specifies the Security related profile settings for the virtual machine.
@@ -136,7 +143,7 @@ impl VirtualMachineScaleSetVmPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SecurityProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("securityProfile", build))
+        Self(self.0.set("securityProfile", build(super::SecurityProfile::builder())))
     }
 
     /// Specifies the network interfaces of the virtual machine.
@@ -152,7 +159,7 @@ impl VirtualMachineScaleSetVmPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("networkProfile", build))
+        Self(self.0.set("networkProfile", build(super::NetworkProfile::builder())))
     }
 
     /// Specifies the network profile configuration of the virtual machine.
@@ -174,7 +181,16 @@ impl VirtualMachineScaleSetVmPropertiesBuilder {
             Builder<super::VirtualMachineScaleSetVmNetworkProfileConfiguration>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("networkProfileConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "networkProfileConfiguration",
+                    build(
+                        super::VirtualMachineScaleSetVmNetworkProfileConfiguration::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Specifies the boot diagnostic settings state. Minimum api-version: 2015-06-15.
@@ -190,7 +206,9 @@ impl VirtualMachineScaleSetVmPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::DiagnosticsProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("diagnosticsProfile", build))
+        Self(
+            self.0.set("diagnosticsProfile", build(super::DiagnosticsProfile::builder())),
+        )
     }
 
     /// Specifies information about the availability set that the virtual machine should be assigned
@@ -211,7 +229,7 @@ impl VirtualMachineScaleSetVmPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("availabilitySet", build))
+        Self(self.0.set("availabilitySet", build(super::SubResource::builder())))
     }
 
     /// Specifies that the image or disk that is being used was licensed on-premises. \<br>\<br>
@@ -242,7 +260,14 @@ impl VirtualMachineScaleSetVmPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineScaleSetVmProtectionPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("protectionPolicy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "protectionPolicy",
+                    build(super::VirtualMachineScaleSetVmProtectionPolicy::builder()),
+                ),
+        )
     }
 
     /// UserData for the VM, which must be base-64 encoded. Customer should not pass any secrets in

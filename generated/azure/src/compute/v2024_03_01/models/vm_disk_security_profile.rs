@@ -48,7 +48,14 @@ impl VmDiskSecurityProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::DiskEncryptionSetParameters>) -> V,
     ) -> Self {
-        Self(self.0.nest("diskEncryptionSet", build))
+        Self(
+            self
+                .0
+                .set(
+                    "diskEncryptionSet",
+                    build(super::DiskEncryptionSetParameters::builder()),
+                ),
+        )
     }
 }
 

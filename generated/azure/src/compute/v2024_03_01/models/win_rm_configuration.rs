@@ -30,7 +30,7 @@ impl WinRmConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::WinRmListener>) -> V,
     ) -> Self {
-        Self(self.0.push("listeners", build))
+        Self(self.0.push("listeners", build(super::WinRmListener::builder())))
     }
 }
 

@@ -71,7 +71,14 @@ impl WindowsConfigurationBuilder {
     pub fn additional_unattend_content_with<
         V: IntoValue<super::AdditionalUnattendContent>,
     >(self, build: impl FnOnce(Builder<super::AdditionalUnattendContent>) -> V) -> Self {
-        Self(self.0.push("additionalUnattendContent", build))
+        Self(
+            self
+                .0
+                .push(
+                    "additionalUnattendContent",
+                    build(super::AdditionalUnattendContent::builder()),
+                ),
+        )
     }
 
     /// \[Preview Feature\] Specifies settings related to VM Guest Patching on Windows.
@@ -84,7 +91,7 @@ impl WindowsConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::PatchSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("patchSettings", build))
+        Self(self.0.set("patchSettings", build(super::PatchSettings::builder())))
     }
 
     /// Specifies the Windows Remote Management listeners. This enables remote Windows PowerShell.
@@ -97,7 +104,7 @@ impl WindowsConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::WinRmConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("winRM", build))
+        Self(self.0.set("winRM", build(super::WinRmConfiguration::builder())))
     }
 
     /// Indicates whether VMAgent Platform Updates is enabled for the Windows virtual machine.

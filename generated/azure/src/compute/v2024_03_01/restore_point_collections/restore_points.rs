@@ -64,7 +64,16 @@ impl<R1, R2> RestorePointBuilder<R1, R2> {
             Builder<crate::compute::v2024_03_01::models::RestorePointProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::compute::v2024_03_01::models::RestorePointProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

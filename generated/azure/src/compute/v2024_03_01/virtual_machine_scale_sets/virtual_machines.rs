@@ -87,7 +87,16 @@ impl<R1, R2, R3> VirtualMachineBuilder<R1, R2, R3> {
             >,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::compute::v2024_03_01::models::VirtualMachineScaleSetVmProperties::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Specifies information about the marketplace image used to create the virtual machine. This
@@ -107,7 +116,11 @@ impl<R1, R2, R3> VirtualMachineBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<crate::compute::v2024_03_01::models::Plan>) -> V,
     ) -> Self {
-        Self(self.0.nest("plan", build))
+        Self(
+            self
+                .0
+                .set("plan", build(crate::compute::v2024_03_01::models::Plan::builder())),
+        )
     }
 
     /// The identity of the virtual machine, if configured.
@@ -129,7 +142,16 @@ impl<R1, R2, R3> VirtualMachineBuilder<R1, R2, R3> {
             Builder<crate::compute::v2024_03_01::models::VirtualMachineIdentity>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(
+            self
+                .0
+                .set(
+                    "identity",
+                    build(
+                        crate::compute::v2024_03_01::models::VirtualMachineIdentity::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Resource location

@@ -71,7 +71,16 @@ impl<R1, R2> ExtensionBuilder<R1, R2> {
             >,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Resource location

@@ -39,7 +39,7 @@ impl CredentialSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AuthCredential>) -> V,
     ) -> Self {
-        Self(self.0.push("authCredentials", build))
+        Self(self.0.push("authCredentials", build(super::AuthCredential::builder())))
     }
 }
 

@@ -37,7 +37,9 @@ impl EncryptionPropertyBuilder {
         self,
         build: impl FnOnce(Builder<super::KeyVaultProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("keyVaultProperties", build))
+        Self(
+            self.0.set("keyVaultProperties", build(super::KeyVaultProperties::builder())),
+        )
     }
 }
 

@@ -41,7 +41,7 @@ impl<R1> NetworkRuleSetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::IpRule>) -> V,
     ) -> Self {
-        Self(self.0.push("ipRules", build))
+        Self(self.0.push("ipRules", build(super::IpRule::builder())))
     }
 }
 

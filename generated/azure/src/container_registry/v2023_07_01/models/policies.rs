@@ -36,7 +36,7 @@ impl PoliciesBuilder {
         self,
         build: impl FnOnce(Builder<super::QuarantinePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("quarantinePolicy", build))
+        Self(self.0.set("quarantinePolicy", build(super::QuarantinePolicy::builder())))
     }
 
     /// The content trust policy for a container registry.
@@ -49,7 +49,7 @@ impl PoliciesBuilder {
         self,
         build: impl FnOnce(Builder<super::TrustPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("trustPolicy", build))
+        Self(self.0.set("trustPolicy", build(super::TrustPolicy::builder())))
     }
 
     /// The retention policy for a container registry.
@@ -65,7 +65,7 @@ impl PoliciesBuilder {
         self,
         build: impl FnOnce(Builder<super::RetentionPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("retentionPolicy", build))
+        Self(self.0.set("retentionPolicy", build(super::RetentionPolicy::builder())))
     }
 
     /// The export policy for a container registry.
@@ -78,7 +78,7 @@ impl PoliciesBuilder {
         self,
         build: impl FnOnce(Builder<super::ExportPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("exportPolicy", build))
+        Self(self.0.set("exportPolicy", build(super::ExportPolicy::builder())))
     }
 }
 

@@ -30,7 +30,14 @@ impl PrivateEndpointConnectionBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateEndpointConnectionProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::PrivateEndpointConnectionProperties::builder()),
+                ),
+        )
     }
 }
 

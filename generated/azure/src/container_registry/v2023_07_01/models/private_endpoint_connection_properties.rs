@@ -35,7 +35,7 @@ impl PrivateEndpointConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateEndpoint>) -> V,
     ) -> Self {
-        Self(self.0.nest("privateEndpoint", build))
+        Self(self.0.set("privateEndpoint", build(super::PrivateEndpoint::builder())))
     }
 
     /// A collection of information about the state of the connection between service consumer and
@@ -54,7 +54,14 @@ impl PrivateEndpointConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateLinkServiceConnectionState>) -> V,
     ) -> Self {
-        Self(self.0.nest("privateLinkServiceConnectionState", build))
+        Self(
+            self
+                .0
+                .set(
+                    "privateLinkServiceConnectionState",
+                    build(super::PrivateLinkServiceConnectionState::builder()),
+                ),
+        )
     }
 }
 

@@ -49,7 +49,7 @@ impl RegistryPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkRuleSet>) -> V,
     ) -> Self {
-        Self(self.0.nest("networkRuleSet", build))
+        Self(self.0.set("networkRuleSet", build(super::NetworkRuleSet::builder())))
     }
 
     /// The policies for a container registry.
@@ -62,7 +62,7 @@ impl RegistryPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::Policies>) -> V,
     ) -> Self {
-        Self(self.0.nest("policies", build))
+        Self(self.0.set("policies", build(super::Policies::builder())))
     }
 
     /// The encryption settings of container registry.
@@ -78,7 +78,7 @@ impl RegistryPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::EncryptionProperty>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption", build))
+        Self(self.0.set("encryption", build(super::EncryptionProperty::builder())))
     }
 
     /// Enable a single data endpoint per region for serving data.

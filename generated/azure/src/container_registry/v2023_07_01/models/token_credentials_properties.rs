@@ -32,7 +32,7 @@ impl TokenCredentialsPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::TokenCertificate>) -> V,
     ) -> Self {
-        Self(self.0.push("certificates", build))
+        Self(self.0.push("certificates", build(super::TokenCertificate::builder())))
     }
 
     /// `passwords`.
@@ -48,7 +48,7 @@ impl TokenCredentialsPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::TokenPassword>) -> V,
     ) -> Self {
-        Self(self.0.push("passwords", build))
+        Self(self.0.push("passwords", build(super::TokenPassword::builder())))
     }
 }
 

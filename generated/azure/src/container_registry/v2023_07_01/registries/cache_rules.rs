@@ -63,7 +63,16 @@ impl<R1, R2> CacheRuleBuilder<R1, R2> {
             Builder<crate::container_registry::v2023_07_01::models::CacheRuleProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::container_registry::v2023_07_01::models::CacheRuleProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -70,7 +70,16 @@ impl<R1, R2> CredentialSetBuilder<R1, R2> {
             Builder<crate::container_registry::v2023_07_01::models::IdentityProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(
+            self
+                .0
+                .set(
+                    "identity",
+                    build(
+                        crate::container_registry::v2023_07_01::models::IdentityProperties::builder(),
+                    ),
+                ),
+        )
     }
 
     /// The properties of the credential set.
@@ -96,7 +105,16 @@ impl<R1, R2> CredentialSetBuilder<R1, R2> {
             >,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::container_registry::v2023_07_01::models::CredentialSetProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

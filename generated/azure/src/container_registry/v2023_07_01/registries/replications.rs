@@ -76,7 +76,16 @@ impl<R1, R2, R3> ReplicationBuilder<R1, R2, R3> {
             >,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::container_registry::v2023_07_01::models::ReplicationProperties::builder(),
+                    ),
+                ),
+        )
     }
 
     /// The location of the resource. This cannot be changed after the resource is created.

@@ -63,7 +63,16 @@ impl<R1, R2> ScopeMapBuilder<R1, R2> {
             Builder<crate::container_registry::v2023_07_01::models::ScopeMapProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::container_registry::v2023_07_01::models::ScopeMapProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

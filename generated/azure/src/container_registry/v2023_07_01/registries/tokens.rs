@@ -60,7 +60,16 @@ impl<R1, R2> TokenBuilder<R1, R2> {
             Builder<crate::container_registry::v2023_07_01::models::TokenProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::container_registry::v2023_07_01::models::TokenProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -91,7 +91,16 @@ impl<R1, R2, R3> WebhookBuilder<R1, R2, R3> {
             >,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::container_registry::v2023_07_01::models::WebhookPropertiesCreateParametersOrWebhookProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -70,7 +70,16 @@ impl<R1, R2> MaintenanceConfigurationBuilder<R1, R2> {
             >,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::container_service::v2024_02_01::models::MaintenanceConfigurationProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -74,7 +74,16 @@ impl<R1, R2, R3> TrustedAccessRoleBindingBuilder<R1, R2, R3> {
             >,
         ) -> V,
     ) -> TrustedAccessRoleBindingBuilder<R1, R2, Provided> {
-        TrustedAccessRoleBindingBuilder(self.0.nest("properties", build))
+        TrustedAccessRoleBindingBuilder(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::container_service::v2024_02_01::models::TrustedAccessRoleBindingProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

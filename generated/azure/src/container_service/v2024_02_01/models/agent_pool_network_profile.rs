@@ -34,7 +34,7 @@ impl AgentPoolNetworkProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::IpTag>) -> V,
     ) -> Self {
-        Self(self.0.push("nodePublicIPTags", build))
+        Self(self.0.push("nodePublicIPTags", build(super::IpTag::builder())))
     }
 
     /// The port ranges that are allowed to access. The specified ranges are allowed to overlap.
@@ -50,7 +50,7 @@ impl AgentPoolNetworkProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::PortRange>) -> V,
     ) -> Self {
-        Self(self.0.push("allowedHostPorts", build))
+        Self(self.0.push("allowedHostPorts", build(super::PortRange::builder())))
     }
 
     /// The IDs of the application security groups which agent pool will associate when created.

@@ -30,7 +30,14 @@ impl ClusterUpgradeSettingsBuilder {
         self,
         build: impl FnOnce(Builder<super::UpgradeOverrideSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("overrideSettings", build))
+        Self(
+            self
+                .0
+                .set(
+                    "overrideSettings",
+                    build(super::UpgradeOverrideSettings::builder()),
+                ),
+        )
     }
 }
 

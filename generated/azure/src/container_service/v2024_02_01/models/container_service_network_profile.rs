@@ -128,7 +128,14 @@ impl ContainerServiceNetworkProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterLoadBalancerProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("loadBalancerProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "loadBalancerProfile",
+                    build(super::ManagedClusterLoadBalancerProfile::builder()),
+                ),
+        )
     }
 
     /// Profile of the cluster NAT gateway.
@@ -146,7 +153,14 @@ impl ContainerServiceNetworkProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterNatGatewayProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("natGatewayProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "natGatewayProfile",
+                    build(super::ManagedClusterNatGatewayProfile::builder()),
+                ),
+        )
     }
 
     /// One IPv4 CIDR is expected for single-stack networking. Two CIDRs, one for each IP family (IPv4/IPv6),

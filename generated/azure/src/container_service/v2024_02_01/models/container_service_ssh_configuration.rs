@@ -36,7 +36,14 @@ impl<R1> ContainerServiceSshConfigurationBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ContainerServiceSshPublicKey>) -> V,
     ) -> ContainerServiceSshConfigurationBuilder<Provided> {
-        ContainerServiceSshConfigurationBuilder(self.0.push("publicKeys", build))
+        ContainerServiceSshConfigurationBuilder(
+            self
+                .0
+                .push(
+                    "publicKeys",
+                    build(super::ContainerServiceSshPublicKey::builder()),
+                ),
+        )
     }
 }
 

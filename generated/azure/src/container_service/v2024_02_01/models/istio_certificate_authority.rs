@@ -30,7 +30,11 @@ impl IstioCertificateAuthorityBuilder {
         self,
         build: impl FnOnce(Builder<super::IstioPluginCertificateAuthority>) -> V,
     ) -> Self {
-        Self(self.0.nest("plugin", build))
+        Self(
+            self
+                .0
+                .set("plugin", build(super::IstioPluginCertificateAuthority::builder())),
+        )
     }
 }
 

@@ -32,7 +32,9 @@ impl IstioComponentsBuilder {
         self,
         build: impl FnOnce(Builder<super::IstioIngressGateway>) -> V,
     ) -> Self {
-        Self(self.0.push("ingressGateways", build))
+        Self(
+            self.0.push("ingressGateways", build(super::IstioIngressGateway::builder())),
+        )
     }
 
     /// Istio egress gateways.
@@ -48,7 +50,7 @@ impl IstioComponentsBuilder {
         self,
         build: impl FnOnce(Builder<super::IstioEgressGateway>) -> V,
     ) -> Self {
-        Self(self.0.push("egressGateways", build))
+        Self(self.0.push("egressGateways", build(super::IstioEgressGateway::builder())))
     }
 }
 

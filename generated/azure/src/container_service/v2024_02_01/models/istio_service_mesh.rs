@@ -36,7 +36,7 @@ impl IstioServiceMeshBuilder {
         self,
         build: impl FnOnce(Builder<super::IstioComponents>) -> V,
     ) -> Self {
-        Self(self.0.nest("components", build))
+        Self(self.0.set("components", build(super::IstioComponents::builder())))
     }
 
     /// Istio Service Mesh Certificate Authority (CA) configuration. For now, we only support plugin
@@ -53,7 +53,14 @@ impl IstioServiceMeshBuilder {
         self,
         build: impl FnOnce(Builder<super::IstioCertificateAuthority>) -> V,
     ) -> Self {
-        Self(self.0.nest("certificateAuthority", build))
+        Self(
+            self
+                .0
+                .set(
+                    "certificateAuthority",
+                    build(super::IstioCertificateAuthority::builder()),
+                ),
+        )
     }
 
     /// The list of revisions of the Istio control plane. When an upgrade is not in progress, this

@@ -37,7 +37,7 @@ impl LinuxOsConfigBuilder {
         self,
         build: impl FnOnce(Builder<super::SysctlConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("sysctls", build))
+        Self(self.0.set("sysctls", build(super::SysctlConfig::builder())))
     }
 
     /// Valid values are 'always', 'madvise', and 'never'. The default is 'always'. For more

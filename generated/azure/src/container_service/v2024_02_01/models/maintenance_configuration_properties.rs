@@ -36,7 +36,7 @@ impl MaintenanceConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::TimeInWeek>) -> V,
     ) -> Self {
-        Self(self.0.push("timeInWeek", build))
+        Self(self.0.push("timeInWeek", build(super::TimeInWeek::builder())))
     }
 
     /// Time slots on which upgrade is not allowed.
@@ -52,7 +52,7 @@ impl MaintenanceConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::TimeSpan>) -> V,
     ) -> Self {
-        Self(self.0.push("notAllowedTime", build))
+        Self(self.0.push("notAllowedTime", build(super::TimeSpan::builder())))
     }
 
     /// Maintenance window for the maintenance configuration.
@@ -68,7 +68,7 @@ impl MaintenanceConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::MaintenanceWindow>) -> V,
     ) -> Self {
-        Self(self.0.nest("maintenanceWindow", build))
+        Self(self.0.set("maintenanceWindow", build(super::MaintenanceWindow::builder())))
     }
 }
 

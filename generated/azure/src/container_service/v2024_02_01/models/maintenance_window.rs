@@ -54,7 +54,9 @@ impl<R1, R2, R3> MaintenanceWindowBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::Schedule>) -> V,
     ) -> MaintenanceWindowBuilder<Provided, R2, R3> {
-        MaintenanceWindowBuilder(self.0.nest("schedule", build))
+        MaintenanceWindowBuilder(
+            self.0.set("schedule", build(super::Schedule::builder())),
+        )
     }
 
     /// Length of maintenance window range from 4 to 24 hours.
@@ -106,7 +108,7 @@ impl<R1, R2, R3> MaintenanceWindowBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::DateSpan>) -> V,
     ) -> Self {
-        Self(self.0.push("notAllowedDates", build))
+        Self(self.0.push("notAllowedDates", build(super::DateSpan::builder())))
     }
 }
 

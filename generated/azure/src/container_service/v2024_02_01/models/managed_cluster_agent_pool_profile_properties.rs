@@ -267,7 +267,14 @@ impl ManagedClusterAgentPoolProfilePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AgentPoolUpgradeSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("upgradeSettings", build))
+        Self(
+            self
+                .0
+                .set(
+                    "upgradeSettings",
+                    build(super::AgentPoolUpgradeSettings::builder()),
+                ),
+        )
     }
 
     /// When an Agent Pool is first created it is initially Running. The Agent Pool can be stopped
@@ -283,7 +290,7 @@ impl ManagedClusterAgentPoolProfilePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::PowerState>) -> V,
     ) -> Self {
-        Self(self.0.nest("powerState", build))
+        Self(self.0.set("powerState", build(super::PowerState::builder())))
     }
 
     /// The list of Availability zones to use for nodes. This can only be specified if the
@@ -359,7 +366,7 @@ impl ManagedClusterAgentPoolProfilePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::KubeletConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("kubeletConfig", build))
+        Self(self.0.set("kubeletConfig", build(super::KubeletConfig::builder())))
     }
 
     /// The OS configuration of Linux agent nodes.
@@ -375,7 +382,7 @@ impl ManagedClusterAgentPoolProfilePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::LinuxOsConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("linuxOSConfig", build))
+        Self(self.0.set("linuxOSConfig", build(super::LinuxOsConfig::builder())))
     }
 
     /// This is only supported on certain VM sizes and in certain Azure regions. For more
@@ -415,7 +422,7 @@ impl ManagedClusterAgentPoolProfilePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::CreationData>) -> V,
     ) -> Self {
-        Self(self.0.nest("creationData", build))
+        Self(self.0.set("creationData", build(super::CreationData::builder())))
     }
 
     /// AKS will associate the specified agent pool with the Capacity Reservation Group.
@@ -446,7 +453,11 @@ impl ManagedClusterAgentPoolProfilePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AgentPoolNetworkProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("networkProfile", build))
+        Self(
+            self
+                .0
+                .set("networkProfile", build(super::AgentPoolNetworkProfile::builder())),
+        )
     }
 
     /// The Windows agent pool's specific profile.
@@ -462,7 +473,11 @@ impl ManagedClusterAgentPoolProfilePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AgentPoolWindowsProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("windowsProfile", build))
+        Self(
+            self
+                .0
+                .set("windowsProfile", build(super::AgentPoolWindowsProfile::builder())),
+        )
     }
 }
 

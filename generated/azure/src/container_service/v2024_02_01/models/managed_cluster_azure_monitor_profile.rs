@@ -36,7 +36,14 @@ impl ManagedClusterAzureMonitorProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterAzureMonitorProfileMetrics>) -> V,
     ) -> Self {
-        Self(self.0.nest("metrics", build))
+        Self(
+            self
+                .0
+                .set(
+                    "metrics",
+                    build(super::ManagedClusterAzureMonitorProfileMetrics::builder()),
+                ),
+        )
     }
 }
 

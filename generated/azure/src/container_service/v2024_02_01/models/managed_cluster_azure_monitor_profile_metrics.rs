@@ -58,7 +58,16 @@ impl<R1> ManagedClusterAzureMonitorProfileMetricsBuilder<R1> {
             Builder<super::ManagedClusterAzureMonitorProfileKubeStateMetrics>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("kubeStateMetrics", build))
+        Self(
+            self
+                .0
+                .set(
+                    "kubeStateMetrics",
+                    build(
+                        super::ManagedClusterAzureMonitorProfileKubeStateMetrics::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -48,7 +48,15 @@ impl ManagedClusterIdentityBuilder {
         key: &str,
         build: impl FnOnce(Builder<super::DelegatedResource>) -> V,
     ) -> Self {
-        Self(self.0.insert("delegatedResources", key, build))
+        Self(
+            self
+                .0
+                .insert(
+                    "delegatedResources",
+                    key,
+                    build(super::DelegatedResource::builder()),
+                ),
+        )
     }
 
     /// The keys must be ARM resource IDs in the form: '/subscriptions/{subscriptionId}/resourceGroups/{resourceGroupName}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/{identityName}'.
@@ -71,7 +79,17 @@ impl ManagedClusterIdentityBuilder {
             Builder<super::ManagedServiceIdentityUserAssignedIdentitiesValue>,
         ) -> V,
     ) -> Self {
-        Self(self.0.insert("userAssignedIdentities", key, build))
+        Self(
+            self
+                .0
+                .insert(
+                    "userAssignedIdentities",
+                    key,
+                    build(
+                        super::ManagedServiceIdentityUserAssignedIdentitiesValue::builder(),
+                    ),
+                ),
+        )
     }
 }
 

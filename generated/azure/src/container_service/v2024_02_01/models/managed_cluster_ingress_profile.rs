@@ -36,7 +36,14 @@ impl ManagedClusterIngressProfileBuilder {
             Builder<super::ManagedClusterIngressProfileWebAppRouting>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("webAppRouting", build))
+        Self(
+            self
+                .0
+                .set(
+                    "webAppRouting",
+                    build(super::ManagedClusterIngressProfileWebAppRouting::builder()),
+                ),
+        )
     }
 }
 

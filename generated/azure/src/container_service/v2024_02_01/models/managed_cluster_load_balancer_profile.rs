@@ -56,7 +56,16 @@ impl ManagedClusterLoadBalancerProfileBuilder {
             Builder<super::ManagedClusterLoadBalancerProfileManagedOutboundIps>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("managedOutboundIPs", build))
+        Self(
+            self
+                .0
+                .set(
+                    "managedOutboundIPs",
+                    build(
+                        super::ManagedClusterLoadBalancerProfileManagedOutboundIps::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Desired outbound IP Prefix resources for the cluster load balancer.
@@ -78,7 +87,16 @@ impl ManagedClusterLoadBalancerProfileBuilder {
             Builder<super::ManagedClusterLoadBalancerProfileOutboundIpPrefixes>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("outboundIPPrefixes", build))
+        Self(
+            self
+                .0
+                .set(
+                    "outboundIPPrefixes",
+                    build(
+                        super::ManagedClusterLoadBalancerProfileOutboundIpPrefixes::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Desired outbound IP resources for the cluster load balancer.
@@ -98,7 +116,14 @@ impl ManagedClusterLoadBalancerProfileBuilder {
             Builder<super::ManagedClusterLoadBalancerProfileOutboundIps>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("outboundIPs", build))
+        Self(
+            self
+                .0
+                .set(
+                    "outboundIPs",
+                    build(super::ManagedClusterLoadBalancerProfileOutboundIps::builder()),
+                ),
+        )
     }
 
     /// The effective outbound IP resources of the cluster load balancer.
@@ -114,7 +139,11 @@ impl ManagedClusterLoadBalancerProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ResourceReference>) -> V,
     ) -> Self {
-        Self(self.0.push("effectiveOutboundIPs", build))
+        Self(
+            self
+                .0
+                .push("effectiveOutboundIPs", build(super::ResourceReference::builder())),
+        )
     }
 
     /// The desired number of allocated SNAT ports per VM. Allowed values are in the range of 0 to 64000 (inclusive).

@@ -30,7 +30,7 @@ impl ManagedClusterLoadBalancerProfileOutboundIpPrefixesBuilder {
         self,
         build: impl FnOnce(Builder<super::ResourceReference>) -> V,
     ) -> Self {
-        Self(self.0.push("publicIPPrefixes", build))
+        Self(self.0.push("publicIPPrefixes", build(super::ResourceReference::builder())))
     }
 }
 

@@ -30,7 +30,7 @@ impl ManagedClusterLoadBalancerProfileOutboundIpsBuilder {
         self,
         build: impl FnOnce(Builder<super::ResourceReference>) -> V,
     ) -> Self {
-        Self(self.0.push("publicIPs", build))
+        Self(self.0.push("publicIPs", build(super::ResourceReference::builder())))
     }
 }
 

@@ -30,7 +30,11 @@ impl ManagedClusterMetricsProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterCostAnalysis>) -> V,
     ) -> Self {
-        Self(self.0.nest("costAnalysis", build))
+        Self(
+            self
+                .0
+                .set("costAnalysis", build(super::ManagedClusterCostAnalysis::builder())),
+        )
     }
 }
 

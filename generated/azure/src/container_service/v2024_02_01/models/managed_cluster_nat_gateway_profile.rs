@@ -39,7 +39,14 @@ impl ManagedClusterNatGatewayProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterManagedOutboundIpProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("managedOutboundIPProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "managedOutboundIPProfile",
+                    build(super::ManagedClusterManagedOutboundIpProfile::builder()),
+                ),
+        )
     }
 
     /// The effective outbound IP resources of the cluster NAT gateway.
@@ -55,7 +62,11 @@ impl ManagedClusterNatGatewayProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ResourceReference>) -> V,
     ) -> Self {
-        Self(self.0.push("effectiveOutboundIPs", build))
+        Self(
+            self
+                .0
+                .push("effectiveOutboundIPs", build(super::ResourceReference::builder())),
+        )
     }
 
     /// Desired outbound flow idle timeout in minutes. Allowed values are in the range of 4 to 120 (inclusive).

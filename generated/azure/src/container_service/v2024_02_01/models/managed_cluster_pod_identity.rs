@@ -69,7 +69,9 @@ impl<R1, R2, R3> ManagedClusterPodIdentityBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::UserAssignedIdentity>) -> V,
     ) -> ManagedClusterPodIdentityBuilder<R1, R2, Provided> {
-        ManagedClusterPodIdentityBuilder(self.0.nest("identity", build))
+        ManagedClusterPodIdentityBuilder(
+            self.0.set("identity", build(super::UserAssignedIdentity::builder())),
+        )
     }
 }
 

@@ -54,7 +54,14 @@ impl ManagedClusterPodIdentityProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterPodIdentity>) -> V,
     ) -> Self {
-        Self(self.0.push("userAssignedIdentities", build))
+        Self(
+            self
+                .0
+                .push(
+                    "userAssignedIdentities",
+                    build(super::ManagedClusterPodIdentity::builder()),
+                ),
+        )
     }
 
     /// The pod identity exceptions to allow.
@@ -72,7 +79,14 @@ impl ManagedClusterPodIdentityProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterPodIdentityException>) -> V,
     ) -> Self {
-        Self(self.0.push("userAssignedIdentityExceptions", build))
+        Self(
+            self
+                .0
+                .push(
+                    "userAssignedIdentityExceptions",
+                    build(super::ManagedClusterPodIdentityException::builder()),
+                ),
+        )
     }
 }
 

@@ -34,7 +34,16 @@ impl ManagedClusterPodIdentityProvisioningErrorBuilder {
             Builder<super::ManagedClusterPodIdentityProvisioningErrorBody>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("error", build))
+        Self(
+            self
+                .0
+                .set(
+                    "error",
+                    build(
+                        super::ManagedClusterPodIdentityProvisioningErrorBody::builder(),
+                    ),
+                ),
+        )
     }
 }
 

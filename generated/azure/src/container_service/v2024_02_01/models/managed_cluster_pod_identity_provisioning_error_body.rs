@@ -59,7 +59,16 @@ impl ManagedClusterPodIdentityProvisioningErrorBodyBuilder {
             Builder<super::ManagedClusterPodIdentityProvisioningErrorBody>,
         ) -> V,
     ) -> Self {
-        Self(self.0.push("details", build))
+        Self(
+            self
+                .0
+                .push(
+                    "details",
+                    build(
+                        super::ManagedClusterPodIdentityProvisioningErrorBody::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -32,7 +32,14 @@ impl ManagedClusterPodIdentityProvisioningInfoBuilder {
             Builder<super::ManagedClusterPodIdentityProvisioningError>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("error", build))
+        Self(
+            self
+                .0
+                .set(
+                    "error",
+                    build(super::ManagedClusterPodIdentityProvisioningError::builder()),
+                ),
+        )
     }
 }
 

@@ -131,7 +131,14 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterAgentPoolProfile>) -> V,
     ) -> Self {
-        Self(self.0.push("agentPoolProfiles", build))
+        Self(
+            self
+                .0
+                .push(
+                    "agentPoolProfiles",
+                    build(super::ManagedClusterAgentPoolProfile::builder()),
+                ),
+        )
     }
 
     /// The profile for Linux VMs in the Managed Cluster.
@@ -147,7 +154,14 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ContainerServiceLinuxProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("linuxProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "linuxProfile",
+                    build(super::ContainerServiceLinuxProfile::builder()),
+                ),
+        )
     }
 
     /// The profile for Windows VMs in the Managed Cluster.
@@ -163,7 +177,14 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterWindowsProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("windowsProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "windowsProfile",
+                    build(super::ManagedClusterWindowsProfile::builder()),
+                ),
+        )
     }
 
     /// Information about a service principal identity for the cluster to use for manipulating Azure
@@ -182,7 +203,14 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterServicePrincipalProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("servicePrincipalProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "servicePrincipalProfile",
+                    build(super::ManagedClusterServicePrincipalProfile::builder()),
+                ),
+        )
     }
 
     /// The profile of managed cluster add-on.
@@ -199,7 +227,15 @@ impl ManagedClusterPropertiesBuilder {
         key: &str,
         build: impl FnOnce(Builder<super::ManagedClusterAddonProfile>) -> V,
     ) -> Self {
-        Self(self.0.insert("addonProfiles", key, build))
+        Self(
+            self
+                .0
+                .insert(
+                    "addonProfiles",
+                    key,
+                    build(super::ManagedClusterAddonProfile::builder()),
+                ),
+        )
     }
 
     /// See [use AAD pod identity](https://docs.microsoft.com/azure/aks/use-azure-ad-pod-identity)
@@ -218,7 +254,14 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterPodIdentityProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("podIdentityProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "podIdentityProfile",
+                    build(super::ManagedClusterPodIdentityProfile::builder()),
+                ),
+        )
     }
 
     /// The OIDC issuer profile of the Managed Cluster.
@@ -236,7 +279,14 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterOidcIssuerProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("oidcIssuerProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "oidcIssuerProfile",
+                    build(super::ManagedClusterOidcIssuerProfile::builder()),
+                ),
+        )
     }
 
     /// The name of the resource group containing agent pool nodes.
@@ -274,7 +324,14 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ContainerServiceNetworkProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("networkProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "networkProfile",
+                    build(super::ContainerServiceNetworkProfile::builder()),
+                ),
+        )
     }
 
     /// The Azure Active Directory configuration.
@@ -290,7 +347,7 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterAadProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("aadProfile", build))
+        Self(self.0.set("aadProfile", build(super::ManagedClusterAadProfile::builder())))
     }
 
     /// The auto upgrade configuration.
@@ -308,7 +365,14 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterAutoUpgradeProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("autoUpgradeProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "autoUpgradeProfile",
+                    build(super::ManagedClusterAutoUpgradeProfile::builder()),
+                ),
+        )
     }
 
     /// Settings for upgrading a cluster.
@@ -324,7 +388,11 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ClusterUpgradeSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("upgradeSettings", build))
+        Self(
+            self
+                .0
+                .set("upgradeSettings", build(super::ClusterUpgradeSettings::builder())),
+        )
     }
 
     /// Parameters to be applied to the cluster-autoscaler when enabled
@@ -344,7 +412,14 @@ impl ManagedClusterPropertiesBuilder {
             Builder<super::ManagedClusterPropertiesAutoScalerProfile>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("autoScalerProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "autoScalerProfile",
+                    build(super::ManagedClusterPropertiesAutoScalerProfile::builder()),
+                ),
+        )
     }
 
     /// The access profile for managed cluster API server.
@@ -362,7 +437,14 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterApiServerAccessProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("apiServerAccessProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "apiServerAccessProfile",
+                    build(super::ManagedClusterApiServerAccessProfile::builder()),
+                ),
+        )
     }
 
     /// This is of the form: '/subscriptions/{subscriptionId}/resourceGroups/{resourceGroupName}/providers/Microsoft.Compute/diskEncryptionSets/{encryptionSetName}'
@@ -384,7 +466,15 @@ impl ManagedClusterPropertiesBuilder {
         key: &str,
         build: impl FnOnce(Builder<super::UserAssignedIdentity>) -> V,
     ) -> Self {
-        Self(self.0.insert("identityProfile", key, build))
+        Self(
+            self
+                .0
+                .insert(
+                    "identityProfile",
+                    key,
+                    build(super::UserAssignedIdentity::builder()),
+                ),
+        )
     }
 
     /// Private link resources associated with the cluster.
@@ -400,7 +490,14 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateLinkResource>) -> V,
     ) -> Self {
-        Self(self.0.push("privateLinkResources", build))
+        Self(
+            self
+                .0
+                .push(
+                    "privateLinkResources",
+                    build(super::PrivateLinkResource::builder()),
+                ),
+        )
     }
 
     /// If set to true, getting static credentials will be disabled for this cluster. This must only
@@ -423,7 +520,14 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterHttpProxyConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("httpProxyConfig", build))
+        Self(
+            self
+                .0
+                .set(
+                    "httpProxyConfig",
+                    build(super::ManagedClusterHttpProxyConfig::builder()),
+                ),
+        )
     }
 
     /// Security profile for the managed cluster.
@@ -439,7 +543,14 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterSecurityProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("securityProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "securityProfile",
+                    build(super::ManagedClusterSecurityProfile::builder()),
+                ),
+        )
     }
 
     /// Storage profile for the managed cluster.
@@ -455,7 +566,14 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterStorageProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("storageProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "storageProfile",
+                    build(super::ManagedClusterStorageProfile::builder()),
+                ),
+        )
     }
 
     /// Ingress profile for the managed cluster.
@@ -471,7 +589,14 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterIngressProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("ingressProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "ingressProfile",
+                    build(super::ManagedClusterIngressProfile::builder()),
+                ),
+        )
     }
 
     /// Allow or deny public network access for AKS
@@ -497,7 +622,14 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterWorkloadAutoScalerProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("workloadAutoScalerProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "workloadAutoScalerProfile",
+                    build(super::ManagedClusterWorkloadAutoScalerProfile::builder()),
+                ),
+        )
     }
 
     /// Azure Monitor addon profiles for monitoring the managed cluster.
@@ -515,7 +647,14 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterAzureMonitorProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("azureMonitorProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "azureMonitorProfile",
+                    build(super::ManagedClusterAzureMonitorProfile::builder()),
+                ),
+        )
     }
 
     /// Service mesh profile for a managed cluster.
@@ -531,7 +670,9 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ServiceMeshProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("serviceMeshProfile", build))
+        Self(
+            self.0.set("serviceMeshProfile", build(super::ServiceMeshProfile::builder())),
+        )
     }
 
     /// Optional cluster metrics configuration.
@@ -547,7 +688,14 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterMetricsProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("metricsProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "metricsProfile",
+                    build(super::ManagedClusterMetricsProfile::builder()),
+                ),
+        )
     }
 }
 

@@ -40,7 +40,14 @@ impl ManagedClusterSecurityProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterSecurityProfileDefender>) -> V,
     ) -> Self {
-        Self(self.0.nest("defender", build))
+        Self(
+            self
+                .0
+                .set(
+                    "defender",
+                    build(super::ManagedClusterSecurityProfileDefender::builder()),
+                ),
+        )
     }
 
     /// Azure Key Vault [key management
@@ -58,7 +65,7 @@ impl ManagedClusterSecurityProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureKeyVaultKms>) -> V,
     ) -> Self {
-        Self(self.0.nest("azureKeyVaultKms", build))
+        Self(self.0.set("azureKeyVaultKms", build(super::AzureKeyVaultKms::builder())))
     }
 
     /// Workload identity settings for the security profile. Workload identity enables Kubernetes
@@ -80,7 +87,16 @@ impl ManagedClusterSecurityProfileBuilder {
             Builder<super::ManagedClusterSecurityProfileWorkloadIdentity>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("workloadIdentity", build))
+        Self(
+            self
+                .0
+                .set(
+                    "workloadIdentity",
+                    build(
+                        super::ManagedClusterSecurityProfileWorkloadIdentity::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Image Cleaner settings for the security profile.
@@ -100,7 +116,14 @@ impl ManagedClusterSecurityProfileBuilder {
             Builder<super::ManagedClusterSecurityProfileImageCleaner>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("imageCleaner", build))
+        Self(
+            self
+                .0
+                .set(
+                    "imageCleaner",
+                    build(super::ManagedClusterSecurityProfileImageCleaner::builder()),
+                ),
+        )
     }
 }
 

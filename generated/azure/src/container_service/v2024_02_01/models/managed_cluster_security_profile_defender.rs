@@ -52,7 +52,16 @@ impl ManagedClusterSecurityProfileDefenderBuilder {
             Builder<super::ManagedClusterSecurityProfileDefenderSecurityMonitoring>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("securityMonitoring", build))
+        Self(
+            self
+                .0
+                .set(
+                    "securityMonitoring",
+                    build(
+                        super::ManagedClusterSecurityProfileDefenderSecurityMonitoring::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -42,7 +42,14 @@ impl ManagedClusterStorageProfileBuilder {
             Builder<super::ManagedClusterStorageProfileDiskCsiDriver>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("diskCSIDriver", build))
+        Self(
+            self
+                .0
+                .set(
+                    "diskCSIDriver",
+                    build(super::ManagedClusterStorageProfileDiskCsiDriver::builder()),
+                ),
+        )
     }
 
     /// AzureFile CSI Driver settings for the storage profile.
@@ -62,7 +69,14 @@ impl ManagedClusterStorageProfileBuilder {
             Builder<super::ManagedClusterStorageProfileFileCsiDriver>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("fileCSIDriver", build))
+        Self(
+            self
+                .0
+                .set(
+                    "fileCSIDriver",
+                    build(super::ManagedClusterStorageProfileFileCsiDriver::builder()),
+                ),
+        )
     }
 
     /// Snapshot Controller settings for the storage profile.
@@ -82,7 +96,16 @@ impl ManagedClusterStorageProfileBuilder {
             Builder<super::ManagedClusterStorageProfileSnapshotController>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("snapshotController", build))
+        Self(
+            self
+                .0
+                .set(
+                    "snapshotController",
+                    build(
+                        super::ManagedClusterStorageProfileSnapshotController::builder(),
+                    ),
+                ),
+        )
     }
 
     /// AzureBlob CSI Driver settings for the storage profile.
@@ -102,7 +125,14 @@ impl ManagedClusterStorageProfileBuilder {
             Builder<super::ManagedClusterStorageProfileBlobCsiDriver>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("blobCSIDriver", build))
+        Self(
+            self
+                .0
+                .set(
+                    "blobCSIDriver",
+                    build(super::ManagedClusterStorageProfileBlobCsiDriver::builder()),
+                ),
+        )
     }
 }
 

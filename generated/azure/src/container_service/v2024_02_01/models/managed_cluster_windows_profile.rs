@@ -85,7 +85,7 @@ impl<R1> ManagedClusterWindowsProfileBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::WindowsGmsaProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("gmsaProfile", build))
+        Self(self.0.set("gmsaProfile", build(super::WindowsGmsaProfile::builder())))
     }
 }
 

@@ -36,7 +36,14 @@ impl ManagedClusterWorkloadAutoScalerProfileBuilder {
             Builder<super::ManagedClusterWorkloadAutoScalerProfileKeda>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("keda", build))
+        Self(
+            self
+                .0
+                .set(
+                    "keda",
+                    build(super::ManagedClusterWorkloadAutoScalerProfileKeda::builder()),
+                ),
+        )
     }
 
     /// VPA (Vertical Pod Autoscaler) settings for the workload auto-scaler profile.
@@ -58,7 +65,16 @@ impl ManagedClusterWorkloadAutoScalerProfileBuilder {
             Builder<super::ManagedClusterWorkloadAutoScalerProfileVerticalPodAutoscaler>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("verticalPodAutoscaler", build))
+        Self(
+            self
+                .0
+                .set(
+                    "verticalPodAutoscaler",
+                    build(
+                        super::ManagedClusterWorkloadAutoScalerProfileVerticalPodAutoscaler::builder(),
+                    ),
+                ),
+        )
     }
 }
 

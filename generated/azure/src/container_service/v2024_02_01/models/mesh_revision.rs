@@ -46,7 +46,7 @@ impl MeshRevisionBuilder {
         self,
         build: impl FnOnce(Builder<super::CompatibleVersions>) -> V,
     ) -> Self {
-        Self(self.0.push("compatibleWith", build))
+        Self(self.0.push("compatibleWith", build(super::CompatibleVersions::builder())))
     }
 }
 

@@ -30,7 +30,7 @@ impl MeshRevisionProfilePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::MeshRevision>) -> V,
     ) -> Self {
-        Self(self.0.push("meshRevisions", build))
+        Self(self.0.push("meshRevisions", build(super::MeshRevision::builder())))
     }
 }
 

@@ -37,7 +37,7 @@ impl<R1> PrivateEndpointConnectionPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PrivateEndpoint>) -> V,
     ) -> Self {
-        Self(self.0.nest("privateEndpoint", build))
+        Self(self.0.set("privateEndpoint", build(super::PrivateEndpoint::builder())))
     }
 
     /// A collection of information about the state of the connection between service consumer and
@@ -61,7 +61,12 @@ impl<R1> PrivateEndpointConnectionPropertiesBuilder<R1> {
         build: impl FnOnce(Builder<super::PrivateLinkServiceConnectionState>) -> V,
     ) -> PrivateEndpointConnectionPropertiesBuilder<Provided> {
         PrivateEndpointConnectionPropertiesBuilder(
-            self.0.nest("privateLinkServiceConnectionState", build),
+            self
+                .0
+                .set(
+                    "privateLinkServiceConnectionState",
+                    build(super::PrivateLinkServiceConnectionState::builder()),
+                ),
         )
     }
 }

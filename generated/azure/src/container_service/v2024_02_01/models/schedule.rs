@@ -34,7 +34,7 @@ impl ScheduleBuilder {
         self,
         build: impl FnOnce(Builder<super::DailySchedule>) -> V,
     ) -> Self {
-        Self(self.0.nest("daily", build))
+        Self(self.0.set("daily", build(super::DailySchedule::builder())))
     }
 
     /// For schedules like: 'recur every Monday' or 'recur every 3 weeks on Wednesday'.
@@ -47,7 +47,7 @@ impl ScheduleBuilder {
         self,
         build: impl FnOnce(Builder<super::WeeklySchedule>) -> V,
     ) -> Self {
-        Self(self.0.nest("weekly", build))
+        Self(self.0.set("weekly", build(super::WeeklySchedule::builder())))
     }
 
     /// For schedules like: 'recur every month on the 15th' or 'recur every 3 months on the 20th'.
@@ -63,7 +63,11 @@ impl ScheduleBuilder {
         self,
         build: impl FnOnce(Builder<super::AbsoluteMonthlySchedule>) -> V,
     ) -> Self {
-        Self(self.0.nest("absoluteMonthly", build))
+        Self(
+            self
+                .0
+                .set("absoluteMonthly", build(super::AbsoluteMonthlySchedule::builder())),
+        )
     }
 
     /// For schedules like: 'recur every month on the first Monday' or 'recur every 3 months on last
@@ -80,7 +84,11 @@ impl ScheduleBuilder {
         self,
         build: impl FnOnce(Builder<super::RelativeMonthlySchedule>) -> V,
     ) -> Self {
-        Self(self.0.nest("relativeMonthly", build))
+        Self(
+            self
+                .0
+                .set("relativeMonthly", build(super::RelativeMonthlySchedule::builder())),
+        )
     }
 }
 

@@ -41,7 +41,7 @@ impl<R1> ServiceMeshProfileBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::IstioServiceMesh>) -> V,
     ) -> Self {
-        Self(self.0.nest("istio", build))
+        Self(self.0.set("istio", build(super::IstioServiceMesh::builder())))
     }
 }
 

@@ -31,7 +31,7 @@ impl SnapshotPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::CreationData>) -> V,
     ) -> Self {
-        Self(self.0.nest("creationData", build))
+        Self(self.0.set("creationData", build(super::CreationData::builder())))
     }
 
     /// The type of a snapshot. The default is NodePool.

@@ -70,7 +70,16 @@ impl<R1, R2> AdministratorBuilder<R1, R2> {
             >,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::db_for_postgresql::v2022_12_01::models::AdministratorPropertiesForAddOrAdministratorProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -63,7 +63,16 @@ impl<R1, R2> DatabaseBuilder<R1, R2> {
             Builder<crate::db_for_postgresql::v2022_12_01::models::DatabaseProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::db_for_postgresql::v2022_12_01::models::DatabaseProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -74,7 +74,16 @@ impl<R1, R2, R3> FirewallRuleBuilder<R1, R2, R3> {
             >,
         ) -> V,
     ) -> FirewallRuleBuilder<R1, R2, Provided> {
-        FirewallRuleBuilder(self.0.nest("properties", build))
+        FirewallRuleBuilder(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::db_for_postgresql::v2022_12_01::models::FirewallRuleProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

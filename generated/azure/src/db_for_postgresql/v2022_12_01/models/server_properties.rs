@@ -83,7 +83,7 @@ impl ServerPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::Storage>) -> V,
     ) -> Self {
-        Self(self.0.nest("storage", build))
+        Self(self.0.set("storage", build(super::Storage::builder())))
     }
 
     /// AuthConfig properties of a server.
@@ -96,7 +96,7 @@ impl ServerPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AuthConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("authConfig", build))
+        Self(self.0.set("authConfig", build(super::AuthConfig::builder())))
     }
 
     /// Data encryption properties of a server.
@@ -112,7 +112,7 @@ impl ServerPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::DataEncryption>) -> V,
     ) -> Self {
-        Self(self.0.nest("dataEncryption", build))
+        Self(self.0.set("dataEncryption", build(super::DataEncryption::builder())))
     }
 
     /// Backup properties of a server.
@@ -125,7 +125,7 @@ impl ServerPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::Backup>) -> V,
     ) -> Self {
-        Self(self.0.nest("backup", build))
+        Self(self.0.set("backup", build(super::Backup::builder())))
     }
 
     /// Network properties of a server. This Network property is required to be passed only in case
@@ -139,7 +139,7 @@ impl ServerPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::Network>) -> V,
     ) -> Self {
-        Self(self.0.nest("network", build))
+        Self(self.0.set("network", build(super::Network::builder())))
     }
 
     /// High availability properties of a server.
@@ -155,7 +155,7 @@ impl ServerPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::HighAvailability>) -> V,
     ) -> Self {
-        Self(self.0.nest("highAvailability", build))
+        Self(self.0.set("highAvailability", build(super::HighAvailability::builder())))
     }
 
     /// Maintenance window properties of a server.
@@ -171,7 +171,7 @@ impl ServerPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::MaintenanceWindow>) -> V,
     ) -> Self {
-        Self(self.0.nest("maintenanceWindow", build))
+        Self(self.0.set("maintenanceWindow", build(super::MaintenanceWindow::builder())))
     }
 
     /// The source server resource ID to restore from. It's required when 'createMode' is 'PointInTimeRestore'

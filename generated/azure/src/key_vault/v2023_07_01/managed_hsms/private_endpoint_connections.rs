@@ -80,7 +80,16 @@ impl<R1, R2> PrivateEndpointConnectionBuilder<R1, R2> {
             >,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::key_vault::v2023_07_01::models::MhsmPrivateEndpointConnectionProperties::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Modified whenever there is a change in the state of private endpoint connection.
@@ -108,7 +117,16 @@ impl<R1, R2> PrivateEndpointConnectionBuilder<R1, R2> {
             Builder<crate::key_vault::v2023_07_01::models::ManagedHsmSku>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(
+            self
+                .0
+                .set(
+                    "sku",
+                    build(
+                        crate::key_vault::v2023_07_01::models::ManagedHsmSku::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Resource tags
@@ -135,7 +153,16 @@ impl<R1, R2> PrivateEndpointConnectionBuilder<R1, R2> {
             Builder<crate::key_vault::v2023_07_01::models::ManagedServiceIdentity>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(
+            self
+                .0
+                .set(
+                    "identity",
+                    build(
+                        crate::key_vault::v2023_07_01::models::ManagedServiceIdentity::builder(),
+                    ),
+                ),
+        )
     }
 }
 

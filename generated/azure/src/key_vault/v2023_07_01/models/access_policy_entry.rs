@@ -73,7 +73,9 @@ impl<R1, R2, R3> AccessPolicyEntryBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::Permissions>) -> V,
     ) -> AccessPolicyEntryBuilder<R1, R2, Provided> {
-        AccessPolicyEntryBuilder(self.0.nest("permissions", build))
+        AccessPolicyEntryBuilder(
+            self.0.set("permissions", build(super::Permissions::builder())),
+        )
     }
 }
 

@@ -39,7 +39,7 @@ impl KeyPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::KeyAttributes>) -> V,
     ) -> Self {
-        Self(self.0.nest("attributes", build))
+        Self(self.0.set("attributes", build(super::KeyAttributes::builder())))
     }
 
     /// The type of the key. For valid values, see JsonWebKeyType.
@@ -75,7 +75,7 @@ impl KeyPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RotationPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("rotationPolicy", build))
+        Self(self.0.set("rotationPolicy", build(super::RotationPolicy::builder())))
     }
 
     /// Key release policy in response. It will be used for both output and input. Omitted if empty
@@ -91,7 +91,7 @@ impl KeyPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::KeyReleasePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("release_policy", build))
+        Self(self.0.set("release_policy", build(super::KeyReleasePolicy::builder())))
     }
 }
 

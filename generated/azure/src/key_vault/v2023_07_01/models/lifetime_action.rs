@@ -29,7 +29,7 @@ impl LifetimeActionBuilder {
         self,
         build: impl FnOnce(Builder<super::Trigger>) -> V,
     ) -> Self {
-        Self(self.0.nest("trigger", build))
+        Self(self.0.set("trigger", build(super::Trigger::builder())))
     }
 
     /// The action of key rotation policy lifetimeAction.
@@ -42,7 +42,7 @@ impl LifetimeActionBuilder {
         self,
         build: impl FnOnce(Builder<super::Action>) -> V,
     ) -> Self {
-        Self(self.0.nest("action", build))
+        Self(self.0.set("action", build(super::Action::builder())))
     }
 }
 

@@ -42,7 +42,7 @@ impl ManagedHsmKeyPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedHsmKeyAttributes>) -> V,
     ) -> Self {
-        Self(self.0.nest("attributes", build))
+        Self(self.0.set("attributes", build(super::ManagedHsmKeyAttributes::builder())))
     }
 
     /// The type of the key. For valid values, see JsonWebKeyType.
@@ -78,7 +78,11 @@ impl ManagedHsmKeyPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedHsmRotationPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("rotationPolicy", build))
+        Self(
+            self
+                .0
+                .set("rotationPolicy", build(super::ManagedHsmRotationPolicy::builder())),
+        )
     }
 
     /// Key release policy in response. It will be used for both output and input. Omitted if empty
@@ -94,7 +98,14 @@ impl ManagedHsmKeyPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedHsmKeyReleasePolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("release_policy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "release_policy",
+                    build(super::ManagedHsmKeyReleasePolicy::builder()),
+                ),
+        )
     }
 }
 

@@ -29,7 +29,7 @@ impl ManagedHsmLifetimeActionBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedHsmTrigger>) -> V,
     ) -> Self {
-        Self(self.0.nest("trigger", build))
+        Self(self.0.set("trigger", build(super::ManagedHsmTrigger::builder())))
     }
 
     /// The action of key rotation policy lifetimeAction.
@@ -42,7 +42,7 @@ impl ManagedHsmLifetimeActionBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedHsmAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("action", build))
+        Self(self.0.set("action", build(super::ManagedHsmAction::builder())))
     }
 }
 

@@ -99,7 +99,7 @@ impl ManagedHsmPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::MhsmNetworkRuleSet>) -> V,
     ) -> Self {
-        Self(self.0.nest("networkAcls", build))
+        Self(self.0.set("networkAcls", build(super::MhsmNetworkRuleSet::builder())))
     }
 
     /// List of all regions associated with the managed hsm pool.
@@ -115,7 +115,7 @@ impl ManagedHsmPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::MhsmGeoReplicatedRegion>) -> V,
     ) -> Self {
-        Self(self.0.push("regions", build))
+        Self(self.0.push("regions", build(super::MhsmGeoReplicatedRegion::builder())))
     }
 
     /// Control permission to the managed HSM from public networks.

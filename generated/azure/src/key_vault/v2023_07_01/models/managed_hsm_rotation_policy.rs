@@ -32,7 +32,14 @@ impl ManagedHsmRotationPolicyBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedHsmKeyRotationPolicyAttributes>) -> V,
     ) -> Self {
-        Self(self.0.nest("attributes", build))
+        Self(
+            self
+                .0
+                .set(
+                    "attributes",
+                    build(super::ManagedHsmKeyRotationPolicyAttributes::builder()),
+                ),
+        )
     }
 
     /// The lifetimeActions for key rotation action.
@@ -48,7 +55,14 @@ impl ManagedHsmRotationPolicyBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedHsmLifetimeAction>) -> V,
     ) -> Self {
-        Self(self.0.push("lifetimeActions", build))
+        Self(
+            self
+                .0
+                .push(
+                    "lifetimeActions",
+                    build(super::ManagedHsmLifetimeAction::builder()),
+                ),
+        )
     }
 }
 

@@ -47,7 +47,7 @@ impl MhsmNetworkRuleSetBuilder {
         self,
         build: impl FnOnce(Builder<super::MhsmipRule>) -> V,
     ) -> Self {
-        Self(self.0.push("ipRules", build))
+        Self(self.0.push("ipRules", build(super::MhsmipRule::builder())))
     }
 
     /// The list of virtual network rules.
@@ -63,7 +63,14 @@ impl MhsmNetworkRuleSetBuilder {
         self,
         build: impl FnOnce(Builder<super::MhsmVirtualNetworkRule>) -> V,
     ) -> Self {
-        Self(self.0.push("virtualNetworkRules", build))
+        Self(
+            self
+                .0
+                .push(
+                    "virtualNetworkRules",
+                    build(super::MhsmVirtualNetworkRule::builder()),
+                ),
+        )
     }
 }
 

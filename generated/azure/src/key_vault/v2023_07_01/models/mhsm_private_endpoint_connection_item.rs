@@ -44,7 +44,14 @@ impl MhsmPrivateEndpointConnectionItemBuilder {
         self,
         build: impl FnOnce(Builder<super::MhsmPrivateEndpointConnectionProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::MhsmPrivateEndpointConnectionProperties::builder()),
+                ),
+        )
     }
 }
 

@@ -36,7 +36,7 @@ impl MhsmPrivateEndpointConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::MhsmPrivateEndpoint>) -> V,
     ) -> Self {
-        Self(self.0.nest("privateEndpoint", build))
+        Self(self.0.set("privateEndpoint", build(super::MhsmPrivateEndpoint::builder())))
     }
 
     /// Approval state of the private link connection.
@@ -54,7 +54,14 @@ impl MhsmPrivateEndpointConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::MhsmPrivateLinkServiceConnectionState>) -> V,
     ) -> Self {
-        Self(self.0.nest("privateLinkServiceConnectionState", build))
+        Self(
+            self
+                .0
+                .set(
+                    "privateLinkServiceConnectionState",
+                    build(super::MhsmPrivateLinkServiceConnectionState::builder()),
+                ),
+        )
     }
 
     /// Provisioning state of the private endpoint connection.

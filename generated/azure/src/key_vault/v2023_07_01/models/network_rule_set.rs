@@ -47,7 +47,7 @@ impl NetworkRuleSetBuilder {
         self,
         build: impl FnOnce(Builder<super::IpRule>) -> V,
     ) -> Self {
-        Self(self.0.push("ipRules", build))
+        Self(self.0.push("ipRules", build(super::IpRule::builder())))
     }
 
     /// The list of virtual network rules.
@@ -63,7 +63,11 @@ impl NetworkRuleSetBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkRule>) -> V,
     ) -> Self {
-        Self(self.0.push("virtualNetworkRules", build))
+        Self(
+            self
+                .0
+                .push("virtualNetworkRules", build(super::VirtualNetworkRule::builder())),
+        )
     }
 }
 

@@ -44,7 +44,14 @@ impl PrivateEndpointConnectionItemBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateEndpointConnectionProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::PrivateEndpointConnectionProperties::builder()),
+                ),
+        )
     }
 }
 

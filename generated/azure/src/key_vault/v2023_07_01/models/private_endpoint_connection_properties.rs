@@ -36,7 +36,7 @@ impl PrivateEndpointConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateEndpoint>) -> V,
     ) -> Self {
-        Self(self.0.nest("privateEndpoint", build))
+        Self(self.0.set("privateEndpoint", build(super::PrivateEndpoint::builder())))
     }
 
     /// Approval state of the private link connection.
@@ -54,7 +54,14 @@ impl PrivateEndpointConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateLinkServiceConnectionState>) -> V,
     ) -> Self {
-        Self(self.0.nest("privateLinkServiceConnectionState", build))
+        Self(
+            self
+                .0
+                .set(
+                    "privateLinkServiceConnectionState",
+                    build(super::PrivateLinkServiceConnectionState::builder()),
+                ),
+        )
     }
 
     /// Provisioning state of the private endpoint connection.

@@ -32,7 +32,11 @@ impl RotationPolicyBuilder {
         self,
         build: impl FnOnce(Builder<super::KeyRotationPolicyAttributes>) -> V,
     ) -> Self {
-        Self(self.0.nest("attributes", build))
+        Self(
+            self
+                .0
+                .set("attributes", build(super::KeyRotationPolicyAttributes::builder())),
+        )
     }
 
     /// The lifetimeActions for key rotation action.
@@ -48,7 +52,7 @@ impl RotationPolicyBuilder {
         self,
         build: impl FnOnce(Builder<super::LifetimeAction>) -> V,
     ) -> Self {
-        Self(self.0.push("lifetimeActions", build))
+        Self(self.0.push("lifetimeActions", build(super::LifetimeAction::builder())))
     }
 }
 

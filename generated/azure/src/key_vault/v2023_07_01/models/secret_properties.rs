@@ -49,7 +49,7 @@ impl SecretPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SecretAttributes>) -> V,
     ) -> Self {
-        Self(self.0.nest("attributes", build))
+        Self(self.0.set("attributes", build(super::SecretAttributes::builder())))
     }
 }
 

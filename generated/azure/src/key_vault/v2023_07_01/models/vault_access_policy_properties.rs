@@ -36,7 +36,9 @@ impl<R1> VaultAccessPolicyPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::AccessPolicyEntry>) -> V,
     ) -> VaultAccessPolicyPropertiesBuilder<Provided> {
-        VaultAccessPolicyPropertiesBuilder(self.0.push("accessPolicies", build))
+        VaultAccessPolicyPropertiesBuilder(
+            self.0.push("accessPolicies", build(super::AccessPolicyEntry::builder())),
+        )
     }
 }
 

@@ -97,7 +97,7 @@ impl<R1, R2> VaultPropertiesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::Sku>) -> V,
     ) -> VaultPropertiesBuilder<R1, Provided> {
-        VaultPropertiesBuilder(self.0.nest("sku", build))
+        VaultPropertiesBuilder(self.0.set("sku", build(super::Sku::builder())))
     }
 
     /// An array of 0 to 1024 identities that have access to the key vault. All identities in the
@@ -115,7 +115,7 @@ impl<R1, R2> VaultPropertiesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::AccessPolicyEntry>) -> V,
     ) -> Self {
-        Self(self.0.push("accessPolicies", build))
+        Self(self.0.push("accessPolicies", build(super::AccessPolicyEntry::builder())))
     }
 
     /// The URI of the vault for performing operations on keys and secrets.
@@ -192,7 +192,7 @@ impl<R1, R2> VaultPropertiesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::NetworkRuleSet>) -> V,
     ) -> Self {
-        Self(self.0.nest("networkAcls", build))
+        Self(self.0.set("networkAcls", build(super::NetworkRuleSet::builder())))
     }
 
     /// Provisioning state of the vault.

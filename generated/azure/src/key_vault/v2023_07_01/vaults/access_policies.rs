@@ -70,7 +70,16 @@ impl<R1, R2, R3> AccessPolicyBuilder<R1, R2, R3> {
             Builder<crate::key_vault::v2023_07_01::models::VaultAccessPolicyProperties>,
         ) -> V,
     ) -> AccessPolicyBuilder<R1, R2, Provided> {
-        AccessPolicyBuilder(self.0.nest("properties", build))
+        AccessPolicyBuilder(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::key_vault::v2023_07_01::models::VaultAccessPolicyProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

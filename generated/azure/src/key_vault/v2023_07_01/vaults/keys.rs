@@ -72,7 +72,16 @@ impl<R1, R2, R3> KeyBuilder<R1, R2, R3> {
             Builder<crate::key_vault::v2023_07_01::models::KeyProperties>,
         ) -> V,
     ) -> KeyBuilder<R1, R2, Provided> {
-        KeyBuilder(self.0.nest("properties", build))
+        KeyBuilder(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::key_vault::v2023_07_01::models::KeyProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -72,7 +72,16 @@ impl<R1, R2> PrivateEndpointConnectionBuilder<R1, R2> {
             >,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::key_vault::v2023_07_01::models::PrivateEndpointConnectionProperties::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Modified whenever there is a change in the state of private endpoint connection.

@@ -70,7 +70,16 @@ impl<R1, R2, R3> SecretBuilder<R1, R2, R3> {
             Builder<crate::key_vault::v2023_07_01::models::SecretProperties>,
         ) -> V,
     ) -> SecretBuilder<R1, R2, Provided> {
-        SecretBuilder(self.0.nest("properties", build))
+        SecretBuilder(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::key_vault::v2023_07_01::models::SecretProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -105,7 +105,7 @@ impl<R1> ConnectedClusterPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::AadProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("aadProfile", build))
+        Self(self.0.set("aadProfile", build(super::AadProfile::builder())))
     }
 
     /// Arc agentry configuration for the provisioned cluster.
@@ -121,7 +121,7 @@ impl<R1> ConnectedClusterPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ArcAgentProfile>) -> V,
     ) -> Self {
-        Self(self.0.nest("arcAgentProfile", build))
+        Self(self.0.set("arcAgentProfile", build(super::ArcAgentProfile::builder())))
     }
 }
 

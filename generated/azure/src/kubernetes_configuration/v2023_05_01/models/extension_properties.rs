@@ -72,7 +72,7 @@ impl ExtensionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::Scope>) -> V,
     ) -> Self {
-        Self(self.0.nest("scope", build))
+        Self(self.0.set("scope", build(super::Scope::builder())))
     }
 
     /// Configuration settings, as name-value pairs for configuring this extension.
@@ -102,7 +102,7 @@ impl ExtensionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ExtensionStatus>) -> V,
     ) -> Self {
-        Self(self.0.push("statuses", build))
+        Self(self.0.push("statuses", build(super::ExtensionStatus::builder())))
     }
 
     /// Identity of the Extension resource in an AKS cluster
@@ -120,7 +120,14 @@ impl ExtensionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ExtensionPropertiesAksAssignedIdentity>) -> V,
     ) -> Self {
-        Self(self.0.nest("aksAssignedIdentity", build))
+        Self(
+            self
+                .0
+                .set(
+                    "aksAssignedIdentity",
+                    build(super::ExtensionPropertiesAksAssignedIdentity::builder()),
+                ),
+        )
     }
 }
 

@@ -76,7 +76,9 @@ impl FluxConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::GitRepositoryDefinition>) -> V,
     ) -> Self {
-        Self(self.0.nest("gitRepository", build))
+        Self(
+            self.0.set("gitRepository", build(super::GitRepositoryDefinition::builder())),
+        )
     }
 
     /// Parameters to reconcile to the Bucket source kind type.
@@ -89,7 +91,7 @@ impl FluxConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::BucketDefinition>) -> V,
     ) -> Self {
-        Self(self.0.nest("bucket", build))
+        Self(self.0.set("bucket", build(super::BucketDefinition::builder())))
     }
 
     /// Parameters to reconcile to the AzureBlob source kind type.
@@ -105,7 +107,7 @@ impl FluxConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureBlobDefinition>) -> V,
     ) -> Self {
-        Self(self.0.nest("azureBlob", build))
+        Self(self.0.set("azureBlob", build(super::AzureBlobDefinition::builder())))
     }
 
     /// Array of kustomizations used to reconcile the artifact pulled by the source type on the
@@ -123,7 +125,15 @@ impl FluxConfigurationPropertiesBuilder {
         key: &str,
         build: impl FnOnce(Builder<super::KustomizationDefinition>) -> V,
     ) -> Self {
-        Self(self.0.insert("kustomizations", key, build))
+        Self(
+            self
+                .0
+                .insert(
+                    "kustomizations",
+                    key,
+                    build(super::KustomizationDefinition::builder()),
+                ),
+        )
     }
 
     /// Key-value pairs of protected configuration settings for the configuration

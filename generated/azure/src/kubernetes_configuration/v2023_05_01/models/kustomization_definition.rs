@@ -92,7 +92,7 @@ impl KustomizationDefinitionBuilder {
         self,
         build: impl FnOnce(Builder<super::PostBuildDefinition>) -> V,
     ) -> Self {
-        Self(self.0.nest("postBuild", build))
+        Self(self.0.set("postBuild", build(super::PostBuildDefinition::builder())))
     }
 }
 

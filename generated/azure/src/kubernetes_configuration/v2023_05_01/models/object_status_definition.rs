@@ -64,7 +64,7 @@ impl ObjectStatusDefinitionBuilder {
         self,
         build: impl FnOnce(Builder<super::ObjectReferenceDefinition>) -> V,
     ) -> Self {
-        Self(self.0.nest("appliedBy", build))
+        Self(self.0.set("appliedBy", build(super::ObjectReferenceDefinition::builder())))
     }
 
     /// List of Kubernetes object status conditions present on the cluster
@@ -80,7 +80,14 @@ impl ObjectStatusDefinitionBuilder {
         self,
         build: impl FnOnce(Builder<super::ObjectStatusConditionDefinition>) -> V,
     ) -> Self {
-        Self(self.0.push("statusConditions", build))
+        Self(
+            self
+                .0
+                .push(
+                    "statusConditions",
+                    build(super::ObjectStatusConditionDefinition::builder()),
+                ),
+        )
     }
 
     /// Additional properties that are provided from objects of the HelmRelease kind
@@ -98,7 +105,14 @@ impl ObjectStatusDefinitionBuilder {
         self,
         build: impl FnOnce(Builder<super::HelmReleasePropertiesDefinition>) -> V,
     ) -> Self {
-        Self(self.0.nest("helmReleaseProperties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "helmReleaseProperties",
+                    build(super::HelmReleasePropertiesDefinition::builder()),
+                ),
+        )
     }
 }
 

@@ -37,7 +37,14 @@ impl PostBuildDefinitionBuilder {
         self,
         build: impl FnOnce(Builder<super::SubstituteFromDefinition>) -> V,
     ) -> Self {
-        Self(self.0.push("substituteFrom", build))
+        Self(
+            self
+                .0
+                .push(
+                    "substituteFrom",
+                    build(super::SubstituteFromDefinition::builder()),
+                ),
+        )
     }
 }
 

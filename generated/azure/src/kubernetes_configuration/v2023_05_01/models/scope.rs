@@ -29,7 +29,7 @@ impl ScopeBuilder {
         self,
         build: impl FnOnce(Builder<super::ScopeCluster>) -> V,
     ) -> Self {
-        Self(self.0.nest("cluster", build))
+        Self(self.0.set("cluster", build(super::ScopeCluster::builder())))
     }
 
     /// Specifies that the scope of the extension is Namespace
@@ -42,7 +42,7 @@ impl ScopeBuilder {
         self,
         build: impl FnOnce(Builder<super::ScopeNamespace>) -> V,
     ) -> Self {
-        Self(self.0.nest("namespace", build))
+        Self(self.0.set("namespace", build(super::ScopeNamespace::builder())))
     }
 }
 

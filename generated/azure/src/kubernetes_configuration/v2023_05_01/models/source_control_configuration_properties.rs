@@ -100,7 +100,14 @@ impl SourceControlConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::HelmOperatorProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("helmOperatorProperties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "helmOperatorProperties",
+                    build(super::HelmOperatorProperties::builder()),
+                ),
+        )
     }
 }
 

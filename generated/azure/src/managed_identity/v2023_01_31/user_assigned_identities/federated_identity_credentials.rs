@@ -70,7 +70,16 @@ impl<R1, R2> FederatedIdentityCredentialBuilder<R1, R2> {
             >,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::managed_identity::v2023_01_31::models::FederatedIdentityCredentialProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

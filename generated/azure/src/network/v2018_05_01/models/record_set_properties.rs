@@ -61,7 +61,7 @@ impl RecordSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("targetResource", build))
+        Self(self.0.set("targetResource", build(super::SubResource::builder())))
     }
 
     /// The list of A records in the record set.
@@ -74,7 +74,7 @@ impl RecordSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ARecord>) -> V,
     ) -> Self {
-        Self(self.0.push("ARecords", build))
+        Self(self.0.push("ARecords", build(super::ARecord::builder())))
     }
 
     /// The list of AAAA records in the record set.
@@ -90,7 +90,7 @@ impl RecordSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AaaaRecord>) -> V,
     ) -> Self {
-        Self(self.0.push("AAAARecords", build))
+        Self(self.0.push("AAAARecords", build(super::AaaaRecord::builder())))
     }
 
     /// The list of MX records in the record set.
@@ -103,7 +103,7 @@ impl RecordSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::MxRecord>) -> V,
     ) -> Self {
-        Self(self.0.push("MXRecords", build))
+        Self(self.0.push("MXRecords", build(super::MxRecord::builder())))
     }
 
     /// The list of NS records in the record set.
@@ -116,7 +116,7 @@ impl RecordSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::NsRecord>) -> V,
     ) -> Self {
-        Self(self.0.push("NSRecords", build))
+        Self(self.0.push("NSRecords", build(super::NsRecord::builder())))
     }
 
     /// The list of PTR records in the record set.
@@ -129,7 +129,7 @@ impl RecordSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::PtrRecord>) -> V,
     ) -> Self {
-        Self(self.0.push("PTRRecords", build))
+        Self(self.0.push("PTRRecords", build(super::PtrRecord::builder())))
     }
 
     /// The list of SRV records in the record set.
@@ -142,7 +142,7 @@ impl RecordSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SrvRecord>) -> V,
     ) -> Self {
-        Self(self.0.push("SRVRecords", build))
+        Self(self.0.push("SRVRecords", build(super::SrvRecord::builder())))
     }
 
     /// The list of TXT records in the record set.
@@ -155,7 +155,7 @@ impl RecordSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::TxtRecord>) -> V,
     ) -> Self {
-        Self(self.0.push("TXTRecords", build))
+        Self(self.0.push("TXTRecords", build(super::TxtRecord::builder())))
     }
 
     /// The CNAME record in the record set.
@@ -168,7 +168,7 @@ impl RecordSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::CnameRecord>) -> V,
     ) -> Self {
-        Self(self.0.nest("CNAMERecord", build))
+        Self(self.0.set("CNAMERecord", build(super::CnameRecord::builder())))
     }
 
     /// The SOA record in the record set.
@@ -181,7 +181,7 @@ impl RecordSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SoaRecord>) -> V,
     ) -> Self {
-        Self(self.0.nest("SOARecord", build))
+        Self(self.0.set("SOARecord", build(super::SoaRecord::builder())))
     }
 
     /// The list of CAA records in the record set.
@@ -194,7 +194,7 @@ impl RecordSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::CaaRecord>) -> V,
     ) -> Self {
-        Self(self.0.push("caaRecords", build))
+        Self(self.0.push("caaRecords", build(super::CaaRecord::builder())))
     }
 }
 

@@ -42,7 +42,14 @@ impl ZonePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("registrationVirtualNetworks", build))
+        Self(
+            self
+                .0
+                .push(
+                    "registrationVirtualNetworks",
+                    build(super::SubResource::builder()),
+                ),
+        )
     }
 
     /// A list of references to virtual networks that resolve records in this DNS zone. This is a
@@ -59,7 +66,11 @@ impl ZonePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("resolutionVirtualNetworks", build))
+        Self(
+            self
+                .0
+                .push("resolutionVirtualNetworks", build(super::SubResource::builder())),
+        )
     }
 }
 

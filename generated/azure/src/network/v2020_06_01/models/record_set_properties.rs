@@ -55,7 +55,7 @@ impl RecordSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ARecord>) -> V,
     ) -> Self {
-        Self(self.0.push("aRecords", build))
+        Self(self.0.push("aRecords", build(super::ARecord::builder())))
     }
 
     /// The list of AAAA records in the record set.
@@ -71,7 +71,7 @@ impl RecordSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AaaaRecord>) -> V,
     ) -> Self {
-        Self(self.0.push("aaaaRecords", build))
+        Self(self.0.push("aaaaRecords", build(super::AaaaRecord::builder())))
     }
 
     /// The CNAME record in the record set.
@@ -84,7 +84,7 @@ impl RecordSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::CnameRecord>) -> V,
     ) -> Self {
-        Self(self.0.nest("cnameRecord", build))
+        Self(self.0.set("cnameRecord", build(super::CnameRecord::builder())))
     }
 
     /// The list of MX records in the record set.
@@ -97,7 +97,7 @@ impl RecordSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::MxRecord>) -> V,
     ) -> Self {
-        Self(self.0.push("mxRecords", build))
+        Self(self.0.push("mxRecords", build(super::MxRecord::builder())))
     }
 
     /// The list of PTR records in the record set.
@@ -110,7 +110,7 @@ impl RecordSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::PtrRecord>) -> V,
     ) -> Self {
-        Self(self.0.push("ptrRecords", build))
+        Self(self.0.push("ptrRecords", build(super::PtrRecord::builder())))
     }
 
     /// The SOA record in the record set.
@@ -123,7 +123,7 @@ impl RecordSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SoaRecord>) -> V,
     ) -> Self {
-        Self(self.0.nest("soaRecord", build))
+        Self(self.0.set("soaRecord", build(super::SoaRecord::builder())))
     }
 
     /// The list of SRV records in the record set.
@@ -136,7 +136,7 @@ impl RecordSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SrvRecord>) -> V,
     ) -> Self {
-        Self(self.0.push("srvRecords", build))
+        Self(self.0.push("srvRecords", build(super::SrvRecord::builder())))
     }
 
     /// The list of TXT records in the record set.
@@ -149,7 +149,7 @@ impl RecordSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::TxtRecord>) -> V,
     ) -> Self {
-        Self(self.0.push("txtRecords", build))
+        Self(self.0.push("txtRecords", build(super::TxtRecord::builder())))
     }
 }
 

@@ -30,7 +30,7 @@ impl VirtualNetworkLinkPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtualNetwork", build))
+        Self(self.0.set("virtualNetwork", build(super::SubResource::builder())))
     }
 
     /// Is auto-registration of virtual machine records in the virtual network in the Private DNS

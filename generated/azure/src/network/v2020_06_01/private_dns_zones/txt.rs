@@ -65,7 +65,16 @@ impl<R1, R2> TxtBuilder<R1, R2> {
             Builder<crate::network::v2020_06_01::models::RecordSetProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::network::v2020_06_01::models::RecordSetProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -77,7 +77,16 @@ impl<R1, R2> VirtualNetworkLinkBuilder<R1, R2> {
             Builder<crate::network::v2020_06_01::models::VirtualNetworkLinkProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::network::v2020_06_01::models::VirtualNetworkLinkProperties::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Resource tags.

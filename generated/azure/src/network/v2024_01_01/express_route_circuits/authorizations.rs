@@ -66,7 +66,16 @@ impl<R1, R2> AuthorizationBuilder<R1, R2> {
             Builder<crate::network::v2024_01_01::models::AuthorizationPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::network::v2024_01_01::models::AuthorizationPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -53,7 +53,16 @@ impl<R1> SignatureOverrideBuilder<R1> {
             Builder<crate::network::v2024_01_01::models::SignaturesOverridesProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::network::v2024_01_01::models::SignaturesOverridesProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

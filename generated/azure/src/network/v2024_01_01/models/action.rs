@@ -38,7 +38,7 @@ impl ActionBuilder {
         self,
         build: impl FnOnce(Builder<super::Parameter>) -> V,
     ) -> Self {
-        Self(self.0.push("parameters", build))
+        Self(self.0.push("parameters", build(super::Parameter::builder())))
     }
 }
 

@@ -71,7 +71,7 @@ impl<R1, R2, R3, R4> AdminPropertiesFormatBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::AddressPrefixItem>) -> V,
     ) -> Self {
-        Self(self.0.push("sources", build))
+        Self(self.0.push("sources", build(super::AddressPrefixItem::builder())))
     }
 
     /// The destination address prefixes. CIDR or destination IP ranges.
@@ -87,7 +87,7 @@ impl<R1, R2, R3, R4> AdminPropertiesFormatBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::AddressPrefixItem>) -> V,
     ) -> Self {
-        Self(self.0.push("destinations", build))
+        Self(self.0.push("destinations", build(super::AddressPrefixItem::builder())))
     }
 
     /// The source port ranges.

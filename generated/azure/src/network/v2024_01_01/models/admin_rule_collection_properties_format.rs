@@ -41,7 +41,14 @@ impl<R1> AdminRuleCollectionPropertiesFormatBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::NetworkManagerSecurityGroupItem>) -> V,
     ) -> AdminRuleCollectionPropertiesFormatBuilder<Provided> {
-        AdminRuleCollectionPropertiesFormatBuilder(self.0.push("appliesToGroups", build))
+        AdminRuleCollectionPropertiesFormatBuilder(
+            self
+                .0
+                .push(
+                    "appliesToGroups",
+                    build(super::NetworkManagerSecurityGroupItem::builder()),
+                ),
+        )
     }
 }
 

@@ -40,7 +40,14 @@ impl ApplicationGatewayBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::ApplicationGatewayPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// A list of availability zones denoting where the resource needs to come from.
@@ -61,7 +68,7 @@ impl ApplicationGatewayBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedServiceIdentity>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(self.0.set("identity", build(super::ManagedServiceIdentity::builder())))
     }
 
     /// Resource ID.

@@ -42,7 +42,16 @@ impl ApplicationGatewayAuthenticationCertificateBuilder {
             Builder<super::ApplicationGatewayAuthenticationCertificatePropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::ApplicationGatewayAuthenticationCertificatePropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Name of the authentication certificate that is unique within an Application Gateway.

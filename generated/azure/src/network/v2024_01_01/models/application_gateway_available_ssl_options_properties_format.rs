@@ -36,7 +36,7 @@ impl ApplicationGatewayAvailableSslOptionsPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("predefinedPolicies", build))
+        Self(self.0.push("predefinedPolicies", build(super::SubResource::builder())))
     }
 
     /// Name of the Ssl predefined policy applied by default to application gateway.

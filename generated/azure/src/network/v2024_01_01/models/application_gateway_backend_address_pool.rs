@@ -40,7 +40,16 @@ impl ApplicationGatewayBackendAddressPoolBuilder {
             Builder<super::ApplicationGatewayBackendAddressPoolPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::ApplicationGatewayBackendAddressPoolPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Name of the backend address pool that is unique within an Application Gateway.

@@ -30,7 +30,14 @@ impl ApplicationGatewayBackendAddressPoolPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayBackendAddress>) -> V,
     ) -> Self {
-        Self(self.0.push("backendAddresses", build))
+        Self(
+            self
+                .0
+                .push(
+                    "backendAddresses",
+                    build(super::ApplicationGatewayBackendAddress::builder()),
+                ),
+        )
     }
 }
 

@@ -40,7 +40,16 @@ impl ApplicationGatewayBackendHttpSettingsBuilder {
             Builder<super::ApplicationGatewayBackendHttpSettingsPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::ApplicationGatewayBackendHttpSettingsPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Name of the backend http settings that is unique within an Application Gateway.

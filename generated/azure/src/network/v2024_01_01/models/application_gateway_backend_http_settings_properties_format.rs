@@ -78,7 +78,7 @@ impl ApplicationGatewayBackendHttpSettingsPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("probe", build))
+        Self(self.0.set("probe", build(super::SubResource::builder())))
     }
 
     /// Array of references to application gateway authentication certificates.
@@ -94,7 +94,11 @@ impl ApplicationGatewayBackendHttpSettingsPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("authenticationCertificates", build))
+        Self(
+            self
+                .0
+                .push("authenticationCertificates", build(super::SubResource::builder())),
+        )
     }
 
     /// Array of references to application gateway trusted root certificates.
@@ -110,7 +114,9 @@ impl ApplicationGatewayBackendHttpSettingsPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("trustedRootCertificates", build))
+        Self(
+            self.0.push("trustedRootCertificates", build(super::SubResource::builder())),
+        )
     }
 
     /// Connection draining of the backend http settings resource.
@@ -128,7 +134,14 @@ impl ApplicationGatewayBackendHttpSettingsPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayConnectionDraining>) -> V,
     ) -> Self {
-        Self(self.0.nest("connectionDraining", build))
+        Self(
+            self
+                .0
+                .set(
+                    "connectionDraining",
+                    build(super::ApplicationGatewayConnectionDraining::builder()),
+                ),
+        )
     }
 
     /// Host header to be sent to the backend servers.

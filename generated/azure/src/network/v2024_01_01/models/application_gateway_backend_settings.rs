@@ -40,7 +40,16 @@ impl ApplicationGatewayBackendSettingsBuilder {
             Builder<super::ApplicationGatewayBackendSettingsPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::ApplicationGatewayBackendSettingsPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Name of the backend settings that is unique within an Application Gateway.

@@ -57,7 +57,7 @@ impl ApplicationGatewayBackendSettingsPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("probe", build))
+        Self(self.0.set("probe", build(super::SubResource::builder())))
     }
 
     /// Array of references to application gateway trusted root certificates.
@@ -73,7 +73,9 @@ impl ApplicationGatewayBackendSettingsPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("trustedRootCertificates", build))
+        Self(
+            self.0.push("trustedRootCertificates", build(super::SubResource::builder())),
+        )
     }
 
     /// Server name indication to be sent to the backend servers for Tls protocol.

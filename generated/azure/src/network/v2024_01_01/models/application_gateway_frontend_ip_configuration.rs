@@ -42,7 +42,16 @@ impl ApplicationGatewayFrontendIpConfigurationBuilder {
             Builder<super::ApplicationGatewayFrontendIpConfigurationPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::ApplicationGatewayFrontendIpConfigurationPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Name of the frontend IP configuration that is unique within an Application Gateway.

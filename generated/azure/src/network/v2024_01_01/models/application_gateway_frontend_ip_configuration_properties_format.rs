@@ -48,7 +48,7 @@ impl ApplicationGatewayFrontendIpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("subnet", build))
+        Self(self.0.set("subnet", build(super::SubResource::builder())))
     }
 
     /// Reference to the PublicIP resource.
@@ -64,7 +64,7 @@ impl ApplicationGatewayFrontendIpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("publicIPAddress", build))
+        Self(self.0.set("publicIPAddress", build(super::SubResource::builder())))
     }
 
     /// Reference to the application gateway private link configuration.
@@ -80,7 +80,9 @@ impl ApplicationGatewayFrontendIpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("privateLinkConfiguration", build))
+        Self(
+            self.0.set("privateLinkConfiguration", build(super::SubResource::builder())),
+        )
     }
 }
 

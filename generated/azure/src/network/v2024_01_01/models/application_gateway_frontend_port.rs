@@ -38,7 +38,16 @@ impl ApplicationGatewayFrontendPortBuilder {
             Builder<super::ApplicationGatewayFrontendPortPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::ApplicationGatewayFrontendPortPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Name of the frontend port that is unique within an Application Gateway.

@@ -43,7 +43,9 @@ impl ApplicationGatewayHeaderConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::HeaderValueMatcher>) -> V,
     ) -> Self {
-        Self(self.0.nest("headerValueMatcher", build))
+        Self(
+            self.0.set("headerValueMatcher", build(super::HeaderValueMatcher::builder())),
+        )
     }
 
     /// Header value of the header configuration.

@@ -38,7 +38,16 @@ impl ApplicationGatewayHttpListenerBuilder {
             Builder<super::ApplicationGatewayHttpListenerPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::ApplicationGatewayHttpListenerPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Name of the HTTP listener that is unique within an Application Gateway.

@@ -48,7 +48,7 @@ impl ApplicationGatewayHttpListenerPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("frontendIPConfiguration", build))
+        Self(self.0.set("frontendIPConfiguration", build(super::SubResource::builder())))
     }
 
     /// Frontend port resource of an application gateway.
@@ -61,7 +61,7 @@ impl ApplicationGatewayHttpListenerPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("frontendPort", build))
+        Self(self.0.set("frontendPort", build(super::SubResource::builder())))
     }
 
     /// Protocol of the HTTP listener.
@@ -84,7 +84,7 @@ impl ApplicationGatewayHttpListenerPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("sslCertificate", build))
+        Self(self.0.set("sslCertificate", build(super::SubResource::builder())))
     }
 
     /// SSL profile resource of the application gateway.
@@ -97,7 +97,7 @@ impl ApplicationGatewayHttpListenerPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("sslProfile", build))
+        Self(self.0.set("sslProfile", build(super::SubResource::builder())))
     }
 
     /// Applicable only if protocol is https. Enables SNI for multi-hosting.
@@ -120,7 +120,14 @@ impl ApplicationGatewayHttpListenerPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayCustomError>) -> V,
     ) -> Self {
-        Self(self.0.push("customErrorConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "customErrorConfigurations",
+                    build(super::ApplicationGatewayCustomError::builder()),
+                ),
+        )
     }
 
     /// Reference to the FirewallPolicy resource.
@@ -133,7 +140,7 @@ impl ApplicationGatewayHttpListenerPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("firewallPolicy", build))
+        Self(self.0.set("firewallPolicy", build(super::SubResource::builder())))
     }
 
     /// List of Host names for HTTP Listener that allows special wildcard characters as well.

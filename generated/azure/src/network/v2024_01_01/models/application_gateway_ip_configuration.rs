@@ -40,7 +40,16 @@ impl ApplicationGatewayIpConfigurationBuilder {
             Builder<super::ApplicationGatewayIpConfigurationPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::ApplicationGatewayIpConfigurationPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Name of the IP configuration that is unique within an Application Gateway.

@@ -38,7 +38,14 @@ impl ApplicationGatewayListenerBuilder {
             Builder<super::ApplicationGatewayListenerPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::ApplicationGatewayListenerPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Name of the listener that is unique within an Application Gateway.

@@ -41,7 +41,7 @@ impl ApplicationGatewayListenerPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("frontendIPConfiguration", build))
+        Self(self.0.set("frontendIPConfiguration", build(super::SubResource::builder())))
     }
 
     /// Frontend port resource of an application gateway.
@@ -54,7 +54,7 @@ impl ApplicationGatewayListenerPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("frontendPort", build))
+        Self(self.0.set("frontendPort", build(super::SubResource::builder())))
     }
 
     /// Protocol of the listener.
@@ -72,7 +72,7 @@ impl ApplicationGatewayListenerPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("sslCertificate", build))
+        Self(self.0.set("sslCertificate", build(super::SubResource::builder())))
     }
 
     /// SSL profile resource of the application gateway.
@@ -85,7 +85,7 @@ impl ApplicationGatewayListenerPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("sslProfile", build))
+        Self(self.0.set("sslProfile", build(super::SubResource::builder())))
     }
 
     /// List of Server Name Indications(SNI) for TLS Multi-site Listener that allows special

@@ -36,7 +36,14 @@ impl ApplicationGatewayLoadDistributionPolicyPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayLoadDistributionTarget>) -> V,
     ) -> Self {
-        Self(self.0.push("loadDistributionTargets", build))
+        Self(
+            self
+                .0
+                .push(
+                    "loadDistributionTargets",
+                    build(super::ApplicationGatewayLoadDistributionTarget::builder()),
+                ),
+        )
     }
 
     /// Load Distribution Targets resource of an application gateway.

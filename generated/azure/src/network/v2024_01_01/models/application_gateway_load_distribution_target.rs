@@ -42,7 +42,16 @@ impl ApplicationGatewayLoadDistributionTargetBuilder {
             Builder<super::ApplicationGatewayLoadDistributionTargetPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::ApplicationGatewayLoadDistributionTargetPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Name of the load distribution policy that is unique within an Application Gateway.

@@ -37,7 +37,7 @@ impl ApplicationGatewayLoadDistributionTargetPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("backendAddressPool", build))
+        Self(self.0.set("backendAddressPool", build(super::SubResource::builder())))
     }
 }
 

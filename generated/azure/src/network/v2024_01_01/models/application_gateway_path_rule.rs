@@ -38,7 +38,14 @@ impl ApplicationGatewayPathRuleBuilder {
             Builder<super::ApplicationGatewayPathRulePropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::ApplicationGatewayPathRulePropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Name of the path rule that is unique within an Application Gateway.

@@ -47,7 +47,7 @@ impl ApplicationGatewayPathRulePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("backendAddressPool", build))
+        Self(self.0.set("backendAddressPool", build(super::SubResource::builder())))
     }
 
     /// Backend http settings resource of URL path map path rule.
@@ -63,7 +63,7 @@ impl ApplicationGatewayPathRulePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("backendHttpSettings", build))
+        Self(self.0.set("backendHttpSettings", build(super::SubResource::builder())))
     }
 
     /// Redirect configuration resource of URL path map path rule.
@@ -79,7 +79,7 @@ impl ApplicationGatewayPathRulePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("redirectConfiguration", build))
+        Self(self.0.set("redirectConfiguration", build(super::SubResource::builder())))
     }
 
     /// Rewrite rule set resource of URL path map path rule.
@@ -92,7 +92,7 @@ impl ApplicationGatewayPathRulePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("rewriteRuleSet", build))
+        Self(self.0.set("rewriteRuleSet", build(super::SubResource::builder())))
     }
 
     /// Load Distribution Policy resource of URL path map path rule.
@@ -108,7 +108,7 @@ impl ApplicationGatewayPathRulePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("loadDistributionPolicy", build))
+        Self(self.0.set("loadDistributionPolicy", build(super::SubResource::builder())))
     }
 
     /// Reference to the FirewallPolicy resource.
@@ -121,7 +121,7 @@ impl ApplicationGatewayPathRulePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("firewallPolicy", build))
+        Self(self.0.set("firewallPolicy", build(super::SubResource::builder())))
     }
 }
 

@@ -40,7 +40,16 @@ impl ApplicationGatewayPrivateEndpointConnectionBuilder {
             Builder<super::ApplicationGatewayPrivateEndpointConnectionProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::ApplicationGatewayPrivateEndpointConnectionProperties::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Name of the private endpoint connection on an application gateway.

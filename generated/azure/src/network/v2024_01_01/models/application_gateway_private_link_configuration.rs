@@ -40,7 +40,16 @@ impl ApplicationGatewayPrivateLinkConfigurationBuilder {
             Builder<super::ApplicationGatewayPrivateLinkConfigurationProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::ApplicationGatewayPrivateLinkConfigurationProperties::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Name of the private link configuration that is unique within an Application Gateway.

@@ -38,7 +38,14 @@ impl ApplicationGatewayPrivateLinkConfigurationPropertiesBuilder {
             Builder<super::ApplicationGatewayPrivateLinkIpConfiguration>,
         ) -> V,
     ) -> Self {
-        Self(self.0.push("ipConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "ipConfigurations",
+                    build(super::ApplicationGatewayPrivateLinkIpConfiguration::builder()),
+                ),
+        )
     }
 }
 

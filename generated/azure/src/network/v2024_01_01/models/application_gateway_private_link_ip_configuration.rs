@@ -40,7 +40,16 @@ impl ApplicationGatewayPrivateLinkIpConfigurationBuilder {
             Builder<super::ApplicationGatewayPrivateLinkIpConfigurationProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::ApplicationGatewayPrivateLinkIpConfigurationProperties::builder(),
+                    ),
+                ),
+        )
     }
 
     /// The name of application gateway private link ip configuration.

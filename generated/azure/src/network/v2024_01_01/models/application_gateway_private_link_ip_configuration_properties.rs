@@ -46,7 +46,7 @@ impl ApplicationGatewayPrivateLinkIpConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("subnet", build))
+        Self(self.0.set("subnet", build(super::SubResource::builder())))
     }
 
     /// Whether the ip configuration is primary or not.

@@ -115,7 +115,14 @@ impl ApplicationGatewayProbePropertiesFormatBuilder {
             Builder<super::ApplicationGatewayProbeHealthResponseMatch>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("match", build))
+        Self(
+            self
+                .0
+                .set(
+                    "match",
+                    build(super::ApplicationGatewayProbeHealthResponseMatch::builder()),
+                ),
+        )
     }
 
     /// Custom port which will be used for probing the backend servers. The valid value ranges from 1

@@ -136,7 +136,7 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewaySku>) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(self.0.set("sku", build(super::ApplicationGatewaySku::builder())))
     }
 
     /// SSL policy of the application gateway resource.
@@ -152,7 +152,9 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewaySslPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("sslPolicy", build))
+        Self(
+            self.0.set("sslPolicy", build(super::ApplicationGatewaySslPolicy::builder())),
+        )
     }
 
     /// Subnets of the application gateway resource. For default limits, see [Application Gateway
@@ -171,7 +173,14 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayIpConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.push("gatewayIPConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "gatewayIPConfigurations",
+                    build(super::ApplicationGatewayIpConfiguration::builder()),
+                ),
+        )
     }
 
     /// Authentication certificates of the application gateway resource. For default limits, see [Application
@@ -195,7 +204,14 @@ impl ApplicationGatewayPropertiesFormatBuilder {
             Builder<super::ApplicationGatewayAuthenticationCertificate>,
         ) -> V,
     ) -> Self {
-        Self(self.0.push("authenticationCertificates", build))
+        Self(
+            self
+                .0
+                .push(
+                    "authenticationCertificates",
+                    build(super::ApplicationGatewayAuthenticationCertificate::builder()),
+                ),
+        )
     }
 
     /// Trusted Root certificates of the application gateway resource. For default limits, see [Application
@@ -215,7 +231,14 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayTrustedRootCertificate>) -> V,
     ) -> Self {
-        Self(self.0.push("trustedRootCertificates", build))
+        Self(
+            self
+                .0
+                .push(
+                    "trustedRootCertificates",
+                    build(super::ApplicationGatewayTrustedRootCertificate::builder()),
+                ),
+        )
     }
 
     /// Trusted client certificates of the application gateway resource. For default limits, see [Application
@@ -237,7 +260,14 @@ impl ApplicationGatewayPropertiesFormatBuilder {
             Builder<super::ApplicationGatewayTrustedClientCertificate>,
         ) -> V,
     ) -> Self {
-        Self(self.0.push("trustedClientCertificates", build))
+        Self(
+            self
+                .0
+                .push(
+                    "trustedClientCertificates",
+                    build(super::ApplicationGatewayTrustedClientCertificate::builder()),
+                ),
+        )
     }
 
     /// SSL certificates of the application gateway resource. For default limits, see [Application
@@ -255,7 +285,14 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewaySslCertificate>) -> V,
     ) -> Self {
-        Self(self.0.push("sslCertificates", build))
+        Self(
+            self
+                .0
+                .push(
+                    "sslCertificates",
+                    build(super::ApplicationGatewaySslCertificate::builder()),
+                ),
+        )
     }
 
     /// Frontend IP addresses of the application gateway resource. For default limits, see [Application
@@ -277,7 +314,14 @@ impl ApplicationGatewayPropertiesFormatBuilder {
             Builder<super::ApplicationGatewayFrontendIpConfiguration>,
         ) -> V,
     ) -> Self {
-        Self(self.0.push("frontendIPConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "frontendIPConfigurations",
+                    build(super::ApplicationGatewayFrontendIpConfiguration::builder()),
+                ),
+        )
     }
 
     /// Frontend ports of the application gateway resource. For default limits, see [Application
@@ -295,7 +339,14 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayFrontendPort>) -> V,
     ) -> Self {
-        Self(self.0.push("frontendPorts", build))
+        Self(
+            self
+                .0
+                .push(
+                    "frontendPorts",
+                    build(super::ApplicationGatewayFrontendPort::builder()),
+                ),
+        )
     }
 
     /// Probes of the application gateway resource.
@@ -311,7 +362,7 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayProbe>) -> V,
     ) -> Self {
-        Self(self.0.push("probes", build))
+        Self(self.0.push("probes", build(super::ApplicationGatewayProbe::builder())))
     }
 
     /// Backend address pool of the application gateway resource. For default limits, see [Application
@@ -331,7 +382,14 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayBackendAddressPool>) -> V,
     ) -> Self {
-        Self(self.0.push("backendAddressPools", build))
+        Self(
+            self
+                .0
+                .push(
+                    "backendAddressPools",
+                    build(super::ApplicationGatewayBackendAddressPool::builder()),
+                ),
+        )
     }
 
     /// Backend http settings of the application gateway resource. For default limits, see [Application
@@ -351,7 +409,14 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayBackendHttpSettings>) -> V,
     ) -> Self {
-        Self(self.0.push("backendHttpSettingsCollection", build))
+        Self(
+            self
+                .0
+                .push(
+                    "backendHttpSettingsCollection",
+                    build(super::ApplicationGatewayBackendHttpSettings::builder()),
+                ),
+        )
     }
 
     /// Backend settings of the application gateway resource. For default limits, see [Application
@@ -371,7 +436,14 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayBackendSettings>) -> V,
     ) -> Self {
-        Self(self.0.push("backendSettingsCollection", build))
+        Self(
+            self
+                .0
+                .push(
+                    "backendSettingsCollection",
+                    build(super::ApplicationGatewayBackendSettings::builder()),
+                ),
+        )
     }
 
     /// Http listeners of the application gateway resource. For default limits, see [Application
@@ -389,7 +461,14 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayHttpListener>) -> V,
     ) -> Self {
-        Self(self.0.push("httpListeners", build))
+        Self(
+            self
+                .0
+                .push(
+                    "httpListeners",
+                    build(super::ApplicationGatewayHttpListener::builder()),
+                ),
+        )
     }
 
     /// Listeners of the application gateway resource. For default limits, see [Application Gateway
@@ -406,7 +485,9 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayListener>) -> V,
     ) -> Self {
-        Self(self.0.push("listeners", build))
+        Self(
+            self.0.push("listeners", build(super::ApplicationGatewayListener::builder())),
+        )
     }
 
     /// SSL profiles of the application gateway resource. For default limits, see [Application
@@ -424,7 +505,14 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewaySslProfile>) -> V,
     ) -> Self {
-        Self(self.0.push("sslProfiles", build))
+        Self(
+            self
+                .0
+                .push(
+                    "sslProfiles",
+                    build(super::ApplicationGatewaySslProfile::builder()),
+                ),
+        )
     }
 
     /// URL path map of the application gateway resource. For default limits, see [Application
@@ -442,7 +530,14 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayUrlPathMap>) -> V,
     ) -> Self {
-        Self(self.0.push("urlPathMaps", build))
+        Self(
+            self
+                .0
+                .push(
+                    "urlPathMaps",
+                    build(super::ApplicationGatewayUrlPathMap::builder()),
+                ),
+        )
     }
 
     /// Request routing rules of the application gateway resource.
@@ -460,7 +555,14 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayRequestRoutingRule>) -> V,
     ) -> Self {
-        Self(self.0.push("requestRoutingRules", build))
+        Self(
+            self
+                .0
+                .push(
+                    "requestRoutingRules",
+                    build(super::ApplicationGatewayRequestRoutingRule::builder()),
+                ),
+        )
     }
 
     /// Routing rules of the application gateway resource.
@@ -476,7 +578,14 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayRoutingRule>) -> V,
     ) -> Self {
-        Self(self.0.push("routingRules", build))
+        Self(
+            self
+                .0
+                .push(
+                    "routingRules",
+                    build(super::ApplicationGatewayRoutingRule::builder()),
+                ),
+        )
     }
 
     /// Rewrite rules for the application gateway resource.
@@ -492,7 +601,14 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayRewriteRuleSet>) -> V,
     ) -> Self {
-        Self(self.0.push("rewriteRuleSets", build))
+        Self(
+            self
+                .0
+                .push(
+                    "rewriteRuleSets",
+                    build(super::ApplicationGatewayRewriteRuleSet::builder()),
+                ),
+        )
     }
 
     /// Redirect configurations of the application gateway resource. For default limits, see [Application
@@ -512,7 +628,14 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayRedirectConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.push("redirectConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "redirectConfigurations",
+                    build(super::ApplicationGatewayRedirectConfiguration::builder()),
+                ),
+        )
     }
 
     /// Web application firewall configuration.
@@ -534,7 +657,16 @@ impl ApplicationGatewayPropertiesFormatBuilder {
             Builder<super::ApplicationGatewayWebApplicationFirewallConfiguration>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("webApplicationFirewallConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "webApplicationFirewallConfiguration",
+                    build(
+                        super::ApplicationGatewayWebApplicationFirewallConfiguration::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Reference to the FirewallPolicy resource.
@@ -547,7 +679,7 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("firewallPolicy", build))
+        Self(self.0.set("firewallPolicy", build(super::SubResource::builder())))
     }
 
     /// Whether HTTP2 is enabled on the application gateway resource.
@@ -575,7 +707,14 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayAutoscaleConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("autoscaleConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "autoscaleConfiguration",
+                    build(super::ApplicationGatewayAutoscaleConfiguration::builder()),
+                ),
+        )
     }
 
     /// PrivateLink configurations on application gateway.
@@ -595,7 +734,14 @@ impl ApplicationGatewayPropertiesFormatBuilder {
             Builder<super::ApplicationGatewayPrivateLinkConfiguration>,
         ) -> V,
     ) -> Self {
-        Self(self.0.push("privateLinkConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "privateLinkConfigurations",
+                    build(super::ApplicationGatewayPrivateLinkConfiguration::builder()),
+                ),
+        )
     }
 
     /// Custom error configurations of the application gateway resource.
@@ -613,7 +759,14 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayCustomError>) -> V,
     ) -> Self {
-        Self(self.0.push("customErrorConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "customErrorConfigurations",
+                    build(super::ApplicationGatewayCustomError::builder()),
+                ),
+        )
     }
 
     /// If true, associates a firewall policy with an application gateway regardless whether the
@@ -640,7 +793,14 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayLoadDistributionPolicy>) -> V,
     ) -> Self {
-        Self(self.0.push("loadDistributionPolicies", build))
+        Self(
+            self
+                .0
+                .push(
+                    "loadDistributionPolicies",
+                    build(super::ApplicationGatewayLoadDistributionPolicy::builder()),
+                ),
+        )
     }
 
     /// Global Configuration.
@@ -658,7 +818,14 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayGlobalConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("globalConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "globalConfiguration",
+                    build(super::ApplicationGatewayGlobalConfiguration::builder()),
+                ),
+        )
     }
 }
 

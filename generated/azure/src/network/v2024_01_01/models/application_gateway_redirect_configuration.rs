@@ -42,7 +42,16 @@ impl ApplicationGatewayRedirectConfigurationBuilder {
             Builder<super::ApplicationGatewayRedirectConfigurationPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::ApplicationGatewayRedirectConfigurationPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Name of the redirect configuration that is unique within an Application Gateway.

@@ -46,7 +46,7 @@ impl ApplicationGatewayRedirectConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("targetListener", build))
+        Self(self.0.set("targetListener", build(super::SubResource::builder())))
     }
 
     /// Url to redirect the request to.
@@ -77,7 +77,7 @@ impl ApplicationGatewayRedirectConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("requestRoutingRules", build))
+        Self(self.0.push("requestRoutingRules", build(super::SubResource::builder())))
     }
 
     /// Url path maps specifying default redirect configuration.
@@ -93,7 +93,7 @@ impl ApplicationGatewayRedirectConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("urlPathMaps", build))
+        Self(self.0.push("urlPathMaps", build(super::SubResource::builder())))
     }
 
     /// Path rules specifying redirect configuration.
@@ -106,7 +106,7 @@ impl ApplicationGatewayRedirectConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("pathRules", build))
+        Self(self.0.push("pathRules", build(super::SubResource::builder())))
     }
 }
 

@@ -40,7 +40,16 @@ impl ApplicationGatewayRequestRoutingRuleBuilder {
             Builder<super::ApplicationGatewayRequestRoutingRulePropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::ApplicationGatewayRequestRoutingRulePropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Name of the request routing rule that is unique within an Application Gateway.

@@ -56,7 +56,7 @@ impl ApplicationGatewayRequestRoutingRulePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("backendAddressPool", build))
+        Self(self.0.set("backendAddressPool", build(super::SubResource::builder())))
     }
 
     /// Backend http settings resource of the application gateway.
@@ -72,7 +72,7 @@ impl ApplicationGatewayRequestRoutingRulePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("backendHttpSettings", build))
+        Self(self.0.set("backendHttpSettings", build(super::SubResource::builder())))
     }
 
     /// Http listener resource of the application gateway.
@@ -85,7 +85,7 @@ impl ApplicationGatewayRequestRoutingRulePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("httpListener", build))
+        Self(self.0.set("httpListener", build(super::SubResource::builder())))
     }
 
     /// URL path map resource of the application gateway.
@@ -98,7 +98,7 @@ impl ApplicationGatewayRequestRoutingRulePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("urlPathMap", build))
+        Self(self.0.set("urlPathMap", build(super::SubResource::builder())))
     }
 
     /// Rewrite Rule Set resource in Basic rule of the application gateway.
@@ -111,7 +111,7 @@ impl ApplicationGatewayRequestRoutingRulePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("rewriteRuleSet", build))
+        Self(self.0.set("rewriteRuleSet", build(super::SubResource::builder())))
     }
 
     /// Redirect configuration resource of the application gateway.
@@ -127,7 +127,7 @@ impl ApplicationGatewayRequestRoutingRulePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("redirectConfiguration", build))
+        Self(self.0.set("redirectConfiguration", build(super::SubResource::builder())))
     }
 
     /// Load Distribution Policy resource of the application gateway.
@@ -143,7 +143,7 @@ impl ApplicationGatewayRequestRoutingRulePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("loadDistributionPolicy", build))
+        Self(self.0.set("loadDistributionPolicy", build(super::SubResource::builder())))
     }
 }
 

@@ -48,7 +48,14 @@ impl ApplicationGatewayRewriteRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayRewriteRuleCondition>) -> V,
     ) -> Self {
-        Self(self.0.push("conditions", build))
+        Self(
+            self
+                .0
+                .push(
+                    "conditions",
+                    build(super::ApplicationGatewayRewriteRuleCondition::builder()),
+                ),
+        )
     }
 
     /// Set of actions to be done as part of the rewrite Rule.
@@ -64,7 +71,14 @@ impl ApplicationGatewayRewriteRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayRewriteRuleActionSet>) -> V,
     ) -> Self {
-        Self(self.0.nest("actionSet", build))
+        Self(
+            self
+                .0
+                .set(
+                    "actionSet",
+                    build(super::ApplicationGatewayRewriteRuleActionSet::builder()),
+                ),
+        )
     }
 }
 

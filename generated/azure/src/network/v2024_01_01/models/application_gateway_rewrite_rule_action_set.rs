@@ -40,7 +40,14 @@ impl ApplicationGatewayRewriteRuleActionSetBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayHeaderConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.push("requestHeaderConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "requestHeaderConfigurations",
+                    build(super::ApplicationGatewayHeaderConfiguration::builder()),
+                ),
+        )
     }
 
     /// Response Header Actions in the Action Set.
@@ -58,7 +65,14 @@ impl ApplicationGatewayRewriteRuleActionSetBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayHeaderConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.push("responseHeaderConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "responseHeaderConfigurations",
+                    build(super::ApplicationGatewayHeaderConfiguration::builder()),
+                ),
+        )
     }
 
     /// Url Configuration Action in the Action Set.
@@ -76,7 +90,14 @@ impl ApplicationGatewayRewriteRuleActionSetBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayUrlConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("urlConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "urlConfiguration",
+                    build(super::ApplicationGatewayUrlConfiguration::builder()),
+                ),
+        )
     }
 }
 

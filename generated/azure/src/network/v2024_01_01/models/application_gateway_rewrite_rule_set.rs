@@ -38,7 +38,16 @@ impl ApplicationGatewayRewriteRuleSetBuilder {
             Builder<super::ApplicationGatewayRewriteRuleSetPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::ApplicationGatewayRewriteRuleSetPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Name of the rewrite rule set that is unique within an Application Gateway.

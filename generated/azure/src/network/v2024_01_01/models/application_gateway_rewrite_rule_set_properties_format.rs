@@ -30,7 +30,14 @@ impl ApplicationGatewayRewriteRuleSetPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayRewriteRule>) -> V,
     ) -> Self {
-        Self(self.0.push("rewriteRules", build))
+        Self(
+            self
+                .0
+                .push(
+                    "rewriteRules",
+                    build(super::ApplicationGatewayRewriteRule::builder()),
+                ),
+        )
     }
 }
 

@@ -38,7 +38,16 @@ impl ApplicationGatewayRoutingRuleBuilder {
             Builder<super::ApplicationGatewayRoutingRulePropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::ApplicationGatewayRoutingRulePropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Name of the routing rule that is unique within an Application Gateway.

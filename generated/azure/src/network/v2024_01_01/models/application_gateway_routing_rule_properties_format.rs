@@ -57,7 +57,7 @@ impl<R1> ApplicationGatewayRoutingRulePropertiesFormatBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("backendAddressPool", build))
+        Self(self.0.set("backendAddressPool", build(super::SubResource::builder())))
     }
 
     /// Backend settings resource of the application gateway.
@@ -70,7 +70,7 @@ impl<R1> ApplicationGatewayRoutingRulePropertiesFormatBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("backendSettings", build))
+        Self(self.0.set("backendSettings", build(super::SubResource::builder())))
     }
 
     /// Listener resource of the application gateway.
@@ -83,7 +83,7 @@ impl<R1> ApplicationGatewayRoutingRulePropertiesFormatBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("listener", build))
+        Self(self.0.set("listener", build(super::SubResource::builder())))
     }
 }
 

@@ -38,7 +38,16 @@ impl ApplicationGatewaySslCertificateBuilder {
             Builder<super::ApplicationGatewaySslCertificatePropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::ApplicationGatewaySslCertificatePropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Name of the SSL certificate that is unique within an Application Gateway.

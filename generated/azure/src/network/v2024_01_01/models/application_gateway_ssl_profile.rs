@@ -38,7 +38,14 @@ impl ApplicationGatewaySslProfileBuilder {
             Builder<super::ApplicationGatewaySslProfilePropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::ApplicationGatewaySslProfilePropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Name of the SSL profile that is unique within an Application Gateway.

@@ -36,7 +36,11 @@ impl ApplicationGatewaySslProfilePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("trustedClientCertificates", build))
+        Self(
+            self
+                .0
+                .push("trustedClientCertificates", build(super::SubResource::builder())),
+        )
     }
 
     /// SSL policy of the application gateway resource.
@@ -52,7 +56,9 @@ impl ApplicationGatewaySslProfilePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewaySslPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("sslPolicy", build))
+        Self(
+            self.0.set("sslPolicy", build(super::ApplicationGatewaySslPolicy::builder())),
+        )
     }
 
     /// Client authentication configuration of the application gateway resource.
@@ -72,7 +78,14 @@ impl ApplicationGatewaySslProfilePropertiesFormatBuilder {
             Builder<super::ApplicationGatewayClientAuthConfiguration>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("clientAuthConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "clientAuthConfiguration",
+                    build(super::ApplicationGatewayClientAuthConfiguration::builder()),
+                ),
+        )
     }
 }
 

@@ -42,7 +42,16 @@ impl ApplicationGatewayTrustedClientCertificateBuilder {
             Builder<super::ApplicationGatewayTrustedClientCertificatePropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::ApplicationGatewayTrustedClientCertificatePropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Name of the trusted client certificate that is unique within an Application Gateway.

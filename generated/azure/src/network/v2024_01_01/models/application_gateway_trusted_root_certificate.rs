@@ -42,7 +42,16 @@ impl ApplicationGatewayTrustedRootCertificateBuilder {
             Builder<super::ApplicationGatewayTrustedRootCertificatePropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::ApplicationGatewayTrustedRootCertificatePropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Name of the trusted root certificate that is unique within an Application Gateway.

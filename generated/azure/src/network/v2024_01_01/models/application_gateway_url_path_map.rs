@@ -38,7 +38,14 @@ impl ApplicationGatewayUrlPathMapBuilder {
             Builder<super::ApplicationGatewayUrlPathMapPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::ApplicationGatewayUrlPathMapPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Name of the URL path map that is unique within an Application Gateway.

@@ -40,7 +40,9 @@ impl ApplicationGatewayUrlPathMapPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("defaultBackendAddressPool", build))
+        Self(
+            self.0.set("defaultBackendAddressPool", build(super::SubResource::builder())),
+        )
     }
 
     /// Default backend http settings resource of URL path map.
@@ -56,7 +58,11 @@ impl ApplicationGatewayUrlPathMapPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("defaultBackendHttpSettings", build))
+        Self(
+            self
+                .0
+                .set("defaultBackendHttpSettings", build(super::SubResource::builder())),
+        )
     }
 
     /// Default Rewrite rule set resource of URL path map.
@@ -72,7 +78,7 @@ impl ApplicationGatewayUrlPathMapPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("defaultRewriteRuleSet", build))
+        Self(self.0.set("defaultRewriteRuleSet", build(super::SubResource::builder())))
     }
 
     /// Default redirect configuration resource of URL path map.
@@ -88,7 +94,14 @@ impl ApplicationGatewayUrlPathMapPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("defaultRedirectConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "defaultRedirectConfiguration",
+                    build(super::SubResource::builder()),
+                ),
+        )
     }
 
     /// Default Load Distribution Policy resource of URL path map.
@@ -104,7 +117,14 @@ impl ApplicationGatewayUrlPathMapPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("defaultLoadDistributionPolicy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "defaultLoadDistributionPolicy",
+                    build(super::SubResource::builder()),
+                ),
+        )
     }
 
     /// Path rule of URL path map resource.
@@ -120,7 +140,9 @@ impl ApplicationGatewayUrlPathMapPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayPathRule>) -> V,
     ) -> Self {
-        Self(self.0.push("pathRules", build))
+        Self(
+            self.0.push("pathRules", build(super::ApplicationGatewayPathRule::builder())),
+        )
     }
 }
 

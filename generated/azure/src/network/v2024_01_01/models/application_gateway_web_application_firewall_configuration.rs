@@ -139,7 +139,14 @@ impl<
             Builder<super::ApplicationGatewayFirewallDisabledRuleGroup>,
         ) -> V,
     ) -> Self {
-        Self(self.0.push("disabledRuleGroups", build))
+        Self(
+            self
+                .0
+                .push(
+                    "disabledRuleGroups",
+                    build(super::ApplicationGatewayFirewallDisabledRuleGroup::builder()),
+                ),
+        )
     }
 
     /// Whether allow WAF to check request Body.
@@ -175,7 +182,14 @@ impl<
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayFirewallExclusion>) -> V,
     ) -> Self {
-        Self(self.0.push("exclusions", build))
+        Self(
+            self
+                .0
+                .push(
+                    "exclusions",
+                    build(super::ApplicationGatewayFirewallExclusion::builder()),
+                ),
+        )
     }
 }
 

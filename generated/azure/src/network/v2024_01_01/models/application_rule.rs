@@ -73,7 +73,14 @@ impl ApplicationRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyRuleApplicationProtocol>) -> V,
     ) -> Self {
-        Self(self.0.push("protocols", build))
+        Self(
+            self
+                .0
+                .push(
+                    "protocols",
+                    build(super::FirewallPolicyRuleApplicationProtocol::builder()),
+                ),
+        )
     }
 
     /// List of FQDNs for this rule.
@@ -121,7 +128,14 @@ impl ApplicationRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyHttpHeaderToInsert>) -> V,
     ) -> Self {
-        Self(self.0.push("httpHeadersToInsert", build))
+        Self(
+            self
+                .0
+                .push(
+                    "httpHeadersToInsert",
+                    build(super::FirewallPolicyHttpHeaderToInsert::builder()),
+                ),
+        )
     }
 }
 

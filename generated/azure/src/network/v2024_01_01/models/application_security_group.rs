@@ -38,7 +38,14 @@ impl ApplicationSecurityGroupBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationSecurityGroupPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::ApplicationSecurityGroupPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Resource ID.

@@ -57,7 +57,14 @@ impl AzureFirewallApplicationRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureFirewallApplicationRuleProtocol>) -> V,
     ) -> Self {
-        Self(self.0.push("protocols", build))
+        Self(
+            self
+                .0
+                .push(
+                    "protocols",
+                    build(super::AzureFirewallApplicationRuleProtocol::builder()),
+                ),
+        )
     }
 
     /// List of FQDNs for this rule.

@@ -36,7 +36,7 @@ impl AzureFirewallApplicationRuleCollectionPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureFirewallRcAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("action", build))
+        Self(self.0.set("action", build(super::AzureFirewallRcAction::builder())))
     }
 
     /// Collection of rules used by a application rule collection.
@@ -52,7 +52,7 @@ impl AzureFirewallApplicationRuleCollectionPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureFirewallApplicationRule>) -> V,
     ) -> Self {
-        Self(self.0.push("rules", build))
+        Self(self.0.push("rules", build(super::AzureFirewallApplicationRule::builder())))
     }
 }
 

@@ -29,7 +29,7 @@ impl AzureFirewallIpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("subnet", build))
+        Self(self.0.set("subnet", build(super::SubResource::builder())))
     }
 
     /// Reference to the PublicIP resource. This field is a mandatory input if subnet is not null.
@@ -45,7 +45,7 @@ impl AzureFirewallIpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("publicIPAddress", build))
+        Self(self.0.set("publicIPAddress", build(super::SubResource::builder())))
     }
 }
 

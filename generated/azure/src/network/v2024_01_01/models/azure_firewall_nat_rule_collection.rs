@@ -37,7 +37,14 @@ impl AzureFirewallNatRuleCollectionBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureFirewallNatRuleCollectionProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::AzureFirewallNatRuleCollectionProperties::builder()),
+                ),
+        )
     }
 
     /// The name of the resource that is unique within the Azure firewall. This name can be used to

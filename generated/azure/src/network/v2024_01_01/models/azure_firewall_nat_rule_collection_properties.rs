@@ -39,7 +39,7 @@ impl AzureFirewallNatRuleCollectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureFirewallNatRcAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("action", build))
+        Self(self.0.set("action", build(super::AzureFirewallNatRcAction::builder())))
     }
 
     /// Collection of rules used by a NAT rule collection.
@@ -55,7 +55,7 @@ impl AzureFirewallNatRuleCollectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureFirewallNatRule>) -> V,
     ) -> Self {
-        Self(self.0.push("rules", build))
+        Self(self.0.push("rules", build(super::AzureFirewallNatRule::builder())))
     }
 }
 

@@ -41,7 +41,16 @@ impl AzureFirewallNetworkRuleCollectionBuilder {
             Builder<super::AzureFirewallNetworkRuleCollectionPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::AzureFirewallNetworkRuleCollectionPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// The name of the resource that is unique within the Azure firewall. This name can be used to

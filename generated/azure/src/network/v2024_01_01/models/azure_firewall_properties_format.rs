@@ -54,7 +54,14 @@ impl AzureFirewallPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureFirewallApplicationRuleCollection>) -> V,
     ) -> Self {
-        Self(self.0.push("applicationRuleCollections", build))
+        Self(
+            self
+                .0
+                .push(
+                    "applicationRuleCollections",
+                    build(super::AzureFirewallApplicationRuleCollection::builder()),
+                ),
+        )
     }
 
     /// Collection of NAT rule collections used by Azure Firewall.
@@ -72,7 +79,14 @@ impl AzureFirewallPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureFirewallNatRuleCollection>) -> V,
     ) -> Self {
-        Self(self.0.push("natRuleCollections", build))
+        Self(
+            self
+                .0
+                .push(
+                    "natRuleCollections",
+                    build(super::AzureFirewallNatRuleCollection::builder()),
+                ),
+        )
     }
 
     /// Collection of network rule collections used by Azure Firewall.
@@ -90,7 +104,14 @@ impl AzureFirewallPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureFirewallNetworkRuleCollection>) -> V,
     ) -> Self {
-        Self(self.0.push("networkRuleCollections", build))
+        Self(
+            self
+                .0
+                .push(
+                    "networkRuleCollections",
+                    build(super::AzureFirewallNetworkRuleCollection::builder()),
+                ),
+        )
     }
 
     /// IP configuration of the Azure Firewall resource.
@@ -106,7 +127,14 @@ impl AzureFirewallPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureFirewallIpConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.push("ipConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "ipConfigurations",
+                    build(super::AzureFirewallIpConfiguration::builder()),
+                ),
+        )
     }
 
     /// IP configuration of the Azure Firewall used for management traffic.
@@ -124,7 +152,14 @@ impl AzureFirewallPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureFirewallIpConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("managementIpConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "managementIpConfiguration",
+                    build(super::AzureFirewallIpConfiguration::builder()),
+                ),
+        )
     }
 
     /// The operation mode for Threat Intelligence.
@@ -142,7 +177,7 @@ impl AzureFirewallPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtualHub", build))
+        Self(self.0.set("virtualHub", build(super::SubResource::builder())))
     }
 
     /// The firewallPolicy associated with this azure firewall.
@@ -155,7 +190,7 @@ impl AzureFirewallPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("firewallPolicy", build))
+        Self(self.0.set("firewallPolicy", build(super::SubResource::builder())))
     }
 
     /// IP addresses associated with AzureFirewall.
@@ -171,7 +206,7 @@ impl AzureFirewallPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::HubIpAddresses>) -> V,
     ) -> Self {
-        Self(self.0.nest("hubIPAddresses", build))
+        Self(self.0.set("hubIPAddresses", build(super::HubIpAddresses::builder())))
     }
 
     /// The Azure Firewall Resource SKU.
@@ -184,7 +219,7 @@ impl AzureFirewallPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureFirewallSku>) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(self.0.set("sku", build(super::AzureFirewallSku::builder())))
     }
 
     /// The additional properties used to further config this azure firewall.

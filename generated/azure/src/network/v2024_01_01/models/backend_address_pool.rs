@@ -35,7 +35,14 @@ impl BackendAddressPoolBuilder {
         self,
         build: impl FnOnce(Builder<super::BackendAddressPoolPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::BackendAddressPoolPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// The name of the resource that is unique within the set of backend address pools used by the

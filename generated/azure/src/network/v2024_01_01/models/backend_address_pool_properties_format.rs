@@ -48,7 +48,14 @@ impl BackendAddressPoolPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::GatewayLoadBalancerTunnelInterface>) -> V,
     ) -> Self {
-        Self(self.0.push("tunnelInterfaces", build))
+        Self(
+            self
+                .0
+                .push(
+                    "tunnelInterfaces",
+                    build(super::GatewayLoadBalancerTunnelInterface::builder()),
+                ),
+        )
     }
 
     /// An array of backend addresses.
@@ -66,7 +73,14 @@ impl BackendAddressPoolPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::LoadBalancerBackendAddress>) -> V,
     ) -> Self {
-        Self(self.0.push("loadBalancerBackendAddresses", build))
+        Self(
+            self
+                .0
+                .push(
+                    "loadBalancerBackendAddresses",
+                    build(super::LoadBalancerBackendAddress::builder()),
+                ),
+        )
     }
 
     /// Amount of seconds Load Balancer waits for before sending RESET to client and backend
@@ -85,7 +99,7 @@ impl BackendAddressPoolPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtualNetwork", build))
+        Self(self.0.set("virtualNetwork", build(super::SubResource::builder())))
     }
 
     /// Backend address synchronous mode for the backend pool

@@ -39,7 +39,14 @@ impl BastionHostIpConfigurationBuilder {
             Builder<super::BastionHostIpConfigurationPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::BastionHostIpConfigurationPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Name of the resource that is unique within a resource group. This name can be used to access

@@ -40,7 +40,9 @@ impl<R1, R2> BastionHostIpConfigurationPropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> BastionHostIpConfigurationPropertiesFormatBuilder<Provided, R2> {
-        BastionHostIpConfigurationPropertiesFormatBuilder(self.0.nest("subnet", build))
+        BastionHostIpConfigurationPropertiesFormatBuilder(
+            self.0.set("subnet", build(super::SubResource::builder())),
+        )
     }
 
     /// Reference of the PublicIP resource.
@@ -61,7 +63,7 @@ impl<R1, R2> BastionHostIpConfigurationPropertiesFormatBuilder<R1, R2> {
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> BastionHostIpConfigurationPropertiesFormatBuilder<R1, Provided> {
         BastionHostIpConfigurationPropertiesFormatBuilder(
-            self.0.nest("publicIPAddress", build),
+            self.0.set("publicIPAddress", build(super::SubResource::builder())),
         )
     }
 

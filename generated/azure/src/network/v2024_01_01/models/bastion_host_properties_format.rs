@@ -52,7 +52,14 @@ impl BastionHostPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::BastionHostIpConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.push("ipConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "ipConfigurations",
+                    build(super::BastionHostIpConfiguration::builder()),
+                ),
+        )
     }
 
     /// FQDN for the endpoint on which bastion host is accessible.
@@ -70,7 +77,7 @@ impl BastionHostPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtualNetwork", build))
+        Self(self.0.set("virtualNetwork", build(super::SubResource::builder())))
     }
 
     /// `networkAcls`.
@@ -88,7 +95,14 @@ impl BastionHostPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::BastionHostPropertiesFormatNetworkAcls>) -> V,
     ) -> Self {
-        Self(self.0.nest("networkAcls", build))
+        Self(
+            self
+                .0
+                .set(
+                    "networkAcls",
+                    build(super::BastionHostPropertiesFormatNetworkAcls::builder()),
+                ),
+        )
     }
 
     /// The scale units for the Bastion Host resource.

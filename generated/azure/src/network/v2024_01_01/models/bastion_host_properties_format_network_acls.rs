@@ -27,7 +27,7 @@ impl BastionHostPropertiesFormatNetworkAclsBuilder {
         self,
         build: impl FnOnce(Builder<super::IpRule>) -> V,
     ) -> Self {
-        Self(self.0.push("ipRules", build))
+        Self(self.0.push("ipRules", build(super::IpRule::builder())))
     }
 }
 

@@ -44,7 +44,11 @@ impl BgpConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("hubVirtualNetworkConnection", build))
+        Self(
+            self
+                .0
+                .set("hubVirtualNetworkConnection", build(super::SubResource::builder())),
+        )
     }
 }
 

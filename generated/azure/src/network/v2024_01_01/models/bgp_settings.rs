@@ -53,7 +53,14 @@ impl BgpSettingsBuilder {
         self,
         build: impl FnOnce(Builder<super::IpConfigurationBgpPeeringAddress>) -> V,
     ) -> Self {
-        Self(self.0.push("bgpPeeringAddresses", build))
+        Self(
+            self
+                .0
+                .push(
+                    "bgpPeeringAddresses",
+                    build(super::IpConfigurationBgpPeeringAddress::builder()),
+                ),
+        )
     }
 }
 

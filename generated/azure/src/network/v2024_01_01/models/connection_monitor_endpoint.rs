@@ -82,7 +82,11 @@ impl<R1> ConnectionMonitorEndpointBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorEndpointFilter>) -> V,
     ) -> Self {
-        Self(self.0.nest("filter", build))
+        Self(
+            self
+                .0
+                .set("filter", build(super::ConnectionMonitorEndpointFilter::builder())),
+        )
     }
 
     /// Endpoint scope defines which target resource to monitor in case of compound resource
@@ -99,7 +103,9 @@ impl<R1> ConnectionMonitorEndpointBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorEndpointScope>) -> V,
     ) -> Self {
-        Self(self.0.nest("scope", build))
+        Self(
+            self.0.set("scope", build(super::ConnectionMonitorEndpointScope::builder())),
+        )
     }
 
     /// Test coverage for the endpoint.
@@ -123,7 +129,14 @@ impl<R1> ConnectionMonitorEndpointBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorEndpointLocationDetails>) -> V,
     ) -> Self {
-        Self(self.0.nest("locationDetails", build))
+        Self(
+            self
+                .0
+                .set(
+                    "locationDetails",
+                    build(super::ConnectionMonitorEndpointLocationDetails::builder()),
+                ),
+        )
     }
 
     /// Subscription ID for connection monitor endpoint. It's an optional parameter which is being

@@ -37,7 +37,14 @@ impl ConnectionMonitorEndpointFilterBuilder {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorEndpointFilterItem>) -> V,
     ) -> Self {
-        Self(self.0.push("items", build))
+        Self(
+            self
+                .0
+                .push(
+                    "items",
+                    build(super::ConnectionMonitorEndpointFilterItem::builder()),
+                ),
+        )
     }
 }
 

@@ -32,7 +32,14 @@ impl ConnectionMonitorEndpointScopeBuilder {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorEndpointScopeItem>) -> V,
     ) -> Self {
-        Self(self.0.push("include", build))
+        Self(
+            self
+                .0
+                .push(
+                    "include",
+                    build(super::ConnectionMonitorEndpointScopeItem::builder()),
+                ),
+        )
     }
 
     /// List of items which needs to be excluded from the endpoint scope.
@@ -48,7 +55,14 @@ impl ConnectionMonitorEndpointScopeBuilder {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorEndpointScopeItem>) -> V,
     ) -> Self {
-        Self(self.0.push("exclude", build))
+        Self(
+            self
+                .0
+                .push(
+                    "exclude",
+                    build(super::ConnectionMonitorEndpointScopeItem::builder()),
+                ),
+        )
     }
 }
 

@@ -56,7 +56,7 @@ impl ConnectionMonitorHttpConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::HttpHeader>) -> V,
     ) -> Self {
-        Self(self.0.push("requestHeaders", build))
+        Self(self.0.push("requestHeaders", build(super::HttpHeader::builder())))
     }
 
     /// HTTP status codes to consider successful. For instance, "2xx,301-304,418".

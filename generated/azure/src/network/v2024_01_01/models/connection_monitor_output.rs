@@ -39,7 +39,14 @@ impl ConnectionMonitorOutputBuilder {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorWorkspaceSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("workspaceSettings", build))
+        Self(
+            self
+                .0
+                .set(
+                    "workspaceSettings",
+                    build(super::ConnectionMonitorWorkspaceSettings::builder()),
+                ),
+        )
     }
 }
 

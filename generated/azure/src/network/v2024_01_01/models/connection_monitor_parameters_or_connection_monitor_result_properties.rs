@@ -46,7 +46,7 @@ impl ConnectionMonitorParametersOrConnectionMonitorResultPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorSource>) -> V,
     ) -> Self {
-        Self(self.0.nest("source", build))
+        Self(self.0.set("source", build(super::ConnectionMonitorSource::builder())))
     }
 
     /// Describes the destination of connection monitor.
@@ -62,7 +62,14 @@ impl ConnectionMonitorParametersOrConnectionMonitorResultPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorDestination>) -> V,
     ) -> Self {
-        Self(self.0.nest("destination", build))
+        Self(
+            self
+                .0
+                .set(
+                    "destination",
+                    build(super::ConnectionMonitorDestination::builder()),
+                ),
+        )
     }
 
     /// Determines if the connection monitor will start automatically once created.
@@ -88,7 +95,9 @@ impl ConnectionMonitorParametersOrConnectionMonitorResultPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorEndpoint>) -> V,
     ) -> Self {
-        Self(self.0.push("endpoints", build))
+        Self(
+            self.0.push("endpoints", build(super::ConnectionMonitorEndpoint::builder())),
+        )
     }
 
     /// List of connection monitor test configurations.
@@ -106,7 +115,14 @@ impl ConnectionMonitorParametersOrConnectionMonitorResultPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorTestConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.push("testConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "testConfigurations",
+                    build(super::ConnectionMonitorTestConfiguration::builder()),
+                ),
+        )
     }
 
     /// List of connection monitor test groups.
@@ -122,7 +138,11 @@ impl ConnectionMonitorParametersOrConnectionMonitorResultPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorTestGroup>) -> V,
     ) -> Self {
-        Self(self.0.push("testGroups", build))
+        Self(
+            self
+                .0
+                .push("testGroups", build(super::ConnectionMonitorTestGroup::builder())),
+        )
     }
 
     /// List of connection monitor outputs.
@@ -138,7 +158,7 @@ impl ConnectionMonitorParametersOrConnectionMonitorResultPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorOutput>) -> V,
     ) -> Self {
-        Self(self.0.push("outputs", build))
+        Self(self.0.push("outputs", build(super::ConnectionMonitorOutput::builder())))
     }
 
     /// Optional notes to be associated with the connection monitor.

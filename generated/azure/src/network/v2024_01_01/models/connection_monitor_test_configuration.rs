@@ -85,7 +85,14 @@ impl<R1, R2> ConnectionMonitorTestConfigurationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorHttpConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("httpConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "httpConfiguration",
+                    build(super::ConnectionMonitorHttpConfiguration::builder()),
+                ),
+        )
     }
 
     /// The parameters used to perform test evaluation over TCP.
@@ -103,7 +110,14 @@ impl<R1, R2> ConnectionMonitorTestConfigurationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorTcpConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("tcpConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "tcpConfiguration",
+                    build(super::ConnectionMonitorTcpConfiguration::builder()),
+                ),
+        )
     }
 
     /// The parameters used to perform test evaluation over ICMP.
@@ -121,7 +135,14 @@ impl<R1, R2> ConnectionMonitorTestConfigurationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorIcmpConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("icmpConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "icmpConfiguration",
+                    build(super::ConnectionMonitorIcmpConfiguration::builder()),
+                ),
+        )
     }
 
     /// The threshold for declaring a test successful.
@@ -139,7 +160,14 @@ impl<R1, R2> ConnectionMonitorTestConfigurationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorSuccessThreshold>) -> V,
     ) -> Self {
-        Self(self.0.nest("successThreshold", build))
+        Self(
+            self
+                .0
+                .set(
+                    "successThreshold",
+                    build(super::ConnectionMonitorSuccessThreshold::builder()),
+                ),
+        )
     }
 }
 

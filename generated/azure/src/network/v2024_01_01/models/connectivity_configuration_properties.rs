@@ -58,7 +58,7 @@ impl<R1, R2> ConnectivityConfigurationPropertiesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::Hub>) -> V,
     ) -> Self {
-        Self(self.0.push("hubs", build))
+        Self(self.0.push("hubs", build(super::Hub::builder())))
     }
 
     /// Flag if global mesh is supported.
@@ -81,7 +81,11 @@ impl<R1, R2> ConnectivityConfigurationPropertiesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ConnectivityGroupItem>) -> V,
     ) -> ConnectivityConfigurationPropertiesBuilder<R1, Provided> {
-        ConnectivityConfigurationPropertiesBuilder(self.0.push("appliesToGroups", build))
+        ConnectivityConfigurationPropertiesBuilder(
+            self
+                .0
+                .push("appliesToGroups", build(super::ConnectivityGroupItem::builder())),
+        )
     }
 
     /// Flag if need to remove current existing peerings.

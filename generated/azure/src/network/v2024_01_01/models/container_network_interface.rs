@@ -38,7 +38,14 @@ impl ContainerNetworkInterfaceBuilder {
             Builder<super::ContainerNetworkInterfacePropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::ContainerNetworkInterfacePropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// The name of the resource. This name can be used to access the resource.

@@ -33,7 +33,14 @@ impl ContainerNetworkInterfaceConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::IpConfigurationProfile>) -> V,
     ) -> Self {
-        Self(self.0.push("ipConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "ipConfigurations",
+                    build(super::IpConfigurationProfile::builder()),
+                ),
+        )
     }
 
     /// A list of container network interfaces created from this container network interface
@@ -50,7 +57,11 @@ impl ContainerNetworkInterfaceConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("containerNetworkInterfaces", build))
+        Self(
+            self
+                .0
+                .push("containerNetworkInterfaces", build(super::SubResource::builder())),
+        )
     }
 }
 

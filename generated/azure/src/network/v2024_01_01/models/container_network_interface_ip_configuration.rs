@@ -40,7 +40,16 @@ impl ContainerNetworkInterfaceIpConfigurationBuilder {
             Builder<super::ContainerNetworkInterfaceIpConfigurationPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::ContainerNetworkInterfaceIpConfigurationPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// The name of the resource. This name can be used to access the resource.

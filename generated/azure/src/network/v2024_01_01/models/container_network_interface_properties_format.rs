@@ -27,7 +27,7 @@ impl ContainerNetworkInterfacePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::Container>) -> V,
     ) -> Self {
-        Self(self.0.nest("container", build))
+        Self(self.0.set("container", build(super::Container::builder())))
     }
 }
 

@@ -68,7 +68,7 @@ impl CustomIpPrefixPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("customIpPrefixParent", build))
+        Self(self.0.set("customIpPrefixParent", build(super::SubResource::builder())))
     }
 
     /// The commissioned state of the Custom IP Prefix.

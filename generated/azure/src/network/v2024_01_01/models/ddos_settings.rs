@@ -39,7 +39,7 @@ impl DdosSettingsBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("ddosProtectionPlan", build))
+        Self(self.0.set("ddosProtectionPlan", build(super::SubResource::builder())))
     }
 }
 

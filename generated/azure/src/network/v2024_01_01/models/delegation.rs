@@ -37,7 +37,14 @@ impl DelegationBuilder {
         self,
         build: impl FnOnce(Builder<super::ServiceDelegationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::ServiceDelegationPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// The name of the resource that is unique within a subnet. This name can be used to access the

@@ -47,7 +47,7 @@ impl DscpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::QosIpRange>) -> V,
     ) -> Self {
-        Self(self.0.push("sourceIpRanges", build))
+        Self(self.0.push("sourceIpRanges", build(super::QosIpRange::builder())))
     }
 
     /// Destination IP ranges.
@@ -63,7 +63,7 @@ impl DscpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::QosIpRange>) -> V,
     ) -> Self {
-        Self(self.0.push("destinationIpRanges", build))
+        Self(self.0.push("destinationIpRanges", build(super::QosIpRange::builder())))
     }
 
     /// Sources port ranges.
@@ -79,7 +79,7 @@ impl DscpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::QosPortRange>) -> V,
     ) -> Self {
-        Self(self.0.push("sourcePortRanges", build))
+        Self(self.0.push("sourcePortRanges", build(super::QosPortRange::builder())))
     }
 
     /// Destination port ranges.
@@ -95,7 +95,7 @@ impl DscpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::QosPortRange>) -> V,
     ) -> Self {
-        Self(self.0.push("destinationPortRanges", build))
+        Self(self.0.push("destinationPortRanges", build(super::QosPortRange::builder())))
     }
 
     /// RNM supported protocol types.
@@ -116,7 +116,11 @@ impl DscpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::QosDefinition>) -> V,
     ) -> Self {
-        Self(self.0.push("qosDefinitionCollection", build))
+        Self(
+            self
+                .0
+                .push("qosDefinitionCollection", build(super::QosDefinition::builder())),
+        )
     }
 }
 

@@ -46,7 +46,7 @@ impl<R1> ExclusionManagedRuleGroupBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ExclusionManagedRule>) -> V,
     ) -> Self {
-        Self(self.0.push("rules", build))
+        Self(self.0.push("rules", build(super::ExclusionManagedRule::builder())))
     }
 }
 

@@ -39,7 +39,16 @@ impl ExpressRouteCircuitConnectionBuilder {
             Builder<super::ExpressRouteCircuitConnectionPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::ExpressRouteCircuitConnectionPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

@@ -42,7 +42,11 @@ impl ExpressRouteCircuitConnectionPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("expressRouteCircuitPeering", build))
+        Self(
+            self
+                .0
+                .set("expressRouteCircuitPeering", build(super::SubResource::builder())),
+        )
     }
 
     /// Reference to Express Route Circuit Private Peering Resource of the peered circuit.
@@ -58,7 +62,14 @@ impl ExpressRouteCircuitConnectionPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("peerExpressRouteCircuitPeering", build))
+        Self(
+            self
+                .0
+                .set(
+                    "peerExpressRouteCircuitPeering",
+                    build(super::SubResource::builder()),
+                ),
+        )
     }
 
     /// /29 IP address space to carve out Customer addresses for tunnels.
@@ -88,7 +99,14 @@ impl ExpressRouteCircuitConnectionPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::Ipv6CircuitConnectionConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("ipv6CircuitConnectionConfig", build))
+        Self(
+            self
+                .0
+                .set(
+                    "ipv6CircuitConnectionConfig",
+                    build(super::Ipv6CircuitConnectionConfig::builder()),
+                ),
+        )
     }
 }
 

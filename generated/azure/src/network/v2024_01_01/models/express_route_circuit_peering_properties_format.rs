@@ -121,7 +121,14 @@ impl ExpressRouteCircuitPeeringPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteCircuitPeeringConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("microsoftPeeringConfig", build))
+        Self(
+            self
+                .0
+                .set(
+                    "microsoftPeeringConfig",
+                    build(super::ExpressRouteCircuitPeeringConfig::builder()),
+                ),
+        )
     }
 
     /// The peering stats of express route circuit.
@@ -137,7 +144,7 @@ impl ExpressRouteCircuitPeeringPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteCircuitStats>) -> V,
     ) -> Self {
-        Self(self.0.nest("stats", build))
+        Self(self.0.set("stats", build(super::ExpressRouteCircuitStats::builder())))
     }
 
     /// The GatewayManager Etag.
@@ -155,7 +162,7 @@ impl ExpressRouteCircuitPeeringPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("routeFilter", build))
+        Self(self.0.set("routeFilter", build(super::SubResource::builder())))
     }
 
     /// The IPv6 peering configuration.
@@ -173,7 +180,14 @@ impl ExpressRouteCircuitPeeringPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::Ipv6ExpressRouteCircuitPeeringConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("ipv6PeeringConfig", build))
+        Self(
+            self
+                .0
+                .set(
+                    "ipv6PeeringConfig",
+                    build(super::Ipv6ExpressRouteCircuitPeeringConfig::builder()),
+                ),
+        )
     }
 
     /// The ExpressRoute connection.
@@ -189,7 +203,14 @@ impl ExpressRouteCircuitPeeringPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteConnectionId>) -> V,
     ) -> Self {
-        Self(self.0.nest("expressRouteConnection", build))
+        Self(
+            self
+                .0
+                .set(
+                    "expressRouteConnection",
+                    build(super::ExpressRouteConnectionId::builder()),
+                ),
+        )
     }
 
     /// The list of circuit connections associated with Azure Private Peering for this circuit.
@@ -205,7 +226,14 @@ impl ExpressRouteCircuitPeeringPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteCircuitConnection>) -> V,
     ) -> Self {
-        Self(self.0.push("connections", build))
+        Self(
+            self
+                .0
+                .push(
+                    "connections",
+                    build(super::ExpressRouteCircuitConnection::builder()),
+                ),
+        )
     }
 }
 

@@ -80,7 +80,14 @@ impl ExpressRouteCircuitPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteCircuitAuthorization>) -> V,
     ) -> Self {
-        Self(self.0.push("authorizations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "authorizations",
+                    build(super::ExpressRouteCircuitAuthorization::builder()),
+                ),
+        )
     }
 
     /// The list of peerings.
@@ -96,7 +103,9 @@ impl ExpressRouteCircuitPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteCircuitPeering>) -> V,
     ) -> Self {
-        Self(self.0.push("peerings", build))
+        Self(
+            self.0.push("peerings", build(super::ExpressRouteCircuitPeering::builder())),
+        )
     }
 
     /// The ServiceKey.
@@ -126,7 +135,14 @@ impl ExpressRouteCircuitPropertiesFormatBuilder {
             Builder<super::ExpressRouteCircuitServiceProviderProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("serviceProviderProperties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "serviceProviderProperties",
+                    build(super::ExpressRouteCircuitServiceProviderProperties::builder()),
+                ),
+        )
     }
 
     /// The reference to the ExpressRoutePort resource when the circuit is provisioned on an
@@ -143,7 +159,7 @@ impl ExpressRouteCircuitPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("expressRoutePort", build))
+        Self(self.0.set("expressRoutePort", build(super::SubResource::builder())))
     }
 
     /// The bandwidth of the circuit when the circuit is provisioned on an ExpressRoutePort

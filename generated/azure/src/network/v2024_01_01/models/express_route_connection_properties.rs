@@ -55,7 +55,12 @@ impl<R1> ExpressRouteConnectionPropertiesBuilder<R1> {
         build: impl FnOnce(Builder<super::ExpressRouteCircuitPeeringId>) -> V,
     ) -> ExpressRouteConnectionPropertiesBuilder<Provided> {
         ExpressRouteConnectionPropertiesBuilder(
-            self.0.nest("expressRouteCircuitPeering", build),
+            self
+                .0
+                .set(
+                    "expressRouteCircuitPeering",
+                    build(super::ExpressRouteCircuitPeeringId::builder()),
+                ),
         )
     }
 
@@ -101,7 +106,14 @@ impl<R1> ExpressRouteConnectionPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::RoutingConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("routingConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "routingConfiguration",
+                    build(super::RoutingConfiguration::builder()),
+                ),
+        )
     }
 }
 

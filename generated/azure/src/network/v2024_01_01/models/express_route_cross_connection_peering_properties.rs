@@ -92,7 +92,14 @@ impl ExpressRouteCrossConnectionPeeringPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteCircuitPeeringConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("microsoftPeeringConfig", build))
+        Self(
+            self
+                .0
+                .set(
+                    "microsoftPeeringConfig",
+                    build(super::ExpressRouteCircuitPeeringConfig::builder()),
+                ),
+        )
     }
 
     /// The GatewayManager Etag.
@@ -115,7 +122,14 @@ impl ExpressRouteCrossConnectionPeeringPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::Ipv6ExpressRouteCircuitPeeringConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("ipv6PeeringConfig", build))
+        Self(
+            self
+                .0
+                .set(
+                    "ipv6PeeringConfig",
+                    build(super::Ipv6ExpressRouteCircuitPeeringConfig::builder()),
+                ),
+        )
     }
 }
 

@@ -36,7 +36,14 @@ impl ExpressRouteCrossConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteCircuitReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("expressRouteCircuit", build))
+        Self(
+            self
+                .0
+                .set(
+                    "expressRouteCircuit",
+                    build(super::ExpressRouteCircuitReference::builder()),
+                ),
+        )
     }
 
     /// The provisioning state of the circuit in the connectivity provider system.
@@ -65,7 +72,14 @@ impl ExpressRouteCrossConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteCrossConnectionPeering>) -> V,
     ) -> Self {
-        Self(self.0.push("peerings", build))
+        Self(
+            self
+                .0
+                .push(
+                    "peerings",
+                    build(super::ExpressRouteCrossConnectionPeering::builder()),
+                ),
+        )
     }
 }
 

@@ -46,7 +46,16 @@ impl<R1> ExpressRouteGatewayPropertiesBuilder<R1> {
             Builder<super::ExpressRouteGatewayPropertiesAutoScaleConfiguration>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("autoScaleConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "autoScaleConfiguration",
+                    build(
+                        super::ExpressRouteGatewayPropertiesAutoScaleConfiguration::builder(),
+                    ),
+                ),
+        )
     }
 
     /// List of ExpressRoute connections to the ExpressRoute gateway.
@@ -62,7 +71,14 @@ impl<R1> ExpressRouteGatewayPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteConnection>) -> V,
     ) -> Self {
-        Self(self.0.push("expressRouteConnections", build))
+        Self(
+            self
+                .0
+                .push(
+                    "expressRouteConnections",
+                    build(super::ExpressRouteConnection::builder()),
+                ),
+        )
     }
 
     /// The Virtual Hub where the ExpressRoute gateway is or will be deployed.
@@ -80,7 +96,9 @@ impl<R1> ExpressRouteGatewayPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VirtualHubId>) -> V,
     ) -> ExpressRouteGatewayPropertiesBuilder<Provided> {
-        ExpressRouteGatewayPropertiesBuilder(self.0.nest("virtualHub", build))
+        ExpressRouteGatewayPropertiesBuilder(
+            self.0.set("virtualHub", build(super::VirtualHubId::builder())),
+        )
     }
 
     /// Configures this gateway to accept traffic from non Virtual WAN networks.

@@ -36,7 +36,16 @@ impl ExpressRouteGatewayPropertiesAutoScaleConfigurationBuilder {
             Builder<super::ExpressRouteGatewayPropertiesAutoScaleConfigurationBounds>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("bounds", build))
+        Self(
+            self
+                .0
+                .set(
+                    "bounds",
+                    build(
+                        super::ExpressRouteGatewayPropertiesAutoScaleConfigurationBounds::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -34,7 +34,14 @@ impl ExpressRouteLinkBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteLinkPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::ExpressRouteLinkPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Name of child port resource that is unique among child port resources of the parent.

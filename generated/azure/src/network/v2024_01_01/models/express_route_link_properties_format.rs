@@ -37,7 +37,14 @@ impl ExpressRouteLinkPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteLinkMacSecConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("macSecConfig", build))
+        Self(
+            self
+                .0
+                .set(
+                    "macSecConfig",
+                    build(super::ExpressRouteLinkMacSecConfig::builder()),
+                ),
+        )
     }
 }
 

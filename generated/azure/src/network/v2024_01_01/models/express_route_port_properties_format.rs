@@ -50,7 +50,7 @@ impl ExpressRoutePortPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteLink>) -> V,
     ) -> Self {
-        Self(self.0.push("links", build))
+        Self(self.0.push("links", build(super::ExpressRouteLink::builder())))
     }
 
     /// The billing type of the ExpressRoutePort resource.

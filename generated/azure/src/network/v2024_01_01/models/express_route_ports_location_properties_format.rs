@@ -32,7 +32,14 @@ impl ExpressRoutePortsLocationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressRoutePortsLocationBandwidths>) -> V,
     ) -> Self {
-        Self(self.0.push("availableBandwidths", build))
+        Self(
+            self
+                .0
+                .push(
+                    "availableBandwidths",
+                    build(super::ExpressRoutePortsLocationBandwidths::builder()),
+                ),
+        )
     }
 }
 

@@ -43,7 +43,7 @@ impl FirewallPolicyDraftPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("basePolicy", build))
+        Self(self.0.set("basePolicy", build(super::SubResource::builder())))
     }
 
     /// The operation mode for Threat Intelligence.
@@ -66,7 +66,14 @@ impl FirewallPolicyDraftPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyThreatIntelWhitelist>) -> V,
     ) -> Self {
-        Self(self.0.nest("threatIntelWhitelist", build))
+        Self(
+            self
+                .0
+                .set(
+                    "threatIntelWhitelist",
+                    build(super::FirewallPolicyThreatIntelWhitelist::builder()),
+                ),
+        )
     }
 
     /// Insights on Firewall Policy.
@@ -82,7 +89,7 @@ impl FirewallPolicyDraftPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyInsights>) -> V,
     ) -> Self {
-        Self(self.0.nest("insights", build))
+        Self(self.0.set("insights", build(super::FirewallPolicyInsights::builder())))
     }
 
     /// The private IP addresses/IP ranges to which traffic will not be SNAT.
@@ -95,7 +102,7 @@ impl FirewallPolicyDraftPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicySnat>) -> V,
     ) -> Self {
-        Self(self.0.nest("snat", build))
+        Self(self.0.set("snat", build(super::FirewallPolicySnat::builder())))
     }
 
     /// SQL Settings definition.
@@ -108,7 +115,7 @@ impl FirewallPolicyDraftPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicySql>) -> V,
     ) -> Self {
-        Self(self.0.nest("sql", build))
+        Self(self.0.set("sql", build(super::FirewallPolicySql::builder())))
     }
 
     /// DNS Proxy Settings definition.
@@ -121,7 +128,7 @@ impl FirewallPolicyDraftPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::DnsSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("dnsSettings", build))
+        Self(self.0.set("dnsSettings", build(super::DnsSettings::builder())))
     }
 
     /// Explicit Proxy Settings definition.
@@ -134,7 +141,7 @@ impl FirewallPolicyDraftPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ExplicitProxy>) -> V,
     ) -> Self {
-        Self(self.0.nest("explicitProxy", build))
+        Self(self.0.set("explicitProxy", build(super::ExplicitProxy::builder())))
     }
 
     /// The configuration for Intrusion detection.
@@ -152,7 +159,14 @@ impl FirewallPolicyDraftPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyIntrusionDetection>) -> V,
     ) -> Self {
-        Self(self.0.nest("intrusionDetection", build))
+        Self(
+            self
+                .0
+                .set(
+                    "intrusionDetection",
+                    build(super::FirewallPolicyIntrusionDetection::builder()),
+                ),
+        )
     }
 }
 

@@ -46,7 +46,14 @@ impl FirewallPolicyInsightsBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyLogAnalyticsResources>) -> V,
     ) -> Self {
-        Self(self.0.nest("logAnalyticsResources", build))
+        Self(
+            self
+                .0
+                .set(
+                    "logAnalyticsResources",
+                    build(super::FirewallPolicyLogAnalyticsResources::builder()),
+                ),
+        )
     }
 }
 

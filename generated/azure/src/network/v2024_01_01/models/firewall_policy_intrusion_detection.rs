@@ -52,7 +52,16 @@ impl FirewallPolicyIntrusionDetectionBuilder {
             Builder<super::FirewallPolicyIntrusionDetectionConfiguration>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("configuration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "configuration",
+                    build(
+                        super::FirewallPolicyIntrusionDetectionConfiguration::builder(),
+                    ),
+                ),
+        )
     }
 }
 

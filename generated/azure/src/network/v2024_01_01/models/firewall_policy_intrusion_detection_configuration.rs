@@ -47,7 +47,16 @@ impl FirewallPolicyIntrusionDetectionConfigurationBuilder {
             Builder<super::FirewallPolicyIntrusionDetectionSignatureSpecification>,
         ) -> V,
     ) -> Self {
-        Self(self.0.push("signatureOverrides", build))
+        Self(
+            self
+                .0
+                .push(
+                    "signatureOverrides",
+                    build(
+                        super::FirewallPolicyIntrusionDetectionSignatureSpecification::builder(),
+                    ),
+                ),
+        )
     }
 
     /// List of rules for traffic to bypass.
@@ -69,7 +78,16 @@ impl FirewallPolicyIntrusionDetectionConfigurationBuilder {
             Builder<super::FirewallPolicyIntrusionDetectionBypassTrafficSpecifications>,
         ) -> V,
     ) -> Self {
-        Self(self.0.push("bypassTrafficSettings", build))
+        Self(
+            self
+                .0
+                .push(
+                    "bypassTrafficSettings",
+                    build(
+                        super::FirewallPolicyIntrusionDetectionBypassTrafficSpecifications::builder(),
+                    ),
+                ),
+        )
     }
 
     /// IDPS Private IP address ranges are used to identify traffic direction (i.e. inbound,

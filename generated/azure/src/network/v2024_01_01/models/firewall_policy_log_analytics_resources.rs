@@ -32,7 +32,14 @@ impl FirewallPolicyLogAnalyticsResourcesBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyLogAnalyticsWorkspace>) -> V,
     ) -> Self {
-        Self(self.0.push("workspaces", build))
+        Self(
+            self
+                .0
+                .push(
+                    "workspaces",
+                    build(super::FirewallPolicyLogAnalyticsWorkspace::builder()),
+                ),
+        )
     }
 
     /// The default workspace Id for Firewall Policy Insights.
@@ -48,7 +55,7 @@ impl FirewallPolicyLogAnalyticsResourcesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("defaultWorkspaceId", build))
+        Self(self.0.set("defaultWorkspaceId", build(super::SubResource::builder())))
     }
 }
 

@@ -34,7 +34,7 @@ impl FirewallPolicyLogAnalyticsWorkspaceBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("workspaceId", build))
+        Self(self.0.set("workspaceId", build(super::SubResource::builder())))
     }
 }
 

@@ -47,7 +47,14 @@ impl FirewallPolicyNatRuleCollectionBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyNatRuleCollectionAction>) -> V,
     ) -> Self {
-        Self(self.0.nest("action", build))
+        Self(
+            self
+                .0
+                .set(
+                    "action",
+                    build(super::FirewallPolicyNatRuleCollectionAction::builder()),
+                ),
+        )
     }
 
     /// List of rules included in a rule collection.

@@ -47,7 +47,7 @@ impl FirewallPolicyPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("basePolicy", build))
+        Self(self.0.set("basePolicy", build(super::SubResource::builder())))
     }
 
     /// The operation mode for Threat Intelligence.
@@ -70,7 +70,14 @@ impl FirewallPolicyPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyThreatIntelWhitelist>) -> V,
     ) -> Self {
-        Self(self.0.nest("threatIntelWhitelist", build))
+        Self(
+            self
+                .0
+                .set(
+                    "threatIntelWhitelist",
+                    build(super::FirewallPolicyThreatIntelWhitelist::builder()),
+                ),
+        )
     }
 
     /// Insights on Firewall Policy.
@@ -86,7 +93,7 @@ impl FirewallPolicyPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyInsights>) -> V,
     ) -> Self {
-        Self(self.0.nest("insights", build))
+        Self(self.0.set("insights", build(super::FirewallPolicyInsights::builder())))
     }
 
     /// The private IP addresses/IP ranges to which traffic will not be SNAT.
@@ -99,7 +106,7 @@ impl FirewallPolicyPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicySnat>) -> V,
     ) -> Self {
-        Self(self.0.nest("snat", build))
+        Self(self.0.set("snat", build(super::FirewallPolicySnat::builder())))
     }
 
     /// SQL Settings definition.
@@ -112,7 +119,7 @@ impl FirewallPolicyPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicySql>) -> V,
     ) -> Self {
-        Self(self.0.nest("sql", build))
+        Self(self.0.set("sql", build(super::FirewallPolicySql::builder())))
     }
 
     /// DNS Proxy Settings definition.
@@ -125,7 +132,7 @@ impl FirewallPolicyPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::DnsSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("dnsSettings", build))
+        Self(self.0.set("dnsSettings", build(super::DnsSettings::builder())))
     }
 
     /// Explicit Proxy Settings definition.
@@ -138,7 +145,7 @@ impl FirewallPolicyPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ExplicitProxy>) -> V,
     ) -> Self {
-        Self(self.0.nest("explicitProxy", build))
+        Self(self.0.set("explicitProxy", build(super::ExplicitProxy::builder())))
     }
 
     /// The configuration for Intrusion detection.
@@ -156,7 +163,14 @@ impl FirewallPolicyPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyIntrusionDetection>) -> V,
     ) -> Self {
-        Self(self.0.nest("intrusionDetection", build))
+        Self(
+            self
+                .0
+                .set(
+                    "intrusionDetection",
+                    build(super::FirewallPolicyIntrusionDetection::builder()),
+                ),
+        )
     }
 
     /// TLS Configuration definition.
@@ -172,7 +186,14 @@ impl FirewallPolicyPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyTransportSecurity>) -> V,
     ) -> Self {
-        Self(self.0.nest("transportSecurity", build))
+        Self(
+            self
+                .0
+                .set(
+                    "transportSecurity",
+                    build(super::FirewallPolicyTransportSecurity::builder()),
+                ),
+        )
     }
 
     /// The Firewall Policy SKU.
@@ -185,7 +206,7 @@ impl FirewallPolicyPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicySku>) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(self.0.set("sku", build(super::FirewallPolicySku::builder())))
     }
 }
 

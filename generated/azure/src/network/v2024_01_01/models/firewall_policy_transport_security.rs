@@ -32,7 +32,14 @@ impl FirewallPolicyTransportSecurityBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyCertificateAuthority>) -> V,
     ) -> Self {
-        Self(self.0.nest("certificateAuthority", build))
+        Self(
+            self
+                .0
+                .set(
+                    "certificateAuthority",
+                    build(super::FirewallPolicyCertificateAuthority::builder()),
+                ),
+        )
     }
 }
 

@@ -38,7 +38,7 @@ impl FlowLogBuilder {
         self,
         build: impl FnOnce(Builder<super::FlowLogPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(self.0.set("properties", build(super::FlowLogPropertiesFormat::builder())))
     }
 
     /// FlowLog resource Managed Identity
@@ -54,7 +54,7 @@ impl FlowLogBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedServiceIdentity>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(self.0.set("identity", build(super::ManagedServiceIdentity::builder())))
     }
 
     /// Resource ID.

@@ -69,7 +69,14 @@ impl<R1, R2> FlowLogPropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::RetentionPolicyParameters>) -> V,
     ) -> Self {
-        Self(self.0.nest("retentionPolicy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "retentionPolicy",
+                    build(super::RetentionPolicyParameters::builder()),
+                ),
+        )
     }
 
     /// Parameters that define the flow log format.
@@ -85,7 +92,7 @@ impl<R1, R2> FlowLogPropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::FlowLogFormatParameters>) -> V,
     ) -> Self {
-        Self(self.0.nest("format", build))
+        Self(self.0.set("format", build(super::FlowLogFormatParameters::builder())))
     }
 
     /// Parameters that define the configuration of traffic analytics.
@@ -103,7 +110,14 @@ impl<R1, R2> FlowLogPropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::TrafficAnalyticsProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("flowAnalyticsConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "flowAnalyticsConfiguration",
+                    build(super::TrafficAnalyticsProperties::builder()),
+                ),
+        )
     }
 }
 

@@ -60,7 +60,7 @@ impl FrontendIpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::Subnet>) -> V,
     ) -> Self {
-        Self(self.0.nest("subnet", build))
+        Self(self.0.set("subnet", build(super::Subnet::builder())))
     }
 
     /// The reference to the Public IP resource.
@@ -76,7 +76,7 @@ impl FrontendIpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::PublicIpAddress>) -> V,
     ) -> Self {
-        Self(self.0.nest("publicIPAddress", build))
+        Self(self.0.set("publicIPAddress", build(super::PublicIpAddress::builder())))
     }
 
     /// The reference to the Public IP Prefix resource.
@@ -89,7 +89,7 @@ impl FrontendIpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("publicIPPrefix", build))
+        Self(self.0.set("publicIPPrefix", build(super::SubResource::builder())))
     }
 
     /// The reference to gateway load balancer frontend IP.
@@ -105,7 +105,7 @@ impl FrontendIpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("gatewayLoadBalancer", build))
+        Self(self.0.set("gatewayLoadBalancer", build(super::SubResource::builder())))
     }
 }
 

@@ -32,7 +32,7 @@ impl HubIpAddressesBuilder {
         self,
         build: impl FnOnce(Builder<super::HubPublicIpAddresses>) -> V,
     ) -> Self {
-        Self(self.0.nest("publicIPs", build))
+        Self(self.0.set("publicIPs", build(super::HubPublicIpAddresses::builder())))
     }
 
     /// Private IP Address associated with azure firewall.

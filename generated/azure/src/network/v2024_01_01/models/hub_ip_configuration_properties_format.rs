@@ -46,7 +46,7 @@ impl HubIpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::Subnet>) -> V,
     ) -> Self {
-        Self(self.0.nest("subnet", build))
+        Self(self.0.set("subnet", build(super::Subnet::builder())))
     }
 
     /// The reference to the public IP resource.
@@ -62,7 +62,7 @@ impl HubIpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::PublicIpAddress>) -> V,
     ) -> Self {
-        Self(self.0.nest("publicIPAddress", build))
+        Self(self.0.set("publicIPAddress", build(super::PublicIpAddress::builder())))
     }
 }
 

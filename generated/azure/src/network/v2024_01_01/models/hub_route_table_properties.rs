@@ -29,7 +29,7 @@ impl HubRouteTablePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::HubRoute>) -> V,
     ) -> Self {
-        Self(self.0.push("routes", build))
+        Self(self.0.push("routes", build(super::HubRoute::builder())))
     }
 
     /// List of labels associated with this route table.

@@ -39,7 +39,7 @@ impl HubVirtualNetworkConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("remoteVirtualNetwork", build))
+        Self(self.0.set("remoteVirtualNetwork", build(super::SubResource::builder())))
     }
 
     /// Deprecated: VirtualHub to RemoteVnet transit to enabled or not.
@@ -77,7 +77,14 @@ impl HubVirtualNetworkConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RoutingConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("routingConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "routingConfiguration",
+                    build(super::RoutingConfiguration::builder()),
+                ),
+        )
     }
 }
 

@@ -61,7 +61,7 @@ impl<R1, R2, R3, R4> InboundNatPoolPropertiesFormatBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("frontendIPConfiguration", build))
+        Self(self.0.set("frontendIPConfiguration", build(super::SubResource::builder())))
     }
 
     /// The reference to the transport protocol used by the inbound NAT pool.

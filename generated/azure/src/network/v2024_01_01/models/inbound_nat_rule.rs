@@ -35,7 +35,14 @@ impl InboundNatRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::InboundNatRulePropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::InboundNatRulePropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// The name of the resource that is unique within the set of inbound NAT rules used by the load

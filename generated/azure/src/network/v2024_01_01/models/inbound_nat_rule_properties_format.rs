@@ -60,7 +60,7 @@ impl InboundNatRulePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("frontendIPConfiguration", build))
+        Self(self.0.set("frontendIPConfiguration", build(super::SubResource::builder())))
     }
 
     /// The reference to the transport protocol used by the load balancing rule.
@@ -128,7 +128,7 @@ impl InboundNatRulePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("backendAddressPool", build))
+        Self(self.0.set("backendAddressPool", build(super::SubResource::builder())))
     }
 }
 

@@ -39,7 +39,7 @@ impl InboundSecurityRulePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::InboundSecurityRules>) -> V,
     ) -> Self {
-        Self(self.0.push("rules", build))
+        Self(self.0.push("rules", build(super::InboundSecurityRules::builder())))
     }
 }
 

@@ -29,7 +29,7 @@ impl IpConfigurationProfilePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::Subnet>) -> V,
     ) -> Self {
-        Self(self.0.nest("subnet", build))
+        Self(self.0.set("subnet", build(super::Subnet::builder())))
     }
 }
 

@@ -53,7 +53,14 @@ impl Ipv6ExpressRouteCircuitPeeringConfigBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteCircuitPeeringConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("microsoftPeeringConfig", build))
+        Self(
+            self
+                .0
+                .set(
+                    "microsoftPeeringConfig",
+                    build(super::ExpressRouteCircuitPeeringConfig::builder()),
+                ),
+        )
     }
 
     /// The reference to the RouteFilter resource.
@@ -66,7 +73,7 @@ impl Ipv6ExpressRouteCircuitPeeringConfigBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("routeFilter", build))
+        Self(self.0.set("routeFilter", build(super::SubResource::builder())))
     }
 
     /// The state of peering.

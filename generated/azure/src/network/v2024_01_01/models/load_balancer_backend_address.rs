@@ -36,7 +36,14 @@ impl LoadBalancerBackendAddressBuilder {
             Builder<super::LoadBalancerBackendAddressPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::LoadBalancerBackendAddressPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Name of the backend address.

@@ -37,7 +37,7 @@ impl LoadBalancerBackendAddressPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtualNetwork", build))
+        Self(self.0.set("virtualNetwork", build(super::SubResource::builder())))
     }
 
     /// Reference to an existing subnet.
@@ -50,7 +50,7 @@ impl LoadBalancerBackendAddressPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("subnet", build))
+        Self(self.0.set("subnet", build(super::SubResource::builder())))
     }
 
     /// IP Address belonging to the referenced virtual network.
@@ -70,7 +70,14 @@ impl LoadBalancerBackendAddressPropertiesFormatBuilder {
     pub fn load_balancer_frontend_ip_configuration_with<
         V: IntoValue<super::SubResource>,
     >(self, build: impl FnOnce(Builder<super::SubResource>) -> V) -> Self {
-        Self(self.0.nest("loadBalancerFrontendIPConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "loadBalancerFrontendIPConfiguration",
+                    build(super::SubResource::builder()),
+                ),
+        )
     }
 
     /// A list of administrative states which once set can override health probe so that Load

@@ -52,7 +52,14 @@ impl LoadBalancerPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::FrontendIpConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.push("frontendIPConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "frontendIPConfigurations",
+                    build(super::FrontendIpConfiguration::builder()),
+                ),
+        )
     }
 
     /// Collection of backend address pools used by a load balancer.
@@ -68,7 +75,11 @@ impl LoadBalancerPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::BackendAddressPool>) -> V,
     ) -> Self {
-        Self(self.0.push("backendAddressPools", build))
+        Self(
+            self
+                .0
+                .push("backendAddressPools", build(super::BackendAddressPool::builder())),
+        )
     }
 
     /// Object collection representing the load balancing rules Gets the provisioning.
@@ -84,7 +95,9 @@ impl LoadBalancerPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::LoadBalancingRule>) -> V,
     ) -> Self {
-        Self(self.0.push("loadBalancingRules", build))
+        Self(
+            self.0.push("loadBalancingRules", build(super::LoadBalancingRule::builder())),
+        )
     }
 
     /// Collection of probe objects used in the load balancer.
@@ -97,7 +110,7 @@ impl LoadBalancerPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::Probe>) -> V,
     ) -> Self {
-        Self(self.0.push("probes", build))
+        Self(self.0.push("probes", build(super::Probe::builder())))
     }
 
     /// Collection of inbound NAT Rules used by a load balancer. Defining inbound NAT rules on your
@@ -117,7 +130,7 @@ impl LoadBalancerPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::InboundNatRule>) -> V,
     ) -> Self {
-        Self(self.0.push("inboundNatRules", build))
+        Self(self.0.push("inboundNatRules", build(super::InboundNatRule::builder())))
     }
 
     /// Defines an external port range for inbound NAT to a single backend port on NICs associated
@@ -139,7 +152,7 @@ impl LoadBalancerPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::InboundNatPool>) -> V,
     ) -> Self {
-        Self(self.0.push("inboundNatPools", build))
+        Self(self.0.push("inboundNatPools", build(super::InboundNatPool::builder())))
     }
 
     /// The outbound rules.
@@ -155,7 +168,7 @@ impl LoadBalancerPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::OutboundRule>) -> V,
     ) -> Self {
-        Self(self.0.push("outboundRules", build))
+        Self(self.0.push("outboundRules", build(super::OutboundRule::builder())))
     }
 }
 

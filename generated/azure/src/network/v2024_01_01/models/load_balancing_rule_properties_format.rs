@@ -66,7 +66,7 @@ impl<R1, R2> LoadBalancingRulePropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("frontendIPConfiguration", build))
+        Self(self.0.set("frontendIPConfiguration", build(super::SubResource::builder())))
     }
 
     /// A reference to a pool of DIPs. Inbound traffic is randomly load balanced across IPs in the
@@ -83,7 +83,7 @@ impl<R1, R2> LoadBalancingRulePropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("backendAddressPool", build))
+        Self(self.0.set("backendAddressPool", build(super::SubResource::builder())))
     }
 
     /// An array of references to pool of DIPs.
@@ -99,7 +99,7 @@ impl<R1, R2> LoadBalancingRulePropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("backendAddressPools", build))
+        Self(self.0.push("backendAddressPools", build(super::SubResource::builder())))
     }
 
     /// The reference to the load balancer probe used by the load balancing rule.
@@ -112,7 +112,7 @@ impl<R1, R2> LoadBalancingRulePropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("probe", build))
+        Self(self.0.set("probe", build(super::SubResource::builder())))
     }
 
     /// The reference to the transport protocol used by the load balancing rule.

@@ -40,7 +40,14 @@ impl<R1> LocalNetworkGatewayBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::LocalNetworkGatewayPropertiesFormat>) -> V,
     ) -> LocalNetworkGatewayBuilder<Provided> {
-        LocalNetworkGatewayBuilder(self.0.nest("properties", build))
+        LocalNetworkGatewayBuilder(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::LocalNetworkGatewayPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Resource ID.

@@ -36,7 +36,9 @@ impl LocalNetworkGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::AddressSpace>) -> V,
     ) -> Self {
-        Self(self.0.nest("localNetworkAddressSpace", build))
+        Self(
+            self.0.set("localNetworkAddressSpace", build(super::AddressSpace::builder())),
+        )
     }
 
     /// IP address of local network gateway.
@@ -59,7 +61,7 @@ impl LocalNetworkGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::BgpSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("bgpSettings", build))
+        Self(self.0.set("bgpSettings", build(super::BgpSettings::builder())))
     }
 }
 

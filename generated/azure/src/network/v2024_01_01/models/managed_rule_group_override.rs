@@ -46,7 +46,7 @@ impl<R1> ManagedRuleGroupOverrideBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ManagedRuleOverride>) -> V,
     ) -> Self {
-        Self(self.0.push("rules", build))
+        Self(self.0.push("rules", build(super::ManagedRuleOverride::builder())))
     }
 }
 

@@ -58,7 +58,14 @@ impl<R1, R2> ManagedRuleSetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ManagedRuleGroupOverride>) -> V,
     ) -> Self {
-        Self(self.0.push("ruleGroupOverrides", build))
+        Self(
+            self
+                .0
+                .push(
+                    "ruleGroupOverrides",
+                    build(super::ManagedRuleGroupOverride::builder()),
+                ),
+        )
     }
 }
 

@@ -34,7 +34,7 @@ impl<R1> ManagedRulesDefinitionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::OwaspCrsExclusionEntry>) -> V,
     ) -> Self {
-        Self(self.0.push("exclusions", build))
+        Self(self.0.push("exclusions", build(super::OwaspCrsExclusionEntry::builder())))
     }
 
     /// The managed rule sets that are associated with the policy.
@@ -52,7 +52,9 @@ impl<R1> ManagedRulesDefinitionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ManagedRuleSet>) -> V,
     ) -> ManagedRulesDefinitionBuilder<Provided> {
-        ManagedRulesDefinitionBuilder(self.0.push("managedRuleSets", build))
+        ManagedRulesDefinitionBuilder(
+            self.0.push("managedRuleSets", build(super::ManagedRuleSet::builder())),
+        )
     }
 }
 

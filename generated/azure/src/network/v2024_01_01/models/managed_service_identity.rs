@@ -60,7 +60,17 @@ impl ManagedServiceIdentityBuilder {
             >,
         ) -> V,
     ) -> Self {
-        Self(self.0.insert("userAssignedIdentities", key, build))
+        Self(
+            self
+                .0
+                .insert(
+                    "userAssignedIdentities",
+                    key,
+                    build(
+                        super::Components1Jq1T4iSchemasManagedserviceidentityPropertiesUserassignedidentitiesAdditionalproperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

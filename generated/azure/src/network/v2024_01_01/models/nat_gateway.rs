@@ -37,7 +37,7 @@ impl NatGatewayBuilder {
         self,
         build: impl FnOnce(Builder<super::NatGatewaySku>) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(self.0.set("sku", build(super::NatGatewaySku::builder())))
     }
 
     /// Nat Gateway properties.
@@ -53,7 +53,9 @@ impl NatGatewayBuilder {
         self,
         build: impl FnOnce(Builder<super::NatGatewayPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self.0.set("properties", build(super::NatGatewayPropertiesFormat::builder())),
+        )
     }
 
     /// A list of availability zones denoting the zone in which Nat Gateway should be deployed.

@@ -39,7 +39,7 @@ impl NatGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("publicIpAddresses", build))
+        Self(self.0.push("publicIpAddresses", build(super::SubResource::builder())))
     }
 
     /// An array of public ip prefixes associated with the nat gateway resource.
@@ -55,7 +55,7 @@ impl NatGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("publicIpPrefixes", build))
+        Self(self.0.push("publicIpPrefixes", build(super::SubResource::builder())))
     }
 }
 

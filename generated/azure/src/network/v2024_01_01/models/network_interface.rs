@@ -38,7 +38,7 @@ impl NetworkInterfaceBuilder {
         self,
         build: impl FnOnce(Builder<super::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(self.0.nest("extendedLocation", build))
+        Self(self.0.set("extendedLocation", build(super::ExtendedLocation::builder())))
     }
 
     /// Properties of the network interface.
@@ -54,7 +54,14 @@ impl NetworkInterfaceBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkInterfacePropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::NetworkInterfacePropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Resource ID.

@@ -41,7 +41,16 @@ impl NetworkInterfaceIpConfigurationBuilder {
             Builder<super::NetworkInterfaceIpConfigurationPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::NetworkInterfaceIpConfigurationPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

@@ -58,7 +58,7 @@ impl NetworkInterfaceIpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("gatewayLoadBalancer", build))
+        Self(self.0.set("gatewayLoadBalancer", build(super::SubResource::builder())))
     }
 
     /// The reference to Virtual Network Taps.
@@ -74,7 +74,9 @@ impl NetworkInterfaceIpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkTap>) -> V,
     ) -> Self {
-        Self(self.0.push("virtualNetworkTaps", build))
+        Self(
+            self.0.push("virtualNetworkTaps", build(super::VirtualNetworkTap::builder())),
+        )
     }
 
     /// The reference to ApplicationGatewayBackendAddressPool resource.
@@ -92,7 +94,14 @@ impl NetworkInterfaceIpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayBackendAddressPool>) -> V,
     ) -> Self {
-        Self(self.0.push("applicationGatewayBackendAddressPools", build))
+        Self(
+            self
+                .0
+                .push(
+                    "applicationGatewayBackendAddressPools",
+                    build(super::ApplicationGatewayBackendAddressPool::builder()),
+                ),
+        )
     }
 
     /// The reference to LoadBalancerBackendAddressPool resource.
@@ -107,7 +116,14 @@ impl NetworkInterfaceIpConfigurationPropertiesFormatBuilder {
     pub fn load_balancer_backend_address_pools_with<
         V: IntoValue<super::BackendAddressPool>,
     >(self, build: impl FnOnce(Builder<super::BackendAddressPool>) -> V) -> Self {
-        Self(self.0.push("loadBalancerBackendAddressPools", build))
+        Self(
+            self
+                .0
+                .push(
+                    "loadBalancerBackendAddressPools",
+                    build(super::BackendAddressPool::builder()),
+                ),
+        )
     }
 
     /// A list of references of LoadBalancerInboundNatRules.
@@ -123,7 +139,14 @@ impl NetworkInterfaceIpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::InboundNatRule>) -> V,
     ) -> Self {
-        Self(self.0.push("loadBalancerInboundNatRules", build))
+        Self(
+            self
+                .0
+                .push(
+                    "loadBalancerInboundNatRules",
+                    build(super::InboundNatRule::builder()),
+                ),
+        )
     }
 
     /// Private IP address of the IP configuration. It can be a single IP address or a CIDR block in
@@ -167,7 +190,7 @@ impl NetworkInterfaceIpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::Subnet>) -> V,
     ) -> Self {
-        Self(self.0.nest("subnet", build))
+        Self(self.0.set("subnet", build(super::Subnet::builder())))
     }
 
     /// Whether this is a primary customer address on the network interface.
@@ -188,7 +211,7 @@ impl NetworkInterfaceIpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::PublicIpAddress>) -> V,
     ) -> Self {
-        Self(self.0.nest("publicIPAddress", build))
+        Self(self.0.set("publicIPAddress", build(super::PublicIpAddress::builder())))
     }
 
     /// Application security groups in which the IP configuration is included.
@@ -203,7 +226,14 @@ impl NetworkInterfaceIpConfigurationPropertiesFormatBuilder {
     pub fn application_security_groups_with<
         V: IntoValue<super::ApplicationSecurityGroup>,
     >(self, build: impl FnOnce(Builder<super::ApplicationSecurityGroup>) -> V) -> Self {
-        Self(self.0.push("applicationSecurityGroups", build))
+        Self(
+            self
+                .0
+                .push(
+                    "applicationSecurityGroups",
+                    build(super::ApplicationSecurityGroup::builder()),
+                ),
+        )
     }
 }
 

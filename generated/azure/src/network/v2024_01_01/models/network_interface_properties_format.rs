@@ -53,7 +53,14 @@ impl NetworkInterfacePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkSecurityGroup>) -> V,
     ) -> Self {
-        Self(self.0.nest("networkSecurityGroup", build))
+        Self(
+            self
+                .0
+                .set(
+                    "networkSecurityGroup",
+                    build(super::NetworkSecurityGroup::builder()),
+                ),
+        )
     }
 
     /// A list of IPConfigurations of the network interface.
@@ -69,7 +76,14 @@ impl NetworkInterfacePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkInterfaceIpConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.push("ipConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "ipConfigurations",
+                    build(super::NetworkInterfaceIpConfiguration::builder()),
+                ),
+        )
     }
 
     /// The DNS settings in network interface.
@@ -85,7 +99,11 @@ impl NetworkInterfacePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkInterfaceDnsSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("dnsSettings", build))
+        Self(
+            self
+                .0
+                .set("dnsSettings", build(super::NetworkInterfaceDnsSettings::builder())),
+        )
     }
 
     /// If the network interface is configured for accelerated networking. Not applicable to VM
@@ -127,7 +145,9 @@ impl NetworkInterfacePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateLinkService>) -> V,
     ) -> Self {
-        Self(self.0.nest("privateLinkService", build))
+        Self(
+            self.0.set("privateLinkService", build(super::PrivateLinkService::builder())),
+        )
     }
 
     /// Migration phase of Network Interface resource.

@@ -39,7 +39,16 @@ impl NetworkInterfaceTapConfigurationBuilder {
             Builder<super::NetworkInterfaceTapConfigurationPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::NetworkInterfaceTapConfigurationPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

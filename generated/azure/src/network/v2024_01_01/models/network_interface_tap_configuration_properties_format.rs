@@ -30,7 +30,7 @@ impl NetworkInterfaceTapConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkTap>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtualNetworkTap", build))
+        Self(self.0.set("virtualNetworkTap", build(super::VirtualNetworkTap::builder())))
     }
 }
 

@@ -51,7 +51,14 @@ impl<R1, R2> NetworkManagerPropertiesBuilder<R1, R2> {
             Builder<super::NetworkManagerPropertiesNetworkManagerScopes>,
         ) -> V,
     ) -> NetworkManagerPropertiesBuilder<Provided, R2> {
-        NetworkManagerPropertiesBuilder(self.0.nest("networkManagerScopes", build))
+        NetworkManagerPropertiesBuilder(
+            self
+                .0
+                .set(
+                    "networkManagerScopes",
+                    build(super::NetworkManagerPropertiesNetworkManagerScopes::builder()),
+                ),
+        )
     }
 
     /// Scope Access.

@@ -34,7 +34,14 @@ impl NetworkProfilePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ContainerNetworkInterfaceConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.push("containerNetworkInterfaceConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "containerNetworkInterfaceConfigurations",
+                    build(super::ContainerNetworkInterfaceConfiguration::builder()),
+                ),
+        )
     }
 }
 

@@ -36,7 +36,14 @@ impl NetworkSecurityGroupBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkSecurityGroupPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::NetworkSecurityGroupPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Resource ID.

@@ -39,7 +39,7 @@ impl NetworkSecurityGroupPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SecurityRule>) -> V,
     ) -> Self {
-        Self(self.0.push("securityRules", build))
+        Self(self.0.push("securityRules", build(super::SecurityRule::builder())))
     }
 }
 

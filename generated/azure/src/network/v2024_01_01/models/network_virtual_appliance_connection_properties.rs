@@ -67,7 +67,14 @@ impl NetworkVirtualApplianceConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RoutingConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("routingConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "routingConfiguration",
+                    build(super::RoutingConfiguration::builder()),
+                ),
+        )
     }
 }
 

@@ -56,7 +56,9 @@ impl NetworkVirtualAppliancePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualApplianceSkuProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("nvaSku", build))
+        Self(
+            self.0.set("nvaSku", build(super::VirtualApplianceSkuProperties::builder())),
+        )
     }
 
     /// BootStrapConfigurationBlobs storage URLs.
@@ -77,7 +79,7 @@ impl NetworkVirtualAppliancePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtualHub", build))
+        Self(self.0.set("virtualHub", build(super::SubResource::builder())))
     }
 
     /// CloudInitConfigurationBlob storage URLs.
@@ -122,7 +124,16 @@ impl NetworkVirtualAppliancePropertiesFormatBuilder {
             Builder<super::NetworkVirtualAppliancePropertiesFormatNetworkProfile>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("networkProfile", build))
+        Self(
+            self
+                .0
+                .set(
+                    "networkProfile",
+                    build(
+                        super::NetworkVirtualAppliancePropertiesFormatNetworkProfile::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Details required for Additional Network Interface.
@@ -140,7 +151,14 @@ impl NetworkVirtualAppliancePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualApplianceAdditionalNicProperties>) -> V,
     ) -> Self {
-        Self(self.0.push("additionalNics", build))
+        Self(
+            self
+                .0
+                .push(
+                    "additionalNics",
+                    build(super::VirtualApplianceAdditionalNicProperties::builder()),
+                ),
+        )
     }
 
     /// List of Resource Uri of Public IPs for Internet Ingress Scenario.
@@ -158,7 +176,14 @@ impl NetworkVirtualAppliancePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::InternetIngressPublicIpsProperties>) -> V,
     ) -> Self {
-        Self(self.0.push("internetIngressPublicIps", build))
+        Self(
+            self
+                .0
+                .push(
+                    "internetIngressPublicIps",
+                    build(super::InternetIngressPublicIpsProperties::builder()),
+                ),
+        )
     }
 
     /// The delegation for the Virtual Appliance
@@ -174,7 +199,7 @@ impl NetworkVirtualAppliancePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::DelegationProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("delegation", build))
+        Self(self.0.set("delegation", build(super::DelegationProperties::builder())))
     }
 
     /// The delegation for the Virtual Appliance
@@ -192,7 +217,14 @@ impl NetworkVirtualAppliancePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::PartnerManagedResourceProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("partnerManagedResource", build))
+        Self(
+            self
+                .0
+                .set(
+                    "partnerManagedResource",
+                    build(super::PartnerManagedResourceProperties::builder()),
+                ),
+        )
     }
 }
 

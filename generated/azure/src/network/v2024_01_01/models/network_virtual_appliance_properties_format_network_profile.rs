@@ -38,7 +38,16 @@ impl NetworkVirtualAppliancePropertiesFormatNetworkProfileBuilder {
             Builder<super::VirtualApplianceNetworkInterfaceConfiguration>,
         ) -> V,
     ) -> Self {
-        Self(self.0.push("networkInterfaceConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "networkInterfaceConfigurations",
+                    build(
+                        super::VirtualApplianceNetworkInterfaceConfiguration::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -32,7 +32,14 @@ impl NetworkVirtualApplianceSkuPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkVirtualApplianceSkuInstances>) -> V,
     ) -> Self {
-        Self(self.0.push("availableScaleUnits", build))
+        Self(
+            self
+                .0
+                .push(
+                    "availableScaleUnits",
+                    build(super::NetworkVirtualApplianceSkuInstances::builder()),
+                ),
+        )
     }
 }
 

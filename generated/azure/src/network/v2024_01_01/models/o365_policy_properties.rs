@@ -30,7 +30,14 @@ impl O365PolicyPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::O365BreakOutCategoryPolicies>) -> V,
     ) -> Self {
-        Self(self.0.nest("breakOutCategories", build))
+        Self(
+            self
+                .0
+                .set(
+                    "breakOutCategories",
+                    build(super::O365BreakOutCategoryPolicies::builder()),
+                ),
+        )
     }
 }
 

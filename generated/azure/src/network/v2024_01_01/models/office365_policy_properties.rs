@@ -30,7 +30,14 @@ impl Office365PolicyPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::BreakOutCategoryPolicies>) -> V,
     ) -> Self {
-        Self(self.0.nest("breakOutCategories", build))
+        Self(
+            self
+                .0
+                .set(
+                    "breakOutCategories",
+                    build(super::BreakOutCategoryPolicies::builder()),
+                ),
+        )
     }
 }
 

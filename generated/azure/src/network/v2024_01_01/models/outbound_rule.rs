@@ -35,7 +35,11 @@ impl OutboundRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::OutboundRulePropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set("properties", build(super::OutboundRulePropertiesFormat::builder())),
+        )
     }
 
     /// The name of the resource that is unique within the set of outbound rules used by the load

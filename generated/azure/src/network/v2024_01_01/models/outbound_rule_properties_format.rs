@@ -58,7 +58,7 @@ impl<R1, R2, R3> OutboundRulePropertiesFormatBuilder<R1, R2, R3> {
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> OutboundRulePropertiesFormatBuilder<Provided, R2, R3> {
         OutboundRulePropertiesFormatBuilder(
-            self.0.push("frontendIPConfigurations", build),
+            self.0.push("frontendIPConfigurations", build(super::SubResource::builder())),
         )
     }
 
@@ -78,7 +78,9 @@ impl<R1, R2, R3> OutboundRulePropertiesFormatBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> OutboundRulePropertiesFormatBuilder<R1, Provided, R3> {
-        OutboundRulePropertiesFormatBuilder(self.0.nest("backendAddressPool", build))
+        OutboundRulePropertiesFormatBuilder(
+            self.0.set("backendAddressPool", build(super::SubResource::builder())),
+        )
     }
 
     /// The protocol for the outbound rule in load balancer.

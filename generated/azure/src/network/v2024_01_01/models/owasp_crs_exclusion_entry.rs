@@ -75,7 +75,14 @@ impl<R1, R2, R3> OwaspCrsExclusionEntryBuilder<R1, R2, R3> {
     pub fn exclusion_managed_rule_sets_with<
         V: IntoValue<super::ExclusionManagedRuleSet>,
     >(self, build: impl FnOnce(Builder<super::ExclusionManagedRuleSet>) -> V) -> Self {
-        Self(self.0.push("exclusionManagedRuleSets", build))
+        Self(
+            self
+                .0
+                .push(
+                    "exclusionManagedRuleSets",
+                    build(super::ExclusionManagedRuleSet::builder()),
+                ),
+        )
     }
 }
 

@@ -38,7 +38,7 @@ impl P2sConnectionConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AddressSpace>) -> V,
     ) -> Self {
-        Self(self.0.nest("vpnClientAddressPool", build))
+        Self(self.0.set("vpnClientAddressPool", build(super::AddressSpace::builder())))
     }
 
     /// The Routing Configuration indicating the associated and propagated route tables on this
@@ -55,7 +55,14 @@ impl P2sConnectionConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RoutingConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("routingConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "routingConfiguration",
+                    build(super::RoutingConfiguration::builder()),
+                ),
+        )
     }
 
     /// Flag indicating whether the enable internet security flag is turned on for the P2S

@@ -36,7 +36,7 @@ impl P2sVpnGatewayBuilder {
         self,
         build: impl FnOnce(Builder<super::P2sVpnGatewayProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(self.0.set("properties", build(super::P2sVpnGatewayProperties::builder())))
     }
 
     /// Resource ID.

@@ -37,7 +37,7 @@ impl P2sVpnGatewayPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtualHub", build))
+        Self(self.0.set("virtualHub", build(super::SubResource::builder())))
     }
 
     /// List of all p2s connection configurations of the gateway.
@@ -55,7 +55,14 @@ impl P2sVpnGatewayPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::P2sConnectionConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.push("p2SConnectionConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "p2SConnectionConfigurations",
+                    build(super::P2sConnectionConfiguration::builder()),
+                ),
+        )
     }
 
     /// The scale unit for this p2s vpn gateway.
@@ -76,7 +83,7 @@ impl P2sVpnGatewayPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("vpnServerConfiguration", build))
+        Self(self.0.set("vpnServerConfiguration", build(super::SubResource::builder())))
     }
 
     /// List of all customer specified DNS servers IP addresses.

@@ -74,7 +74,7 @@ impl<R1, R2> PacketCaptureParametersOrPacketCaptureResultPropertiesBuilder<R1, R
         self,
         build: impl FnOnce(Builder<super::PacketCaptureMachineScope>) -> V,
     ) -> Self {
-        Self(self.0.nest("scope", build))
+        Self(self.0.set("scope", build(super::PacketCaptureMachineScope::builder())))
     }
 
     /// Target type of the resource provided.
@@ -115,7 +115,12 @@ impl<R1, R2> PacketCaptureParametersOrPacketCaptureResultPropertiesBuilder<R1, R
         build: impl FnOnce(Builder<super::PacketCaptureStorageLocation>) -> V,
     ) -> PacketCaptureParametersOrPacketCaptureResultPropertiesBuilder<R1, Provided> {
         PacketCaptureParametersOrPacketCaptureResultPropertiesBuilder(
-            self.0.nest("storageLocation", build),
+            self
+                .0
+                .set(
+                    "storageLocation",
+                    build(super::PacketCaptureStorageLocation::builder()),
+                ),
         )
     }
 
@@ -132,7 +137,7 @@ impl<R1, R2> PacketCaptureParametersOrPacketCaptureResultPropertiesBuilder<R1, R
         self,
         build: impl FnOnce(Builder<super::PacketCaptureFilter>) -> V,
     ) -> Self {
-        Self(self.0.push("filters", build))
+        Self(self.0.push("filters", build(super::PacketCaptureFilter::builder())))
     }
 
     /// This continuous capture is a nullable boolean, which can hold 'null', 'true' or 'false'
@@ -155,7 +160,9 @@ impl<R1, R2> PacketCaptureParametersOrPacketCaptureResultPropertiesBuilder<R1, R
         self,
         build: impl FnOnce(Builder<super::PacketCaptureSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("captureSettings", build))
+        Self(
+            self.0.set("captureSettings", build(super::PacketCaptureSettings::builder())),
+        )
     }
 }
 

@@ -41,7 +41,16 @@ impl PeerExpressRouteCircuitConnectionBuilder {
             Builder<super::PeerExpressRouteCircuitConnectionPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::PeerExpressRouteCircuitConnectionPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

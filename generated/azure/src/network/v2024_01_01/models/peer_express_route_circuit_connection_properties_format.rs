@@ -38,7 +38,11 @@ impl PeerExpressRouteCircuitConnectionPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("expressRouteCircuitPeering", build))
+        Self(
+            self
+                .0
+                .set("expressRouteCircuitPeering", build(super::SubResource::builder())),
+        )
     }
 
     /// Reference to Express Route Circuit Private Peering Resource of the peered circuit.
@@ -54,7 +58,14 @@ impl PeerExpressRouteCircuitConnectionPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("peerExpressRouteCircuitPeering", build))
+        Self(
+            self
+                .0
+                .set(
+                    "peerExpressRouteCircuitPeering",
+                    build(super::SubResource::builder()),
+                ),
+        )
     }
 
     /// /29 IP address space to carve out Customer addresses for tunnels.

@@ -39,7 +39,14 @@ impl PolicySettingsLogScrubbingBuilder {
         self,
         build: impl FnOnce(Builder<super::WebApplicationFirewallScrubbingRules>) -> V,
     ) -> Self {
-        Self(self.0.push("scrubbingRules", build))
+        Self(
+            self
+                .0
+                .push(
+                    "scrubbingRules",
+                    build(super::WebApplicationFirewallScrubbingRules::builder()),
+                ),
+        )
     }
 }
 

@@ -39,7 +39,14 @@ impl PrivateDnsZoneConfigBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateDnsZonePropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::PrivateDnsZonePropertiesFormat::builder()),
+                ),
+        )
     }
 }
 

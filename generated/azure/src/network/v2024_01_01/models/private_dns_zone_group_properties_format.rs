@@ -30,7 +30,14 @@ impl PrivateDnsZoneGroupPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateDnsZoneConfig>) -> V,
     ) -> Self {
-        Self(self.0.push("privateDnsZoneConfigs", build))
+        Self(
+            self
+                .0
+                .push(
+                    "privateDnsZoneConfigs",
+                    build(super::PrivateDnsZoneConfig::builder()),
+                ),
+        )
     }
 }
 

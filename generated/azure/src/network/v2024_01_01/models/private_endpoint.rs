@@ -38,7 +38,7 @@ impl PrivateEndpointBuilder {
         self,
         build: impl FnOnce(Builder<super::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(self.0.nest("extendedLocation", build))
+        Self(self.0.set("extendedLocation", build(super::ExtendedLocation::builder())))
     }
 
     /// Properties of the private endpoint.
@@ -54,7 +54,9 @@ impl PrivateEndpointBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateEndpointProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self.0.set("properties", build(super::PrivateEndpointProperties::builder())),
+        )
     }
 
     /// Resource ID.

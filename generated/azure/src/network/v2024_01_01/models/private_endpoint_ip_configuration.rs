@@ -34,7 +34,14 @@ impl PrivateEndpointIpConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateEndpointIpConfigurationProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::PrivateEndpointIpConfigurationProperties::builder()),
+                ),
+        )
     }
 
     /// The name of the resource that is unique within a resource group.

@@ -45,7 +45,7 @@ impl PrivateEndpointPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::Subnet>) -> V,
     ) -> Self {
-        Self(self.0.nest("subnet", build))
+        Self(self.0.set("subnet", build(super::Subnet::builder())))
     }
 
     /// A grouping of information about the connection to the remote resource.
@@ -63,7 +63,14 @@ impl PrivateEndpointPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateLinkServiceConnection>) -> V,
     ) -> Self {
-        Self(self.0.push("privateLinkServiceConnections", build))
+        Self(
+            self
+                .0
+                .push(
+                    "privateLinkServiceConnections",
+                    build(super::PrivateLinkServiceConnection::builder()),
+                ),
+        )
     }
 
     /// A grouping of information about the connection to the remote resource. Used when the network
@@ -82,7 +89,14 @@ impl PrivateEndpointPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateLinkServiceConnection>) -> V,
     ) -> Self {
-        Self(self.0.push("manualPrivateLinkServiceConnections", build))
+        Self(
+            self
+                .0
+                .push(
+                    "manualPrivateLinkServiceConnections",
+                    build(super::PrivateLinkServiceConnection::builder()),
+                ),
+        )
     }
 
     /// An array of custom dns configurations.
@@ -98,7 +112,14 @@ impl PrivateEndpointPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::CustomDnsConfigPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.push("customDnsConfigs", build))
+        Self(
+            self
+                .0
+                .push(
+                    "customDnsConfigs",
+                    build(super::CustomDnsConfigPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Application security groups in which the private endpoint IP configuration is included.
@@ -113,7 +134,14 @@ impl PrivateEndpointPropertiesBuilder {
     pub fn application_security_groups_with<
         V: IntoValue<super::ApplicationSecurityGroup>,
     >(self, build: impl FnOnce(Builder<super::ApplicationSecurityGroup>) -> V) -> Self {
-        Self(self.0.push("applicationSecurityGroups", build))
+        Self(
+            self
+                .0
+                .push(
+                    "applicationSecurityGroups",
+                    build(super::ApplicationSecurityGroup::builder()),
+                ),
+        )
     }
 
     /// A list of IP configurations of the private endpoint. This will be used to map to the First
@@ -130,7 +158,14 @@ impl PrivateEndpointPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateEndpointIpConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.push("ipConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "ipConfigurations",
+                    build(super::PrivateEndpointIpConfiguration::builder()),
+                ),
+        )
     }
 
     /// The custom name of the network interface attached to the private endpoint.

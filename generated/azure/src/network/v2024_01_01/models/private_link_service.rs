@@ -38,7 +38,7 @@ impl PrivateLinkServiceBuilder {
         self,
         build: impl FnOnce(Builder<super::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(self.0.nest("extendedLocation", build))
+        Self(self.0.set("extendedLocation", build(super::ExtendedLocation::builder())))
     }
 
     /// Properties of the private link service.
@@ -54,7 +54,11 @@ impl PrivateLinkServiceBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateLinkServiceProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set("properties", build(super::PrivateLinkServiceProperties::builder())),
+        )
     }
 
     /// Resource ID.

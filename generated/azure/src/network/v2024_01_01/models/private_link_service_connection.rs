@@ -35,7 +35,14 @@ impl PrivateLinkServiceConnectionBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateLinkServiceConnectionProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::PrivateLinkServiceConnectionProperties::builder()),
+                ),
+        )
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

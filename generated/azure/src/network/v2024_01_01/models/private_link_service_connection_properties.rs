@@ -61,7 +61,14 @@ impl PrivateLinkServiceConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateLinkServiceConnectionState>) -> V,
     ) -> Self {
-        Self(self.0.nest("privateLinkServiceConnectionState", build))
+        Self(
+            self
+                .0
+                .set(
+                    "privateLinkServiceConnectionState",
+                    build(super::PrivateLinkServiceConnectionState::builder()),
+                ),
+        )
     }
 }
 

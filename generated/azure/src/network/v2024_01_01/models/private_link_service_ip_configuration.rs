@@ -38,7 +38,14 @@ impl PrivateLinkServiceIpConfigurationBuilder {
             Builder<super::PrivateLinkServiceIpConfigurationProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::PrivateLinkServiceIpConfigurationProperties::builder()),
+                ),
+        )
     }
 
     /// The name of private link service ip configuration.

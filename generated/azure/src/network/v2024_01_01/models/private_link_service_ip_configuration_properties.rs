@@ -48,7 +48,7 @@ impl PrivateLinkServiceIpConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::Subnet>) -> V,
     ) -> Self {
-        Self(self.0.nest("subnet", build))
+        Self(self.0.set("subnet", build(super::Subnet::builder())))
     }
 
     /// Whether the ip configuration is primary or not.

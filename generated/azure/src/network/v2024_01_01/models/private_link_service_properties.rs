@@ -41,7 +41,14 @@ impl PrivateLinkServicePropertiesBuilder {
     pub fn load_balancer_frontend_ip_configurations_with<
         V: IntoValue<super::FrontendIpConfiguration>,
     >(self, build: impl FnOnce(Builder<super::FrontendIpConfiguration>) -> V) -> Self {
-        Self(self.0.push("loadBalancerFrontendIpConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "loadBalancerFrontendIpConfigurations",
+                    build(super::FrontendIpConfiguration::builder()),
+                ),
+        )
     }
 
     /// An array of private link service IP configurations.
@@ -59,7 +66,14 @@ impl PrivateLinkServicePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateLinkServiceIpConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.push("ipConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "ipConfigurations",
+                    build(super::PrivateLinkServiceIpConfiguration::builder()),
+                ),
+        )
     }
 
     /// The visibility list of the private link service.
@@ -75,7 +89,14 @@ impl PrivateLinkServicePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateLinkServicePropertiesVisibility>) -> V,
     ) -> Self {
-        Self(self.0.nest("visibility", build))
+        Self(
+            self
+                .0
+                .set(
+                    "visibility",
+                    build(super::PrivateLinkServicePropertiesVisibility::builder()),
+                ),
+        )
     }
 
     /// The auto-approval list of the private link service.
@@ -93,7 +114,14 @@ impl PrivateLinkServicePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateLinkServicePropertiesAutoApproval>) -> V,
     ) -> Self {
-        Self(self.0.nest("autoApproval", build))
+        Self(
+            self
+                .0
+                .set(
+                    "autoApproval",
+                    build(super::PrivateLinkServicePropertiesAutoApproval::builder()),
+                ),
+        )
     }
 
     /// The list of Fqdn.

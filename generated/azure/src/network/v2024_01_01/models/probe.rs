@@ -35,7 +35,7 @@ impl ProbeBuilder {
         self,
         build: impl FnOnce(Builder<super::ProbePropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(self.0.set("properties", build(super::ProbePropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within the set of probes used by the load balancer.

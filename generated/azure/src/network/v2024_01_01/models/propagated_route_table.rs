@@ -34,7 +34,7 @@ impl PropagatedRouteTableBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("ids", build))
+        Self(self.0.push("ids", build(super::SubResource::builder())))
     }
 }
 

@@ -42,7 +42,7 @@ impl PublicIpAddressBuilder {
         self,
         build: impl FnOnce(Builder<super::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(self.0.nest("extendedLocation", build))
+        Self(self.0.set("extendedLocation", build(super::ExtendedLocation::builder())))
     }
 
     /// The public IP address SKU.
@@ -55,7 +55,7 @@ impl PublicIpAddressBuilder {
         self,
         build: impl FnOnce(Builder<super::PublicIpAddressSku>) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(self.0.set("sku", build(super::PublicIpAddressSku::builder())))
     }
 
     /// Public IP address properties.
@@ -71,7 +71,14 @@ impl PublicIpAddressBuilder {
         self,
         build: impl FnOnce(Builder<super::PublicIpAddressPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::PublicIpAddressPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// A list of availability zones denoting the IP allocated for the resource needs to come from.

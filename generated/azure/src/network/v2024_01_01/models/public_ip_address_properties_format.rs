@@ -70,7 +70,11 @@ impl PublicIpAddressPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::PublicIpAddressDnsSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("dnsSettings", build))
+        Self(
+            self
+                .0
+                .set("dnsSettings", build(super::PublicIpAddressDnsSettings::builder())),
+        )
     }
 
     /// The DDoS protection custom policy associated with the public IP address.
@@ -83,7 +87,7 @@ impl PublicIpAddressPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::DdosSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("ddosSettings", build))
+        Self(self.0.set("ddosSettings", build(super::DdosSettings::builder())))
     }
 
     /// The list of tags associated with the public IP address.
@@ -96,7 +100,7 @@ impl PublicIpAddressPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::IpTag>) -> V,
     ) -> Self {
-        Self(self.0.push("ipTags", build))
+        Self(self.0.push("ipTags", build(super::IpTag::builder())))
     }
 
     /// The IP address associated with the public IP address resource.
@@ -114,7 +118,7 @@ impl PublicIpAddressPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("publicIPPrefix", build))
+        Self(self.0.set("publicIPPrefix", build(super::SubResource::builder())))
     }
 
     /// The idle timeout of the public IP address.
@@ -135,7 +139,11 @@ impl PublicIpAddressPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::PublicIpAddress>) -> V,
     ) -> Self {
-        Self(self.0.nest("servicePublicIPAddress", build))
+        Self(
+            self
+                .0
+                .set("servicePublicIPAddress", build(super::PublicIpAddress::builder())),
+        )
     }
 
     /// The NatGateway for the Public IP address.
@@ -148,7 +156,7 @@ impl PublicIpAddressPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::NatGateway>) -> V,
     ) -> Self {
-        Self(self.0.nest("natGateway", build))
+        Self(self.0.set("natGateway", build(super::NatGateway::builder())))
     }
 
     /// Migration phase of Public IP Address.
@@ -169,7 +177,9 @@ impl PublicIpAddressPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::PublicIpAddress>) -> V,
     ) -> Self {
-        Self(self.0.nest("linkedPublicIPAddress", build))
+        Self(
+            self.0.set("linkedPublicIPAddress", build(super::PublicIpAddress::builder())),
+        )
     }
 
     /// Specify what happens to the public IP address when the VM using it is deleted

@@ -43,7 +43,7 @@ impl PublicIpPrefixPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::IpTag>) -> V,
     ) -> Self {
-        Self(self.0.push("ipTags", build))
+        Self(self.0.push("ipTags", build(super::IpTag::builder())))
     }
 
     /// The Length of the Public IP Prefix.
@@ -61,7 +61,7 @@ impl PublicIpPrefixPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("customIPPrefix", build))
+        Self(self.0.set("customIPPrefix", build(super::SubResource::builder())))
     }
 
     /// NatGateway of Public IP Prefix.
@@ -74,7 +74,7 @@ impl PublicIpPrefixPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::NatGateway>) -> V,
     ) -> Self {
-        Self(self.0.nest("natGateway", build))
+        Self(self.0.set("natGateway", build(super::NatGateway::builder())))
     }
 }
 

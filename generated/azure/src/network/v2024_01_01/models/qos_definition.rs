@@ -45,7 +45,7 @@ impl QosDefinitionBuilder {
         self,
         build: impl FnOnce(Builder<super::QosIpRange>) -> V,
     ) -> Self {
-        Self(self.0.push("sourceIpRanges", build))
+        Self(self.0.push("sourceIpRanges", build(super::QosIpRange::builder())))
     }
 
     /// Destination IP ranges.
@@ -61,7 +61,7 @@ impl QosDefinitionBuilder {
         self,
         build: impl FnOnce(Builder<super::QosIpRange>) -> V,
     ) -> Self {
-        Self(self.0.push("destinationIpRanges", build))
+        Self(self.0.push("destinationIpRanges", build(super::QosIpRange::builder())))
     }
 
     /// Sources port ranges.
@@ -77,7 +77,7 @@ impl QosDefinitionBuilder {
         self,
         build: impl FnOnce(Builder<super::QosPortRange>) -> V,
     ) -> Self {
-        Self(self.0.push("sourcePortRanges", build))
+        Self(self.0.push("sourcePortRanges", build(super::QosPortRange::builder())))
     }
 
     /// Destination port ranges.
@@ -93,7 +93,7 @@ impl QosDefinitionBuilder {
         self,
         build: impl FnOnce(Builder<super::QosPortRange>) -> V,
     ) -> Self {
-        Self(self.0.push("destinationPortRanges", build))
+        Self(self.0.push("destinationPortRanges", build(super::QosPortRange::builder())))
     }
 
     /// RNM supported protocol types.

@@ -37,7 +37,7 @@ impl RouteBuilder {
         self,
         build: impl FnOnce(Builder<super::RoutePropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(self.0.set("properties", build(super::RoutePropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

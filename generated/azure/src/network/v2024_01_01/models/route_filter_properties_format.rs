@@ -27,7 +27,7 @@ impl RouteFilterPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::RouteFilterRule>) -> V,
     ) -> Self {
-        Self(self.0.push("rules", build))
+        Self(self.0.push("rules", build(super::RouteFilterRule::builder())))
     }
 }
 

@@ -47,7 +47,7 @@ impl RouteMapPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RouteMapRule>) -> V,
     ) -> Self {
-        Self(self.0.push("rules", build))
+        Self(self.0.push("rules", build(super::RouteMapRule::builder())))
     }
 }
 

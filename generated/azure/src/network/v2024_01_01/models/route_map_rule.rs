@@ -42,7 +42,7 @@ impl RouteMapRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::Criterion>) -> V,
     ) -> Self {
-        Self(self.0.push("matchCriteria", build))
+        Self(self.0.push("matchCriteria", build(super::Criterion::builder())))
     }
 
     /// List of actions which will be applied on a match.
@@ -55,7 +55,7 @@ impl RouteMapRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::Action>) -> V,
     ) -> Self {
-        Self(self.0.push("actions", build))
+        Self(self.0.push("actions", build(super::Action::builder())))
     }
 
     /// Next step after rule is evaluated. Current supported behaviors are 'Continue'(to next rule)

@@ -36,7 +36,9 @@ impl RouteTableBuilder {
         self,
         build: impl FnOnce(Builder<super::RouteTablePropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self.0.set("properties", build(super::RouteTablePropertiesFormat::builder())),
+        )
     }
 
     /// Resource ID.

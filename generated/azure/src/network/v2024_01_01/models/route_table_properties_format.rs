@@ -29,7 +29,7 @@ impl RouteTablePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::Route>) -> V,
     ) -> Self {
-        Self(self.0.push("routes", build))
+        Self(self.0.push("routes", build(super::Route::builder())))
     }
 
     /// Whether to disable the routes learned by BGP on that route table. True means disable.

@@ -40,7 +40,7 @@ impl RoutingConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("associatedRouteTable", build))
+        Self(self.0.set("associatedRouteTable", build(super::SubResource::builder())))
     }
 
     /// The list of RouteTables to advertise the routes to.
@@ -56,7 +56,14 @@ impl RoutingConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::PropagatedRouteTable>) -> V,
     ) -> Self {
-        Self(self.0.nest("propagatedRouteTables", build))
+        Self(
+            self
+                .0
+                .set(
+                    "propagatedRouteTables",
+                    build(super::PropagatedRouteTable::builder()),
+                ),
+        )
     }
 
     /// List of routes that control routing from VirtualHub into a virtual network connection.
@@ -69,7 +76,7 @@ impl RoutingConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::VnetRoute>) -> V,
     ) -> Self {
-        Self(self.0.nest("vnetRoutes", build))
+        Self(self.0.set("vnetRoutes", build(super::VnetRoute::builder())))
     }
 
     /// The resource id of the RouteMap associated with this RoutingConfiguration for inbound
@@ -86,7 +93,7 @@ impl RoutingConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("inboundRouteMap", build))
+        Self(self.0.set("inboundRouteMap", build(super::SubResource::builder())))
     }
 
     /// The resource id of theRouteMap associated with this RoutingConfiguration for outbound
@@ -103,7 +110,7 @@ impl RoutingConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("outboundRouteMap", build))
+        Self(self.0.set("outboundRouteMap", build(super::SubResource::builder())))
     }
 }
 

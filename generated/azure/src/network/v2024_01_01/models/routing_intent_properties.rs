@@ -30,7 +30,7 @@ impl RoutingIntentPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RoutingPolicy>) -> V,
     ) -> Self {
-        Self(self.0.push("routingPolicies", build))
+        Self(self.0.push("routingPolicies", build(super::RoutingPolicy::builder())))
     }
 }
 

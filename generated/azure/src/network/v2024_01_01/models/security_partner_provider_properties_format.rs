@@ -37,7 +37,7 @@ impl SecurityPartnerProviderPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtualHub", build))
+        Self(self.0.set("virtualHub", build(super::SubResource::builder())))
     }
 }
 

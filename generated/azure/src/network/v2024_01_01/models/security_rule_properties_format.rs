@@ -118,7 +118,14 @@ impl<R1, R2, R3, R4> SecurityRulePropertiesFormatBuilder<R1, R2, R3, R4> {
     pub fn source_application_security_groups_with<
         V: IntoValue<super::ApplicationSecurityGroup>,
     >(self, build: impl FnOnce(Builder<super::ApplicationSecurityGroup>) -> V) -> Self {
-        Self(self.0.push("sourceApplicationSecurityGroups", build))
+        Self(
+            self
+                .0
+                .push(
+                    "sourceApplicationSecurityGroups",
+                    build(super::ApplicationSecurityGroup::builder()),
+                ),
+        )
     }
 
     /// The destination address prefix. CIDR or destination IP range. Asterisk '\*' can also be used
@@ -148,7 +155,14 @@ impl<R1, R2, R3, R4> SecurityRulePropertiesFormatBuilder<R1, R2, R3, R4> {
     pub fn destination_application_security_groups_with<
         V: IntoValue<super::ApplicationSecurityGroup>,
     >(self, build: impl FnOnce(Builder<super::ApplicationSecurityGroup>) -> V) -> Self {
-        Self(self.0.push("destinationApplicationSecurityGroups", build))
+        Self(
+            self
+                .0
+                .push(
+                    "destinationApplicationSecurityGroups",
+                    build(super::ApplicationSecurityGroup::builder()),
+                ),
+        )
     }
 
     /// The source port ranges.

@@ -35,7 +35,14 @@ impl ServiceAssociationLinkBuilder {
         self,
         build: impl FnOnce(Builder<super::ServiceAssociationLinkPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::ServiceAssociationLinkPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Name of the resource that is unique within a resource group. This name can be used to access

@@ -36,7 +36,14 @@ impl ServiceEndpointPolicyBuilder {
         self,
         build: impl FnOnce(Builder<super::ServiceEndpointPolicyPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::ServiceEndpointPolicyPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Resource ID.

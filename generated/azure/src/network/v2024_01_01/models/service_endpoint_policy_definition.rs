@@ -41,7 +41,16 @@ impl ServiceEndpointPolicyDefinitionBuilder {
             Builder<super::ServiceEndpointPolicyDefinitionPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::ServiceEndpointPolicyDefinitionPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

@@ -38,7 +38,14 @@ impl ServiceEndpointPolicyPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ServiceEndpointPolicyDefinition>) -> V,
     ) -> Self {
-        Self(self.0.push("serviceEndpointPolicyDefinitions", build))
+        Self(
+            self
+                .0
+                .push(
+                    "serviceEndpointPolicyDefinitions",
+                    build(super::ServiceEndpointPolicyDefinition::builder()),
+                ),
+        )
     }
 
     /// The alias indicating if the policy belongs to a service

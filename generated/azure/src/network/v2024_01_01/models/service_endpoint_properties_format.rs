@@ -39,7 +39,7 @@ impl ServiceEndpointPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("networkIdentifier", build))
+        Self(self.0.set("networkIdentifier", build(super::SubResource::builder())))
     }
 
     /// A list of locations.

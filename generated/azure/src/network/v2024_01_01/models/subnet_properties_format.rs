@@ -72,7 +72,14 @@ impl SubnetPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkSecurityGroup>) -> V,
     ) -> Self {
-        Self(self.0.nest("networkSecurityGroup", build))
+        Self(
+            self
+                .0
+                .set(
+                    "networkSecurityGroup",
+                    build(super::NetworkSecurityGroup::builder()),
+                ),
+        )
     }
 
     /// The reference to the RouteTable resource.
@@ -85,7 +92,7 @@ impl SubnetPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::RouteTable>) -> V,
     ) -> Self {
-        Self(self.0.nest("routeTable", build))
+        Self(self.0.set("routeTable", build(super::RouteTable::builder())))
     }
 
     /// Nat gateway associated with this subnet.
@@ -98,7 +105,7 @@ impl SubnetPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("natGateway", build))
+        Self(self.0.set("natGateway", build(super::SubResource::builder())))
     }
 
     /// An array of service endpoints.
@@ -114,7 +121,14 @@ impl SubnetPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ServiceEndpointPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.push("serviceEndpoints", build))
+        Self(
+            self
+                .0
+                .push(
+                    "serviceEndpoints",
+                    build(super::ServiceEndpointPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// An array of service endpoint policies.
@@ -130,7 +144,14 @@ impl SubnetPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ServiceEndpointPolicy>) -> V,
     ) -> Self {
-        Self(self.0.push("serviceEndpointPolicies", build))
+        Self(
+            self
+                .0
+                .push(
+                    "serviceEndpointPolicies",
+                    build(super::ServiceEndpointPolicy::builder()),
+                ),
+        )
     }
 
     /// Array of IpAllocation which reference this subnet.
@@ -146,7 +167,7 @@ impl SubnetPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("ipAllocations", build))
+        Self(self.0.push("ipAllocations", build(super::SubResource::builder())))
     }
 
     /// An array of references to the delegations on the subnet.
@@ -159,7 +180,7 @@ impl SubnetPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::Delegation>) -> V,
     ) -> Self {
-        Self(self.0.push("delegations", build))
+        Self(self.0.push("delegations", build(super::Delegation::builder())))
     }
 
     /// Enable or Disable apply network policies on private end point in the subnet.
@@ -193,7 +214,14 @@ impl SubnetPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayIpConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.push("applicationGatewayIPConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "applicationGatewayIPConfigurations",
+                    build(super::ApplicationGatewayIpConfiguration::builder()),
+                ),
+        )
     }
 
     /// Set this property to Tenant to allow sharing subnet with other subscriptions in your AAD

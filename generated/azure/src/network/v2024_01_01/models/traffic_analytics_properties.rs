@@ -34,7 +34,14 @@ impl TrafficAnalyticsPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::TrafficAnalyticsConfigurationProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("networkWatcherFlowAnalyticsConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "networkWatcherFlowAnalyticsConfiguration",
+                    build(super::TrafficAnalyticsConfigurationProperties::builder()),
+                ),
+        )
     }
 }
 

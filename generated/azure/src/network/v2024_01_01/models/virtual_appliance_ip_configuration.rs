@@ -41,7 +41,14 @@ impl VirtualApplianceIpConfigurationBuilder {
             Builder<super::VirtualApplianceIpConfigurationProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::VirtualApplianceIpConfigurationProperties::builder()),
+                ),
+        )
     }
 }
 

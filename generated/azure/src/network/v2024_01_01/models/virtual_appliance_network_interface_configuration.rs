@@ -45,7 +45,16 @@ impl VirtualApplianceNetworkInterfaceConfigurationBuilder {
             Builder<super::VirtualApplianceNetworkInterfaceConfigurationProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        super::VirtualApplianceNetworkInterfaceConfigurationProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -30,7 +30,14 @@ impl VirtualApplianceNetworkInterfaceConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualApplianceIpConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.push("ipConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "ipConfigurations",
+                    build(super::VirtualApplianceIpConfiguration::builder()),
+                ),
+        )
     }
 }
 

@@ -37,7 +37,9 @@ impl VirtualApplianceSitePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::Office365PolicyProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("o365Policy", build))
+        Self(
+            self.0.set("o365Policy", build(super::Office365PolicyProperties::builder())),
+        )
     }
 }
 

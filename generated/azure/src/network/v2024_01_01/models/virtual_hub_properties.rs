@@ -61,7 +61,7 @@ impl VirtualHubPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtualWan", build))
+        Self(self.0.set("virtualWan", build(super::SubResource::builder())))
     }
 
     /// The VpnGateway associated with this VirtualHub.
@@ -74,7 +74,7 @@ impl VirtualHubPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("vpnGateway", build))
+        Self(self.0.set("vpnGateway", build(super::SubResource::builder())))
     }
 
     /// The P2SVpnGateway associated with this VirtualHub.
@@ -87,7 +87,7 @@ impl VirtualHubPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("p2SVpnGateway", build))
+        Self(self.0.set("p2SVpnGateway", build(super::SubResource::builder())))
     }
 
     /// The expressRouteGateway associated with this VirtualHub.
@@ -103,7 +103,7 @@ impl VirtualHubPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("expressRouteGateway", build))
+        Self(self.0.set("expressRouteGateway", build(super::SubResource::builder())))
     }
 
     /// The azureFirewall associated with this VirtualHub.
@@ -116,7 +116,7 @@ impl VirtualHubPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("azureFirewall", build))
+        Self(self.0.set("azureFirewall", build(super::SubResource::builder())))
     }
 
     /// The securityPartnerProvider associated with this VirtualHub.
@@ -132,7 +132,7 @@ impl VirtualHubPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("securityPartnerProvider", build))
+        Self(self.0.set("securityPartnerProvider", build(super::SubResource::builder())))
     }
 
     /// Address-prefix for this VirtualHub.
@@ -153,7 +153,7 @@ impl VirtualHubPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualHubRouteTable>) -> V,
     ) -> Self {
-        Self(self.0.nest("routeTable", build))
+        Self(self.0.set("routeTable", build(super::VirtualHubRouteTable::builder())))
     }
 
     /// The Security Provider name.
@@ -174,7 +174,14 @@ impl VirtualHubPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualHubRouteTableV2>) -> V,
     ) -> Self {
-        Self(self.0.push("virtualHubRouteTableV2s", build))
+        Self(
+            self
+                .0
+                .push(
+                    "virtualHubRouteTableV2s",
+                    build(super::VirtualHubRouteTableV2::builder()),
+                ),
+        )
     }
 
     /// The sku of this VirtualHub.
@@ -228,7 +235,14 @@ impl VirtualHubPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualRouterAutoScaleConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtualRouterAutoScaleConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "virtualRouterAutoScaleConfiguration",
+                    build(super::VirtualRouterAutoScaleConfiguration::builder()),
+                ),
+        )
     }
 }
 

@@ -27,7 +27,7 @@ impl VirtualHubRouteTableBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualHubRoute>) -> V,
     ) -> Self {
-        Self(self.0.push("routes", build))
+        Self(self.0.push("routes", build(super::VirtualHubRoute::builder())))
     }
 }
 

@@ -32,7 +32,7 @@ impl VirtualHubRouteTableV2PropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualHubRouteV2>) -> V,
     ) -> Self {
-        Self(self.0.push("routes", build))
+        Self(self.0.push("routes", build(super::VirtualHubRouteV2::builder())))
     }
 
     /// List of all connections attached to this route table v2.

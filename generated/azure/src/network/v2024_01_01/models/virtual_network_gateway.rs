@@ -44,7 +44,14 @@ impl<R1> VirtualNetworkGatewayBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkGatewayPropertiesFormat>) -> V,
     ) -> VirtualNetworkGatewayBuilder<Provided> {
-        VirtualNetworkGatewayBuilder(self.0.nest("properties", build))
+        VirtualNetworkGatewayBuilder(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::VirtualNetworkGatewayPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// The extended location of type local virtual network gateway.
@@ -60,7 +67,7 @@ impl<R1> VirtualNetworkGatewayBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(self.0.nest("extendedLocation", build))
+        Self(self.0.set("extendedLocation", build(super::ExtendedLocation::builder())))
     }
 
     /// The identity of the virtual network gateway, if configured.
@@ -76,7 +83,7 @@ impl<R1> VirtualNetworkGatewayBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ManagedServiceIdentity>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(self.0.set("identity", build(super::ManagedServiceIdentity::builder())))
     }
 
     /// Resource ID.

@@ -30,7 +30,14 @@ impl VirtualNetworkGatewayAutoScaleConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkGatewayAutoScaleBounds>) -> V,
     ) -> Self {
-        Self(self.0.nest("bounds", build))
+        Self(
+            self
+                .0
+                .set(
+                    "bounds",
+                    build(super::VirtualNetworkGatewayAutoScaleBounds::builder()),
+                ),
+        )
     }
 }
 

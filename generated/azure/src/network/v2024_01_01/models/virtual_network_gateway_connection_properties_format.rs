@@ -95,7 +95,12 @@ impl<R1, R2> VirtualNetworkGatewayConnectionPropertiesFormatBuilder<R1, R2> {
         build: impl FnOnce(Builder<super::VirtualNetworkGateway>) -> V,
     ) -> VirtualNetworkGatewayConnectionPropertiesFormatBuilder<Provided, R2> {
         VirtualNetworkGatewayConnectionPropertiesFormatBuilder(
-            self.0.nest("virtualNetworkGateway1", build),
+            self
+                .0
+                .set(
+                    "virtualNetworkGateway1",
+                    build(super::VirtualNetworkGateway::builder()),
+                ),
         )
     }
 
@@ -112,7 +117,14 @@ impl<R1, R2> VirtualNetworkGatewayConnectionPropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkGateway>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtualNetworkGateway2", build))
+        Self(
+            self
+                .0
+                .set(
+                    "virtualNetworkGateway2",
+                    build(super::VirtualNetworkGateway::builder()),
+                ),
+        )
     }
 
     /// The reference to local network gateway resource.
@@ -128,7 +140,14 @@ impl<R1, R2> VirtualNetworkGatewayConnectionPropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::LocalNetworkGateway>) -> V,
     ) -> Self {
-        Self(self.0.nest("localNetworkGateway2", build))
+        Self(
+            self
+                .0
+                .set(
+                    "localNetworkGateway2",
+                    build(super::LocalNetworkGateway::builder()),
+                ),
+        )
     }
 
     /// List of ingress NatRules.
@@ -144,7 +163,7 @@ impl<R1, R2> VirtualNetworkGatewayConnectionPropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("ingressNatRules", build))
+        Self(self.0.push("ingressNatRules", build(super::SubResource::builder())))
     }
 
     /// List of egress NatRules.
@@ -160,7 +179,7 @@ impl<R1, R2> VirtualNetworkGatewayConnectionPropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("egressNatRules", build))
+        Self(self.0.push("egressNatRules", build(super::SubResource::builder())))
     }
 
     /// Gateway connection type.
@@ -215,7 +234,7 @@ impl<R1, R2> VirtualNetworkGatewayConnectionPropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("peer", build))
+        Self(self.0.set("peer", build(super::SubResource::builder())))
     }
 
     /// EnableBgp flag.
@@ -238,7 +257,14 @@ impl<R1, R2> VirtualNetworkGatewayConnectionPropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::GatewayCustomBgpIpAddressIpConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.push("gatewayCustomBgpIpAddresses", build))
+        Self(
+            self
+                .0
+                .push(
+                    "gatewayCustomBgpIpAddresses",
+                    build(super::GatewayCustomBgpIpAddressIpConfiguration::builder()),
+                ),
+        )
     }
 
     /// Use private local Azure IP for the connection.
@@ -267,7 +293,7 @@ impl<R1, R2> VirtualNetworkGatewayConnectionPropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::IpsecPolicy>) -> V,
     ) -> Self {
-        Self(self.0.push("ipsecPolicies", build))
+        Self(self.0.push("ipsecPolicies", build(super::IpsecPolicy::builder())))
     }
 
     /// The Traffic Selector Policies to be considered by this connection.
@@ -283,7 +309,14 @@ impl<R1, R2> VirtualNetworkGatewayConnectionPropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::TrafficSelectorPolicy>) -> V,
     ) -> Self {
-        Self(self.0.push("trafficSelectorPolicies", build))
+        Self(
+            self
+                .0
+                .push(
+                    "trafficSelectorPolicies",
+                    build(super::TrafficSelectorPolicy::builder()),
+                ),
+        )
     }
 
     /// Bypass ExpressRoute Gateway for data forwarding.

@@ -39,7 +39,7 @@ impl VirtualNetworkGatewayIpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("subnet", build))
+        Self(self.0.set("subnet", build(super::SubResource::builder())))
     }
 
     /// The reference to the public IP resource.
@@ -55,7 +55,7 @@ impl VirtualNetworkGatewayIpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("publicIPAddress", build))
+        Self(self.0.set("publicIPAddress", build(super::SubResource::builder())))
     }
 }
 

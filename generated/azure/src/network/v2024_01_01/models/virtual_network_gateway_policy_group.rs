@@ -39,7 +39,14 @@ impl VirtualNetworkGatewayPolicyGroupBuilder {
             Builder<super::VirtualNetworkGatewayPolicyGroupProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::VirtualNetworkGatewayPolicyGroupProperties::builder()),
+                ),
+        )
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

@@ -69,7 +69,12 @@ impl<R1, R2, R3> VirtualNetworkGatewayPolicyGroupPropertiesBuilder<R1, R2, R3> {
         build: impl FnOnce(Builder<super::VirtualNetworkGatewayPolicyGroupMember>) -> V,
     ) -> VirtualNetworkGatewayPolicyGroupPropertiesBuilder<R1, R2, Provided> {
         VirtualNetworkGatewayPolicyGroupPropertiesBuilder(
-            self.0.push("policyMembers", build),
+            self
+                .0
+                .push(
+                    "policyMembers",
+                    build(super::VirtualNetworkGatewayPolicyGroupMember::builder()),
+                ),
         )
     }
 }

@@ -88,7 +88,14 @@ impl VirtualNetworkGatewayPropertiesFormatBuilder {
             Builder<super::VirtualNetworkGatewayAutoScaleConfiguration>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("autoScaleConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "autoScaleConfiguration",
+                    build(super::VirtualNetworkGatewayAutoScaleConfiguration::builder()),
+                ),
+        )
     }
 
     /// IP configurations for virtual network gateway.
@@ -106,7 +113,14 @@ impl VirtualNetworkGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkGatewayIpConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.push("ipConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "ipConfigurations",
+                    build(super::VirtualNetworkGatewayIpConfiguration::builder()),
+                ),
+        )
     }
 
     /// The type of this virtual network gateway.
@@ -164,7 +178,7 @@ impl VirtualNetworkGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("gatewayDefaultSite", build))
+        Self(self.0.set("gatewayDefaultSite", build(super::SubResource::builder())))
     }
 
     /// The reference to the VirtualNetworkGatewaySku resource which represents the SKU selected for
@@ -178,7 +192,7 @@ impl VirtualNetworkGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkGatewaySku>) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(self.0.set("sku", build(super::VirtualNetworkGatewaySku::builder())))
     }
 
     /// The reference to the VpnClientConfiguration resource which represents the P2S VpnClient
@@ -195,7 +209,14 @@ impl VirtualNetworkGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::VpnClientConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("vpnClientConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "vpnClientConfiguration",
+                    build(super::VpnClientConfiguration::builder()),
+                ),
+        )
     }
 
     /// The reference to the VirtualNetworkGatewayPolicyGroup resource which represents the
@@ -214,7 +235,14 @@ impl VirtualNetworkGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkGatewayPolicyGroup>) -> V,
     ) -> Self {
-        Self(self.0.push("virtualNetworkGatewayPolicyGroups", build))
+        Self(
+            self
+                .0
+                .push(
+                    "virtualNetworkGatewayPolicyGroups",
+                    build(super::VirtualNetworkGatewayPolicyGroup::builder()),
+                ),
+        )
     }
 
     /// Virtual network gateway's BGP speaker settings.
@@ -227,7 +255,7 @@ impl VirtualNetworkGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::BgpSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("bgpSettings", build))
+        Self(self.0.set("bgpSettings", build(super::BgpSettings::builder())))
     }
 
     /// The reference to the address space resource which represents the custom routes address space
@@ -241,7 +269,7 @@ impl VirtualNetworkGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::AddressSpace>) -> V,
     ) -> Self {
-        Self(self.0.nest("customRoutes", build))
+        Self(self.0.set("customRoutes", build(super::AddressSpace::builder())))
     }
 
     /// Whether dns forwarding is enabled or not.
@@ -271,7 +299,11 @@ impl VirtualNetworkGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkGatewayNatRule>) -> V,
     ) -> Self {
-        Self(self.0.push("natRules", build))
+        Self(
+            self
+                .0
+                .push("natRules", build(super::VirtualNetworkGatewayNatRule::builder())),
+        )
     }
 
     /// EnableBgpRouteTranslationForNat flag.

@@ -94,7 +94,7 @@ impl VirtualNetworkPeeringPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("remoteVirtualNetwork", build))
+        Self(self.0.set("remoteVirtualNetwork", build(super::SubResource::builder())))
     }
 
     /// The local address space of the local virtual network that is peered.
@@ -110,7 +110,7 @@ impl VirtualNetworkPeeringPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::AddressSpace>) -> V,
     ) -> Self {
-        Self(self.0.nest("localAddressSpace", build))
+        Self(self.0.set("localAddressSpace", build(super::AddressSpace::builder())))
     }
 
     /// The current local address space of the local virtual network that is peered.
@@ -126,7 +126,14 @@ impl VirtualNetworkPeeringPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::AddressSpace>) -> V,
     ) -> Self {
-        Self(self.0.nest("localVirtualNetworkAddressSpace", build))
+        Self(
+            self
+                .0
+                .set(
+                    "localVirtualNetworkAddressSpace",
+                    build(super::AddressSpace::builder()),
+                ),
+        )
     }
 
     /// The reference to the address space peered with the remote virtual network.
@@ -142,7 +149,7 @@ impl VirtualNetworkPeeringPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::AddressSpace>) -> V,
     ) -> Self {
-        Self(self.0.nest("remoteAddressSpace", build))
+        Self(self.0.set("remoteAddressSpace", build(super::AddressSpace::builder())))
     }
 
     /// The reference to the current address space of the remote virtual network.
@@ -158,7 +165,14 @@ impl VirtualNetworkPeeringPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::AddressSpace>) -> V,
     ) -> Self {
-        Self(self.0.nest("remoteVirtualNetworkAddressSpace", build))
+        Self(
+            self
+                .0
+                .set(
+                    "remoteVirtualNetworkAddressSpace",
+                    build(super::AddressSpace::builder()),
+                ),
+        )
     }
 
     /// The reference to the remote virtual network's Bgp Communities.
@@ -176,7 +190,14 @@ impl VirtualNetworkPeeringPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkBgpCommunities>) -> V,
     ) -> Self {
-        Self(self.0.nest("remoteBgpCommunities", build))
+        Self(
+            self
+                .0
+                .set(
+                    "remoteBgpCommunities",
+                    build(super::VirtualNetworkBgpCommunities::builder()),
+                ),
+        )
     }
 
     /// The status of the virtual network peering.

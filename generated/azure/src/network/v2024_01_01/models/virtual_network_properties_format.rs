@@ -51,7 +51,7 @@ impl VirtualNetworkPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::AddressSpace>) -> V,
     ) -> Self {
-        Self(self.0.nest("addressSpace", build))
+        Self(self.0.set("addressSpace", build(super::AddressSpace::builder())))
     }
 
     /// The dhcpOptions that contains an array of DNS servers available to VMs deployed in the
@@ -65,7 +65,7 @@ impl VirtualNetworkPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::DhcpOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("dhcpOptions", build))
+        Self(self.0.set("dhcpOptions", build(super::DhcpOptions::builder())))
     }
 
     /// The FlowTimeout value (in minutes) for the Virtual Network
@@ -83,7 +83,7 @@ impl VirtualNetworkPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::Subnet>) -> V,
     ) -> Self {
-        Self(self.0.push("subnets", build))
+        Self(self.0.push("subnets", build(super::Subnet::builder())))
     }
 
     /// A list of peerings in a Virtual Network.
@@ -99,7 +99,14 @@ impl VirtualNetworkPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkPeering>) -> V,
     ) -> Self {
-        Self(self.0.push("virtualNetworkPeerings", build))
+        Self(
+            self
+                .0
+                .push(
+                    "virtualNetworkPeerings",
+                    build(super::VirtualNetworkPeering::builder()),
+                ),
+        )
     }
 
     /// Indicates if DDoS protection is enabled for all the protected resources in the virtual
@@ -126,7 +133,7 @@ impl VirtualNetworkPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("ddosProtectionPlan", build))
+        Self(self.0.set("ddosProtectionPlan", build(super::SubResource::builder())))
     }
 
     /// Bgp Communities sent over ExpressRoute with each route corresponding to a prefix in this
@@ -143,7 +150,14 @@ impl VirtualNetworkPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkBgpCommunities>) -> V,
     ) -> Self {
-        Self(self.0.nest("bgpCommunities", build))
+        Self(
+            self
+                .0
+                .set(
+                    "bgpCommunities",
+                    build(super::VirtualNetworkBgpCommunities::builder()),
+                ),
+        )
     }
 
     /// Indicates if encryption is enabled on virtual network and if VM without encryption is
@@ -160,7 +174,7 @@ impl VirtualNetworkPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkEncryption>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption", build))
+        Self(self.0.set("encryption", build(super::VirtualNetworkEncryption::builder())))
     }
 
     /// Array of IpAllocation which reference this VNET.
@@ -176,7 +190,7 @@ impl VirtualNetworkPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("ipAllocations", build))
+        Self(self.0.push("ipAllocations", build(super::SubResource::builder())))
     }
 }
 

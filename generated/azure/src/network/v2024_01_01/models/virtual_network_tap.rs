@@ -36,7 +36,14 @@ impl VirtualNetworkTapBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkTapPropertiesFormat>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::VirtualNetworkTapPropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// Resource ID.

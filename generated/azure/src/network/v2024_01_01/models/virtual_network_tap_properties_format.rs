@@ -41,7 +41,14 @@ impl VirtualNetworkTapPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkInterfaceIpConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("destinationNetworkInterfaceIPConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "destinationNetworkInterfaceIPConfiguration",
+                    build(super::NetworkInterfaceIpConfiguration::builder()),
+                ),
+        )
     }
 
     /// The reference to the private IP address on the internal Load Balancer that will receive the
@@ -57,7 +64,14 @@ impl VirtualNetworkTapPropertiesFormatBuilder {
     pub fn destination_load_balancer_front_end_ip_configuration_with<
         V: IntoValue<super::FrontendIpConfiguration>,
     >(self, build: impl FnOnce(Builder<super::FrontendIpConfiguration>) -> V) -> Self {
-        Self(self.0.nest("destinationLoadBalancerFrontEndIPConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "destinationLoadBalancerFrontEndIPConfiguration",
+                    build(super::FrontendIpConfiguration::builder()),
+                ),
+        )
     }
 
     /// The VXLAN destination port that will receive the tapped traffic.

@@ -43,7 +43,7 @@ impl VirtualRouterPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("hostedSubnet", build))
+        Self(self.0.set("hostedSubnet", build(super::SubResource::builder())))
     }
 
     /// The Gateway on which VirtualRouter is hosted.
@@ -56,7 +56,7 @@ impl VirtualRouterPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("hostedGateway", build))
+        Self(self.0.set("hostedGateway", build(super::SubResource::builder())))
     }
 }
 

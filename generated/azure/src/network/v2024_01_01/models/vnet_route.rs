@@ -32,7 +32,9 @@ impl VnetRouteBuilder {
         self,
         build: impl FnOnce(Builder<super::StaticRoutesConfig>) -> V,
     ) -> Self {
-        Self(self.0.nest("staticRoutesConfig", build))
+        Self(
+            self.0.set("staticRoutesConfig", build(super::StaticRoutesConfig::builder())),
+        )
     }
 
     /// List of all Static Routes.
@@ -48,7 +50,7 @@ impl VnetRouteBuilder {
         self,
         build: impl FnOnce(Builder<super::StaticRoute>) -> V,
     ) -> Self {
-        Self(self.0.push("staticRoutes", build))
+        Self(self.0.push("staticRoutes", build(super::StaticRoute::builder())))
     }
 }
 

@@ -39,7 +39,14 @@ impl VngClientConnectionConfigurationBuilder {
             Builder<super::VngClientConnectionConfigurationProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::VngClientConnectionConfigurationProperties::builder()),
+                ),
+        )
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

@@ -43,7 +43,7 @@ impl<R1, R2> VngClientConnectionConfigurationPropertiesBuilder<R1, R2> {
         build: impl FnOnce(Builder<super::AddressSpace>) -> V,
     ) -> VngClientConnectionConfigurationPropertiesBuilder<Provided, R2> {
         VngClientConnectionConfigurationPropertiesBuilder(
-            self.0.nest("vpnClientAddressPool", build),
+            self.0.set("vpnClientAddressPool", build(super::AddressSpace::builder())),
         )
     }
 
@@ -65,7 +65,12 @@ impl<R1, R2> VngClientConnectionConfigurationPropertiesBuilder<R1, R2> {
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> VngClientConnectionConfigurationPropertiesBuilder<R1, Provided> {
         VngClientConnectionConfigurationPropertiesBuilder(
-            self.0.push("virtualNetworkGatewayPolicyGroups", build),
+            self
+                .0
+                .push(
+                    "virtualNetworkGatewayPolicyGroups",
+                    build(super::SubResource::builder()),
+                ),
         )
     }
 }

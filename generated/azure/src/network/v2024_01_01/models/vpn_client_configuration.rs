@@ -64,7 +64,7 @@ impl VpnClientConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::AddressSpace>) -> V,
     ) -> Self {
-        Self(self.0.nest("vpnClientAddressPool", build))
+        Self(self.0.set("vpnClientAddressPool", build(super::AddressSpace::builder())))
     }
 
     /// VpnClientRootCertificate for virtual network gateway.
@@ -79,7 +79,14 @@ impl VpnClientConfigurationBuilder {
     pub fn vpn_client_root_certificates_with<
         V: IntoValue<super::VpnClientRootCertificate>,
     >(self, build: impl FnOnce(Builder<super::VpnClientRootCertificate>) -> V) -> Self {
-        Self(self.0.push("vpnClientRootCertificates", build))
+        Self(
+            self
+                .0
+                .push(
+                    "vpnClientRootCertificates",
+                    build(super::VpnClientRootCertificate::builder()),
+                ),
+        )
     }
 
     /// VpnClientRevokedCertificate for Virtual network gateway.
@@ -97,7 +104,14 @@ impl VpnClientConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::VpnClientRevokedCertificate>) -> V,
     ) -> Self {
-        Self(self.0.push("vpnClientRevokedCertificates", build))
+        Self(
+            self
+                .0
+                .push(
+                    "vpnClientRevokedCertificates",
+                    build(super::VpnClientRevokedCertificate::builder()),
+                ),
+        )
     }
 
     /// VpnClientProtocols for Virtual network gateway.
@@ -129,7 +143,7 @@ impl VpnClientConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::IpsecPolicy>) -> V,
     ) -> Self {
-        Self(self.0.push("vpnClientIpsecPolicies", build))
+        Self(self.0.push("vpnClientIpsecPolicies", build(super::IpsecPolicy::builder())))
     }
 
     /// The radius server address property of the VirtualNetworkGateway resource for vpn client
@@ -158,7 +172,7 @@ impl VpnClientConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::RadiusServer>) -> V,
     ) -> Self {
-        Self(self.0.push("radiusServers", build))
+        Self(self.0.push("radiusServers", build(super::RadiusServer::builder())))
     }
 
     /// The AADTenant property of the VirtualNetworkGateway resource for vpn client connection used
@@ -194,7 +208,14 @@ impl VpnClientConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::VngClientConnectionConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.push("vngClientConnectionConfigurations", build))
+        Self(
+            self
+                .0
+                .push(
+                    "vngClientConnectionConfigurations",
+                    build(super::VngClientConnectionConfiguration::builder()),
+                ),
+        )
     }
 }
 

@@ -41,7 +41,14 @@ impl<R1> VpnClientRootCertificateBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VpnClientRootCertificatePropertiesFormat>) -> V,
     ) -> VpnClientRootCertificateBuilder<Provided> {
-        VpnClientRootCertificateBuilder(self.0.nest("properties", build))
+        VpnClientRootCertificateBuilder(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::VpnClientRootCertificatePropertiesFormat::builder()),
+                ),
+        )
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

@@ -35,7 +35,7 @@ impl VpnConnectionBuilder {
         self,
         build: impl FnOnce(Builder<super::VpnConnectionProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(self.0.set("properties", build(super::VpnConnectionProperties::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

@@ -58,7 +58,7 @@ impl VpnConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("remoteVpnSite", build))
+        Self(self.0.set("remoteVpnSite", build(super::SubResource::builder())))
     }
 
     /// Routing weight for vpn connection.
@@ -117,7 +117,7 @@ impl VpnConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::IpsecPolicy>) -> V,
     ) -> Self {
-        Self(self.0.push("ipsecPolicies", build))
+        Self(self.0.push("ipsecPolicies", build(super::IpsecPolicy::builder())))
     }
 
     /// The Traffic Selector Policies to be considered by this connection.
@@ -133,7 +133,14 @@ impl VpnConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::TrafficSelectorPolicy>) -> V,
     ) -> Self {
-        Self(self.0.push("trafficSelectorPolicies", build))
+        Self(
+            self
+                .0
+                .push(
+                    "trafficSelectorPolicies",
+                    build(super::TrafficSelectorPolicy::builder()),
+                ),
+        )
     }
 
     /// EnableBgp flag.
@@ -164,7 +171,14 @@ impl VpnConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VpnSiteLinkConnection>) -> V,
     ) -> Self {
-        Self(self.0.push("vpnLinkConnections", build))
+        Self(
+            self
+                .0
+                .push(
+                    "vpnLinkConnections",
+                    build(super::VpnSiteLinkConnection::builder()),
+                ),
+        )
     }
 
     /// The Routing Configuration indicating the associated and propagated route tables on this
@@ -181,7 +195,14 @@ impl VpnConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RoutingConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.nest("routingConfiguration", build))
+        Self(
+            self
+                .0
+                .set(
+                    "routingConfiguration",
+                    build(super::RoutingConfiguration::builder()),
+                ),
+        )
     }
 }
 

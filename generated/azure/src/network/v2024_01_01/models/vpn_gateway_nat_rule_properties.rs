@@ -48,7 +48,7 @@ impl VpnGatewayNatRulePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VpnNatRuleMapping>) -> V,
     ) -> Self {
-        Self(self.0.push("internalMappings", build))
+        Self(self.0.push("internalMappings", build(super::VpnNatRuleMapping::builder())))
     }
 
     /// The private IP address external mapping for NAT.
@@ -64,7 +64,7 @@ impl VpnGatewayNatRulePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VpnNatRuleMapping>) -> V,
     ) -> Self {
-        Self(self.0.push("externalMappings", build))
+        Self(self.0.push("externalMappings", build(super::VpnNatRuleMapping::builder())))
     }
 
     /// The IP Configuration ID this NAT rule applies to.

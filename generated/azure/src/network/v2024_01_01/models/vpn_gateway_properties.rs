@@ -39,7 +39,7 @@ impl VpnGatewayPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtualHub", build))
+        Self(self.0.set("virtualHub", build(super::SubResource::builder())))
     }
 
     /// List of all vpn connections to the gateway.
@@ -55,7 +55,7 @@ impl VpnGatewayPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VpnConnection>) -> V,
     ) -> Self {
-        Self(self.0.push("connections", build))
+        Self(self.0.push("connections", build(super::VpnConnection::builder())))
     }
 
     /// Local network gateway's BGP speaker settings.
@@ -68,7 +68,7 @@ impl VpnGatewayPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::BgpSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("bgpSettings", build))
+        Self(self.0.set("bgpSettings", build(super::BgpSettings::builder())))
     }
 
     /// The scale unit for this vpn gateway.
@@ -102,7 +102,7 @@ impl VpnGatewayPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VpnGatewayNatRule>) -> V,
     ) -> Self {
-        Self(self.0.push("natRules", build))
+        Self(self.0.push("natRules", build(super::VpnGatewayNatRule::builder())))
     }
 }
 

@@ -39,7 +39,14 @@ impl VpnServerConfigurationPolicyGroupBuilder {
             Builder<super::VpnServerConfigurationPolicyGroupProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::VpnServerConfigurationPolicyGroupProperties::builder()),
+                ),
+        )
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

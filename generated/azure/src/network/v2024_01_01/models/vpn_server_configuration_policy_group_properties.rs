@@ -46,7 +46,14 @@ impl VpnServerConfigurationPolicyGroupPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VpnServerConfigurationPolicyGroupMember>) -> V,
     ) -> Self {
-        Self(self.0.push("policyMembers", build))
+        Self(
+            self
+                .0
+                .push(
+                    "policyMembers",
+                    build(super::VpnServerConfigurationPolicyGroupMember::builder()),
+                ),
+        )
     }
 }
 

@@ -88,7 +88,14 @@ impl VpnServerConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VpnServerConfigVpnClientRootCertificate>) -> V,
     ) -> Self {
-        Self(self.0.push("vpnClientRootCertificates", build))
+        Self(
+            self
+                .0
+                .push(
+                    "vpnClientRootCertificates",
+                    build(super::VpnServerConfigVpnClientRootCertificate::builder()),
+                ),
+        )
     }
 
     /// VPN client revoked certificate of VpnServerConfiguration.
@@ -108,7 +115,14 @@ impl VpnServerConfigurationPropertiesBuilder {
             Builder<super::VpnServerConfigVpnClientRevokedCertificate>,
         ) -> V,
     ) -> Self {
-        Self(self.0.push("vpnClientRevokedCertificates", build))
+        Self(
+            self
+                .0
+                .push(
+                    "vpnClientRevokedCertificates",
+                    build(super::VpnServerConfigVpnClientRevokedCertificate::builder()),
+                ),
+        )
     }
 
     /// Radius Server root certificate of VpnServerConfiguration.
@@ -128,7 +142,14 @@ impl VpnServerConfigurationPropertiesBuilder {
             Builder<super::VpnServerConfigRadiusServerRootCertificate>,
         ) -> V,
     ) -> Self {
-        Self(self.0.push("radiusServerRootCertificates", build))
+        Self(
+            self
+                .0
+                .push(
+                    "radiusServerRootCertificates",
+                    build(super::VpnServerConfigRadiusServerRootCertificate::builder()),
+                ),
+        )
     }
 
     /// Radius client root certificate of VpnServerConfiguration.
@@ -148,7 +169,14 @@ impl VpnServerConfigurationPropertiesBuilder {
             Builder<super::VpnServerConfigRadiusClientRootCertificate>,
         ) -> V,
     ) -> Self {
-        Self(self.0.push("radiusClientRootCertificates", build))
+        Self(
+            self
+                .0
+                .push(
+                    "radiusClientRootCertificates",
+                    build(super::VpnServerConfigRadiusClientRootCertificate::builder()),
+                ),
+        )
     }
 
     /// VpnClientIpsecPolicies for VpnServerConfiguration.
@@ -164,7 +192,7 @@ impl VpnServerConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::IpsecPolicy>) -> V,
     ) -> Self {
-        Self(self.0.push("vpnClientIpsecPolicies", build))
+        Self(self.0.push("vpnClientIpsecPolicies", build(super::IpsecPolicy::builder())))
     }
 
     /// The radius server address property of the VpnServerConfiguration resource for point to site
@@ -194,7 +222,7 @@ impl VpnServerConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RadiusServer>) -> V,
     ) -> Self {
-        Self(self.0.push("radiusServers", build))
+        Self(self.0.push("radiusServers", build(super::RadiusServer::builder())))
     }
 
     /// The set of aad vpn authentication parameters.
@@ -212,7 +240,14 @@ impl VpnServerConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AadAuthenticationParameters>) -> V,
     ) -> Self {
-        Self(self.0.nest("aadAuthenticationParameters", build))
+        Self(
+            self
+                .0
+                .set(
+                    "aadAuthenticationParameters",
+                    build(super::AadAuthenticationParameters::builder()),
+                ),
+        )
     }
 
     /// List of all VpnServerConfigurationPolicyGroups.
@@ -230,7 +265,14 @@ impl VpnServerConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VpnServerConfigurationPolicyGroup>) -> V,
     ) -> Self {
-        Self(self.0.push("configurationPolicyGroups", build))
+        Self(
+            self
+                .0
+                .push(
+                    "configurationPolicyGroups",
+                    build(super::VpnServerConfigurationPolicyGroup::builder()),
+                ),
+        )
     }
 }
 

@@ -35,7 +35,7 @@ impl VpnSiteLinkBuilder {
         self,
         build: impl FnOnce(Builder<super::VpnSiteLinkProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(self.0.set("properties", build(super::VpnSiteLinkProperties::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

@@ -35,7 +35,14 @@ impl VpnSiteLinkConnectionBuilder {
         self,
         build: impl FnOnce(Builder<super::VpnSiteLinkConnectionProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::VpnSiteLinkConnectionProperties::builder()),
+                ),
+        )
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

@@ -59,7 +59,7 @@ impl VpnSiteLinkConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("vpnSiteLink", build))
+        Self(self.0.set("vpnSiteLink", build(super::SubResource::builder())))
     }
 
     /// Routing weight for vpn connection.
@@ -115,7 +115,14 @@ impl VpnSiteLinkConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::GatewayCustomBgpIpAddressIpConfiguration>) -> V,
     ) -> Self {
-        Self(self.0.push("vpnGatewayCustomBgpAddresses", build))
+        Self(
+            self
+                .0
+                .push(
+                    "vpnGatewayCustomBgpAddresses",
+                    build(super::GatewayCustomBgpIpAddressIpConfiguration::builder()),
+                ),
+        )
     }
 
     /// Enable policy-based traffic selectors.
@@ -139,7 +146,7 @@ impl VpnSiteLinkConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::IpsecPolicy>) -> V,
     ) -> Self {
-        Self(self.0.push("ipsecPolicies", build))
+        Self(self.0.push("ipsecPolicies", build(super::IpsecPolicy::builder())))
     }
 
     /// EnableBgp flag.
@@ -165,7 +172,7 @@ impl VpnSiteLinkConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("ingressNatRules", build))
+        Self(self.0.push("ingressNatRules", build(super::SubResource::builder())))
     }
 
     /// List of egress NatRules.
@@ -181,7 +188,7 @@ impl VpnSiteLinkConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.push("egressNatRules", build))
+        Self(self.0.push("egressNatRules", build(super::SubResource::builder())))
     }
 
     /// Dead Peer Detection timeout in seconds for VpnLink connection.

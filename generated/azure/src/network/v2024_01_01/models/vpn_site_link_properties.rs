@@ -36,7 +36,14 @@ impl VpnSiteLinkPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VpnLinkProviderProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("linkProperties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "linkProperties",
+                    build(super::VpnLinkProviderProperties::builder()),
+                ),
+        )
     }
 
     /// The ip-address for the vpn-site-link.
@@ -62,7 +69,7 @@ impl VpnSiteLinkPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VpnLinkBgpSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("bgpProperties", build))
+        Self(self.0.set("bgpProperties", build(super::VpnLinkBgpSettings::builder())))
     }
 }
 

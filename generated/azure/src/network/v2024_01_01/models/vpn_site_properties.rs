@@ -45,7 +45,7 @@ impl VpnSitePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(self.0.nest("virtualWan", build))
+        Self(self.0.set("virtualWan", build(super::SubResource::builder())))
     }
 
     /// The device properties.
@@ -61,7 +61,7 @@ impl VpnSitePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::DeviceProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("deviceProperties", build))
+        Self(self.0.set("deviceProperties", build(super::DeviceProperties::builder())))
     }
 
     /// The ip-address for the vpn-site.
@@ -86,7 +86,7 @@ impl VpnSitePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AddressSpace>) -> V,
     ) -> Self {
-        Self(self.0.nest("addressSpace", build))
+        Self(self.0.set("addressSpace", build(super::AddressSpace::builder())))
     }
 
     /// The set of bgp properties.
@@ -99,7 +99,7 @@ impl VpnSitePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::BgpSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("bgpProperties", build))
+        Self(self.0.set("bgpProperties", build(super::BgpSettings::builder())))
     }
 
     /// IsSecuritySite flag.
@@ -120,7 +120,7 @@ impl VpnSitePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VpnSiteLink>) -> V,
     ) -> Self {
-        Self(self.0.push("vpnSiteLinks", build))
+        Self(self.0.push("vpnSiteLinks", build(super::VpnSiteLink::builder())))
     }
 
     /// Office365 Policy.
@@ -136,7 +136,7 @@ impl VpnSitePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::O365PolicyProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("o365Policy", build))
+        Self(self.0.set("o365Policy", build(super::O365PolicyProperties::builder())))
     }
 }
 

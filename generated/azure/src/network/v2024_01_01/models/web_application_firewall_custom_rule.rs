@@ -111,7 +111,9 @@ impl<R1, R2, R3, R4> WebApplicationFirewallCustomRuleBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::MatchCondition>) -> V,
     ) -> WebApplicationFirewallCustomRuleBuilder<R1, R2, Provided, R4> {
-        WebApplicationFirewallCustomRuleBuilder(self.0.push("matchConditions", build))
+        WebApplicationFirewallCustomRuleBuilder(
+            self.0.push("matchConditions", build(super::MatchCondition::builder())),
+        )
     }
 
     /// List of user session identifier group by clauses.
@@ -127,7 +129,11 @@ impl<R1, R2, R3, R4> WebApplicationFirewallCustomRuleBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::GroupByUserSession>) -> V,
     ) -> Self {
-        Self(self.0.push("groupByUserSession", build))
+        Self(
+            self
+                .0
+                .push("groupByUserSession", build(super::GroupByUserSession::builder())),
+        )
     }
 
     /// Type of Actions.

@@ -36,7 +36,7 @@ impl<R1> WebApplicationFirewallPolicyPropertiesFormatBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PolicySettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("policySettings", build))
+        Self(self.0.set("policySettings", build(super::PolicySettings::builder())))
     }
 
     /// The custom rules inside the policy.
@@ -52,7 +52,14 @@ impl<R1> WebApplicationFirewallPolicyPropertiesFormatBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::WebApplicationFirewallCustomRule>) -> V,
     ) -> Self {
-        Self(self.0.push("customRules", build))
+        Self(
+            self
+                .0
+                .push(
+                    "customRules",
+                    build(super::WebApplicationFirewallCustomRule::builder()),
+                ),
+        )
     }
 
     /// Describes the managedRules structure.
@@ -73,7 +80,7 @@ impl<R1> WebApplicationFirewallPolicyPropertiesFormatBuilder<R1> {
         build: impl FnOnce(Builder<super::ManagedRulesDefinition>) -> V,
     ) -> WebApplicationFirewallPolicyPropertiesFormatBuilder<Provided> {
         WebApplicationFirewallPolicyPropertiesFormatBuilder(
-            self.0.nest("managedRules", build),
+            self.0.set("managedRules", build(super::ManagedRulesDefinition::builder())),
         )
     }
 }

@@ -88,7 +88,16 @@ impl<R1, R2, R3> ConnectionMonitorBuilder<R1, R2, R3> {
             >,
         ) -> V,
     ) -> ConnectionMonitorBuilder<R1, R2, Provided> {
-        ConnectionMonitorBuilder(self.0.nest("properties", build))
+        ConnectionMonitorBuilder(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::network::v2024_01_01::models::ConnectionMonitorParametersOrConnectionMonitorResultProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

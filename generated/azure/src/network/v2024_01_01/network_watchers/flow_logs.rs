@@ -67,7 +67,16 @@ impl<R1, R2> FlowLogBuilder<R1, R2> {
             Builder<crate::network::v2024_01_01::models::FlowLogPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::network::v2024_01_01::models::FlowLogPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 
     /// FlowLog resource Managed Identity
@@ -89,7 +98,16 @@ impl<R1, R2> FlowLogBuilder<R1, R2> {
             Builder<crate::network::v2024_01_01::models::ManagedServiceIdentity>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(
+            self
+                .0
+                .set(
+                    "identity",
+                    build(
+                        crate::network::v2024_01_01::models::ManagedServiceIdentity::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Resource location.

@@ -74,7 +74,16 @@ impl<R1, R2, R3> PacketCaptureBuilder<R1, R2, R3> {
             >,
         ) -> V,
     ) -> PacketCaptureBuilder<R1, R2, Provided> {
-        PacketCaptureBuilder(self.0.nest("properties", build))
+        PacketCaptureBuilder(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::network::v2024_01_01::models::PacketCaptureParametersOrPacketCaptureResultProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -59,7 +59,16 @@ impl<R1, R2> RouteMapBuilder<R1, R2> {
             Builder<crate::network::v2024_01_01::models::RouteMapProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::network::v2024_01_01::models::RouteMapProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -61,7 +61,16 @@ impl<R1, R2> SubnetBuilder<R1, R2> {
             Builder<crate::network::v2024_01_01::models::SubnetPropertiesFormat>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::network::v2024_01_01::models::SubnetPropertiesFormat::builder(),
+                    ),
+                ),
+        )
     }
 }
 

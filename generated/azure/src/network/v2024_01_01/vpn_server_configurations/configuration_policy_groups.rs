@@ -70,7 +70,16 @@ impl<R1, R2> ConfigurationPolicyGroupBuilder<R1, R2> {
             >,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::network::v2024_01_01::models::VpnServerConfigurationPolicyGroupProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -44,7 +44,15 @@ impl<R1> IdentityBuilder<R1> {
         key: &str,
         build: impl FnOnce(Builder<super::UserIdentityProperties>) -> V,
     ) -> Self {
-        Self(self.0.insert("userAssignedIdentities", key, build))
+        Self(
+            self
+                .0
+                .insert(
+                    "userAssignedIdentities",
+                    key,
+                    build(super::UserIdentityProperties::builder()),
+                ),
+        )
     }
 }
 

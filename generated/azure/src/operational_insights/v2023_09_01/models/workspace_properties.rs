@@ -43,7 +43,7 @@ impl WorkspacePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::WorkspaceSku>) -> V,
     ) -> Self {
-        Self(self.0.nest("sku", build))
+        Self(self.0.set("sku", build(super::WorkspaceSku::builder())))
     }
 
     /// The workspace data retention in days. Allowed values are per pricing plan. See pricing tiers
@@ -65,7 +65,7 @@ impl WorkspacePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::WorkspaceCapping>) -> V,
     ) -> Self {
-        Self(self.0.nest("workspaceCapping", build))
+        Self(self.0.set("workspaceCapping", build(super::WorkspaceCapping::builder())))
     }
 
     /// The network access type for accessing Log Analytics ingestion.
@@ -99,7 +99,7 @@ impl WorkspacePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::WorkspaceFeatures>) -> V,
     ) -> Self {
-        Self(self.0.nest("features", build))
+        Self(self.0.set("features", build(super::WorkspaceFeatures::builder())))
     }
 
     /// The resource ID of the default Data Collection Rule to use for this workspace. Expected

@@ -40,7 +40,7 @@ impl AliasBuilder {
         self,
         build: impl FnOnce(Builder<super::AliasPath>) -> V,
     ) -> Self {
-        Self(self.0.push("paths", build))
+        Self(self.0.push("paths", build(super::AliasPath::builder())))
     }
 
     /// The type of the alias.
@@ -63,7 +63,7 @@ impl AliasBuilder {
         self,
         build: impl FnOnce(Builder<super::AliasPattern>) -> V,
     ) -> Self {
-        Self(self.0.nest("defaultPattern", build))
+        Self(self.0.set("defaultPattern", build(super::AliasPattern::builder())))
     }
 }
 

@@ -41,7 +41,7 @@ impl AliasPathBuilder {
         self,
         build: impl FnOnce(Builder<super::AliasPattern>) -> V,
     ) -> Self {
-        Self(self.0.nest("pattern", build))
+        Self(self.0.set("pattern", build(super::AliasPattern::builder())))
     }
 }
 

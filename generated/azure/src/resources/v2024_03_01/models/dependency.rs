@@ -36,7 +36,7 @@ impl DependencyBuilder {
         self,
         build: impl FnOnce(Builder<super::BasicDependency>) -> V,
     ) -> Self {
-        Self(self.0.push("dependsOn", build))
+        Self(self.0.push("dependsOn", build(super::BasicDependency::builder())))
     }
 
     /// The ID of the dependency.

@@ -37,7 +37,9 @@ impl DeploymentParameterBuilder {
         self,
         build: impl FnOnce(Builder<super::KeyVaultParameterReference>) -> V,
     ) -> Self {
-        Self(self.0.nest("reference", build))
+        Self(
+            self.0.set("reference", build(super::KeyVaultParameterReference::builder())),
+        )
     }
 }
 

@@ -72,7 +72,7 @@ impl<R1> DeploymentPropertiesOrDeploymentPropertiesExtendedBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::TemplateLink>) -> V,
     ) -> Self {
-        Self(self.0.nest("templateLink", build))
+        Self(self.0.set("templateLink", build(super::TemplateLink::builder())))
     }
 
     /// Name and value pairs that define the deployment parameters for the template. You use this
@@ -92,7 +92,11 @@ impl<R1> DeploymentPropertiesOrDeploymentPropertiesExtendedBuilder<R1> {
         key: &str,
         build: impl FnOnce(Builder<super::DeploymentParameter>) -> V,
     ) -> Self {
-        Self(self.0.insert("parameters", key, build))
+        Self(
+            self
+                .0
+                .insert("parameters", key, build(super::DeploymentParameter::builder())),
+        )
     }
 
     /// The URI of parameters file. You use this element to link to an existing parameters file. Use
@@ -109,7 +113,7 @@ impl<R1> DeploymentPropertiesOrDeploymentPropertiesExtendedBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ParametersLink>) -> V,
     ) -> Self {
-        Self(self.0.nest("parametersLink", build))
+        Self(self.0.set("parametersLink", build(super::ParametersLink::builder())))
     }
 
     /// The mode that is used to deploy resources. This value can be either Incremental or Complete.
@@ -138,7 +142,7 @@ impl<R1> DeploymentPropertiesOrDeploymentPropertiesExtendedBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::DebugSetting>) -> V,
     ) -> Self {
-        Self(self.0.nest("debugSetting", build))
+        Self(self.0.set("debugSetting", build(super::DebugSetting::builder())))
     }
 
     /// The deployment on error behavior.
@@ -158,7 +162,14 @@ impl<R1> DeploymentPropertiesOrDeploymentPropertiesExtendedBuilder<R1> {
             Builder<super::OnErrorDeploymentOrOnErrorDeploymentExtended>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("onErrorDeployment", build))
+        Self(
+            self
+                .0
+                .set(
+                    "onErrorDeployment",
+                    build(super::OnErrorDeploymentOrOnErrorDeploymentExtended::builder()),
+                ),
+        )
     }
 
     /// Specifies whether template expressions are evaluated within the scope of the parent template
@@ -180,7 +191,14 @@ impl<R1> DeploymentPropertiesOrDeploymentPropertiesExtendedBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ExpressionEvaluationOptions>) -> V,
     ) -> Self {
-        Self(self.0.nest("expressionEvaluationOptions", build))
+        Self(
+            self
+                .0
+                .set(
+                    "expressionEvaluationOptions",
+                    build(super::ExpressionEvaluationOptions::builder()),
+                ),
+        )
     }
 }
 

@@ -54,7 +54,14 @@ impl ProviderResourceTypeBuilder {
         self,
         build: impl FnOnce(Builder<super::ProviderExtendedLocation>) -> V,
     ) -> Self {
-        Self(self.0.push("locationMappings", build))
+        Self(
+            self
+                .0
+                .push(
+                    "locationMappings",
+                    build(super::ProviderExtendedLocation::builder()),
+                ),
+        )
     }
 
     /// The aliases that are supported by this resource type.
@@ -67,7 +74,7 @@ impl ProviderResourceTypeBuilder {
         self,
         build: impl FnOnce(Builder<super::Alias>) -> V,
     ) -> Self {
-        Self(self.0.push("aliases", build))
+        Self(self.0.push("aliases", build(super::Alias::builder())))
     }
 
     /// The API version.
@@ -88,7 +95,7 @@ impl ProviderResourceTypeBuilder {
         self,
         build: impl FnOnce(Builder<super::ZoneMapping>) -> V,
     ) -> Self {
-        Self(self.0.push("zoneMappings", build))
+        Self(self.0.push("zoneMappings", build(super::ZoneMapping::builder())))
     }
 
     /// The additional capabilities offered by this resource type.

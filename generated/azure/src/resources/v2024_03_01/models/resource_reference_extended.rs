@@ -27,7 +27,7 @@ impl ResourceReferenceExtendedBuilder {
         self,
         build: impl FnOnce(Builder<super::ErrorDetail>) -> V,
     ) -> Self {
-        Self(self.0.nest("error", build))
+        Self(self.0.set("error", build(super::ErrorDetail::builder())))
     }
 }
 

@@ -48,7 +48,14 @@ impl<R1> AzureFilesIdentityBasedAuthenticationBuilder<R1> {
     pub fn active_directory_properties_with<
         V: IntoValue<super::ActiveDirectoryProperties>,
     >(self, build: impl FnOnce(Builder<super::ActiveDirectoryProperties>) -> V) -> Self {
-        Self(self.0.nest("activeDirectoryProperties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "activeDirectoryProperties",
+                    build(super::ActiveDirectoryProperties::builder()),
+                ),
+        )
     }
 
     /// Default share permission for users using Kerberos authentication if RBAC role is not

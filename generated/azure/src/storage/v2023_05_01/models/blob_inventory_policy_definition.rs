@@ -65,7 +65,7 @@ impl<R1, R2, R3, R4> BlobInventoryPolicyDefinitionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::BlobInventoryPolicyFilter>) -> V,
     ) -> Self {
-        Self(self.0.nest("filters", build))
+        Self(self.0.set("filters", build(super::BlobInventoryPolicyFilter::builder())))
     }
 
     /// This is a required field, it specifies the format for the inventory files.

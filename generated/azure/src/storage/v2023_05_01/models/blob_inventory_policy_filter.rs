@@ -94,7 +94,11 @@ impl BlobInventoryPolicyFilterBuilder {
         self,
         build: impl FnOnce(Builder<super::BlobInventoryCreationTime>) -> V,
     ) -> Self {
-        Self(self.0.nest("creationTime", build))
+        Self(
+            self
+                .0
+                .set("creationTime", build(super::BlobInventoryCreationTime::builder())),
+        )
     }
 }
 

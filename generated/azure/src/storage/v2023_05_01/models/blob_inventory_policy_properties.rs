@@ -34,7 +34,9 @@ impl<R1> BlobInventoryPolicyPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::BlobInventoryPolicySchema>) -> V,
     ) -> BlobInventoryPolicyPropertiesBuilder<Provided> {
-        BlobInventoryPolicyPropertiesBuilder(self.0.nest("policy", build))
+        BlobInventoryPolicyPropertiesBuilder(
+            self.0.set("policy", build(super::BlobInventoryPolicySchema::builder())),
+        )
     }
 }
 

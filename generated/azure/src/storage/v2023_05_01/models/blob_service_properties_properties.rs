@@ -49,7 +49,7 @@ impl BlobServicePropertiesPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::CorsRules>) -> V,
     ) -> Self {
-        Self(self.0.nest("cors", build))
+        Self(self.0.set("cors", build(super::CorsRules::builder())))
     }
 
     /// DefaultServiceVersion indicates the default version to use for requests to the Blob service
@@ -72,7 +72,14 @@ impl BlobServicePropertiesPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::DeleteRetentionPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("deleteRetentionPolicy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "deleteRetentionPolicy",
+                    build(super::DeleteRetentionPolicy::builder()),
+                ),
+        )
     }
 
     /// Versioning is enabled if set to true.
@@ -98,7 +105,7 @@ impl BlobServicePropertiesPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ChangeFeed>) -> V,
     ) -> Self {
-        Self(self.0.nest("changeFeed", build))
+        Self(self.0.set("changeFeed", build(super::ChangeFeed::builder())))
     }
 
     /// The blob service properties for blob restore policy.
@@ -114,7 +121,9 @@ impl BlobServicePropertiesPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RestorePolicyProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("restorePolicy", build))
+        Self(
+            self.0.set("restorePolicy", build(super::RestorePolicyProperties::builder())),
+        )
     }
 
     /// The blob service properties for container soft delete.
@@ -129,7 +138,14 @@ impl BlobServicePropertiesPropertiesBuilder {
     pub fn container_delete_retention_policy_with<
         V: IntoValue<super::DeleteRetentionPolicy>,
     >(self, build: impl FnOnce(Builder<super::DeleteRetentionPolicy>) -> V) -> Self {
-        Self(self.0.nest("containerDeleteRetentionPolicy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "containerDeleteRetentionPolicy",
+                    build(super::DeleteRetentionPolicy::builder()),
+                ),
+        )
     }
 
     /// The blob service property to configure last access time based tracking policy.
@@ -147,7 +163,14 @@ impl BlobServicePropertiesPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::LastAccessTimeTrackingPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("lastAccessTimeTrackingPolicy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "lastAccessTimeTrackingPolicy",
+                    build(super::LastAccessTimeTrackingPolicy::builder()),
+                ),
+        )
     }
 }
 

@@ -68,7 +68,14 @@ impl ContainerPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ImmutableStorageWithVersioning>) -> V,
     ) -> Self {
-        Self(self.0.nest("immutableStorageWithVersioning", build))
+        Self(
+            self
+                .0
+                .set(
+                    "immutableStorageWithVersioning",
+                    build(super::ImmutableStorageWithVersioning::builder()),
+                ),
+        )
     }
 
     /// Enable NFSv3 root squash on blob container.

@@ -27,7 +27,7 @@ impl CorsRulesBuilder {
         self,
         build: impl FnOnce(Builder<super::CorsRule>) -> V,
     ) -> Self {
-        Self(self.0.push("corsRules", build))
+        Self(self.0.push("corsRules", build(super::CorsRule::builder())))
     }
 }
 

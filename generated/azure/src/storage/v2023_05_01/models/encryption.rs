@@ -37,7 +37,7 @@ impl EncryptionBuilder {
         self,
         build: impl FnOnce(Builder<super::EncryptionServices>) -> V,
     ) -> Self {
-        Self(self.0.nest("services", build))
+        Self(self.0.set("services", build(super::EncryptionServices::builder())))
     }
 
     /// The encryption keySource (provider). Possible values (case-insensitive): Microsoft.Storage,
@@ -68,7 +68,9 @@ impl EncryptionBuilder {
         self,
         build: impl FnOnce(Builder<super::KeyVaultProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("keyvaultproperties", build))
+        Self(
+            self.0.set("keyvaultproperties", build(super::KeyVaultProperties::builder())),
+        )
     }
 
     /// The identity to be used with service-side encryption at rest.
@@ -81,7 +83,7 @@ impl EncryptionBuilder {
         self,
         build: impl FnOnce(Builder<super::EncryptionIdentity>) -> V,
     ) -> Self {
-        Self(self.0.nest("identity", build))
+        Self(self.0.set("identity", build(super::EncryptionIdentity::builder())))
     }
 }
 

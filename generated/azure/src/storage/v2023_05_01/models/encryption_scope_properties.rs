@@ -53,7 +53,14 @@ impl EncryptionScopePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::EncryptionScopeKeyVaultProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("keyVaultProperties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "keyVaultProperties",
+                    build(super::EncryptionScopeKeyVaultProperties::builder()),
+                ),
+        )
     }
 
     /// A boolean indicating whether or not the service applies a secondary layer of encryption with

@@ -33,7 +33,7 @@ impl EncryptionServicesBuilder {
         self,
         build: impl FnOnce(Builder<super::EncryptionService>) -> V,
     ) -> Self {
-        Self(self.0.nest("blob", build))
+        Self(self.0.set("blob", build(super::EncryptionService::builder())))
     }
 
     /// The encryption function of the file storage service.
@@ -46,7 +46,7 @@ impl EncryptionServicesBuilder {
         self,
         build: impl FnOnce(Builder<super::EncryptionService>) -> V,
     ) -> Self {
-        Self(self.0.nest("file", build))
+        Self(self.0.set("file", build(super::EncryptionService::builder())))
     }
 
     /// The encryption function of the table storage service.
@@ -59,7 +59,7 @@ impl EncryptionServicesBuilder {
         self,
         build: impl FnOnce(Builder<super::EncryptionService>) -> V,
     ) -> Self {
-        Self(self.0.nest("table", build))
+        Self(self.0.set("table", build(super::EncryptionService::builder())))
     }
 
     /// The encryption function of the queue storage service.
@@ -72,7 +72,7 @@ impl EncryptionServicesBuilder {
         self,
         build: impl FnOnce(Builder<super::EncryptionService>) -> V,
     ) -> Self {
-        Self(self.0.nest("queue", build))
+        Self(self.0.set("queue", build(super::EncryptionService::builder())))
     }
 }
 

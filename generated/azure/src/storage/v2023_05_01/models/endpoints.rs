@@ -34,7 +34,14 @@ impl EndpointsBuilder {
         self,
         build: impl FnOnce(Builder<super::StorageAccountMicrosoftEndpoints>) -> V,
     ) -> Self {
-        Self(self.0.nest("microsoftEndpoints", build))
+        Self(
+            self
+                .0
+                .set(
+                    "microsoftEndpoints",
+                    build(super::StorageAccountMicrosoftEndpoints::builder()),
+                ),
+        )
     }
 
     /// Gets the internet routing storage endpoints
@@ -50,7 +57,14 @@ impl EndpointsBuilder {
         self,
         build: impl FnOnce(Builder<super::StorageAccountInternetEndpoints>) -> V,
     ) -> Self {
-        Self(self.0.nest("internetEndpoints", build))
+        Self(
+            self
+                .0
+                .set(
+                    "internetEndpoints",
+                    build(super::StorageAccountInternetEndpoints::builder()),
+                ),
+        )
     }
 }
 

@@ -48,7 +48,9 @@ impl<R1, R2> ExecutionTriggerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::TriggerParameters>) -> V,
     ) -> ExecutionTriggerBuilder<R1, Provided> {
-        ExecutionTriggerBuilder(self.0.nest("parameters", build))
+        ExecutionTriggerBuilder(
+            self.0.set("parameters", build(super::TriggerParameters::builder())),
+        )
     }
 }
 

@@ -35,7 +35,7 @@ impl FileServicePropertiesPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::CorsRules>) -> V,
     ) -> Self {
-        Self(self.0.nest("cors", build))
+        Self(self.0.set("cors", build(super::CorsRules::builder())))
     }
 
     /// The file service properties for share soft delete.
@@ -50,7 +50,14 @@ impl FileServicePropertiesPropertiesBuilder {
     pub fn share_delete_retention_policy_with<
         V: IntoValue<super::DeleteRetentionPolicy>,
     >(self, build: impl FnOnce(Builder<super::DeleteRetentionPolicy>) -> V) -> Self {
-        Self(self.0.nest("shareDeleteRetentionPolicy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "shareDeleteRetentionPolicy",
+                    build(super::DeleteRetentionPolicy::builder()),
+                ),
+        )
     }
 
     /// Protocol settings for file service
@@ -66,7 +73,7 @@ impl FileServicePropertiesPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ProtocolSettings>) -> V,
     ) -> Self {
-        Self(self.0.nest("protocolSettings", build))
+        Self(self.0.set("protocolSettings", build(super::ProtocolSettings::builder())))
     }
 }
 

@@ -71,7 +71,7 @@ impl FileSharePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SignedIdentifier>) -> V,
     ) -> Self {
-        Self(self.0.push("signedIdentifiers", build))
+        Self(self.0.push("signedIdentifiers", build(super::SignedIdentifier::builder())))
     }
 }
 

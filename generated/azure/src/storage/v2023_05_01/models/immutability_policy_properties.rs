@@ -30,7 +30,9 @@ impl ImmutabilityPolicyPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ImmutabilityPolicyProperty>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self.0.set("properties", build(super::ImmutabilityPolicyProperty::builder())),
+        )
     }
 }
 

@@ -47,7 +47,14 @@ impl ImmutableStorageAccountBuilder {
         self,
         build: impl FnOnce(Builder<super::AccountImmutabilityPolicyProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("immutabilityPolicy", build))
+        Self(
+            self
+                .0
+                .set(
+                    "immutabilityPolicy",
+                    build(super::AccountImmutabilityPolicyProperties::builder()),
+                ),
+        )
     }
 }
 

@@ -29,7 +29,7 @@ impl LegalHoldPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::TagProperty>) -> V,
     ) -> Self {
-        Self(self.0.push("tags", build))
+        Self(self.0.push("tags", build(super::TagProperty::builder())))
     }
 
     /// Protected append blob writes history.
@@ -47,7 +47,14 @@ impl LegalHoldPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ProtectedAppendWritesHistory>) -> V,
     ) -> Self {
-        Self(self.0.nest("protectedAppendWritesHistory", build))
+        Self(
+            self
+                .0
+                .set(
+                    "protectedAppendWritesHistory",
+                    build(super::ProtectedAppendWritesHistory::builder()),
+                ),
+        )
     }
 }
 

@@ -49,7 +49,7 @@ impl LocalUserPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::PermissionScope>) -> V,
     ) -> Self {
-        Self(self.0.push("permissionScopes", build))
+        Self(self.0.push("permissionScopes", build(super::PermissionScope::builder())))
     }
 
     /// Optional, local user home directory.
@@ -70,7 +70,7 @@ impl LocalUserPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SshPublicKey>) -> V,
     ) -> Self {
-        Self(self.0.push("sshAuthorizedKeys", build))
+        Self(self.0.push("sshAuthorizedKeys", build(super::SshPublicKey::builder())))
     }
 
     /// Indicates whether shared key exists. Set it to false to remove existing shared key.

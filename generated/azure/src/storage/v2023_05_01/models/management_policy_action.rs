@@ -34,7 +34,7 @@ impl ManagementPolicyActionBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagementPolicyBaseBlob>) -> V,
     ) -> Self {
-        Self(self.0.nest("baseBlob", build))
+        Self(self.0.set("baseBlob", build(super::ManagementPolicyBaseBlob::builder())))
     }
 
     /// The management policy action for snapshot
@@ -50,7 +50,7 @@ impl ManagementPolicyActionBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagementPolicySnapShot>) -> V,
     ) -> Self {
-        Self(self.0.nest("snapshot", build))
+        Self(self.0.set("snapshot", build(super::ManagementPolicySnapShot::builder())))
     }
 
     /// The management policy action for version
@@ -66,7 +66,7 @@ impl ManagementPolicyActionBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagementPolicyVersion>) -> V,
     ) -> Self {
-        Self(self.0.nest("version", build))
+        Self(self.0.set("version", build(super::ManagementPolicyVersion::builder())))
     }
 }
 

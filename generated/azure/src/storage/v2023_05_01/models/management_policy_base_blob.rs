@@ -42,7 +42,7 @@ impl ManagementPolicyBaseBlobBuilder {
         self,
         build: impl FnOnce(Builder<super::DateAfterModification>) -> V,
     ) -> Self {
-        Self(self.0.nest("tierToCool", build))
+        Self(self.0.set("tierToCool", build(super::DateAfterModification::builder())))
     }
 
     /// The function to tier blobs to archive storage.
@@ -58,7 +58,7 @@ impl ManagementPolicyBaseBlobBuilder {
         self,
         build: impl FnOnce(Builder<super::DateAfterModification>) -> V,
     ) -> Self {
-        Self(self.0.nest("tierToArchive", build))
+        Self(self.0.set("tierToArchive", build(super::DateAfterModification::builder())))
     }
 
     /// The function to tier blobs to cold storage.
@@ -74,7 +74,7 @@ impl ManagementPolicyBaseBlobBuilder {
         self,
         build: impl FnOnce(Builder<super::DateAfterModification>) -> V,
     ) -> Self {
-        Self(self.0.nest("tierToCold", build))
+        Self(self.0.set("tierToCold", build(super::DateAfterModification::builder())))
     }
 
     /// The function to tier blobs to hot storage. This action can only be used with Premium Block
@@ -91,7 +91,7 @@ impl ManagementPolicyBaseBlobBuilder {
         self,
         build: impl FnOnce(Builder<super::DateAfterModification>) -> V,
     ) -> Self {
-        Self(self.0.nest("tierToHot", build))
+        Self(self.0.set("tierToHot", build(super::DateAfterModification::builder())))
     }
 
     /// The function to delete the blob
@@ -104,7 +104,7 @@ impl ManagementPolicyBaseBlobBuilder {
         self,
         build: impl FnOnce(Builder<super::DateAfterModification>) -> V,
     ) -> Self {
-        Self(self.0.nest("delete", build))
+        Self(self.0.set("delete", build(super::DateAfterModification::builder())))
     }
 
     /// This property enables auto tiering of a blob from cool to hot on a blob access. This

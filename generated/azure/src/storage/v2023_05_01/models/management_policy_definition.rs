@@ -36,7 +36,9 @@ impl<R1> ManagementPolicyDefinitionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ManagementPolicyAction>) -> V,
     ) -> ManagementPolicyDefinitionBuilder<Provided> {
-        ManagementPolicyDefinitionBuilder(self.0.nest("actions", build))
+        ManagementPolicyDefinitionBuilder(
+            self.0.set("actions", build(super::ManagementPolicyAction::builder())),
+        )
     }
 
     /// An object that defines the filter set.
@@ -52,7 +54,7 @@ impl<R1> ManagementPolicyDefinitionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ManagementPolicyFilter>) -> V,
     ) -> Self {
-        Self(self.0.nest("filters", build))
+        Self(self.0.set("filters", build(super::ManagementPolicyFilter::builder())))
     }
 }
 

@@ -53,7 +53,7 @@ impl<R1> ManagementPolicyFilterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::TagFilter>) -> V,
     ) -> Self {
-        Self(self.0.push("blobIndexMatch", build))
+        Self(self.0.push("blobIndexMatch", build(super::TagFilter::builder())))
     }
 }
 

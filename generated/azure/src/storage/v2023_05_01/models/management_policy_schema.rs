@@ -34,7 +34,9 @@ impl<R1> ManagementPolicySchemaBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ManagementPolicyRule>) -> V,
     ) -> ManagementPolicySchemaBuilder<Provided> {
-        ManagementPolicySchemaBuilder(self.0.push("rules", build))
+        ManagementPolicySchemaBuilder(
+            self.0.push("rules", build(super::ManagementPolicyRule::builder())),
+        )
     }
 }
 

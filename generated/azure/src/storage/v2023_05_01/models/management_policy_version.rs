@@ -39,7 +39,7 @@ impl ManagementPolicyVersionBuilder {
         self,
         build: impl FnOnce(Builder<super::DateAfterCreation>) -> V,
     ) -> Self {
-        Self(self.0.nest("tierToCool", build))
+        Self(self.0.set("tierToCool", build(super::DateAfterCreation::builder())))
     }
 
     /// The function to tier blob version to archive storage.
@@ -55,7 +55,7 @@ impl ManagementPolicyVersionBuilder {
         self,
         build: impl FnOnce(Builder<super::DateAfterCreation>) -> V,
     ) -> Self {
-        Self(self.0.nest("tierToArchive", build))
+        Self(self.0.set("tierToArchive", build(super::DateAfterCreation::builder())))
     }
 
     /// The function to tier blobs to cold storage.
@@ -71,7 +71,7 @@ impl ManagementPolicyVersionBuilder {
         self,
         build: impl FnOnce(Builder<super::DateAfterCreation>) -> V,
     ) -> Self {
-        Self(self.0.nest("tierToCold", build))
+        Self(self.0.set("tierToCold", build(super::DateAfterCreation::builder())))
     }
 
     /// The function to tier blobs to hot storage. This action can only be used with Premium Block
@@ -88,7 +88,7 @@ impl ManagementPolicyVersionBuilder {
         self,
         build: impl FnOnce(Builder<super::DateAfterCreation>) -> V,
     ) -> Self {
-        Self(self.0.nest("tierToHot", build))
+        Self(self.0.set("tierToHot", build(super::DateAfterCreation::builder())))
     }
 
     /// The function to delete the blob version
@@ -101,7 +101,7 @@ impl ManagementPolicyVersionBuilder {
         self,
         build: impl FnOnce(Builder<super::DateAfterCreation>) -> V,
     ) -> Self {
-        Self(self.0.nest("delete", build))
+        Self(self.0.set("delete", build(super::DateAfterCreation::builder())))
     }
 }
 

@@ -49,7 +49,11 @@ impl<R1> NetworkRuleSetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceAccessRule>) -> V,
     ) -> Self {
-        Self(self.0.push("resourceAccessRules", build))
+        Self(
+            self
+                .0
+                .push("resourceAccessRules", build(super::ResourceAccessRule::builder())),
+        )
     }
 
     /// Sets the virtual network rules
@@ -65,7 +69,11 @@ impl<R1> NetworkRuleSetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkRule>) -> V,
     ) -> Self {
-        Self(self.0.push("virtualNetworkRules", build))
+        Self(
+            self
+                .0
+                .push("virtualNetworkRules", build(super::VirtualNetworkRule::builder())),
+        )
     }
 
     /// Sets the IP ACL rules
@@ -78,7 +86,7 @@ impl<R1> NetworkRuleSetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::IpRule>) -> V,
     ) -> Self {
-        Self(self.0.push("ipRules", build))
+        Self(self.0.push("ipRules", build(super::IpRule::builder())))
     }
 
     /// Specifies the default action of allow or deny when no other rules match.

@@ -48,7 +48,7 @@ impl NetworkSecurityPerimeterConfigurationPropertiesProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::NspAccessRule>) -> V,
     ) -> Self {
-        Self(self.0.push("accessRules", build))
+        Self(self.0.push("accessRules", build(super::NspAccessRule::builder())))
     }
 
     /// Diagnostic settings version

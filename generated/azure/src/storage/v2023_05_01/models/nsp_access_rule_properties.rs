@@ -46,7 +46,14 @@ impl NspAccessRulePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::NspAccessRulePropertiesSubscriptionsItem>) -> V,
     ) -> Self {
-        Self(self.0.push("subscriptions", build))
+        Self(
+            self
+                .0
+                .push(
+                    "subscriptions",
+                    build(super::NspAccessRulePropertiesSubscriptionsItem::builder()),
+                ),
+        )
     }
 }
 

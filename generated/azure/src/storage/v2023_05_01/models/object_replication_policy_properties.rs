@@ -62,7 +62,7 @@ impl<R1, R2> ObjectReplicationPolicyPropertiesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ObjectReplicationPolicyRule>) -> V,
     ) -> Self {
-        Self(self.0.push("rules", build))
+        Self(self.0.push("rules", build(super::ObjectReplicationPolicyRule::builder())))
     }
 }
 

@@ -67,7 +67,9 @@ impl<R1, R2> ObjectReplicationPolicyRuleBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ObjectReplicationPolicyFilter>) -> V,
     ) -> Self {
-        Self(self.0.nest("filters", build))
+        Self(
+            self.0.set("filters", build(super::ObjectReplicationPolicyFilter::builder())),
+        )
     }
 }
 

@@ -27,7 +27,7 @@ impl ProtocolSettingsBuilder {
         self,
         build: impl FnOnce(Builder<super::SmbSetting>) -> V,
     ) -> Self {
-        Self(self.0.nest("smb", build))
+        Self(self.0.set("smb", build(super::SmbSetting::builder())))
     }
 }
 

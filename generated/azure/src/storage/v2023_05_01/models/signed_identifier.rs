@@ -34,7 +34,7 @@ impl SignedIdentifierBuilder {
         self,
         build: impl FnOnce(Builder<super::AccessPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("accessPolicy", build))
+        Self(self.0.set("accessPolicy", build(super::AccessPolicy::builder())))
     }
 }
 

@@ -39,7 +39,7 @@ impl SmbSettingBuilder {
         self,
         build: impl FnOnce(Builder<super::Multichannel>) -> V,
     ) -> Self {
-        Self(self.0.nest("multichannel", build))
+        Self(self.0.set("multichannel", build(super::Multichannel::builder())))
     }
 
     /// SMB protocol versions supported by server. Valid values are SMB2.1, SMB3.0, SMB3.1.1. Should

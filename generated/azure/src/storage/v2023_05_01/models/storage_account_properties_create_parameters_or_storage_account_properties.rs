@@ -114,7 +114,7 @@ impl StorageAccountPropertiesCreateParametersOrStorageAccountPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SasPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("sasPolicy", build))
+        Self(self.0.set("sasPolicy", build(super::SasPolicy::builder())))
     }
 
     /// KeyPolicy assigned to the storage account.
@@ -127,7 +127,7 @@ impl StorageAccountPropertiesCreateParametersOrStorageAccountPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::KeyPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("keyPolicy", build))
+        Self(self.0.set("keyPolicy", build(super::KeyPolicy::builder())))
     }
 
     /// User domain assigned to the storage account. Name is the CNAME source. Only one custom
@@ -142,7 +142,7 @@ impl StorageAccountPropertiesCreateParametersOrStorageAccountPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::CustomDomain>) -> V,
     ) -> Self {
-        Self(self.0.nest("customDomain", build))
+        Self(self.0.set("customDomain", build(super::CustomDomain::builder())))
     }
 
     /// Encryption settings to be used for server-side encryption for the storage account.
@@ -155,7 +155,7 @@ impl StorageAccountPropertiesCreateParametersOrStorageAccountPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::Encryption>) -> V,
     ) -> Self {
-        Self(self.0.nest("encryption", build))
+        Self(self.0.set("encryption", build(super::Encryption::builder())))
     }
 
     /// Network rule set
@@ -168,7 +168,7 @@ impl StorageAccountPropertiesCreateParametersOrStorageAccountPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkRuleSet>) -> V,
     ) -> Self {
-        Self(self.0.nest("networkAcls", build))
+        Self(self.0.set("networkAcls", build(super::NetworkRuleSet::builder())))
     }
 
     /// Required for storage accounts where kind = BlobStorage. The access tier is used for billing.
@@ -193,7 +193,14 @@ impl StorageAccountPropertiesCreateParametersOrStorageAccountPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureFilesIdentityBasedAuthentication>) -> V,
     ) -> Self {
-        Self(self.0.nest("azureFilesIdentityBasedAuthentication", build))
+        Self(
+            self
+                .0
+                .set(
+                    "azureFilesIdentityBasedAuthentication",
+                    build(super::AzureFilesIdentityBasedAuthentication::builder()),
+                ),
+        )
     }
 
     /// Allows https traffic only to storage service if sets to true. The default value is true
@@ -243,7 +250,7 @@ impl StorageAccountPropertiesCreateParametersOrStorageAccountPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RoutingPreference>) -> V,
     ) -> Self {
-        Self(self.0.nest("routingPreference", build))
+        Self(self.0.set("routingPreference", build(super::RoutingPreference::builder())))
     }
 
     /// Allow or disallow public access to all blobs or containers in the storage account. The
@@ -305,7 +312,14 @@ impl StorageAccountPropertiesCreateParametersOrStorageAccountPropertiesBuilder {
     pub fn immutable_storage_with_versioning_with<
         V: IntoValue<super::ImmutableStorageAccount>,
     >(self, build: impl FnOnce(Builder<super::ImmutableStorageAccount>) -> V) -> Self {
-        Self(self.0.nest("immutableStorageWithVersioning", build))
+        Self(
+            self
+                .0
+                .set(
+                    "immutableStorageWithVersioning",
+                    build(super::ImmutableStorageAccount::builder()),
+                ),
+        )
     }
 
     /// Allows you to specify the type of endpoint. Set this to AzureDNSZone to create a large

@@ -31,7 +31,7 @@ impl<R1> StorageTaskAssignmentExecutionContextBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ExecutionTarget>) -> V,
     ) -> Self {
-        Self(self.0.nest("target", build))
+        Self(self.0.set("target", build(super::ExecutionTarget::builder())))
     }
 
     /// Execution trigger of the storage task assignment
@@ -49,7 +49,9 @@ impl<R1> StorageTaskAssignmentExecutionContextBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ExecutionTrigger>) -> V,
     ) -> StorageTaskAssignmentExecutionContextBuilder<Provided> {
-        StorageTaskAssignmentExecutionContextBuilder(self.0.nest("trigger", build))
+        StorageTaskAssignmentExecutionContextBuilder(
+            self.0.set("trigger", build(super::ExecutionTrigger::builder())),
+        )
     }
 }
 

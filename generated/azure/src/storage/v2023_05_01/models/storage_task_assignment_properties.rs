@@ -86,7 +86,14 @@ impl<R1, R2, R3, R4, R5> StorageTaskAssignmentPropertiesBuilder<R1, R2, R3, R4, 
         self,
         build: impl FnOnce(Builder<super::StorageTaskAssignmentExecutionContext>) -> V,
     ) -> StorageTaskAssignmentPropertiesBuilder<R1, R2, R3, Provided, R5> {
-        StorageTaskAssignmentPropertiesBuilder(self.0.nest("executionContext", build))
+        StorageTaskAssignmentPropertiesBuilder(
+            self
+                .0
+                .set(
+                    "executionContext",
+                    build(super::StorageTaskAssignmentExecutionContext::builder()),
+                ),
+        )
     }
 
     /// The storage task assignment report
@@ -104,7 +111,9 @@ impl<R1, R2, R3, R4, R5> StorageTaskAssignmentPropertiesBuilder<R1, R2, R3, R4, 
         self,
         build: impl FnOnce(Builder<super::StorageTaskAssignmentReport>) -> V,
     ) -> StorageTaskAssignmentPropertiesBuilder<R1, R2, R3, R4, Provided> {
-        StorageTaskAssignmentPropertiesBuilder(self.0.nest("report", build))
+        StorageTaskAssignmentPropertiesBuilder(
+            self.0.set("report", build(super::StorageTaskAssignmentReport::builder())),
+        )
     }
 
     /// Run status of storage task assignment
@@ -120,7 +129,9 @@ impl<R1, R2, R3, R4, R5> StorageTaskAssignmentPropertiesBuilder<R1, R2, R3, R4, 
         self,
         build: impl FnOnce(Builder<super::StorageTaskReportProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("runStatus", build))
+        Self(
+            self.0.set("runStatus", build(super::StorageTaskReportProperties::builder())),
+        )
     }
 }
 

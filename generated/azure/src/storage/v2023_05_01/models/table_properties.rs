@@ -30,7 +30,14 @@ impl TablePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::TableSignedIdentifier>) -> V,
     ) -> Self {
-        Self(self.0.push("signedIdentifiers", build))
+        Self(
+            self
+                .0
+                .push(
+                    "signedIdentifiers",
+                    build(super::TableSignedIdentifier::builder()),
+                ),
+        )
     }
 }
 

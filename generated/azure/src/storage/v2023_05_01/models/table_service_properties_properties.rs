@@ -31,7 +31,7 @@ impl TableServicePropertiesPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::CorsRules>) -> V,
     ) -> Self {
-        Self(self.0.nest("cors", build))
+        Self(self.0.set("cors", build(super::CorsRules::builder())))
     }
 }
 

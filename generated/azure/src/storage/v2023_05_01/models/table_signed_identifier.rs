@@ -44,7 +44,7 @@ impl<R1> TableSignedIdentifierBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::TableAccessPolicy>) -> V,
     ) -> Self {
-        Self(self.0.nest("accessPolicy", build))
+        Self(self.0.set("accessPolicy", build(super::TableAccessPolicy::builder())))
     }
 }
 

@@ -57,7 +57,16 @@ impl<R1> FileServiceBuilder<R1> {
             Builder<crate::storage::v2023_05_01::models::FileServicePropertiesProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::storage::v2023_05_01::models::FileServicePropertiesProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -70,7 +70,16 @@ impl<R1, R2> ObjectReplicationPolicyBuilder<R1, R2> {
             >,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::storage::v2023_05_01::models::ObjectReplicationPolicyProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

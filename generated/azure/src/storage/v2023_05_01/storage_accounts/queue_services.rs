@@ -59,7 +59,16 @@ impl<R1> QueueServiceBuilder<R1> {
             >,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::storage::v2023_05_01::models::QueueServicePropertiesProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

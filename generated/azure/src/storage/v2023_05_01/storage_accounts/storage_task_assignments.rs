@@ -72,7 +72,16 @@ impl<R1, R2, R3> StorageTaskAssignmentBuilder<R1, R2, R3> {
             Builder<crate::storage::v2023_05_01::models::StorageTaskAssignmentProperties>,
         ) -> V,
     ) -> StorageTaskAssignmentBuilder<R1, R2, Provided> {
-        StorageTaskAssignmentBuilder(self.0.nest("properties", build))
+        StorageTaskAssignmentBuilder(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::storage::v2023_05_01::models::StorageTaskAssignmentProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -50,7 +50,7 @@ impl<R1> SpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Hook>) -> V,
     ) -> Self {
-        Self(self.0.nest("hook", build))
+        Self(self.0.set("hook", build(Hook::builder())))
     }
 
     /// `keep`. Defaults to `5`.

@@ -28,7 +28,7 @@ impl NamesBuilder {
         self,
         build: impl FnOnce(Builder<Names>) -> V,
     ) -> Self {
-        Self(self.0.nest("names", build))
+        Self(self.0.set("names", build(Names::builder())))
     }
 }
 

@@ -76,7 +76,16 @@ impl<R1, R2, R3> RunCommandBuilder<R1, R2, R3> {
             >,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::compute::v2024_03_01::models::VirtualMachineRunCommandProperties::builder(),
+                    ),
+                ),
+        )
     }
 
     /// Resource location

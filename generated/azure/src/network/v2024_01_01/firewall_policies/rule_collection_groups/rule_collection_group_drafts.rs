@@ -57,7 +57,16 @@ impl<R1> RuleCollectionGroupDraftBuilder<R1> {
             >,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupDraftProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -58,7 +58,16 @@ impl<R1, R2> ShareBuilder<R1, R2> {
             Builder<crate::storage::v2023_05_01::models::FileShareProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::storage::v2023_05_01::models::FileShareProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

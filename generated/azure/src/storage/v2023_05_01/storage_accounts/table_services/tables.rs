@@ -56,7 +56,16 @@ impl<R1, R2> TableBuilder<R1, R2> {
             Builder<crate::storage::v2023_05_01::models::TableProperties>,
         ) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::storage::v2023_05_01::models::TableProperties::builder(),
+                    ),
+                ),
+        )
     }
 }
 

@@ -50,7 +50,14 @@ impl<R1> StorageClassBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::StorageClassProperties>) -> V,
     ) -> Self {
-        Self(self.0.nest("properties", build))
+        Self(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(super::models::StorageClassProperties::builder()),
+                ),
+        )
     }
 }
 

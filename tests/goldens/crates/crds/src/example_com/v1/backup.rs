@@ -38,7 +38,11 @@ impl<R1> BackupBuilder<R1> {
         self,
         build: impl FnOnce(Builder<::ironform_k8s::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(self.0.nest("metadata", build))
+        Self(
+            self
+                .0
+                .set("metadata", build(::ironform_k8s::meta::v1::ObjectMeta::builder())),
+        )
     }
 
     /// `spec`. Required.
@@ -51,7 +55,7 @@ impl<R1> BackupBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Spec>) -> V,
     ) -> BackupBuilder<Provided> {
-        BackupBuilder(self.0.nest("spec", build))
+        BackupBuilder(self.0.set("spec", build(Spec::builder())))
     }
 }
 

@@ -34,7 +34,14 @@ impl TopologySelectorTermBuilder {
         self,
         build: impl FnOnce(Builder<super::TopologySelectorLabelRequirement>) -> V,
     ) -> Self {
-        Self(self.0.push("matchLabelExpressions", build))
+        Self(
+            self
+                .0
+                .push(
+                    "matchLabelExpressions",
+                    build(super::TopologySelectorLabelRequirement::builder()),
+                ),
+        )
     }
 }
 

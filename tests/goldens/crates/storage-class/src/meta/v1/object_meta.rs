@@ -215,7 +215,7 @@ impl ObjectMetaBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedFieldsEntry>) -> V,
     ) -> Self {
-        Self(self.0.push("managedFields", build))
+        Self(self.0.push("managedFields", build(super::ManagedFieldsEntry::builder())))
     }
 
     /// Name must be unique within a namespace. Is required when creating resources, although some
@@ -252,7 +252,7 @@ impl ObjectMetaBuilder {
         self,
         build: impl FnOnce(Builder<super::OwnerReference>) -> V,
     ) -> Self {
-        Self(self.0.push("ownerReferences", build))
+        Self(self.0.push("ownerReferences", build(super::OwnerReference::builder())))
     }
 
     /// An opaque value that represents the internal version of this object that can be used by

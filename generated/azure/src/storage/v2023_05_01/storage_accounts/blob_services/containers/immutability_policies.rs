@@ -57,7 +57,16 @@ impl<R1, R2> ImmutabilityPolicyBuilder<R1, R2> {
             Builder<crate::storage::v2023_05_01::models::ImmutabilityPolicyProperty>,
         ) -> V,
     ) -> ImmutabilityPolicyBuilder<R1, Provided> {
-        ImmutabilityPolicyBuilder(self.0.nest("properties", build))
+        ImmutabilityPolicyBuilder(
+            self
+                .0
+                .set(
+                    "properties",
+                    build(
+                        crate::storage::v2023_05_01::models::ImmutabilityPolicyProperty::builder(),
+                    ),
+                ),
+        )
     }
 }
 
