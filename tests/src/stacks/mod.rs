@@ -11,8 +11,10 @@ pub mod strings;
 
 use ironform::Stack;
 
+type Build = fn() -> Stack;
+
 /// Each stack that has goldens, by name.
-pub const ALL: &[(&str, fn() -> Stack)] = &[
+pub const ALL: &[(&str, Build)] = &[
     ("node-taint", small::node_taint),
     ("node-taint-import", small::node_taint_import),
     ("escaping", small::escaping),
