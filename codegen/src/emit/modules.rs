@@ -148,7 +148,7 @@ fn crate_head(krate: &Crate<'_, '_>) -> TokenStream {
 fn module_summary(module: &Module<'_>) -> String {
     match &module.owner {
         Some(owner) if owner.is_inside => format!("{}.", markdown::code(owner.id)),
-        Some(owner) => format!("The parts of [`{0}`](super::{0}).", owner.name),
+        Some(owner) => format!("The parts of [`super::{}`].", owner.name),
         None => format!("The types of {}.", markdown::code(module.word)),
     }
 }

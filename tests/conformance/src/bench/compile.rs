@@ -8,8 +8,9 @@ use super::peers;
 use crate::harness::{Context, Result, Run, files};
 
 pub fn kubernetes_provider(context: &Context) -> Result {
-    let theirs = show("terrars", terrars(context, "kubernetes", "2.37.1")?);
-    let ours = show("ironform", ours(context, "ironform-provider-kubernetes")?);
+    let theirs = best_of(3, || terrars(context, "kubernetes", "2.37.1"))?;
+    let ours = best_of(3, || ours(context, "ironform-provider-kubernetes"))?;
+    let (theirs, ours) = (show("terrars", theirs), show("ironform", ours));
     let mut targets = Targets::default();
     targets.at_least("times less CPU", theirs.cpu / ours.cpu, 8.0);
     targets.finish()

@@ -101,7 +101,11 @@ fn selection(context: &Context) -> Result {
     ensure!(found == 3, "{found} resources were generated");
     println!("        {} files", files::below(&folder)?.len());
 
-    workspace.program("web-acl", &["three"], include_str!("programs/web_acl.rs"))?;
+    workspace.program(
+        "web-acl",
+        &["three"],
+        include_str!("../../programs/web_acl.rs"),
+    )?;
     let out = context.scratch("scale-selection")?;
     workspace.build("web-acl")?.arg(&out).run()?;
     for format in ["hcl", "json"] {

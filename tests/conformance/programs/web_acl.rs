@@ -32,21 +32,16 @@ fn main() -> ironform::Result<()> {
                 .priority(1)
                 .action_with(|a| a.block(Empty))
                 .visibility_config_with(visibility!())
-                .statement_with(|s| {
-                    s.rate_based_statement_with(|r| {
-                        r.limit(100).scope_down_statement_with(not!(not!(not!(|s| {
-                            s.sqli_match_statement_with(|m| {
-                                m.text_transformation_with(|t| t.priority(0).r#type("NONE"))
-                                    .field_to_match_with(|f| {
-                                        f.json_body_with(|j| {
-                                            j.match_scope("ALL")
-                                                .match_pattern_with(|p| p.all(Empty))
-                                        })
-                                    })
+                .statement_with(not!(not!(not!(|s| {
+                    s.sqli_match_statement_with(|m| {
+                        m.text_transformation_with(|t| t.priority(0).r#type("NONE"))
+                            .field_to_match_with(|f| {
+                                f.json_body_with(|j| {
+                                    j.match_scope("ALL").match_pattern_with(|p| p.all(Empty))
+                                })
                             })
-                        }))))
                     })
-                })
+                }))))
         })
         .build();
     assert_eq!(acl.clone(), acl);
