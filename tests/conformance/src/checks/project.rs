@@ -260,15 +260,18 @@ fn install_git(context: &Context) -> Result {
 fn install_package(context: &Context) -> Result {
     let home = outside()?;
     let packages = package(context, home.path())?;
-    let (_, archive) = (packages
-        .iter()
-        .find(|(about, _)| about["name"] == "ironform-codegen"))
-    .context("the generator was not packaged")?;
-    let unpacked = files::fresh_folder(home.path().join("unpacked"))?;
-    (Command::new("tar").args(["--strip-components=1", "-xzf"]))
-        .arg(archive)
-        .current_dir(&unpacked)
-        .run()?;
+    for name in ["ironform", "ironform-codegen"] {
+        let (_, archive) = (packages.iter().find(|(about, _)| about["name"] == name))
+            .with_context(|| format!("{name} was not packaged"))?;
+        (Command::new("tar").args(["--strip-components=1", "-xzf"]))
+            .arg(archive)
+            .current_dir(files::fresh_folder(home.path().join(name))?)
+            .run()?;
+    }
+    // The command depends on the runtime, which a registry would have beside it.
+    let patch = "[patch.crates-io]\nironform = { path = \"ironform\" }\n";
+    files::write(home.path().join(".cargo/config.toml"), patch)?;
+    let unpacked = home.path().join("ironform-codegen");
     let prefix = install(context, "--path", &unpacked.to_string_lossy())?;
     // The command must not need the place that it was built in.
     home.close()?;
