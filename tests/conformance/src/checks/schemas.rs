@@ -89,13 +89,18 @@ fn install(context: &Context, crds: &Path) -> Result {
     let apply = ["apply", "--server-side", "--force-conflicts", "--filename"];
     cluster.kubectl().args(apply).arg(crds).run()?;
     let wait = ["wait", "--for=condition=Established", "--timeout=120s"];
-    let mut kubectl = cluster.kubectl();
-    (kubectl
-        .args(wait)
-        .args(["--recursive=false", "--filename"])
-        .arg(crds))
-    .run()?;
-    Ok(())
+    let files = ["--recursive=false", "--filename"];
+    let wait = || cluster.kubectl().args(wait).args(files).arg(crds).run();
+    // kubectl fails, instead of waiting, on a CRD that has no conditions at all yet.
+    for _ in 0..60 {
+        match wait() {
+            Err(error) if error.to_string().contains("accessor error") => {
+                std::thread::sleep(std::time::Duration::from_millis(500));
+            }
+            outcome => return outcome.map(drop),
+        }
+    }
+    wait().map(drop)
 }
 
 fn crd_list(context: &Context) -> Result {
