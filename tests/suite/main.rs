@@ -3,6 +3,7 @@
 mod azure;
 mod compile_fail;
 mod emitted;
+mod frozen;
 mod kubernetes;
 mod readme;
 mod schemas;
