@@ -7,36 +7,37 @@
 //! - An [`Expr`] stands for something that only Terraform or Azure will know, such as an id.
 //! - Setters take [`IntoValue`] or [`IntoOptional`]: literals, builders and expressions alike.
 
-pub mod arm;
-pub mod azure;
-mod error;
-mod expr;
-mod files;
+// The layers, lowest first. Each uses only those before it.
+mod tree;
+
+mod check;
+
+mod typed;
+
 #[doc(hidden)]
 pub mod generated;
-pub mod kubernetes;
-mod object;
-#[doc(hidden)]
-mod read;
-mod resource;
-#[doc(hidden)]
-mod schema;
-#[doc(hidden)]
-mod term;
-pub mod terraform;
-mod types;
-mod value;
-#[doc(hidden)]
-mod wire;
 
-pub use error::{Error, Problem, Result};
-pub use expr::{Assignable, Expr, IntoExpr, Ref, conditional};
-pub use generated::builder::{Buildable, Builder};
-pub use resource::Resource;
+mod output;
+
+pub mod azure;
+pub mod kubernetes;
+
+pub mod arm;
+
+pub mod terraform;
+
+pub use generated::resource::Resource;
 pub use terraform::serialize::{ToHcl, ToTerraform};
 pub use terraform::stack::Stack;
-pub use types::{Bytes, Dynamic, IntOrString, List, Map, Number, Quantity, Set, Time, Tuple, Type};
-pub use value::{Empty, IntoLiteral, IntoOptional, IntoValue, Null, Value};
+pub use tree::{Error, Number, Problem, Result};
+/// What `template!` expands to.
+#[doc(hidden)]
+pub use typed::template as __template;
+pub use typed::{
+    Assignable, Buildable, Builder, Bytes, Dynamic, Empty, Expr, IntOrString, IntoExpr,
+    IntoLiteral, IntoOptional, IntoValue, List, Map, Null, Quantity, Ref, Set, Time, Tuple, Type,
+    Value, conditional,
+};
 
 /// What most programs need: `use ironform::prelude::*;`.
 pub mod prelude {

@@ -5,10 +5,8 @@ use std::panic::Location;
 
 use super::syntax::call;
 use crate::azure::{Resource, ResourceType};
-use crate::expr::{Expr, IntoExpr};
-use crate::term::{Op, Origin, Symbol, Term};
-use crate::types::{List, Type};
-use crate::value::{IntoLiteral, IntoValue};
+use crate::tree::{Op, Origin, Symbol, Term};
+use crate::typed::{Expr, IntoExpr, IntoLiteral, IntoValue, List, Type};
 
 /// A resource with what [`when`], [`copy`], [`for_each`] and [`after`] say about it.
 ///

@@ -4,17 +4,16 @@ use std::collections::{BTreeSet, HashMap};
 use std::panic::Location;
 
 use super::declaration::Parts;
-use super::id::{self, Home, ResourceId};
-use super::nested;
+use super::id::{Home, ResourceId};
 use super::parameter::{Settings, type_name};
 use super::placement::Placer;
 use super::resolve::{Context, Deployed, Meaning, Resolver};
-use super::syntax::{self, call, join, object, text, to_data};
+use super::syntax::{call, join, object, text, to_data};
 use super::template::{Entry, Item, Template, holds_secret};
+use super::{id, nested, syntax};
 use crate::azure::{ResourceType, Scope};
-use crate::error::{Error, Problem, Result};
-use crate::term::{Key, Op, Term};
-use crate::types::Type;
+use crate::tree::{Error, Key, Op, Problem, Result, Term};
+use crate::typed::Type;
 
 pub(super) const GROUP_SCHEMA: &str =
     "https://schema.management.azure.com/schemas/2019-04-01/deploymentTemplate.json#";

@@ -5,12 +5,11 @@
 //! [`template!`](crate::template) need no function, and work in both.
 
 use super::declaration::local;
-use super::syntax::{self, text};
+use super::syntax;
+use super::syntax::text;
 use crate::azure::Resource;
-use crate::expr::{Expr, IntoExpr, Ref};
-use crate::term::{Op, Term};
-use crate::types::{Dynamic, List, Map, Type};
-use crate::value::{IntoOptional, IntoValue};
+use crate::tree::{Op, Term};
+use crate::typed::{Dynamic, Expr, IntoExpr, IntoOptional, IntoValue, List, Map, Ref, Type};
 
 fn term<T>(value: impl IntoOptional<T>) -> Term {
     value.into_value().slot.to_term_or_null()

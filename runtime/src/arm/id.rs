@@ -1,7 +1,7 @@
 //! Resource IDs whose parts may be expressions.
 
 use super::syntax::{as_call, call, join, text};
-use crate::term::{Op, Term};
+use crate::tree::{Op, Term};
 
 pub(crate) const RESOURCE_GROUPS: &str = "Microsoft.Resources/resourceGroups";
 

@@ -3,11 +3,12 @@
 //! The inner template evaluates its own expressions. Everything that it needs from outside arrives
 //! in one secure parameter, and the resource's state leaves in one output.
 
-use super::document::{self, GROUP_SCHEMA};
+use super::document;
+use super::document::GROUP_SCHEMA;
 use super::id::{Home, ResourceId};
 use super::syntax::{call, object, text};
 use crate::azure::ResourceType;
-use crate::term::{Key, Term};
+use crate::tree::{Key, Term};
 
 const DEPLOYMENTS: &str = "Microsoft.Resources/deployments";
 const API_VERSION: &str = "2022-09-01";

@@ -3,10 +3,8 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use crate::schema::Kind;
-use crate::term::Term;
-use crate::types::{List, Type};
-use crate::value::IntoValue;
+use crate::tree::{Kind, Term};
+use crate::typed::{IntoValue, List, Type};
 
 /// A parameter of type `T`, for [`Template::parameter`](super::Template::parameter).
 ///

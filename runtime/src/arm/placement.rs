@@ -1,10 +1,11 @@
 //! From a resource's `parent_id` to its place in a template.
 
-use super::id::{self, Home, ResourceId, Target};
+use super::id;
+use super::id::{Home, ResourceId, Target};
 use super::syntax::{call, text};
 use crate::azure::{ResourceType, Scope};
-use crate::term::Term;
-use crate::types::Type;
+use crate::tree::Term;
+use crate::typed::Type;
 
 /// Places the resources of one template.
 pub(super) struct Placer {

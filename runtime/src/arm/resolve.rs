@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::id::{self, ResourceId, Target};
-use super::nested;
-use super::syntax::{self, at_index, call, join, text};
+use super::id::{ResourceId, Target};
+use super::syntax::{at_index, call, join, text};
+use super::{id, nested, syntax};
 use crate::azure::ResourceType;
-use crate::term::{FieldPath, Key, Language, Op, Operator, Origin, Step, Symbol, Term};
-use crate::terraform::construct::Construct;
-use crate::types::Type;
+use crate::tree::terraform::TerraformOp;
+use crate::tree::{FieldPath, Key, Language, Op, Operator, Origin, Step, Symbol, Term};
+use crate::typed::Type;
 
 /// What an entry of the template means to those after it.
 pub(super) enum Meaning {
@@ -184,7 +184,7 @@ impl<'a> Resolver<'a> {
             Op::Not(operand) => self.call("not", [operand]),
             Op::Negate(operand) => self.call("sub", [&0.to_term(), operand]),
             Op::Binary(left, operator, right) => self.binary(left, *operator, right),
-            Op::Terraform(Construct::Entries(entries)) => {
+            Op::Terraform(TerraformOp::Entries(entries)) => {
                 self.call("createObject", entries.iter().flat_map(|(k, v)| [k, v]))
             }
             Op::Terraform(_) => self.fail(

@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use crate::term::{Key, Language, Op, Term};
+use crate::tree::{Key, Language, Op, Term};
 
 pub(super) fn call(
     name: impl Into<Cow<'static, str>>,

@@ -6,12 +6,8 @@ use std::path::Path;
 use super::declaration::{IntoDeclaration, Parts};
 use super::parameter::{Parameter, Settings};
 use crate::azure::{Resource, ResourceType, Scope};
-use crate::error::Result;
-use crate::expr::{Expr, IntoExpr, Ref};
-use crate::schema::Kind;
-use crate::term::{Op, Origin, Symbol, Term};
-use crate::types::Type;
-use crate::value::IntoValue;
+use crate::tree::{Kind, Op, Origin, Result, Symbol, Term};
+use crate::typed::{Expr, IntoExpr, IntoValue, Ref, Type};
 
 /// An ARM template.
 ///
@@ -144,7 +140,7 @@ impl Template {
 
     /// Writes the template to a file, making its folder if need be. With a problem, nothing is written.
     pub fn write(&self, file: impl AsRef<Path>) -> Result<()> {
-        crate::files::write(file.as_ref(), &self.to_json()?)
+        crate::output::write(file.as_ref(), &self.to_json()?)
     }
 
     #[track_caller]

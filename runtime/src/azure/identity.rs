@@ -1,9 +1,8 @@
 //! User-assigned identities, which Azure takes as the keys of a map.
 
-use crate::term::Term;
-use crate::terraform::construct::Construct;
-use crate::types::{Dynamic, List, Map, Type};
-use crate::value::{IntoOptional, IntoValue, Value};
+use crate::tree::Term;
+use crate::tree::terraform::TerraformOp;
+use crate::typed::{Dynamic, IntoOptional, IntoValue, List, Map, Type, Value};
 
 /// The value of a `user_assigned_identities` field, from the identities' IDs.
 ///
@@ -19,7 +18,7 @@ pub fn identities(ids: impl IntoValue<List<String>>) -> Identities {
     Identities(match ids.into_value().slot.to_term_or_null() {
         Term::List(ids) => {
             let entries = ids.into_iter().map(|id| (id, Term::Object(Vec::new())));
-            Construct::Entries(entries.collect()).into()
+            TerraformOp::Entries(entries.collect()).into()
         }
         other => {
             let message = "list the identities one by one, as an array or with `list![]`";

@@ -3,8 +3,7 @@
 //! There is no schema of the provider among the pinned ones, so this follows its documentation.
 
 use crate::generated::{Draft, Field, Path};
-use crate::types::{List, Map};
-use crate::value::{IntoOptional, Value};
+use crate::typed::{IntoOptional, List, Map, Value};
 
 macro_rules! settings {
     ($($(#[$doc:meta])* $name:ident: $ty:ty $(, $flag:ident)?;)*) => {

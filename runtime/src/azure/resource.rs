@@ -1,25 +1,7 @@
-//! What generated code says about an Azure resource type.
+//! What holds for an Azure resource in a template and in a stack alike.
 
-use crate::term::{Key, Op, Term};
-
-/// A generated Azure resource. It is not for implementing by hand.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not an Azure resource")]
-pub trait Resource: crate::Resource {
-    #[doc(hidden)]
-    const TYPE: ResourceType;
-}
-
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ResourceType {
-    /// `Microsoft.Storage/storageAccounts/blobServices`.
-    pub name: &'static str,
-    pub api_version: &'static str,
-    /// Empty when it can be deployed anywhere.
-    pub scopes: &'static [Scope],
-    /// Azure makes these itself.
-    pub read_only: bool,
-}
+use super::{ResourceType, Scope};
+use crate::tree::{Key, Op, Term};
 
 impl ResourceType {
     /// The type that this is a child of.
@@ -52,7 +34,7 @@ impl ResourceType {
 /// Outputs that a value read from Azure's answer has, and that its type and place already say.
 const ENVELOPE: [&str; 3] = ["id", "type", "apiVersion"];
 
-pub(super) type Fields = Vec<(Key, Term)>;
+pub(crate) type Fields = Vec<(Key, Term)>;
 
 /// The fields of a resource that are written, and the mistakes in it as a whole, each with a path.
 pub(crate) fn fields(ty: &ResourceType, value: &Term) -> (Fields, Vec<(String, String)>) {
@@ -91,39 +73,4 @@ pub(crate) fn fields(ty: &ResourceType, value: &Term) -> (Fields, Vec<(String, S
         is_tag || (!ENVELOPE.contains(&&**key) && (key != "parent_id" || *value != Term::Null))
     });
     (fields, problems)
-}
-
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scope {
-    Tenant,
-    ManagementGroup,
-    Subscription,
-    ResourceGroup,
-    Extension,
-}
-
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __azure_resource {
-    ($ty:ident, $name:literal, $api_version:literal, [$($scope:ident),*]) => {
-        $crate::__azure_resource!($ty, $name, $api_version, [$($scope),*], read_only = false);
-    };
-    ($ty:ident, $name:literal, $api_version:literal, [$($scope:ident),*], read_only = $read_only:literal) => {
-        impl $crate::azure::Resource for $ty {
-            const TYPE: $crate::azure::ResourceType = $crate::azure::ResourceType {
-                name: $name,
-                api_version: $api_version,
-                scopes: &[$($crate::azure::Scope::$scope),*],
-                read_only: $read_only,
-            };
-        }
-
-        impl $crate::Resource for $ty {
-            type Provider = $crate::Dynamic;
-
-            const FAMILY: $crate::generated::Family =
-                $crate::generated::Family::Azure(<Self as $crate::azure::Resource>::TYPE);
-        }
-    };
 }

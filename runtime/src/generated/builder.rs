@@ -2,22 +2,10 @@
 
 use std::marker::PhantomData;
 
-use super::structs::{Struct, initial_slots};
-use crate::schema::Field;
-use crate::types::{List, Map, Set, Type};
-use crate::value::{IntoOptional, IntoValue, Slot, Value};
-
-/// A generated struct that has a builder. It is not for implementing by hand.
-pub trait Buildable: Struct {
-    /// The builder with nothing set.
-    type Builder;
-}
-
-/// The builder of `T` with nothing set: what `T::builder()` returns, and `_with` closures take.
-///
-/// A builder has one type parameter for each required field, and those change when a schema does.
-/// So let a helper return the struct, or `impl IntoValue<T>`, rather than a builder.
-pub type Builder<T> = <T as Buildable>::Builder;
+use crate::tree::Field;
+use crate::typed::{
+    IntoOptional, IntoValue, List, Map, Set, Slot, Struct, Type, Value, initial_slots,
+};
 
 /// The state of a required field that has been set.
 pub enum Provided {}

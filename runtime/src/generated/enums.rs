@@ -1,37 +1,4 @@
-//! What every generated enum of strings does.
-
-use super::Generated;
-use crate::read::{Mode, ReadError};
-use crate::term::Term;
-
-/// A generated enum of strings.
-pub trait Enum: Generated {
-    /// The values that the schema lists.
-    const VALUES: &'static [&'static str];
-
-    fn from_wire(text: &str) -> Self;
-}
-
-/// An enum whose schema allows other strings too, so that its setters take them.
-pub trait OpenEnum: Enum {}
-
-pub fn enum_term(text: &str) -> Term {
-    Term::String(text.to_owned())
-}
-
-pub fn read_enum<E: Enum>(term: &Term, mode: Mode) -> Result<E, ReadError> {
-    listed_text(term, mode, E::VALUES).map(E::from_wire)
-}
-
-fn listed_text<'a>(term: &'a Term, mode: Mode, values: &[&str]) -> Result<&'a str, ReadError> {
-    match term.as_str() {
-        Some(text) if mode != Mode::Exact || values.contains(&text) => Ok(text),
-        _ => Err(ReadError::expected(
-            &format!("one of `{}`", values.join("`, `")),
-            term,
-        )),
-    }
-}
+//! The macro that each generated enum of strings calls.
 
 /// Ties an enum's variants to their wire values. The enum ends in `Unlisted(String)`.
 #[doc(hidden)]
@@ -70,8 +37,12 @@ macro_rules! __impl_enum {
         $crate::__own_literal!($name);
 
         impl $crate::Type for $name {
+            type Handle = ();
+
             const KIND: $crate::generated::private::Kind = $crate::generated::private::Kind::String;
-            $crate::__no_accessors!();
+
+            #[inline]
+            fn handle(_: &$crate::generated::private::Term) {}
 
             #[inline]
             fn to_term(&self) -> $crate::generated::private::Term {

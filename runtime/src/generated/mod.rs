@@ -3,21 +3,29 @@
 //! Only generated code calls this. Users keep the crates that they generated, so what it calls
 //! here must go on compiling in every later release.
 
-pub(crate) mod builder;
+pub(crate) mod azure;
+mod builder;
 mod enums;
-mod handle;
-pub(crate) mod structs;
+pub(crate) mod kubernetes;
+mod object;
+pub(crate) mod resource;
+mod serde;
+mod structs;
+pub(crate) mod terraform;
 mod unions;
 
 pub use std::string::String;
 
-pub use builder::{Builder, Draft, Provided};
-pub(crate) use enums::{Enum, OpenEnum};
-pub use handle::Path;
+pub use builder::{Draft, Provided};
+pub(crate) use resource::Resource;
+pub(crate) use terraform::Provider;
+pub use terraform::provider_function;
 
-pub use crate::resource::Family;
-pub use crate::schema::{Choice, Field};
-pub use crate::terraform::provider_function;
+pub use crate::tree::{Choice, Family, Field, Number};
+pub use crate::typed::{
+    Builder, Bytes, Dynamic, Expr, Generated, IntOrString, IntoOptional, IntoValue, List, Map,
+    Path, Quantity, Set, Time, Tuple, Value,
+};
 pub use crate::{
     __azure_resource as azure_resource, __impl_builder as impl_builder, __impl_enum as impl_enum,
     __impl_serde as impl_serde, __impl_struct as impl_struct, __impl_union as impl_union,
@@ -25,27 +33,22 @@ pub use crate::{
     __kubernetes_kinds as kubernetes_kinds, __terraform_provider as terraform_provider,
     __terraform_resource as terraform_resource,
 };
-pub use crate::{
-    Bytes, Dynamic, Expr, IntOrString, IntoOptional, IntoValue, List, Map, Number, Quantity, Set,
-    Time, Tuple, Value,
-};
 
-/// A generated struct, enum or union.
-pub trait Generated: crate::Type + crate::IntoLiteral<Literal = Self> {}
-
-/// What this crate's macros expand to. It may change with them.
+/// What the macros above expand to. Generated files never name it, so it may change with them.
 pub mod private {
-    pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
+    pub use ::serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+    pub use super::azure::Resource as AzureResource;
     pub use super::builder::IsProvided;
-    pub use super::enums::{Enum, OpenEnum, enum_term, read_enum};
-    pub use super::structs::{Parts, SlotList, Slots, Struct, clone, debug, equal};
-    pub use crate::expr::template::{TemplatePart, check_template, template};
-    pub use crate::object::wire_name;
-    pub use crate::read::{Mode, ReadError, Variant, read_union};
-    pub use crate::schema::Kind;
-    pub use crate::term::Term;
-    pub use crate::terraform::raw::raw_with;
-    pub use crate::value::{Accepts, FromItems, Mapping, Sequence};
-    pub use crate::wire::{deserialize, serialize};
+    pub use super::kubernetes::{Object, ObjectType, Scope};
+    pub use super::object::wire_name;
+    pub use super::terraform::Provider;
+    pub use crate::tree::{
+        AzureScope, AzureType, Kind, Mode as ResourceMode, Requirement, Term, TerraformType,
+    };
+    pub use crate::typed::{
+        Accepts, Enum, FromItems, Mapping, Mode, OpenEnum, Parts, ReadError, Sequence, SlotList,
+        Slots, Struct, Variant, clone, debug, deserialize, enum_term, equal, read_enum, read_union,
+        serialize,
+    };
 }

@@ -5,8 +5,8 @@ use std::panic::Location;
 
 use super::Object;
 use super::entry::{Entry, Identity, Place};
-use crate::error::Problem;
-use crate::value::IntoLiteral;
+use crate::tree::Problem;
+use crate::typed::IntoLiteral;
 
 /// Objects that belong together, with any mistakes that were made in describing them.
 ///

@@ -4,9 +4,8 @@ use std::fmt;
 use std::panic::Location;
 use std::sync::Arc;
 
-use super::object::{Object, Scope};
-use crate::error::Problem;
-use crate::term::{Key, Op, Term};
+use crate::generated::kubernetes::{Object, Scope};
+use crate::tree::{Key, Op, Problem, Term};
 
 #[derive(Clone)]
 pub(crate) struct Entry {

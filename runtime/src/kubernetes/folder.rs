@@ -9,9 +9,8 @@ use std::path::{Path, PathBuf};
 use super::entry::{Identity, text_at};
 use super::kinds::Stage;
 use super::yaml;
-use crate::error::{Error, Problem, Result};
-use crate::files;
-use crate::term::Term;
+use crate::output;
+use crate::tree::{Error, Problem, Result, Term};
 
 /// Tells a chart's files from the others in its folder.
 const HEADER: &str = "# Written by Ironform, which replaces or removes this file.";
@@ -86,7 +85,7 @@ pub(super) fn write(folder: &Path, objects: &mut dyn Iterator<Item = &Term>) -> 
         let mut text = format!("{HEADER}\n");
         yaml::print(object, &mut text);
         if !fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
-            files::write(path, &text)?;
+            output::write(path, &text)?;
         }
     }
     for path in ours.into_iter().filter(|path| !wanted.contains_key(*path)) {

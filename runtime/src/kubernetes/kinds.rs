@@ -1,7 +1,7 @@
 //! What the schemas do not say about Kubernetes' own kinds, or what is needed without a schema.
 
 use super::entry::Identity;
-use super::object::Scope;
+use crate::generated::kubernetes::Scope;
 
 /// Whether Kubernetes itself serves the group. `k8s.io` also has groups that are CRDs.
 pub(super) fn is_built_in(group: &str) -> bool {

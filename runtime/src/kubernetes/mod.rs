@@ -9,20 +9,19 @@ mod check;
 mod entry;
 mod folder;
 mod kinds;
-mod object;
 mod patch;
 mod read;
 mod target;
 mod write;
 mod yaml;
 
+#[doc(hidden)]
+pub use crate::generated::kubernetes::ObjectType;
+pub use crate::generated::kubernetes::{Object, Scope};
 pub use bundle::Bundle;
 pub use chart::Chart;
 pub(crate) use check::check_object;
 pub(crate) use entry::Identity;
-#[doc(hidden)]
-pub use object::ObjectType;
-pub use object::{Object, Scope};
 pub use patch::Patch;
 pub use read::{from_yaml, from_yaml_file};
 pub use target::Target;

@@ -1,10 +1,9 @@
 //! JSON Patch (RFC 6902) and JSON Merge Patch (RFC 7386).
 
 use super::entry::{entries_mut, unmarked_mut};
-use crate::read::nearest;
-use crate::term::{Op, Term};
-use crate::types::Dynamic;
-use crate::value::IntoOptional;
+use crate::check::nearest;
+use crate::tree::{Op, Term};
+use crate::typed::{Dynamic, IntoOptional};
 
 /// A change to an object's final value, for [`Chart::patch`](super::Chart::patch).
 ///

@@ -4,12 +4,10 @@ use std::io::Read;
 use std::path::Path;
 
 use super::entry::Identity;
-use super::yaml::{self, MAX_TEXT_MIB, Node, Position, SyntaxError};
-use crate::error::{Error, Problem, Result};
-use crate::read::{Mode, ReadError};
-use crate::schema::{Field, Kind, Presence};
-use crate::term::{Step, Term};
-use crate::types::Type;
+use super::yaml;
+use super::yaml::{MAX_TEXT_MIB, Node, Position, SyntaxError};
+use crate::tree::{Error, Field, Kind, Presence, Problem, Result, Step, Term};
+use crate::typed::{Mode, ReadError, Type};
 
 /// Each one costs another reading of the object.
 const MAX_PROBLEMS_PER_OBJECT: usize = 20;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::entry::Identity;
-use crate::term::Origin;
+use crate::tree::Origin;
 
 /// Some of a chart's objects: the one that [`Chart::add`](super::Chart::add) returned this for, or
 /// all that fit a description.

@@ -1,9 +1,8 @@
 //! Writing one value as YAML.
 
 use super::yaml;
-use crate::error::{Error, Problem, Result};
-use crate::term::{FieldPath, Op, REDACTED, Term};
-use crate::types::Type;
+use crate::tree::{Error, FieldPath, Op, Problem, REDACTED, Result, Term};
+use crate::typed::Type;
 
 /// Writes any generated value as one YAML document, such as a kustomization or Helm's values.
 ///

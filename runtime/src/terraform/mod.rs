@@ -5,53 +5,32 @@
 //! and [`functions`] has the built-in functions. For what has no typed form there are [`Block`],
 //! [`raw`](fn@raw) and [`untyped_resource`].
 
-mod address;
-mod assertion;
-mod block;
-mod complete;
-pub(crate) mod construct;
-mod data;
-mod declaration;
-pub(crate) mod document;
-pub mod functions;
-mod lifecycle;
-mod loops;
-mod lower;
-mod module;
-mod output;
-mod parts;
-mod patch;
+// Lowest first. Each uses only those before it.
+mod document;
+
+mod wrapped;
+
 mod print;
-mod provider;
-mod provisioner;
-pub(crate) mod raw;
-mod refactoring;
-mod resource;
-pub(crate) mod serialize;
+
+mod language;
+
 pub(crate) mod stack;
-mod variable;
-mod wrapper;
+
+pub(crate) mod serialize;
 
 #[doc(no_inline)]
 pub use crate::Stack;
-pub use address::Address;
-pub use assertion::Check;
-pub use block::Block;
-pub(crate) use complete::complete;
-pub use data::{TerraformData, TerraformDataBuilder, TerraformDataHandle};
-pub use declaration::{
-    Declaration, IntoDeclaration, Keyed, count, declare, for_each, untyped_data, untyped_ephemeral,
-    untyped_resource,
-};
-pub use loops::For;
-pub use module::{Module, ModuleHandle};
-pub use output::{IntoOutput, Output, OutputRef, RemoteState};
-pub use provider::ProviderRef;
-pub use provisioner::{Connection, Provisioner};
-pub use raw::raw;
-pub use refactoring::{Import, Removal};
-pub use resource::Provider;
+pub use crate::generated::terraform::Provider;
 #[doc(hidden)]
-pub use resource::{Mode, Requirement, ResourceType, provider_function};
+pub use crate::generated::terraform::provider_function;
+#[doc(hidden)]
+pub use crate::tree::{Mode, Requirement, TerraformType as ResourceType};
+#[doc(hidden)]
+pub use language::raw_with;
+pub use language::{
+    Address, Block, Check, Connection, Declaration, For, Import, IntoDeclaration, IntoOutput,
+    Keyed, Module, ModuleHandle, Output, OutputRef, ProviderRef, Provisioner, RemoteState, Removal,
+    TerraformData, TerraformDataBuilder, TerraformDataHandle, Variable, count, declare, for_each,
+    functions, raw, untyped_data, untyped_ephemeral, untyped_resource,
+};
 pub use stack::Visited;
-pub use variable::Variable;

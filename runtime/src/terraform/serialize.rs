@@ -1,13 +1,10 @@
 //! One value in Terraform's syntaxes, outside of a stack.
 
-use super::document::{Body, Reading};
-use super::lower::Lowering;
+use super::document::{Body, Lowering, Reading};
 use super::print::{Json, Printer};
-use super::stack::Verifier;
-use crate::error::{Error, Problem, Result};
-use crate::generated::Generated;
-use crate::schema::{Field, Kind};
-use crate::term::Term;
+use super::stack::{Verifier, Visited};
+use crate::tree::{Error, Field, Kind, Problem, Result, Term};
+use crate::typed::Generated;
 
 /// Gives a value in Terraform's JSON syntax. Every generated type has it.
 pub trait ToTerraform {
@@ -49,7 +46,7 @@ fn to_value(print: impl FnOnce(&mut Json)) -> Result<serde_json::Value> {
     serde_json::from_str(&json.finish()).map_err(|cause| Problem::new(cause.to_string()).into())
 }
 
-pub(super) fn body_to_value(body: &Body) -> Result<serde_json::Value> {
+fn body_to_value(body: &Body) -> Result<serde_json::Value> {
     verify(|verifier| verifier.check_body(body))?;
     to_value(|json| json.body(body))
 }
@@ -91,5 +88,11 @@ impl<G: Generated> ToTerraform for G {
 impl<G: Generated> ToHcl for G {
     fn to_hcl(&self) -> Result<String> {
         form(G::KIND, self.to_term()).to_hcl()
+    }
+}
+
+impl ToTerraform for Visited<'_> {
+    fn to_terraform(&self) -> Result<serde_json::Value> {
+        body_to_value(&self.parts.body(self.parts.arguments()))
     }
 }

@@ -4,13 +4,12 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::Chart;
-use crate::error::{Error, Problem, Result};
 use crate::kubernetes::check::check_object;
 use crate::kubernetes::entry::{Entry, Identity, at, entries_mut, text_at};
 use crate::kubernetes::kinds::{Stage, built_in_scope};
 use crate::kubernetes::write::unwritable;
 use crate::kubernetes::{Scope, Target};
-use crate::term::{Key, Term};
+use crate::tree::{Error, Key, Problem, Result, Term};
 
 /// Only the objects that change are copied.
 type Objects<'a> = Vec<Cow<'a, Entry>>;

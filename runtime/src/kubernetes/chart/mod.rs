@@ -10,11 +10,9 @@ use std::path::Path;
 use super::entry::{Entry, Identity, Place, text_at};
 use super::read::{Source, read_text};
 use super::{Bundle, Object, Patch, Scope, Target, folder, yaml};
-use crate::error::{Error, Problem, Result};
-use crate::files;
-use crate::read::Mode;
-use crate::term::Origin;
-use crate::value::IntoLiteral;
+use crate::output;
+use crate::tree::{Error, Origin, Problem, Result};
+use crate::typed::{IntoLiteral, Mode};
 
 /// Kubernetes objects, written as YAML in an order in which each finds what it needs.
 ///
@@ -208,7 +206,7 @@ impl Chart {
 
     /// Writes all the objects to one file. If there is a problem, the file stays as it was.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        files::write(path.as_ref(), &self.to_yaml()?)
+        output::write(path.as_ref(), &self.to_yaml()?)
     }
 
     /// Writes a file for each object, named so that `kubectl apply -f` takes them in order.

@@ -3,7 +3,7 @@
 use super::names::Rule;
 use super::{Checker, join};
 use crate::kubernetes::entry::{at, text_at};
-use crate::term::Term;
+use crate::tree::Term;
 
 const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 const WORD: &str =

@@ -11,9 +11,8 @@ mod workloads;
 
 use super::entry::{Identity, at, text_at};
 use super::kinds::{built_in_scope, is_built_in};
-use super::object::Scope;
-use crate::error::Problem;
-use crate::term::{FieldPath, Step, Term};
+use crate::generated::kubernetes::Scope;
+use crate::tree::{FieldPath, Problem, Step, Term};
 
 /// The problems of an object, each with its path, but with no subject or location yet. `scope` is
 /// what the object's schema says, if it has one. Flaws are left to the caller.

@@ -1,10 +1,10 @@
 //! What the API server asks of names, which differs by kind.
 
 use super::{Checker, join};
+use crate::generated::kubernetes::Scope;
 use crate::kubernetes::entry::{Identity, at};
 use crate::kubernetes::kinds::is_built_in;
-use crate::kubernetes::object::Scope;
-use crate::term::Term;
+use crate::tree::Term;
 
 #[derive(Clone, Copy)]
 pub(super) enum Rule {

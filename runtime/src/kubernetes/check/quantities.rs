@@ -1,9 +1,8 @@
 //! Quantities that no generated type has seen: those of included objects and of patches.
 
 use super::Checker;
-use crate::error::Problem;
-use crate::term::{FieldPath, Op, Step, Term};
-use crate::types::{Quantity, Type};
+use crate::tree::{FieldPath, Op, Problem, Step, Term};
+use crate::typed::{Quantity, Type};
 
 // In these paths, `*` is every item of a list and every value of a map.
 const IN_POD: &[&str] = &[

@@ -2,7 +2,7 @@
 
 use super::{Checker, cron, join};
 use crate::kubernetes::entry::at;
-use crate::term::Term;
+use crate::tree::Term;
 
 const SELECTOR: &[&str] = &["spec", "selector"];
 const MATCH_LABELS: &[&str] = &["spec", "selector", "matchLabels"];

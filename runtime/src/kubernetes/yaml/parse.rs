@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 
 use super::node::{Content, Node, Position};
 use super::scalar;
-use crate::term::Term;
+use crate::tree::Term;
 
 /// The deepest CRDs in common use have about 30 levels.
 const MAX_DEPTH: usize = 200;

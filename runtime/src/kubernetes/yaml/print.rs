@@ -2,8 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::term::{Key, Term};
-use crate::types::Number;
+use crate::tree::{Key, Number, Term};
 
 /// Readers look no more than 1024 characters ahead for the colon after a key.
 const LONGEST_SIMPLE_KEY: usize = 1000;

@@ -1,8 +1,7 @@
 //! What a scalar means to kubectl, whose go-yaml v2 follows most of YAML 1.1.
 
-use crate::read::Mode;
-use crate::term::Term;
-use crate::types::{Bytes, Number, Type};
+use crate::tree::{Number, Term};
+use crate::typed::{Bytes, Mode, Type};
 
 /// The value of a scalar that has neither quotes nor a tag.
 pub(super) fn plain(text: &str) -> Result<Term, String> {

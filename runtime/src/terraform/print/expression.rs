@@ -3,9 +3,10 @@
 use std::fmt::Write;
 
 use super::text::{push_key, push_quoted, push_quoted_text, split_trailing_signs};
-use crate::term::{Op, Operator, Term};
-use crate::terraform::construct::{Binder, Construct, Loop, Role, Yields};
 use crate::terraform::document::{Binding, is_identifier};
+use crate::terraform::wrapped::see_through;
+use crate::tree::terraform::{Binder, ItemPart, Loop, TerraformOp, Yields};
+use crate::tree::{Op, Operator, Term};
 
 /// Prints terms that have been checked. Where one is at fault, what it prints is never used.
 #[derive(Default)]
@@ -59,8 +60,8 @@ fn binds(term: &Term) -> Binds {
             Op::Conditional { .. } => Binds::Conditional,
             Op::Binary(_, operator, _) => spelling(*operator).1,
             Op::Not(_) | Op::Negate(_) => Binds::Unary,
-            Op::Terraform(Construct::For(each)) if is_splat(each) => Binds::Splat,
-            Op::Terraform(Construct::Raw { code, .. }) if !is_one_operand(code) => {
+            Op::Terraform(TerraformOp::For(each)) if is_splat(each) => Binds::Splat,
+            Op::Terraform(TerraformOp::Raw { code, .. }) if !is_one_operand(code) => {
                 Binds::Conditional
             }
             _ => Binds::Primary,
@@ -86,18 +87,12 @@ fn is_one_operand(code: &[String]) -> bool {
     })
 }
 
-pub(crate) fn uses(term: &Term, binder: &Binder, role: Role) -> bool {
-    term.any_op(
-        &|op| matches!(op, Op::Terraform(Construct::Bound(b, r)) if b == binder && *r == role),
-    )
-}
-
 fn is_splat(each: &Loop) -> bool {
     fn is_path(term: &Term, binder: &Binder) -> bool {
         match term.unmarked().op() {
             Some(Op::Attribute(base, _)) => is_path(base, binder),
             Some(Op::Index(base, index)) => index.op().is_none() && is_path(base, binder),
-            Some(Op::Terraform(Construct::Bound(bound, Role::Value))) => bound == binder,
+            Some(Op::Terraform(TerraformOp::Bound(bound, ItemPart::Value))) => bound == binder,
             _ => false,
         }
     }
@@ -142,7 +137,7 @@ impl Printer {
     }
 
     fn op(&mut self, op: &Op, depth: Depth) {
-        if let Some(unwrapped) = crate::terraform::wrapper::see_through(op) {
+        if let Some(unwrapped) = see_through(op) {
             return self.term(&unwrapped, depth);
         }
         match op {
@@ -201,35 +196,35 @@ impl Printer {
         }
     }
 
-    fn construct(&mut self, construct: &Construct, depth: Depth) {
+    fn construct(&mut self, construct: &TerraformOp, depth: Depth) {
         match construct {
-            Construct::Bound(binder, role) => {
+            TerraformOp::Bound(binder, part) => {
                 if let Some(binding) = self.scope.iter().rfind(|bound| bound.binder == *binder) {
-                    self.out.push_str(binding.text(*role));
+                    self.out.push_str(binding.text(*part));
                 }
             }
-            Construct::For(each) if is_splat(each) => {
+            TerraformOp::For(each) if is_splat(each) => {
                 self.operand(&each.collection, Binds::Primary, None);
                 self.scope.push(Binding::value(&each.binder, "[*]"));
                 self.term(&each.value, None);
                 self.scope.pop();
             }
-            Construct::For(each) => self.for_expression(each, depth),
-            Construct::Entries(entries) => {
+            TerraformOp::For(each) => self.for_expression(each, depth),
+            TerraformOp::Entries(entries) => {
                 let key = |printer: &mut Self, index: usize| printer.key(&entries[index].0);
                 self.object(entries.len(), key, |index| &entries[index].1, depth);
             }
-            Construct::Raw { code, holes } => self.raw(code, holes),
-            Construct::Builtin(name) => self.out.push_str(name),
-            Construct::Expand(list) => {
+            TerraformOp::Raw { code, holes } => self.raw(code, holes),
+            TerraformOp::Builtin(name) => self.out.push_str(name),
+            TerraformOp::Expand(list) => {
                 self.operand(list, Binds::Splat, depth);
                 self.out.push_str("...");
             }
-            Construct::Blocks(blocks) => self.list(blocks, depth),
-            Construct::Wrapped { resource: term, .. } | Construct::Provided(_, term) => {
+            TerraformOp::Blocks(blocks) => self.list(blocks, depth),
+            TerraformOp::Wrapped { resource: term, .. } | TerraformOp::Provided(_, term) => {
                 self.term(term, depth);
             }
-            Construct::Remote { state, output } => {
+            TerraformOp::Remote { state, output } => {
                 self.term(state, None);
                 self.out.push_str(".outputs");
                 self.attribute_name(output.address.trim_start_matches("output."));
@@ -317,7 +312,10 @@ impl Printer {
             .find(|(key, value)| !is_taken(key) && !is_taken(value))
             .unwrap_or_default();
         self.out.push_str("for ");
-        if each.body().any(|term| uses(term, &each.binder, Role::Key)) {
+        if each
+            .body()
+            .any(|term| term.uses(&each.binder, ItemPart::Key))
+        {
             let _ = write!(self.out, "{key}, ");
         }
         self.out.push_str(&value);

@@ -3,8 +3,8 @@
 use super::expression::Printer;
 use super::layout::Alignment;
 use super::text::{push_line_start, push_quoted};
-use crate::term::Term;
 use crate::terraform::document::{Body, Item, Section};
+use crate::tree::Term;
 
 impl Printer {
     /// Starts a line with a block.

@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use super::expression::Printer;
 use super::text::{has_template_sequence, push_json_string, push_line_start, push_template_text};
-use crate::term::{Op, Term};
 use crate::terraform::document::{Body, Reading, Section};
-use crate::terraform::wrapper::see_through;
+use crate::terraform::wrapped::see_through;
+use crate::tree::{Op, Term};
 
 #[derive(Default)]
 pub(crate) struct Json {

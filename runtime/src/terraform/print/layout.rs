@@ -5,8 +5,8 @@
 
 use super::expression::{Binds, Depth, Printer};
 use super::text::{heredoc_marker, push_line_start, push_template_text, suits_heredoc};
-use crate::term::{Op, Term};
-use crate::terraform::construct::{Construct, Loop, Yields};
+use crate::tree::terraform::{Loop, TerraformOp, Yields};
+use crate::tree::{Op, Term};
 
 /// About how many characters an expression may have and stay on one line.
 const WIDTH: usize = 80;
@@ -28,12 +28,12 @@ fn take_width(term: &Term, room: usize) -> Option<usize> {
         Term::Object(entries) => room.checked_sub(2).filter(|_| entries.is_empty()),
         Term::Op(op) => {
             let own = match &**op {
-                Op::Terraform(Construct::Entries(_)) => return None,
+                Op::Terraform(TerraformOp::Entries(_)) => return None,
                 Op::Symbol(symbol) => symbol.address.len(),
                 Op::Attribute(_, name) | Op::Call { name, .. } => name.len(),
-                Op::Terraform(Construct::Builtin(name)) => name.len(),
-                Op::Terraform(Construct::Raw { code, .. }) => code.iter().map(String::len).sum(),
-                Op::Terraform(Construct::For(_)) => 8,
+                Op::Terraform(TerraformOp::Builtin(name)) => name.len(),
+                Op::Terraform(TerraformOp::Raw { code, .. }) => code.iter().map(String::len).sum(),
+                Op::Terraform(TerraformOp::For(_)) => 8,
                 _ => 1,
             };
             take_all(&mut op.operands().into_iter(), own)
@@ -54,9 +54,8 @@ fn breaks(term: &Term) -> bool {
         Term::Op(op) => match &**op {
             Op::Call { arguments, .. } => breaks_among(arguments),
             Op::Only(term) => breaks(term),
-            Op::Conditional { .. } | Op::Terraform(Construct::For(_) | Construct::Entries(_)) => {
-                !fit([term])
-            }
+            Op::Conditional { .. }
+            | Op::Terraform(TerraformOp::For(_) | TerraformOp::Entries(_)) => !fit([term]),
             _ => false,
         },
         _ => false,
@@ -144,7 +143,7 @@ impl Printer {
             _ => return false,
         };
         let ends_line = |part: &Term| part.as_str().is_some_and(|text| text.ends_with('\n'));
-        let is_raw = |op: &Op| matches!(op, Op::Terraform(Construct::Raw { .. }));
+        let is_raw = |op: &Op| matches!(op, Op::Terraform(TerraformOp::Raw { .. }));
         if !parts.last().is_some_and(ends_line) || value.any_op(&is_raw) {
             return false;
         }
@@ -233,7 +232,7 @@ impl Printer {
         for term in terms {
             push_line_start(&mut self.out, depth + 1);
             self.term(term, Some(depth + 1));
-            if !matches!(term.construct(), Some(Construct::Expand(_))) {
+            if !matches!(term.terraform_op(), Some(TerraformOp::Expand(_))) {
                 self.out.push(',');
             }
         }

@@ -6,6 +6,6 @@ mod json;
 mod layout;
 mod text;
 
-pub(crate) use expression::{Printer, uses};
+pub(crate) use expression::Printer;
 pub(crate) use json::Json;
 pub(crate) use text::has_template_sequence;

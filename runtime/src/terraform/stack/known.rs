@@ -6,12 +6,10 @@ use std::cell::{Cell, OnceCell};
 use std::collections::HashMap;
 
 use super::{Content, Entry, Stack};
-use crate::schema::Kind;
-use crate::term::{Op, Symbol, Term};
-use crate::terraform::construct::Construct;
 use crate::terraform::document::{Body, Reading};
-use crate::terraform::parts::{Repeat, Subject};
-use crate::terraform::resource::Mode;
+use crate::terraform::language::parts::{Repeat, Subject};
+use crate::tree::terraform::TerraformOp;
+use crate::tree::{Kind, Mode, Op, Symbol, Term};
 
 /// How many references one question may follow. A visitor can tie them into a circle.
 const PATIENCE: u32 = 200;
@@ -223,8 +221,8 @@ impl<'a> Known<'a> {
                 self.entry(term).is_some_and(|(_, e)| is_ephemeral(e))
             }
             (Op::Call { name, .. }, _) if clears(name, mark) => false,
-            (Op::Terraform(Construct::For(each)), _) => self.has(&each.collection, mark),
-            (Op::Terraform(Construct::Raw { .. } | Construct::Entries(_)), _) => false,
+            (Op::Terraform(TerraformOp::For(each)), _) => self.has(&each.collection, mark),
+            (Op::Terraform(TerraformOp::Raw { .. } | TerraformOp::Entries(_)), _) => false,
             _ => any(op.operands()),
         };
         is_own || self.follow(term).is_some_and(|next| self.has(next, mark))
@@ -239,12 +237,12 @@ impl<'a> Known<'a> {
             Term::Op(_) if self.has(term, mark) => true,
             Term::Op(op) => match &**op {
                 Op::Call { name, .. } if clears(name, mark) || PICKING.contains(&&**name) => false,
-                Op::Terraform(Construct::For(each)) => holds(&each.value),
+                Op::Terraform(TerraformOp::For(each)) => holds(&each.value),
                 Op::Call { .. }
                 | Op::Sensitive(_)
                 | Op::Template(_)
                 | Op::Conditional { .. }
-                | Op::Terraform(Construct::Entries(_)) => op.operands().into_iter().any(holds),
+                | Op::Terraform(TerraformOp::Entries(_)) => op.operands().into_iter().any(holds),
                 _ => self.follow(term).is_some_and(holds),
             },
             _ => false,

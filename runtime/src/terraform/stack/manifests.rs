@@ -1,12 +1,10 @@
 //! What the API server would refuse in a stack's Kubernetes objects.
 
 use super::Entry;
-use crate::error::Problem;
 use crate::kubernetes::{Identity, check_object};
-use crate::term::Term;
 use crate::terraform::document::Body;
-use crate::terraform::parts::Parts;
-use crate::terraform::wrapper::Wrapper;
+use crate::terraform::language::parts::Parts;
+use crate::tree::{Problem, Term, Wrapper};
 
 /// The objects whose identity is certain, with the provider that says which cluster each is in.
 #[derive(Default)]

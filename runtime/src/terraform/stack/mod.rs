@@ -1,7 +1,6 @@
 //! What a stack holds, as it was given.
 
 mod assets;
-mod exports;
 mod known;
 mod manifests;
 mod remote;
@@ -19,25 +18,20 @@ use std::panic::Location;
 pub(super) use verify::Verifier;
 pub use visit::Visited;
 
-use super::complete::expression_of;
-use super::construct::{Instances, term_of};
 use super::document::Body;
-use super::output::Settings;
-use super::parts::{Parts, Subject};
-use super::resource::{Mode, Requirement};
-use super::wrapper::{Wrapper, wrap};
-use super::{
+use super::language::output::Settings;
+use super::language::parts::{Parts, Subject};
+use super::language::{
     Address, Block, Check, Import, IntoDeclaration, IntoOutput, OutputRef, Removal, Variable,
     refactoring,
 };
-use crate::error::Problem;
-use crate::expr::{Expr, IntoExpr, Ref};
+use super::wrapped::{azapi, wrap};
 use crate::kubernetes::{Bundle, Identity};
-use crate::resource::Family;
-use crate::schema::Kind;
-use crate::term::{Key, Op, Origin, Symbol, Term};
-use crate::types::{Dynamic, Type};
-use crate::value::{IntoValue, Value};
+use crate::tree::terraform::Instances;
+use crate::tree::{
+    Family, Key, Kind, Mode, Op, Origin, Problem, Requirement, Symbol, Term, Wrapper,
+};
+use crate::typed::{Dynamic, Expr, IntoExpr, IntoValue, Ref, Type, Value, expression_of, term_of};
 
 type Caller = &'static Location<'static>;
 
@@ -68,7 +62,7 @@ pub struct Stack {
     providers: Vec<Requirement>,
     /// What the user said about providers, by their local name.
     required: BTreeMap<String, settings::Required>,
-    assets: Vec<assets::Asset>,
+    assets: Vec<crate::output::Asset>,
     problems: Vec<Problem>,
 }
 
@@ -159,7 +153,7 @@ impl Stack {
         let wrapper = Wrapper::Azapi(R::TYPE);
         let ty = wrapper.resource_type();
         let address = Mode::Data.address(ty.name, name);
-        let content = Content::Body(crate::azure::azapi::existing(R::TYPE, term_of(id)));
+        let content = Content::Body(azapi::existing(R::TYPE, term_of(id)));
         self.require(Some(*ty.provider));
         let symbol = self.declare("data", &[ty.name, name], address.clone(), content);
         Expr::new(wrap(symbol, Some(wrapper), Instances::One, Some(&address)))
@@ -171,7 +165,7 @@ impl Stack {
         let address = format!("var.{name}");
         let (is_sensitive, is_ephemeral) = (variable.is_sensitive, variable.is_ephemeral);
         let mut body = variable.into_body(&address);
-        if super::module::RESERVED.contains(&name) {
+        if super::language::module::RESERVED.contains(&name) {
             body.flaw("", "Terraform keeps this name for itself; choose another");
         }
         let content = Content::Variable { body, is_ephemeral };

@@ -1,8 +1,8 @@
 //! From one stack's backend to the `terraform_remote_state` that reads it in another.
 
-use crate::term::Term;
-use crate::terraform::block::to_object;
 use crate::terraform::document::{Body, Section};
+use crate::terraform::language::block::to_object;
+use crate::tree::Term;
 
 pub(super) fn arguments(backend: Option<&Section>, workspace: Option<Term>) -> Body {
     let mut body = Body::default();

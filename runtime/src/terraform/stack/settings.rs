@@ -4,18 +4,15 @@ use std::collections::BTreeMap;
 use std::panic::Location;
 
 use super::{Content, Stack, remote};
-use crate::error::Problem;
-use crate::term::Term;
-use crate::terraform::construct::{keyword, term_of};
-use crate::terraform::data::BUILT_IN;
-use crate::terraform::document::{Body, NAME_RULE, Reading, Section, is_identifier};
-use crate::terraform::lower::Lowering;
-use crate::terraform::parts::escape;
-use crate::terraform::provider::ProviderName;
-use crate::terraform::resource::Requirement;
-use crate::terraform::{Block, Provider, ProviderRef, RemoteState};
-use crate::types::{Dynamic, Type};
-use crate::value::{IntoLiteral, IntoValue};
+use crate::generated::Provider;
+use crate::terraform::document::{Body, Lowering, NAME_RULE, Reading, Section, is_identifier};
+use crate::terraform::language::data::BUILT_IN;
+use crate::terraform::language::parts::escape;
+use crate::terraform::language::provider::ProviderName;
+use crate::terraform::language::{Block, ProviderRef, RemoteState};
+use crate::tree::terraform::keyword;
+use crate::tree::{Problem, Requirement, Term};
+use crate::typed::{Dynamic, IntoLiteral, IntoValue, Type, term_of};
 
 /// The names that Terraform reads itself in a provider's configuration.
 const RESERVED: &[&str] = &[

@@ -3,12 +3,10 @@
 use std::borrow::Cow;
 
 use super::known::Known;
-use crate::error::Problem;
-use crate::term::{FieldPath, Language, Op, Operator, REDACTED, Step, Term};
-use crate::terraform::construct::{Binder, Construct};
 use crate::terraform::document::{Attribute, Body, Item, Reading};
 use crate::terraform::print::has_template_sequence;
-use crate::terraform::resource::Requirement;
+use crate::tree::terraform::{Binder, TerraformOp};
+use crate::tree::{FieldPath, Language, Op, Operator, Problem, REDACTED, Requirement, Step, Term};
 
 #[derive(Default)]
 pub(in crate::terraform) struct Verifier<'k> {
@@ -147,15 +145,17 @@ impl Verifier<'_> {
     fn enter<'t>(&mut self, op: &'t Op, at: &mut Position<'t>) {
         match op {
             Op::Sensitive(_) => at.is_secret = true,
-            Op::Conditional { .. } | Op::Terraform(Construct::Raw { .. }) => at.may_fail = true,
+            Op::Conditional { .. } | Op::Terraform(TerraformOp::Raw { .. }) => at.may_fail = true,
             Op::Call { name, .. } => at.may_fail |= name == "try" || name == "can",
             Op::Binary(_, Operator::And | Operator::Or, _) => at.may_fail = true,
-            Op::Terraform(Construct::For(each)) => {
+            Op::Terraform(TerraformOp::For(each)) => {
                 at.may_fail |= each.condition.is_some()
                     || (self.known).is_some_and(|known| known.may_be_empty(&each.collection));
                 at.scope.push(&each.binder);
             }
-            Op::Terraform(Construct::Provided(provider, _)) if !self.called.contains(provider) => {
+            Op::Terraform(TerraformOp::Provided(provider, _))
+                if !self.called.contains(provider) =>
+            {
                 self.called.push(*provider);
             }
             _ => {}
@@ -186,14 +186,14 @@ impl Verifier<'_> {
             } => Some(format!(
                 "`{name}` is a function of ARM templates, which Terraform lacks"
             )),
-            Op::Terraform(Construct::Bound(binder, _)) if !at.scope.contains(&binder) => Some(
+            Op::Terraform(TerraformOp::Bound(binder, _)) if !at.scope.contains(&binder) => Some(
                 "this uses the argument of a closure, such as an index or an item, outside of \
                  what that closure made"
                     .to_owned(),
             ),
             Op::Index(collection, index) if !at.may_fail => {
-                let collection = match collection.construct() {
-                    Some(Construct::Wrapped { resource, .. }) => resource,
+                let collection = match collection.terraform_op() {
+                    Some(TerraformOp::Wrapped { resource, .. }) => resource,
                     _ => collection,
                 };
                 self.known?.missing_item(collection, index)

@@ -4,18 +4,12 @@ use std::fmt;
 use std::panic::Location;
 
 use super::{Caller, Content, Stack};
-use crate::error::{Problem, Result};
-use crate::read::Mode;
-use crate::resource::{Family, Resource};
-use crate::schema::{Field, Kind};
-use crate::terraform;
-use crate::terraform::complete::value_of;
-use crate::terraform::parts::{Parts, Subject};
-use crate::terraform::patch::{Change, Patch};
-use crate::terraform::serialize::{ToTerraform, body_to_value};
-use crate::terraform::wrapper::Wrapper;
-use crate::types::Dynamic;
-use crate::value::{IntoOptional, Value};
+use crate::generated::Resource;
+use crate::terraform::document::{Change, Patch};
+use crate::terraform::language::parts::{Parts, Subject};
+use crate::tree;
+use crate::tree::{Family, Field, Kind, Problem, Wrapper};
+use crate::typed::{Dynamic, IntoOptional, Mode, Value, value_of};
 
 impl Stack {
     /// Lets `visitor` look at or change each resource of type `R` that was added so far. It gets
@@ -72,11 +66,11 @@ impl Stack {
     }
 }
 
-/// A resource of any type, as [`Stack::visit_all`] shows it. [`ToTerraform`] gives its arguments.
+/// A resource of any type, as [`Stack::visit_all`] shows it. [`ToTerraform`](crate::ToTerraform) gives its arguments.
 pub struct Visited<'a> {
     address: &'a str,
     added_at: Caller,
-    parts: &'a mut Parts,
+    pub(in crate::terraform) parts: &'a mut Parts,
     problems: &'a mut Vec<Problem>,
 }
 
@@ -93,10 +87,7 @@ impl Visited<'_> {
 
     /// Whether it is a `resource`, rather than a data source, an ephemeral resource or a module call.
     pub fn is_managed(&self) -> bool {
-        matches!(
-            self.parts.mode_and_type(),
-            Some((terraform::Mode::Managed, _))
-        )
+        matches!(self.parts.mode_and_type(), Some((tree::Mode::Managed, _)))
     }
 
     /// Whether its schema has a field that can be set at this path of wire names.
@@ -138,12 +129,6 @@ fn is_settable(fields: &'static [Field], path: &[&str]) -> bool {
         | Kind::Set(&Kind::Struct(inner)) => is_settable(inner(), rest),
         _ => false,
     })
-}
-
-impl ToTerraform for Visited<'_> {
-    fn to_terraform(&self) -> Result<serde_json::Value> {
-        body_to_value(&self.parts.body(self.parts.arguments()))
-    }
 }
 
 impl fmt::Debug for Visited<'_> {

@@ -5,10 +5,10 @@ use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use super::Stack;
-use super::assets::Copies;
 use super::render::NOTICE;
-use crate::error::{Error, Result};
-use crate::files;
+use crate::output;
+use crate::output::Copies;
+use crate::tree::{Error, Result};
 
 const HCL: &str = "main.tf";
 const JSON: &str = "main.tf.json";
@@ -36,7 +36,7 @@ impl Stack {
         }
         let is_stale = is_generated(&stale)? == Some(true);
         Copies::plan(&self.assets, folder, &[HCL, JSON])?.make()?;
-        files::write(&file, text)?;
+        output::write(&file, text)?;
         if is_stale {
             fs::remove_file(&stale).map_err(|cause| Error::io("remove", &stale, cause))?;
         }

@@ -1,0 +1,19 @@
+//! What can stand by itself in a stack.
+
+use crate::tree::Family;
+use crate::typed::Type;
+
+/// A generated type that a stack can hold: a provider's resource, data source or ephemeral
+/// resource, a Kubernetes object, or an Azure resource. It is not for implementing by hand.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a resource",
+    note = "only a whole resource, data source or Kubernetes object can be added, not one of its parts"
+)]
+pub trait Resource: Type {
+    /// The configuration of its provider, or `Dynamic` if its crate does not know that type.
+    #[doc(hidden)]
+    type Provider;
+
+    #[doc(hidden)]
+    const FAMILY: Family;
+}

@@ -1,0 +1,7 @@
+//! The one place that writes files.
+
+mod assets;
+mod changes;
+
+pub(crate) use assets::{Asset, Copies, is_inside};
+pub(crate) use changes::write;

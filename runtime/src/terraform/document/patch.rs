@@ -1,0 +1,165 @@
+//! Changes to a body after it has been laid out, where no schema has a say.
+
+use std::sync::Arc;
+
+use super::{Body, Item, Reading, Section};
+use crate::tree::terraform::call;
+use crate::tree::{Field, Kind, Op, Syntax, Term};
+
+#[derive(Clone)]
+pub(crate) struct Patch {
+    path: Vec<String>,
+    change: Change,
+}
+
+#[derive(Clone)]
+pub(crate) enum Change {
+    Set(Term),
+    Append(Body),
+    Remove,
+}
+
+type Outcome = Result<(), String>;
+
+impl Patch {
+    pub fn new(path: &[&str], change: Change) -> Self {
+        let path = path.iter().map(|&step| step.to_owned()).collect();
+        Self { path, change }
+    }
+
+    /// Whether it is for the `lifecycle` block, which is laid out after the arguments.
+    pub fn is_for_lifecycle(&self) -> bool {
+        self.path.first().is_some_and(|name| name == "lifecycle")
+    }
+
+    /// `fields` tell the blocks that are not there yet from attributes.
+    pub fn apply(&self, body: &mut Body, fields: &'static [Field]) {
+        if let Err(cause) = self.in_body(body, fields, &self.path) {
+            body.flaw("", format!("cannot patch {:?}: {cause}", self.path));
+        }
+    }
+
+    fn in_body(&self, body: &mut Body, fields: &'static [Field], path: &[String]) -> Outcome {
+        let Some((name, rest)) = path.split_first() else {
+            return Err("the path must end in a name".into());
+        };
+        let is_named = |section: &Section| {
+            section.kind == *name || (section.kind == "dynamic" && section.labels == [name.clone()])
+        };
+        let block = Field::find(fields, name).filter(|field| field.syntax != Syntax::Attribute);
+        let is_single = block.is_some_and(|field| matches!(field.kind, Kind::Struct(_)));
+        let adds_inside = !rest.is_empty() && !matches!(self.change, Change::Remove);
+        if is_single && adds_inside && !body.blocks().any(is_named) {
+            body.block(Section::new(name.clone(), &[], Body::default()));
+        }
+        let has_blocks = body.blocks().any(is_named);
+        let existing = body.attributes().find(|attribute| attribute.name == *name);
+        let is_bare = existing.is_some_and(|attribute| attribute.reading == Reading::Bare);
+        let existing = existing.map(|attribute| attribute.value.clone());
+        match (&self.change, rest) {
+            (Change::Append(_), _) if existing.is_some() => {
+                return Err(format!("`{name}` is an attribute; use `set_attribute`"));
+            }
+            (Change::Append(block), []) => body.block(Section::named(name, &[], block.clone())),
+            (Change::Remove, []) if has_blocks || existing.is_some() => {
+                body.items.retain(|item| match item {
+                    Item::Attribute(attribute) => attribute.name != *name,
+                    Item::Block(section) => !is_named(section),
+                    Item::Gap => true,
+                });
+            }
+            (Change::Set(_), []) if has_blocks || block.is_some() => {
+                return Err(format!("`{name}` is a block; use `add_block`"));
+            }
+            _ if has_blocks => {
+                let position = rest.first().and_then(|step| step.parse::<usize>().ok());
+                let rest = &rest[usize::from(position.is_some())..];
+                let blocks = body.items.iter_mut().filter_map(|item| match item {
+                    Item::Block(section) if is_named(section) => content(section),
+                    _ => None,
+                });
+                let mut chosen = (blocks.enumerate())
+                    .filter(|(index, _)| position.is_none_or(|position| position == *index))
+                    .peekable();
+                if chosen.peek().is_none() {
+                    return Err(format!("there are not that many `{name}` blocks"));
+                }
+                let fields = block.and_then(|field| field.kind.struct_fields());
+                let fields = fields.unwrap_or_default();
+                chosen.try_for_each(|(_, inner)| self.in_body(inner, fields, rest))?;
+            }
+            _ if block.is_some() => return Err(format!("there is no `{name}` block")),
+            (Change::Append(_), _) => return Err(format!("there is no `{name}` block")),
+            (Change::Remove, _) if existing.is_none() => {
+                return Err(format!("`{name}` is not set"));
+            }
+            _ => {
+                let mut value = existing.unwrap_or(Term::Null);
+                self.in_value(&mut value, rest)?;
+                let reading = match is_bare && !rest.is_empty() {
+                    true => Reading::Bare,
+                    false => Reading::Expression,
+                };
+                body.set(name.clone(), value, reading);
+            }
+        }
+        Ok(())
+    }
+
+    fn in_value(&self, value: &mut Term, path: &[String]) -> Outcome {
+        let Some((step, rest)) = path.split_first() else {
+            if let Change::Set(new) = &self.change {
+                value.clone_from(new);
+            }
+            return Ok(());
+        };
+        let removes = matches!(self.change, Change::Remove);
+        let missing = || format!("`{step}` is not set");
+        match value {
+            Term::Null => {
+                *value = Term::Object(Vec::new());
+                return self.in_value(value, path);
+            }
+            Term::Object(entries) => match entries.iter().position(|(key, _)| key == step) {
+                Some(position) if removes && rest.is_empty() => drop(entries.remove(position)),
+                Some(position) => self.in_value(&mut entries[position].1, rest)?,
+                None if removes => return Err(missing()),
+                None => {
+                    let mut new = Term::Null;
+                    self.in_value(&mut new, rest)?;
+                    entries.push((step.clone().into(), new));
+                }
+            },
+            Term::List(items) => match step.parse::<usize>().ok().filter(|at| *at < items.len()) {
+                Some(position) if removes && rest.is_empty() => drop(items.remove(position)),
+                Some(position) => self.in_value(&mut items[position], rest)?,
+                None => return Err(format!("a list of {} has no item `{step}`", items.len())),
+            },
+            Term::Op(op) => match Arc::make_mut(op) {
+                Op::Sensitive(inner) => self.in_value(inner, path)?,
+                Op::Flawed { value, .. } => self.in_value(value.get_or_insert(Term::Null), path)?,
+                _ if removes || !rest.is_empty() => {
+                    return Err(format!("`{step}` is inside an expression"));
+                }
+                _ => {
+                    let mut added = Term::Null;
+                    self.in_value(&mut added, path)?;
+                    *value = call("merge", vec![value.clone(), added]);
+                }
+            },
+            _ => return Err(format!("{} has no `{step}`", value.describe())),
+        }
+        Ok(())
+    }
+}
+
+/// The body that a block's arguments are in.
+fn content(section: &mut Section) -> Option<&mut Body> {
+    if section.kind != "dynamic" {
+        return Some(&mut section.body);
+    }
+    match section.body.items.last_mut()? {
+        Item::Block(content) => Some(&mut content.body),
+        _ => None,
+    }
+}

@@ -1,0 +1,204 @@
+//! The operations that only Terraform has.
+
+use super::{Key, Language, Op, Origin, Requirement, Symbol, Term, Wrapper};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum TerraformOp {
+    /// What a closure was given, such as `count.index` or the item of a `for`.
+    Bound(Binder, ItemPart),
+    For(Loop),
+    /// An object of which some keys are expressions.
+    Entries(Vec<(Term, Term)>),
+    /// Source text, with a term between each two pieces.
+    Raw {
+        code: Vec<String>,
+        holes: Vec<Term>,
+    },
+    /// A name that means the same in every stack, such as `path.module`.
+    Builtin(Key),
+    /// `list...`, as the last argument of a call.
+    Expand(Term),
+    /// A key's value is blocks although no schema says so.
+    Blocks(Vec<Term>),
+    /// A Terraform resource, seen as the Kubernetes object or Azure resource that it manages.
+    Wrapped {
+        resource: Term,
+        wrapper: Wrapper,
+        instances: Instances,
+        /// The resource's address, or `None` inside its own declaration.
+        address: Option<String>,
+    },
+    /// A call of a provider's function, which makes the stack require that provider.
+    Provided(Requirement, Term),
+    /// An output of another stack, read from its state.
+    Remote {
+        state: Term,
+        output: Symbol,
+    },
+}
+
+/// The identity of one call of a closure. Clones are equal, and nothing else is.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Binder(Origin);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ItemPart {
+    Key,
+    Value,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Loop {
+    pub(crate) binder: Binder,
+    pub(crate) collection: Term,
+    pub(crate) condition: Option<Term>,
+    pub(crate) value: Term,
+    pub(crate) yields: Yields,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Yields {
+    List,
+    /// A list, written with `[*]` where the value is a plain path.
+    Splat,
+    /// A map with this key.
+    Map(Term),
+    /// A map of lists with this key.
+    Groups(Term),
+}
+
+/// What a resource's address stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Instances {
+    One,
+    List,
+    Map,
+}
+
+impl From<TerraformOp> for Term {
+    fn from(construct: TerraformOp) -> Self {
+        Op::Terraform(construct).into()
+    }
+}
+
+impl Binder {
+    pub(crate) fn key(&self) -> Term {
+        TerraformOp::Bound(self.clone(), ItemPart::Key).into()
+    }
+
+    pub(crate) fn value(&self) -> Term {
+        TerraformOp::Bound(self.clone(), ItemPart::Value).into()
+    }
+}
+
+impl Loop {
+    /// `[for … in collection : value if condition]`.
+    pub(crate) fn list(
+        binder: &Binder,
+        collection: Term,
+        condition: Option<Term>,
+        value: Term,
+    ) -> Term {
+        let each = Self {
+            binder: binder.clone(),
+            collection,
+            condition,
+            value,
+            yields: Yields::List,
+        };
+        TerraformOp::For(each).into()
+    }
+
+    /// The terms that can see the loop's key and value.
+    pub(crate) fn body(&self) -> impl Iterator<Item = &Term> {
+        let key = match &self.yields {
+            Yields::Map(key) | Yields::Groups(key) => Some(key),
+            Yields::List | Yields::Splat => None,
+        };
+        key.into_iter().chain([&self.value]).chain(&self.condition)
+    }
+}
+
+impl TerraformOp {
+    /// The terms directly inside.
+    pub(crate) fn operands(&self) -> Vec<&Term> {
+        match self {
+            Self::Bound(..) | Self::Builtin(_) => Vec::new(),
+            Self::For(each) => [&each.collection].into_iter().chain(each.body()).collect(),
+            Self::Entries(entries) => entries.iter().flat_map(|(k, v)| [k, v]).collect(),
+            Self::Raw { holes: terms, .. } | Self::Blocks(terms) => terms.iter().collect(),
+            Self::Expand(term)
+            | Self::Provided(_, term)
+            | Self::Wrapped { resource: term, .. }
+            | Self::Remote { state: term, .. } => vec![term],
+        }
+    }
+}
+
+impl Term {
+    pub(crate) fn terraform_op(&self) -> Option<&TerraformOp> {
+        match self.op()? {
+            Op::Terraform(construct) => Some(construct),
+            _ => None,
+        }
+    }
+
+    /// Whether any operation at any depth passes a test.
+    pub(crate) fn any_op(&self, test: &impl Fn(&Op) -> bool) -> bool {
+        match self {
+            Term::List(items) => items.iter().any(|item| item.any_op(test)),
+            Term::Object(entries) => entries.iter().any(|(_, value)| value.any_op(test)),
+            Term::Op(op) => test(op) || op.operands().iter().any(|term| term.any_op(test)),
+            _ => false,
+        }
+    }
+
+    /// Whether the term may refer to something by this name, which a local name would then hide.
+    pub(crate) fn mentions(&self, name: &str) -> bool {
+        let is_root_of = |path: &str| path.split('.').next() == Some(name);
+        let has_word = |code: &String| {
+            code.split(|c: char| !c.is_alphanumeric() && c != '_')
+                .any(|word| word == name)
+        };
+        self.any_op(&|op| match op {
+            Op::Symbol(symbol) => is_root_of(&symbol.address),
+            Op::Terraform(TerraformOp::Builtin(path)) => is_root_of(path),
+            Op::Terraform(TerraformOp::Raw { code, .. }) => code.iter().any(has_word),
+            _ => false,
+        })
+    }
+
+    /// Whether the term uses that part of what a closure was given.
+    pub(crate) fn uses(&self, binder: &Binder, part: ItemPart) -> bool {
+        self.any_op(
+            &|op| matches!(op, Op::Terraform(TerraformOp::Bound(b, p)) if b == binder && *p == part),
+        )
+    }
+
+    /// The arguments, if this is a call of that Terraform function.
+    pub(crate) fn arguments_of(&self, function: &str) -> Option<&[Term]> {
+        match self.op()? {
+            Op::Call {
+                language: Language::Terraform,
+                name,
+                arguments,
+            } if name == function => Some(arguments),
+            _ => None,
+        }
+    }
+}
+
+/// A call of a Terraform function.
+pub(crate) fn call(name: impl Into<Key>, arguments: Vec<Term>) -> Term {
+    Op::Call {
+        language: Language::Terraform,
+        name: name.into(),
+        arguments,
+    }
+    .into()
+}
+
+/// An address or a keyword, written as it is.
+pub(crate) fn keyword(text: impl Into<Key>) -> Term {
+    TerraformOp::Builtin(text.into()).into()
+}

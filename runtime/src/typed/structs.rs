@@ -1,0 +1,275 @@
+//! What every generated struct does, written once over its field table.
+
+use std::fmt;
+
+use super::{Generated, Mode, ReadError, Slot, Type, Value, read_struct};
+use crate::generated::Path;
+use crate::tree::{Choice, Field, Key, Kind, Op, Presence, REDACTED, Term};
+
+/// A generated struct.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a generated struct")]
+pub trait Struct:
+    crate::IntoLiteral<Literal = Self> + Clone + fmt::Debug + PartialEq + Send + Sync + 'static
+{
+    type Accessors: Send + Sync;
+
+    const CHOICES: &'static [Choice] = &[];
+
+    /// Two things in one function, since each function costs the compiler half a millisecond for
+    /// each of a crate's thousands of structs.
+    fn parts() -> Parts<Self>;
+
+    fn fields() -> &'static [Field] {
+        Self::parts().0
+    }
+
+    fn from_slots(slots: &mut Slots) -> Self;
+
+    /// The struct's fields, in the order of the table.
+    fn slots(&self) -> SlotList<'_> {
+        SlotList(Vec::new())
+    }
+}
+
+/// A generated struct that has a builder. It is not for implementing by hand.
+pub trait Buildable: Struct {
+    /// The builder with nothing set.
+    type Builder;
+}
+
+/// The builder of `T` with nothing set: what `T::builder()` returns, and `_with` closures take.
+///
+/// A builder has one type parameter for each required field, and those change when a schema does.
+/// So let a helper return the struct, or `impl IntoValue<T>`, rather than a builder.
+pub type Builder<T> = <T as Buildable>::Builder;
+
+/// A struct's field table, and the constructor of its handle.
+pub struct Parts<S: Struct>(pub &'static [Field], pub fn(Path<S>) -> S::Accessors);
+
+/// Each generated struct makes one of these, and a plain call is the cheapest thing to compile.
+pub struct SlotList<'a>(Vec<&'a Slot>);
+
+impl<'a> SlotList<'a> {
+    pub fn new(slots: &[&'a Slot]) -> Self {
+        Self(slots.to_vec())
+    }
+}
+
+/// The content of a struct's fields, in order.
+pub struct Slots(std::vec::IntoIter<Slot>);
+
+impl Slots {
+    pub fn take<T>(&mut self) -> Value<T> {
+        Value::from_slot(self.0.next().unwrap_or_default())
+    }
+}
+
+impl From<Vec<Slot>> for Slots {
+    fn from(slots: Vec<Slot>) -> Self {
+        Self(slots.into_iter())
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<S: Struct> Generated for S {}
+
+#[diagnostic::do_not_recommend]
+impl<S: Struct> Type for S {
+    type Handle = S::Accessors;
+
+    const KIND: Kind = Kind::Struct(S::fields);
+
+    fn handle(term: &Term) -> S::Accessors {
+        (S::parts().1)(Path::new(term))
+    }
+
+    fn to_term(&self) -> Term {
+        lower(S::fields(), S::CHOICES, &self.slots().0)
+    }
+
+    fn read(term: &Term, mode: Mode) -> Result<Self, ReadError> {
+        read_struct(term, mode)
+    }
+}
+
+/// A slot for each of these fields, with nothing in it.
+pub(crate) fn empty_slots(fields: &[Field]) -> Vec<Slot> {
+    let empty = |field: &Field| {
+        let mut slot = Slot::default();
+        slot.sensitive = field.sensitive;
+        slot
+    };
+    fields.iter().map(empty).collect()
+}
+
+/// The slots of a new struct: empty but for its constants.
+pub(crate) fn initial_slots(table: &'static [Field]) -> Vec<Slot> {
+    let fields = Field::settable(table);
+    let mut slots = empty_slots(fields);
+    for (field, slot) in fields.iter().zip(&mut slots) {
+        if let Presence::Constant(value) = field.presence {
+            slot.assign(Value::literal(value.to_owned()).slot);
+        }
+    }
+    slots
+}
+
+pub(crate) fn empty<S: Struct>() -> S {
+    S::from_slots(&mut initial_slots(S::fields()).into())
+}
+
+pub fn clone<S: Struct>(value: &S) -> S {
+    S::from_slots(&mut copy_slots(&value.slots().0).into())
+}
+
+pub(crate) fn copy_slots(slots: &[&Slot]) -> Vec<Slot> {
+    slots.iter().copied().cloned().collect()
+}
+
+pub fn equal<S: Struct>(left: &S, right: &S) -> bool {
+    left.slots().0 == right.slots().0
+}
+
+pub fn debug<S: Struct>(value: &S, names: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    debug_slots(S::fields(), &value.slots().0, names, f)
+}
+
+/// Shows only the fields that are set: a resource can have a hundred others.
+///
+/// `names` holds the struct's name and then its fields', with spaces between them.
+fn debug_slots(
+    fields: &[Field],
+    slots: &[&Slot],
+    names: &str,
+    f: &mut fmt::Formatter<'_>,
+) -> fmt::Result {
+    let mut names = names
+        .split_whitespace()
+        .map(|name| name.trim_start_matches("r#"));
+    let mut output = f.debug_struct(names.next().unwrap_or_default());
+    for ((field, slot), name) in fields.iter().zip(slots).zip(names) {
+        if slot.is_unset() {
+            continue;
+        }
+        if field.sensitive {
+            output.field(name, &format_args!("{REDACTED}"));
+        } else {
+            output.field(name, slot);
+        }
+    }
+    output.finish()
+}
+
+/// The fields that are set, with a flaw in the place of each mistake.
+fn lower(fields: &'static [Field], choices: &[Choice], slots: &[&Slot]) -> Term {
+    let mut entries: Vec<(Key, Term)> =
+        Vec::with_capacity(slots.iter().filter(|slot| !slot.is_unset()).count());
+    let mut flaws = Vec::new();
+    for (field, slot) in fields.iter().zip(slots) {
+        let needs_value = field.presence == Presence::Required && !slot.as_read;
+        let term = match slot.to_term() {
+            None if needs_value => Term::flawed("this field is required, but is not set", None),
+            None => continue,
+            Some(Term::Null) if needs_value && !field.nullable => Term::flawed(
+                "this field is required, so it cannot be null",
+                Some(Term::Null),
+            ),
+            Some(Term::Null) if !field.is_overflow() => Term::Null,
+            Some(term) if field.is_overflow() => {
+                flaws.extend(spill(fields, &term, &mut entries));
+                continue;
+            }
+            Some(term) if field.sensitive => check_count(field, term).sensitive(),
+            Some(term) => check_count(field, term),
+        };
+        entries.push((Key::Borrowed(field.name), term));
+    }
+    flaws.extend(
+        choices
+            .iter()
+            .filter_map(|choice| check_choice(choice, &entries)),
+    );
+    flaws.into_iter().fold(Term::Object(entries), |term, flaw| {
+        Term::flawed(flaw, Some(term))
+    })
+}
+
+/// Writes the keys that have no field of their own beside those that do.
+fn spill(
+    fields: &'static [Field],
+    overflow: &Term,
+    entries: &mut Vec<(Key, Term)>,
+) -> Option<String> {
+    let extra = match overflow.unmarked() {
+        Term::Object(extra) => extra,
+        Term::Null => return None,
+        _ => {
+            return Some(
+                "additional properties must be a literal map, not an expression".to_owned(),
+            );
+        }
+    };
+    let is_sensitive = matches!(overflow.op(), Some(Op::Sensitive(_)));
+    let mut flaw = None;
+    for (key, value) in extra {
+        if Field::find(Field::settable(fields), key).is_some() {
+            flaw = Some(format!(
+                "`{key}` is a field, not an additional property; use its setter"
+            ));
+        } else {
+            entries.push((
+                key.clone(),
+                if is_sensitive {
+                    value.clone().sensitive()
+                } else {
+                    value.clone()
+                },
+            ));
+        }
+    }
+    flaw
+}
+
+fn check_count(field: &Field, term: Term) -> Term {
+    let Term::List(items) = term.unmarked() else {
+        return term;
+    };
+    let (bound, limit) = match u32::try_from(items.len()).unwrap_or(u32::MAX) {
+        count if count < field.min_items => ("least", field.min_items),
+        count if count > field.max_items => ("most", field.max_items),
+        _ => return term,
+    };
+    let plural = if limit == 1 { "" } else { "s" };
+    let message = format!(
+        "this takes at {bound} {limit} item{plural}, but has {}",
+        items.len()
+    );
+    Term::flawed(message, Some(term))
+}
+
+fn check_choice(choice: &Choice, entries: &[(Key, Term)]) -> Option<String> {
+    let is_set = |name: &&str| {
+        entries
+            .iter()
+            .any(|(key, value)| key == name && *value != Term::Null)
+    };
+    let complete = choice
+        .groups
+        .iter()
+        .filter(|group| group.iter().all(is_set))
+        .count();
+    if complete == 1 || (complete > 1 && !choice.exclusive) {
+        return None;
+    }
+    let groups: Vec<String> = choice
+        .groups
+        .iter()
+        .map(|group| format!("`{}`", group.join("` with `")))
+        .collect();
+    let how_many = if choice.exclusive {
+        "exactly"
+    } else {
+        "at least"
+    };
+    Some(format!("set {how_many} one of {}", groups.join(", ")))
+}
