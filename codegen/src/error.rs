@@ -142,3 +142,8 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// A count with its noun, for a message: `1 file`, `2 files`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -7,41 +7,38 @@
 //! A build script needs neither default feature. `cli` builds the `ironform` command, and `bundle`
 //! embeds the runtime, which is copied beside generated crates that are not told of another.
 
-mod bindings;
-#[cfg(feature = "bundle")]
-mod bundle;
+// From the highest layer to the lowest: each module uses only those that are listed after it.
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod config;
+
 #[cfg(feature = "cli")]
 mod convert;
-mod diff;
-mod emit;
-mod error;
-mod input;
-mod locate;
-mod model;
-mod module;
-mod name;
-mod output;
-mod package;
-mod patch;
-mod paths;
-#[cfg(feature = "cli")]
-mod pin;
-mod pipeline;
-mod project;
-mod read;
-mod select;
-mod share;
-mod source;
-mod write;
-mod yaml;
 
-pub use bindings::Bindings;
+mod project;
+
+mod diff;
+
+mod emit;
+
+mod write;
+
+mod passes;
+
+mod read;
+
+mod config;
+
+mod model;
+
+mod input;
+
+mod paths;
+
+mod error;
+
 pub use diff::Diff;
 pub use error::{Error, Result};
-pub use output::{Output, Summary};
-pub use project::Project;
-pub use write::{FileState, StaleFile};
+pub use project::{Bindings, Project};
+pub use write::{FileState, Output, StaleFile, Summary};

@@ -7,10 +7,10 @@ use clap::Subcommand;
 
 use super::Console;
 use super::interrupt::Interrupt;
-use crate::Project;
 use crate::config::FILE_NAME;
 use crate::error::Result;
-use crate::pin::{self, Addition, Request, Supplier};
+use crate::project::Project;
+use crate::project::pin::{self, Addition, Request, Supplier};
 use crate::read::Kind;
 
 /// Pin a schema in the project, generate its crate and depend on that

@@ -7,10 +7,9 @@ use std::time::{Duration, Instant};
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::ProgressBar;
 
-use crate::error::{Error, Result};
-use crate::output::{Output, counted};
-use crate::project::Progress;
-use crate::write::FileState;
+use crate::error::{Error, Result, counted};
+use crate::project::batch::Progress;
+use crate::write::{FileState, Output};
 
 /// Past this many, warnings are only counted.
 const MAX_WARNINGS: usize = 50;

@@ -6,8 +6,7 @@ use std::process::ExitCode;
 use super::Console;
 use crate::config::Runtime;
 use crate::convert::{Conversion, Report, Tally};
-use crate::error::Result;
-use crate::output::counted;
+use crate::error::{Result, counted};
 
 /// Turn a Terraform module or Kubernetes manifests into a Cargo project that writes them
 #[derive(clap::Args)]

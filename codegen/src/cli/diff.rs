@@ -6,8 +6,9 @@ use std::process::ExitCode;
 use clap::ValueEnum;
 
 use super::Console;
+use crate::diff::Diff;
 use crate::error::Result;
-use crate::{Bindings, Diff};
+use crate::project::Bindings;
 
 /// Say what changes between two versions of a schema, and what that breaks
 #[derive(clap::Args)]

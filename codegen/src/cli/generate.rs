@@ -5,9 +5,8 @@ use std::process::ExitCode;
 
 use super::Console;
 use crate::config::FILE_NAME;
-use crate::error::Result;
-use crate::output::counted;
-use crate::{Bindings, Project};
+use crate::error::{Result, counted};
+use crate::project::{Bindings, Project};
 
 /// Generate every source in ironform.toml, or one crate from the schemas given
 #[derive(clap::Args)]

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use super::Console;
 use crate::config::{Git, Runtime};
 use crate::error::Result;
-use crate::pin::scaffold;
+use crate::project::scaffold;
 
 /// Start a project: an ironform.toml, and a Cargo package unless the folder has one
 #[derive(clap::Args)]

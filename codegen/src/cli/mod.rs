@@ -67,7 +67,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     })
 }
 
-fn completions(shell: clap_complete::Shell, console: &Console) -> crate::Result<ExitCode> {
+fn completions(shell: clap_complete::Shell, console: &Console) -> crate::error::Result<ExitCode> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "ironform", &mut script);
     console.print(&String::from_utf8_lossy(&script))?;

@@ -6,10 +6,10 @@ use std::process::ExitCode;
 use super::Console;
 use super::diff::Report;
 use super::interrupt::Interrupt;
-use crate::Project;
 use crate::config::FILE_NAME;
 use crate::error::Result;
-use crate::pin::{self, Request};
+use crate::project::Project;
+use crate::project::pin::{self, Request};
 
 /// Move a source to another version: get its schema, pin it, regenerate, and report what changed
 #[derive(clap::Args)]

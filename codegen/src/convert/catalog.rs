@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use super::rust::{Code, terraform, tuple, word};
 use super::types::{Field, Shape, ShapeId, Signature, Ty};
-use crate::diff::side::{Node, Side};
 use crate::model::{Composite, Definition, Family, Model, Presence, Role, Type};
-use crate::name::{self, Namespace, Nested, is_typed_tuple, spell, variant_names};
+use crate::passes::name::{
+    self, NamedModel, NamedType, Namespace, Nested, is_typed_tuple, spell, variant_names,
+};
 
 const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
 
@@ -51,7 +52,7 @@ impl Catalog {
     /// Adds those of `wanted` that the crate has, in the place of any from an earlier crate.
     pub fn add(&mut self, model: &Model, crate_name: &str, has_features: bool, wanted: &[Key]) {
         let mut library = Library {
-            side: Side::new(model),
+            schema: NamedModel::new(model),
             crate_name: crate_name.replace('-', "_"),
             has_features,
             named: HashMap::new(),
@@ -132,7 +133,7 @@ fn key(model: &Model, id: &str, definition: &Definition) -> Option<Key> {
 /// One crate, while its types are added.
 struct Library<'c, 'm> {
     catalog: &'c mut Catalog,
-    side: Side<'m>,
+    schema: NamedModel<'m>,
     crate_name: String,
     has_features: bool,
     named: HashMap<String, Ty>,
@@ -141,9 +142,9 @@ struct Library<'c, 'm> {
 impl<'m> Library<'_, 'm> {
     /// Those with a fixed number of parameters and no structs in their types.
     fn functions(&mut self) {
-        let model = self.side.model;
+        let model = self.schema.model;
         let (Family::Terraform(provider), Some(owner)) =
-            (&model.family, self.side.node("provider"))
+            (&model.family, self.schema.node("provider"))
         else {
             return;
         };
@@ -178,11 +179,11 @@ impl<'m> Library<'_, 'm> {
     fn named(&mut self, id: &str) -> Ty {
         match self.named.get(id) {
             Some(ty) => ty.clone(),
-            None => (self.side.node(id)).map_or(Ty::Dynamic, |node| self.composite(&node)),
+            None => (self.schema.node(id)).map_or(Ty::Dynamic, |node| self.composite(&node)),
         }
     }
 
-    fn composite(&mut self, node: &Node<'m>) -> Ty {
+    fn composite(&mut self, node: &NamedType<'m>) -> Ty {
         let id = self.catalog.shapes.len();
         self.catalog.shapes.push(Rc::default());
         let ty = match node.composite {
@@ -194,7 +195,7 @@ impl<'m> Library<'_, 'm> {
             // Before its fields, which may lead back to it.
             self.named.insert(node.definition.to_owned(), ty.clone());
         }
-        let definition = &self.side.model.definitions[node.definition];
+        let definition = &self.schema.model.definitions[node.definition];
         let mut shape = Shape {
             path: format!("{}::{}", self.crate_name, node.rust_path),
             is_deprecated: !node.is_anonymous && definition.docs.deprecated.is_some(),
@@ -208,7 +209,7 @@ impl<'m> Library<'_, 'm> {
         ty
     }
 
-    fn fill(&mut self, shape: &mut Shape, node: &Node<'m>) {
+    fn fill(&mut self, shape: &mut Shape, node: &NamedType<'m>) {
         let members = &node.members.list;
         match node.composite {
             Composite::Enum(choice) => {
@@ -250,7 +251,7 @@ impl<'m> Library<'_, 'm> {
     fn ty(
         &mut self,
         ty: &Type,
-        owner: &Node<'m>,
+        owner: &NamedType<'m>,
         nested: &mut std::slice::Iter<'_, Nested<'m>>,
     ) -> Ty {
         match ty {

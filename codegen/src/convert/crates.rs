@@ -8,14 +8,15 @@ use toml_edit::InlineTable;
 
 use super::catalog::{Catalog, Key};
 use crate::config::{Runtime, Source};
+use crate::emit::package::{self, K8S_CRATE};
 use crate::error::{Error, Result};
+use crate::input::{self, SourceFile};
 use crate::model::Family;
-use crate::package::{self, K8S_CRATE};
-use crate::pipeline::{self, Prepared};
-use crate::project::{Session, bundled_runtime};
+use crate::passes::features;
+use crate::paths;
+use crate::project::batch::{Batch, bundled_runtime};
+use crate::project::pipeline::{self, Prepared};
 use crate::read::{self, Kind, Schemas};
-use crate::source::SourceFile;
-use crate::{input, paths};
 
 pub(super) struct Crate {
     /// A pinned one's `out` is from the runtime's folder.
@@ -25,7 +26,7 @@ pub(super) struct Crate {
 }
 
 #[cfg(feature = "bundle")]
-use crate::bundle::pinned;
+use crate::project::bundle::pinned;
 
 #[cfg(not(feature = "bundle"))]
 fn pinned(_: impl Fn(&Source) -> bool) -> Result<Vec<(Source, Prepared)>> {
@@ -68,7 +69,7 @@ pub(super) fn load(
         source, prepared, ..
     } in &all
     {
-        let has_features = pipeline::has_features(source, &prepared.model);
+        let has_features = features::has_features(source, &prepared.model);
         catalog.add(&prepared.model, &source.crate_name, has_features, wanted);
     }
     Ok(all)
@@ -156,7 +157,7 @@ pub(super) fn dependencies(
     catalog: &Catalog,
     runtime: Option<&Runtime>,
     out: &Path,
-    session: &mut Session,
+    batch: &mut Batch,
 ) -> Result<Vec<(String, InlineTable)>> {
     let (is_bundled, bundled) = (runtime.is_none(), bundled_runtime(out));
     let runtime = runtime.unwrap_or(&bundled);
@@ -187,8 +188,8 @@ pub(super) fn dependencies(
         }
         match (is_pinned, &prepared.model.family) {
             (true, _) if !is_bundled => {}
-            (true, Family::Kubernetes) => session.use_k8s(),
-            _ => drop(session.add(&source, &prepared)?),
+            (true, Family::Kubernetes) => batch.use_k8s(),
+            _ => drop(batch.add(&source, &prepared)?),
         }
         let features: BTreeSet<_> = own
             .iter()

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::terraform::is_configuration;
 use crate::error::{Error, Place, Result};
+use crate::input::hcl::is_configuration;
 use crate::{input, paths};
 
 pub(super) enum Inputs {
@@ -20,16 +20,6 @@ pub(super) struct Manifest {
     pub in_folder: bool,
 }
 
-/// What is directly in a folder, sorted.
-pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = std::fs::read_dir(folder).and_then(|entries| {
-        (entries.map(|entry| Ok(entry?.path()))).collect::<std::io::Result<Vec<_>>>()
-    });
-    let mut entries = entries.map_err(|cause| Error::io("read", folder, cause))?;
-    entries.sort();
-    Ok(entries)
-}
-
 fn parent(path: &Path) -> PathBuf {
     paths::join(&paths::absolute(path), Path::new(".."))
 }
@@ -43,7 +33,7 @@ pub(super) fn find(arguments: &[PathBuf]) -> Result<Inputs> {
             .map_err(|cause| Error::io("read", path, cause))?
             .is_dir();
         let mut own = if in_folder {
-            entries(path)?
+            input::entries(path)?
         } else {
             vec![path.clone()]
         };

@@ -5,15 +5,15 @@ use std::path::Path;
 use ironform::Dynamic;
 use serde_json::Value;
 
-use super::Program;
 use super::catalog::{Catalog, Key};
 use super::inputs::Manifest;
+use super::program::{OUT_ARGUMENT, Program};
 use super::rust::{Code, File, Function, Statement, quoted, word};
-use super::syntax::{self, At, Fault, Kind, Node};
 use super::translate::{Names, Rules, Tally, Translator};
 use crate::error::{Error, Place, Result};
-use crate::name::{Namespace, distinct, spell, unused};
-use crate::source::SourceFile;
+use crate::input::SourceFile;
+use crate::input::hcl::{self, At, Fault, Kind, Node};
+use crate::passes::name::{Namespace, distinct, spell, unused};
 
 pub(super) struct Manifests {
     files: Vec<Read>,
@@ -83,7 +83,7 @@ impl Read {
         for (index, object) in objects.into_iter().enumerate() {
             let json =
                 serde_json::to_string(&object).map_err(|cause| Error::io("read", path, cause))?;
-            let node = syntax::json::data(&json, index).map_err(|fault| read.placed(fault))?;
+            let node = hcl::json_data(&json, index).map_err(|fault| read.placed(fault))?;
             read.objects.push((object, node));
         }
         Ok(read)
@@ -117,7 +117,7 @@ impl Read {
         } else {
             place
         };
-        crate::locate::located(fault.placed(place))
+        crate::input::locate::located(fault.placed(place))
     }
 
     /// The first `#` that is not part of a value.
@@ -286,7 +286,7 @@ impl Manifests {
             return Err(Error::at(Place::file(&first.path), message));
         }
         if let Some(first) = comments.first() {
-            let files = crate::output::counted(comments.len(), "file");
+            let files = crate::error::counted(comments.len(), "file");
             let message = format!("the comments in {files} will be lost, starting here");
             warnings.push(Error::at(first.clone(), message));
         }
@@ -307,7 +307,7 @@ impl Manifests {
         };
         let stems: Vec<String> = self.files.iter().map(stem).collect();
         let mut statements = vec![
-            Statement::line(super::OUT_ARGUMENT),
+            Statement::line(OUT_ARGUMENT),
             Statement::line("let out = std::path::Path::new(&out)"),
         ];
         let (mut main, mut modules) = (File::default(), Vec::new());

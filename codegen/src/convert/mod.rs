@@ -4,8 +4,8 @@ mod catalog;
 mod crates;
 mod inputs;
 mod manifests;
+mod program;
 mod rust;
-mod syntax;
 mod terraform;
 mod translate;
 mod types;
@@ -18,29 +18,16 @@ use askama::Template;
 use toml_edit::InlineTable;
 
 use crate::config::Runtime;
+use crate::emit::package;
 use crate::error::{Error, Place, Result};
-use crate::output::Output;
-use crate::pin::scaffold;
-use crate::project::Session;
-use crate::{package, paths, pipeline};
+use crate::project::batch::Batch;
+use crate::project::{pipeline, scaffold};
+use crate::write::Output;
+use crate::{input, paths};
 use catalog::{Catalog, Key};
 use inputs::Inputs;
+use program::{ASSETS, Copies};
 pub(crate) use translate::Tally;
-
-/// The project's folder for what the stack copies.
-const ASSETS: &str = "files";
-
-const OUT_ARGUMENT: &str = "let out = std::env::args().nth(1).unwrap_or_else(|| \"out\".into())";
-
-/// Each file to copy, and its path below [`ASSETS`], which is also that in the stack's folder.
-type Copies = Vec<(PathBuf, String)>;
-
-struct Program {
-    main: rust::File,
-    modules: Vec<(String, rust::File)>,
-    copies: Copies,
-    warnings: Vec<Error>,
-}
 
 #[derive(Template)]
 #[template(path = "convert/Cargo.toml.txt", escape = "none")]
@@ -67,7 +54,7 @@ impl Conversion {
     /// Writes the whole project, or nothing.
     pub fn run(&self) -> Result<Report> {
         let existed = self.out.exists();
-        if existed && !(self.out.is_dir() && inputs::entries(&self.out)?.is_empty()) {
+        if existed && !(self.out.is_dir() && input::entries(&self.out)?.is_empty()) {
             return Err(
                 Error::at(Place::file(&self.out), "this is not an empty folder")
                     .help("name a new one with `--out`; nothing was written"),
@@ -97,7 +84,7 @@ impl Conversion {
     }
 
     fn plan(&self) -> Result<(Output, Copies, Tally)> {
-        let mut session = Session::new(self.runtime.as_ref(), &self.out)?;
+        let mut batch = Batch::new(self.runtime.as_ref(), &self.out)?;
         let (mut catalog, mut tally) = (Catalog::new(), Tally::default());
         let mut load =
             |wanted: &[Key]| crates::load(&self.schemas, wanted, &self.out, &mut catalog);
@@ -136,17 +123,12 @@ impl Conversion {
         let manifest = Manifest {
             name: scaffold::package_name(&self.out),
             dependencies: crates::dependencies(
-                crates,
-                &used,
-                &catalog,
-                runtime,
-                &self.out,
-                &mut session,
+                crates, &used, &catalog, runtime, &self.out, &mut batch,
             )?,
         };
         files.push(("Cargo.toml".to_owned(), package::render(&manifest)?));
         files.push((".gitignore".to_owned(), scaffold::IGNORED.to_owned()));
-        let mut output = session.finish()?;
+        let mut output = batch.finish()?;
         for (name, text) in files {
             output.plan.create(&self.out.join(name), text)?;
         }

@@ -83,7 +83,7 @@ impl Shape {
     pub fn plain(path: &str, fields: Vec<(&str, Ty, Presence)>) -> Rc<Self> {
         let field = |(wire, ty, presence): (&str, Ty, Presence)| Field {
             wire: wire.to_owned(),
-            method: crate::name::spell(wire),
+            method: crate::passes::name::spell(wire),
             with_method: None,
             ty,
             takes_null: presence != Presence::Required,

@@ -16,6 +16,9 @@ pub(super) struct Change {
     pub used_by: Vec<String>,
 }
 
+/// A change to a member, before it is known where that is.
+pub(super) type Finding = (Class, String, Breaks);
+
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Location {
     pub schema_path: String,

@@ -3,76 +3,16 @@
 use std::collections::{HashMap, HashSet};
 
 use super::change::{Breaks, Change, Class, Location};
+use super::lineage::{by_lineage, lineage, version};
 use super::members::Comparison;
-use super::side::Side;
 use super::types::describe;
-use crate::model::{Definition, Family, Function, Model, Parameter, Role};
-use crate::name::{Namespace, distinct, spell};
-use crate::select::function_id;
+use crate::model::{Definition, Family, Function, Model, Parameter, Role, function_id};
+use crate::passes::name::{NamedModel, Namespace, distinct, spell};
 
-/// What stays the same across a definition's API versions.
-type Lineage = Vec<String>;
-
-fn is_version(word: &str) -> bool {
-    (word.strip_prefix('v')).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-}
-
-fn lineage(model: &Model, definition: &Definition) -> Option<Lineage> {
-    let address = &definition.address;
-    let words = address.namespace.iter().filter(|word| !is_version(word));
-    matches!(model.family, Family::Kubernetes | Family::Azure).then(|| {
-        (words.chain([&address.name]))
-            .map(|word| word.to_lowercase())
-            .collect()
-    })
-}
-
-fn version(definition: &Definition) -> &str {
-    match &definition.role {
-        Some(Role::AzureResource(resource)) => &resource.api_version,
-        _ => (definition.address.namespace.iter())
-            .find(|word| is_version(word))
-            .map_or("", String::as_str),
-    }
-}
-
-fn by_lineage<'m>(side: &Side<'m>) -> HashMap<Lineage, Vec<(&'m String, &'m Definition)>> {
-    let mut all: HashMap<_, Vec<_>> = HashMap::new();
-    for (id, definition) in side.definitions() {
-        if let Some(lineage) = lineage(side.model, definition) {
-            all.entry(lineage).or_default().push((id, definition));
-        }
-    }
-    all
-}
-
-/// What each old definition has become: itself, or failing that an API version that is new.
-pub(super) fn successors<'m>(old: &Side<'m>, new: &Side<'m>) -> HashMap<&'m str, &'m str> {
-    let lineages = by_lineage(new);
-    let successor = |(id, definition): (&'m String, &'m Definition)| {
-        if new.model.definitions.contains_key(id) {
-            return Some((id.as_str(), id.as_str()));
-        }
-        let (next, _) = (lineages.get(&lineage(old.model, definition)?)?.iter())
-            .filter(|(id, _)| !old.model.definitions.contains_key(*id))
-            .max_by_key(|(_, candidate)| {
-                let offered = version(candidate);
-                let is_early = ["alpha", "beta", "preview"].map(|word| offered.contains(word));
-                (
-                    offered == version(definition),
-                    is_early == [false; 3],
-                    offered,
-                )
-            })?;
-        Some((id.as_str(), next.as_str()))
-    };
-    old.definitions().filter_map(successor).collect()
-}
-
-fn location(side: &Side<'_>, id: &str) -> Location {
+fn location(schema: &NamedModel<'_>, id: &str) -> Location {
     Location {
         schema_path: id.to_owned(),
-        rust_path: side.rust_path(id),
+        rust_path: schema.rust_path(id),
     }
 }
 

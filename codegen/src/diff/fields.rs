@@ -1,7 +1,6 @@
 //! The verdict on each way in which a field can change.
 
-use super::change::{Breaks, Class};
-use super::members::Finding;
+use super::change::{Breaks, Class, Finding};
 use super::types::{Types, describe_field, only_lifts_limit};
 use crate::model::{Choice, Family, Field, Presence, Syntax};
 

@@ -3,22 +3,18 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use super::change::{Breaks, Change, Class, Location};
-use super::side::{Node, Side};
-use super::types::{self, Types, describe, describe_composite};
-use super::{definitions, fields};
+use super::change::{Breaks, Change, Class, Finding, Location};
+use super::types::{Types, describe, describe_composite};
+use super::{fields, lineage};
 use crate::model::{Composite, Docs, Enum, Object, Presence, Type, Union};
-use crate::name::{Member, spell, variant_names};
-
-/// A change to a member, before it is known where that is.
-pub(super) type Finding = (Class, String, Breaks);
+use crate::passes::name::{Member, NamedModel, NamedType, leaves, spell, variant_names};
 
 /// What makes two changes one: the old shape's member names, the member, and the finding.
 type Sameness = (Vec<String>, String, Finding);
 
 pub(super) struct Comparison<'a, 'm> {
-    pub old: &'a Side<'m>,
-    pub new: &'a Side<'m>,
+    pub old: &'a NamedModel<'m>,
+    pub new: &'a NamedModel<'m>,
     pub successors: HashMap<&'m str, &'m str>,
     /// A queue rather than recursion, since named types can chain to any depth.
     pending: VecDeque<Pair<'m>>,
@@ -30,8 +26,8 @@ pub(super) struct Comparison<'a, 'm> {
 }
 
 struct Pair<'m> {
-    old: Node<'m>,
-    new: Node<'m>,
+    old: NamedType<'m>,
+    new: NamedType<'m>,
 }
 
 /// A field or variant on one side.
@@ -42,11 +38,11 @@ struct Part<'a, 'm> {
 }
 
 impl<'a, 'm> Comparison<'a, 'm> {
-    pub fn new(old: &'a Side<'m>, new: &'a Side<'m>) -> Self {
+    pub fn new(old: &'a NamedModel<'m>, new: &'a NamedModel<'m>) -> Self {
         Self {
             old,
             new,
-            successors: definitions::successors(old, new),
+            successors: lineage::successors(old, new),
             pending: VecDeque::new(),
             seen: HashSet::new(),
             changes: Vec::new(),
@@ -102,7 +98,7 @@ impl<'a, 'm> Comparison<'a, 'm> {
         }
     }
 
-    fn enqueue(&mut self, old: Option<Node<'m>>, new: Option<Node<'m>>) {
+    fn enqueue(&mut self, old: Option<NamedType<'m>>, new: Option<NamedType<'m>>) {
         let (Some(old), Some(new)) = (old, new) else {
             return;
         };
@@ -124,7 +120,7 @@ impl<'a, 'm> Comparison<'a, 'm> {
             class,
             FieldRemoved | EnumValueRemoved | VariantRemoved | Renamed
         );
-        let (side, node) = match is_gone {
+        let (schema, node) = match is_gone {
             true => (self.old, &pair.old),
             false => (self.new, &pair.new),
         };
@@ -156,7 +152,7 @@ impl<'a, 'm> Comparison<'a, 'm> {
             None => self.changes.push(Change::new(class, at, detail, breaks)),
         }
         let used_by = &mut self.changes[index].used_by;
-        used_by.extend(side.users(node.definition).into_iter().map(str::to_owned));
+        used_by.extend(schema.users(node.definition).into_iter().map(str::to_owned));
         used_by.sort();
         used_by.dedup();
     }
@@ -341,14 +337,18 @@ impl<'a, 'm> Comparison<'a, 'm> {
 }
 
 /// The generated type, if any, at each leaf of a part's type.
-fn nodes<'m>(side: &Side<'m>, owner: &Node<'m>, part: &Part<'_, 'm>) -> Vec<Option<Node<'m>>> {
+fn nodes<'m>(
+    schema: &NamedModel<'m>,
+    owner: &NamedType<'m>,
+    part: &Part<'_, 'm>,
+) -> Vec<Option<NamedType<'m>>> {
     let mut nested = part.member.nested.iter();
     let node = |leaf: &Type| match leaf {
         Type::Inline(_) => Some(owner.child(part.wire, nested.next()?)),
-        Type::Named(id) => side.node(id),
+        Type::Named(id) => schema.node(id),
         _ => None,
     };
-    types::leaves(part.ty).into_iter().map(node).collect()
+    leaves(part.ty).into_iter().map(node).collect()
 }
 
 fn outline(composite: &Composite) -> Vec<String> {

@@ -3,19 +3,19 @@
 mod change;
 mod definitions;
 mod fields;
+mod lineage;
 mod members;
 mod report;
-pub(crate) mod side;
 mod types;
 
 use crate::config::Source;
 use crate::error::{Error, Result};
 use crate::model::{Family, Model};
-use crate::pipeline;
+use crate::passes::features;
+use crate::passes::name::NamedModel;
 
 use change::{Breaks, Change, Class, Location};
 use members::Comparison;
-use side::Side;
 
 /// The changes between two versions of a schema. [`Bindings::diff`](crate::Bindings::diff) makes one.
 ///
@@ -59,7 +59,7 @@ impl Diff {
             return Err(Error::new(message).help("compare two versions of one schema"));
         }
 
-        let (old, new) = (Side::new(old_model), Side::new(new_model));
+        let (old, new) = (NamedModel::new(old_model), NamedModel::new(new_model));
         let mut comparison = Comparison::new(&old, &new);
         definitions::compare(&mut comparison);
         let (mut changes, changed_descriptions) = comparison.finish();
@@ -75,8 +75,8 @@ impl Diff {
             let class = Class::ProviderChanged;
             changes.push(Change::new(class, whole(), detail, Breaks::CONFIGURATIONS));
         }
-        let has_features = pipeline::has_features(new_source, new_model);
-        if has_features != pipeline::has_features(old_source, old_model) {
+        let has_features = features::has_features(new_source, new_model);
+        if has_features != features::has_features(old_source, old_model) {
             let detail = if has_features {
                 "off → on"
             } else {

@@ -5,9 +5,8 @@ use serde::Serialize;
 
 use super::change::Change;
 use super::{Bump, Diff};
-use crate::error::{Error, Result};
-use crate::output::counted;
-use crate::package::{code_span, render};
+use crate::emit::package::{code_span, render};
+use crate::error::{Error, Result, counted};
 
 /// GitHub takes 65,536 characters in a pull request's body. This much goes to the tables' rows.
 const MARKDOWN_BUDGET: usize = 60_000;

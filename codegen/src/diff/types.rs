@@ -2,21 +2,13 @@
 
 use std::mem::discriminant;
 
-use super::side::Side;
+use crate::config::scalar_name;
 use crate::model::{Composite, Family, Field, Syntax, Type};
-use crate::name::is_typed_tuple;
-
-/// The types inside all lists, sets, maps and tuples, from left to right.
-pub(super) fn leaves(ty: &Type) -> Vec<&Type> {
-    match ty.element() {
-        Type::Tuple(items) if is_typed_tuple(items) => items.iter().flat_map(leaves).collect(),
-        leaf => vec![leaf],
-    }
-}
+use crate::passes::name::NamedModel;
 
 pub(super) struct Types<'a, 'm> {
-    pub old: &'a Side<'m>,
-    pub new: &'a Side<'m>,
+    pub old: &'a NamedModel<'m>,
+    pub new: &'a NamedModel<'m>,
 }
 
 impl<'m> Types<'_, 'm> {
@@ -96,7 +88,7 @@ pub(super) fn describe(ty: &Type) -> String {
         Type::Named(id) => id,
         Type::ObjectMeta => "ObjectMeta",
         Type::Inline(composite) => describe_composite(composite),
-        scalar => crate::patch::scalar_name(scalar),
+        scalar => scalar_name(scalar),
     };
     word.to_owned()
 }

@@ -3,8 +3,8 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::structs::{ADDITIONAL_DOCS, Named, Overflow};
-use super::unit::Unit;
+use super::fields::{ADDITIONAL_DOCS, Named, Overflow};
+use super::type_file::Unit;
 use super::{docs, markdown};
 use crate::model::{Composite, Object, Presence, Type};
 
@@ -157,7 +157,7 @@ fn setters_of<'m>(
             &field.docs,
         );
         let (name, item) = (
-            crate::name::ident(&unit.members.with_setter(member)),
+            crate::passes::name::ident(&unit.members.with_setter(member)),
             scope.type_of(item, member),
         );
         let [into, start] = ["IntoValue", "Builder"].map(|name| scope.runtime(name));

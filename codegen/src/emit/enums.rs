@@ -5,8 +5,8 @@ use quote::quote;
 
 use super::scope::Scope;
 use super::{docs, markdown};
-use crate::model::Enum;
-use crate::name::{ident, variant_names};
+use crate::model::{Composite, Enum};
+use crate::passes::name::{Members, ident, variant_names};
 
 pub(super) fn emit(
     scope: &Scope<'_, '_>,
@@ -48,4 +48,18 @@ pub(super) fn emit(
 
         impl_enum!(#open #name, [#(#variants = #values),*]);
     }
+}
+
+/// The anonymous enums among `members`, which are defined in their owner's file.
+pub(super) fn emit_anonymous(scope: &Scope<'_, '_>, members: &Members<'_>) -> TokenStream {
+    let mut tokens = TokenStream::new();
+    for member in &members.list {
+        for nested in &member.nested {
+            if let Composite::Enum(choice) = nested.composite {
+                let docs = docs::outer(&[format!("The values of `{}`.", member.name)]);
+                tokens.extend(emit(scope, &ident(&nested.name), &docs, choice));
+            }
+        }
+    }
+    tokens
 }

@@ -3,11 +3,12 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::context::Crate;
 use super::scope::Scope;
-use super::{Crate, docs, markdown, print, role};
+use super::{docs, markdown, print, role};
 use crate::error::Result;
 use crate::model::{Function, Model, Parameter};
-use crate::name::{self, Member, Members, Namespace, ident};
+use crate::passes::name::{self, Member, Members, Namespace, ident};
 
 fn parameters(function: &Function) -> impl Iterator<Item = &Parameter> {
     function.parameters.iter().chain(&function.variadic)

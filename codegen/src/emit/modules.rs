@@ -3,12 +3,14 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::unit::{Subject, Unit};
-use super::{Crate, Options, docs, markdown, print};
+use super::context::{Crate, Options};
+use super::scope::{import, name_in_own_file};
+use super::type_file::{Subject, Unit};
+use super::{docs, enums, markdown, print, role, structs, unions};
 use crate::error::Result;
 use crate::model::{AzureResource, Composite, Family, Role};
-use crate::name::{self, Layout, Members, Module, Placed, ident};
-use crate::share::{Gate, Shape};
+use crate::passes::name::{self, Layout, Members, Module, Placed, ident};
+use crate::passes::share::{Gate, Shape};
 
 /// A public module, with what is worked out about it before any file is printed.
 pub(super) struct Planned<'a, 'm> {
@@ -97,14 +99,13 @@ pub(super) fn module_file(
             });
             let subject = Subject::Definition(owner, planned.variant_resource());
             let composite = owner.definition.body.as_ref().map_err(Clone::clone)?;
-            Unit::new(
+            type_items(Unit::new(
                 krate,
                 subject,
                 composite,
                 &planned.members,
                 neighbours.flatten(),
-            )
-            .tokens()
+            ))
         }
     };
     let path = if is_root {
@@ -113,6 +114,24 @@ pub(super) fn module_file(
         module.path.join("/")
     };
     print::file(format!("src/{path}.rs"), quote!(#head #(#children)* #body))
+}
+
+/// Everything that the file of a struct, a union or an enum holds for it.
+fn type_items(mut unit: Unit<'_, '_>) -> TokenStream {
+    let variant_resource = match unit.subject {
+        Subject::Definition(_, resource) => resource,
+        Subject::Shape(_) => None,
+    };
+    let docs = role::docs(&unit);
+    let definition = match unit.composite {
+        Composite::Object(object) => structs::emit(&mut unit, &docs, object),
+        Composite::Union(union) => unions::emit(&mut unit, &docs, union),
+        Composite::Enum(choice) => enums::emit(&unit.scope, &unit.name, &docs, choice),
+    };
+    let imports = unit.scope.imports(unit.members, variant_resource);
+    let role = role::emit(&unit);
+    let enums = enums::emit_anonymous(&unit.scope, unit.members);
+    quote!(#imports #definition #role #enums)
 }
 
 fn crate_head(krate: &Crate<'_, '_>) -> TokenStream {
@@ -168,37 +187,19 @@ fn local_name<'m>(krate: &Crate<'_, 'm>, placed: &Placed<'m>) -> String {
     name_in_own_file(&placed.name, &krate.layout.members(placed))
 }
 
-/// A type is defined in the module of its anonymous types, and one of those may have its name.
-pub(super) fn name_in_own_file(name: &str, members: &Members<'_>) -> String {
-    name::unused(name, |name| {
-        members.nested().any(|nested| nested.name == name)
-    })
-}
-
-/// `Name`, or `Name_ as Name`.
-pub(super) fn import(local: &str, public: &str) -> TokenStream {
-    let (local, public) = (ident(local), ident(public));
-    if local == public {
-        quote!(#public)
-    } else {
-        quote!(#local as #public)
-    }
-}
-
 pub(super) fn shape_file(
     krate: &Crate<'_, '_>,
     file: &str,
     shape: &Shape<'_>,
 ) -> Result<(String, String)> {
     let head = docs::inner(&[format!("The parts of `{}`.", shape.name)]);
-    let body = Unit::new(
+    let body = type_items(Unit::new(
         krate,
         Subject::Shape(shape),
         shape.composite,
         &shape.members,
         [],
-    )
-    .tokens();
+    ));
     print::file(
         format!("src/{}/{file}.rs", krate.shapes_module),
         quote!(#head #body),

@@ -2,10 +2,10 @@
 
 use proc_macro2::TokenStream;
 
-use super::HEADER;
 use crate::error::{Error, Result};
+use crate::write::MARKER;
 
-pub(crate) fn file(path: String, tokens: TokenStream) -> Result<(String, String)> {
+pub(super) fn file(path: String, tokens: TokenStream) -> Result<(String, String)> {
     let syntax: syn::File = syn::parse2(tokens).map_err(|cause| {
         Error::new(format!("the code for {path} is not valid Rust: {cause}"))
             .help("this is a fault in Ironform; please report it with the schema")
@@ -16,9 +16,8 @@ pub(crate) fn file(path: String, tokens: TokenStream) -> Result<(String, String)
 /// `prettyplease` leaves no blank lines, so this puts them between items. Schema text cannot
 /// confuse it: that is only ever in one-line comments and escaped strings.
 fn space_out(code: &str) -> String {
-    let mut text = String::with_capacity(HEADER.len() + code.len() + code.len() / 32);
-    text.push_str(HEADER);
-    text.push('\n');
+    let mut text = format!("// {MARKER}\n\n");
+    text.reserve(code.len() + code.len() / 32);
     let mut previous = "";
     for line in code.lines() {
         if is_boundary(previous, line) {

@@ -3,12 +3,12 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::unit::{Subject, Unit};
+use super::type_file::{Subject, Unit};
 use super::{docs, markdown};
 use crate::model::{
     AzureResource, AzureScope, Composite, Family, Presence, Provider, Role, Type, Union,
 };
-use crate::name::{ident, snake};
+use crate::passes::name::{ident, snake};
 
 pub(super) fn emit(unit: &Unit<'_, '_>) -> TokenStream {
     let name = &unit.name;

@@ -6,10 +6,9 @@ use std::sync::atomic::Ordering;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::modules::{import, name_in_own_file};
-use super::{Crate, enums};
+use super::context::Crate;
 use crate::model::{AzureResource, Composite, Type};
-use crate::name::{self, Member, Members, Nested, ident};
+use crate::passes::name::{self, Member, Members, Nested, ident};
 
 pub(super) struct Scope<'a, 'm> {
     pub krate: &'a Crate<'a, 'm>,
@@ -148,18 +147,21 @@ impl<'a, 'm> Scope<'a, 'm> {
         });
         quote!(use ::ironform::generated::*; #(#exports)*)
     }
+}
 
-    /// The anonymous enums among `members`, which are defined in their owner's file.
-    pub fn enums(&self, members: &Members<'_>) -> TokenStream {
-        let mut tokens = TokenStream::new();
-        for member in &members.list {
-            for nested in &member.nested {
-                if let Composite::Enum(choice) = nested.composite {
-                    let docs = super::docs::outer(&[format!("The values of `{}`.", member.name)]);
-                    tokens.extend(enums::emit(self, &ident(&nested.name), &docs, choice));
-                }
-            }
-        }
-        tokens
+/// A type is defined in the module of its anonymous types, and one of those may have its name.
+pub(super) fn name_in_own_file(name: &str, members: &Members<'_>) -> String {
+    name::unused(name, |name| {
+        members.nested().any(|nested| nested.name == name)
+    })
+}
+
+/// `Name`, or `Name_ as Name`.
+pub(super) fn import(local: &str, public: &str) -> TokenStream {
+    let (local, public) = (ident(local), ident(public));
+    if local == public {
+        quote!(#public)
+    } else {
+        quote!(#local as #public)
     }
 }

@@ -3,36 +3,11 @@
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
-use super::unit::{Subject, Unit};
+use super::fields::{ADDITIONAL_DOCS, Named, Overflow};
+use super::type_file::{Subject, Unit};
 use super::{builder, docs, markdown};
 use crate::model::{Composite, Family, Field, Object, Presence, Syntax, Type};
-use crate::name::{self, Member, ident};
-
-/// A field, with what every part of the file needs to know about it.
-pub(super) struct Named<'a, 'm> {
-    pub field: &'m Field,
-    pub member: &'a Member<'m>,
-    pub name: Ident,
-    pub ty: TokenStream,
-    /// Its documentation, and its deprecation.
-    pub docs: TokenStream,
-}
-
-impl Named<'_, '_> {
-    pub fn has_setter(&self) -> bool {
-        matches!(self.field.presence, Presence::Required | Presence::Optional)
-    }
-}
-
-/// The field for the keys that have none of their own.
-pub(super) struct Overflow {
-    pub name: Ident,
-    /// The type of their values, if the schema invites them. Otherwise the field is private.
-    pub item: Option<TokenStream>,
-}
-
-pub(super) const ADDITIONAL_DOCS: &str =
-    " Keys besides the listed ones, which are written beside them.";
+use crate::passes::name::{self, ident};
 
 pub(super) fn emit<'m>(
     unit: &mut Unit<'_, 'm>,

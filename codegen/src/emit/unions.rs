@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::unit::Unit;
+use super::type_file::Unit;
 use super::{docs, markdown, structs};
 use crate::model::{Composite, Type, Union};
-use crate::name::{self, Namespace, ident};
+use crate::passes::name::{self, Namespace, ident};
 
 pub(super) fn emit<'m>(
     unit: &mut Unit<'_, 'm>,

@@ -140,3 +140,8 @@ pub(crate) struct Parameter {
     pub ty: Type,
     pub nullable: bool,
 }
+
+/// What globs and reports call a provider's function: `functions.name_from_id`.
+pub(crate) fn function_id(name: &str) -> String {
+    format!("functions.{name}")
+}

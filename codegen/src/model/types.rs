@@ -167,3 +167,24 @@ pub(crate) struct Variant {
     pub ty: Type,
     pub description: String,
 }
+
+/// Adds the definitions that `composite` names, at any depth.
+pub(crate) fn references<'a>(composite: &'a Composite, found: &mut Vec<&'a DefinitionId>) {
+    fn visit<'a>(ty: &'a Type, found: &mut Vec<&'a DefinitionId>) {
+        match ty.element() {
+            Type::Named(id) => found.push(id),
+            Type::Inline(inner) => references(inner, found),
+            Type::Tuple(items) => items.iter().for_each(|item| visit(item, found)),
+            _ => {}
+        }
+    }
+    match composite {
+        Composite::Object(object) => (object.fields.iter().map(|field| &field.ty))
+            .chain(&object.additional)
+            .for_each(|ty| visit(ty, found)),
+        Composite::Union(union) => {
+            (union.variants.iter()).for_each(|variant| visit(&variant.ty, found));
+        }
+        Composite::Enum(_) => {}
+    }
+}

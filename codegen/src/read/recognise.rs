@@ -10,8 +10,7 @@ use serde_json::Value;
 
 use super::{azure, crd, json_schema, kubernetes};
 use crate::error::{Error, Result};
-use crate::input::Input;
-use crate::source::SourceFile;
+use crate::input::{Input, SourceFile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::StaleFile;
 use super::commit::{self, remove, rename_staged, staged};
 use crate::error::{Error, Result};
+use crate::input::SourceFile;
 use crate::paths;
-use crate::source::SourceFile;
 
 /// Paths from the journal's folder.
 #[derive(Default, Serialize, Deserialize)]

@@ -5,29 +5,13 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::convert::Copies;
-use crate::convert::syntax::{Block, Body, Item, Kind, Node};
+use crate::convert::program::Copies;
 use crate::error::{Error, Place, Result};
+use crate::input::hcl::{
+    self, Block, Body, Item, Kind, Node, is_configuration, is_override, stem_and_extension,
+};
+use crate::input::{self, SourceFile};
 use crate::paths;
-use crate::source::SourceFile;
-
-/// Without `.json`.
-fn stem_and_extension(path: &Path) -> Option<(&str, &str)> {
-    let name = path.file_name()?.to_str()?;
-    name.strip_suffix(".json").unwrap_or(name).rsplit_once('.')
-}
-
-pub(in crate::convert) fn is_configuration(path: &Path) -> bool {
-    stem_and_extension(path).is_some_and(|(stem, extension)| {
-        ["tf", "tofu"].contains(&extension) && !stem.starts_with('.') && !path.is_dir()
-    })
-}
-
-/// Terraform merges such a file into the others, and will into the written one too.
-pub(super) fn is_override(path: &Path) -> bool {
-    stem_and_extension(path)
-        .is_some_and(|(stem, _)| stem == "override" || stem.ends_with("_override"))
-}
 
 /// What tools keep for themselves. A second copy of a state would be a hazard.
 fn is_private(path: &Path) -> bool {
@@ -75,7 +59,7 @@ pub(super) fn gather(
         let message = "an override file is copied, not converted, and goes on overriding";
         warnings.push(Error::at(Place::file(path), message));
     }
-    for path in crate::convert::inputs::entries(&root)? {
+    for path in input::entries(&root)? {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         if name == "terraform.tfstate" || name == "terraform.tfstate.d" {
             let help = "move it into the folder that the program writes, before you plan there";
@@ -88,19 +72,19 @@ pub(super) fn gather(
     }
     search.blocks(blocks, &root);
     while let Some(folder) = search.unread_modules.pop() {
-        for path in crate::convert::inputs::entries(&folder)?
+        for path in input::entries(&folder)?
             .iter()
             .filter(|it| is_configuration(it))
         {
             search.blocks(
-                &mut super::parse(&mut SourceFile::load(path)?, 0)?.blocks,
+                &mut hcl::parse(&mut SourceFile::load(path)?, 0)?.blocks,
                 &folder,
             );
         }
     }
     let holds_all = |folder: &&Path| search.tied.iter().all(|path| path.starts_with(folder));
     if let Some(common) = root.ancestors().find(holds_all).filter(|it| *it != root) {
-        let name = crate::name::unused("external", |name| root.join(name).exists());
+        let name = crate::passes::name::unused("external", |name| root.join(name).exists());
         search.moved = Some((common.to_owned(), name));
         search.blocks(blocks, &root);
     }

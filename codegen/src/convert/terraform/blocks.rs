@@ -1,10 +1,11 @@
 //! Settings, locals, outputs, checks and the blocks that change the state.
 
-use super::{Call, Stack, address, call, flag, literal_text};
+use super::stack::{Call, Stack, call};
 use crate::convert::rust::{Code, Link, quoted, strings, terraform, tuple, word};
-use crate::convert::syntax::{Block, Body, Item, Kind, Node, Outcome};
 use crate::convert::translate::{Declared, Form, Parameter, Rules, Typed};
 use crate::convert::types::Ty;
+use crate::input::hcl::expect::{address, flag, literal_text};
+use crate::input::hcl::{Block, Body, Item, Kind, Node, Outcome};
 
 impl Stack<'_> {
     pub(super) fn settings(&mut self, body: &Body) -> Outcome<()> {

@@ -4,24 +4,23 @@ mod assets;
 mod blocks;
 mod order;
 mod providers;
+mod requirements;
 mod resource;
+mod stack;
 mod variable;
 
 use std::path::PathBuf;
 
 use super::catalog::{Catalog, Key};
-use super::rust::{Code, File, Function, Statement, quoted, word};
-use super::syntax::{self, At, Block, Fault, Kind, Node, Outcome};
+use super::program::{ASSETS, Copies, OUT_ARGUMENT, Program};
+use super::rust::{File, Function, Statement, quoted, word};
 use super::translate::{Declared, Tally, Translator, Typed};
-use super::types::Ty;
-use super::{ASSETS, Copies, Program};
-use crate::error::{Error, Place, Result};
-use crate::output::counted;
-use crate::source::SourceFile;
+use crate::error::{Error, Place, Result, counted};
+use crate::input::SourceFile;
+use crate::input::hcl::{self, Block, Outcome, place, placed};
 use order::Entry;
-use providers::Providers;
-
-pub(super) use assets::is_configuration;
+use requirements::Providers;
+use stack::{Call, Stack, call};
 
 /// A module as it was read.
 pub(super) struct Module {
@@ -33,44 +32,17 @@ pub(super) struct Module {
     warnings: Vec<Error>,
 }
 
-fn place(files: &[SourceFile], at: At) -> Place {
-    let file = &files[at.file];
-    let (line, column) = crate::locate::position(&file.text, at.offset);
-    file.place().at(line, column)
-}
-
-fn placed(files: &[SourceFile], fault: Fault) -> Error {
-    let place = place(files, fault.at);
-    fault.placed(place)
-}
-
-/// Line ends become LF, as they are in a checkout on any other system.
-fn parse(file: &mut SourceFile, index: usize) -> Result<syntax::hcl::File> {
-    file.text = crate::write::with_lf(&file.text).into_owned();
-    let parsed = if crate::source::extension(&file.path) == "json" {
-        file.json::<serde::de::IgnoredAny>()?;
-        syntax::json::file(&file.text, index)
-    } else {
-        syntax::hcl::file(&file.text, index)
-    };
-    parsed.map_err(|mut fault| {
-        fault.at.file = 0;
-        placed(std::slice::from_ref(file), fault)
-    })
-}
-
 impl Module {
     /// `paths` are in one folder; at least one.
     pub fn read(paths: &[PathBuf]) -> Result<Self> {
-        let (overrides, own): (Vec<_>, Vec<_>) =
-            paths.iter().partition(|it| assets::is_override(it));
+        let (overrides, own): (Vec<_>, Vec<_>) = paths.iter().partition(|it| hcl::is_override(it));
         let (mut files, mut blocks, mut header) =
             (Vec::new(), Vec::new(), Vec::<Vec<String>>::new());
         let (mut lost, mut warnings) = (Vec::new(), Vec::new());
         for path in own {
             let mut file = SourceFile::load(path)?;
             let had_crlf = file.text.contains("\r\n");
-            let parsed = parse(&mut file, files.len())?;
+            let parsed = hcl::parse(&mut file, files.len())?;
             if had_crlf && parsed.has_heredoc {
                 let message = "lines end in CRLF here, and will end in LF in the text of heredocs";
                 warnings.push(Error::at(file.place(), message));
@@ -140,7 +112,7 @@ impl Module {
         };
         let main = Function {
             signature: word("fn main() -> ironform::Result<()>"),
-            statements: vec![Statement::line(super::OUT_ARGUMENT)],
+            statements: vec![Statement::line(OUT_ARGUMENT)],
             result: word(format!("stack().write_{writer}(out)")),
         };
         let mut statements = translator.statements;
@@ -179,37 +151,13 @@ impl Module {
     }
 }
 
-/// The function that builds the stack, while it is written.
-struct Stack<'a> {
-    translator: Translator<'a>,
-    providers: &'a Providers,
-    objects: Vec<variable::Object>,
-    /// The first place that can be written only as JSON again.
-    needs_json: Option<At>,
-}
-
-/// A call of one of the stack's methods, and what references to its result then mean.
-struct Call {
-    code: Code,
-    handle: Option<Ty>,
-    is_manifest: bool,
-}
-
-fn call(method: &str, arguments: Vec<Code>, handle: Option<Ty>) -> Call {
-    Call {
-        code: word("stack").method(method, arguments),
-        handle,
-        is_manifest: false,
-    }
-}
-
 impl Stack<'_> {
     fn fill(&mut self, entries: &[Entry], copies: &[(PathBuf, String)]) -> Outcome<()> {
         let names = order::names(entries, &mut self.translator.names);
         for entry in entries.iter().filter(|entry| !entry.address.is_empty()) {
             (self.translator.declared).insert(entry.address.clone(), Declared::Address);
         }
-        self.requirements(entries);
+        self.requirements(entries.iter().map(|entry| &entry.block));
         let tops = copies.iter().filter_map(|(_, path)| path.split('/').next());
         for top in tops.collect::<std::collections::BTreeSet<_>>() {
             let folder = word("env!(\"CARGO_MANIFEST_DIR\")");
@@ -243,10 +191,6 @@ impl Stack<'_> {
         Ok(())
     }
 
-    fn push(&mut self, code: Code) {
-        self.translator.statements.push(Statement::effect(code));
-    }
-
     fn entry(&mut self, block: &Block) -> Outcome<Option<Call>> {
         Ok(Some(match &*block.kind {
             "terraform" => return self.settings(&block.body).map(|()| None),
@@ -263,34 +207,4 @@ impl Stack<'_> {
             _ => self.verbatim(block)?,
         }))
     }
-}
-
-/// A literal `true` or `false`.
-fn flag(node: &Node) -> Outcome<bool> {
-    match &node.kind {
-        Kind::Bool(value) => Ok(*value),
-        _ => (node.text().and_then(|text| text.parse().ok()))
-            .ok_or_else(|| node.at.mistake("expected `true` or `false`")),
-    }
-}
-
-fn literal_text(node: &Node) -> Outcome<&str> {
-    (node.text()).ok_or_else(|| {
-        node.at
-            .mistake("expected a string with no expression in it")
-    })
-}
-
-fn list(node: &Node) -> Outcome<&[Node]> {
-    match &node.kind {
-        Kind::List(items) => Ok(items),
-        _ => Err(node.at.mistake("expected a list in `[` and `]`")),
-    }
-}
-
-fn address(node: &Node) -> Outcome<String> {
-    (node.address()).ok_or_else(|| {
-        node.at
-            .mistake("expected an address, such as `google_x.name`")
-    })
 }

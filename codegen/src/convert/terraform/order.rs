@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::providers::{Providers, configuration_of};
-use crate::convert::syntax::{Block, Body, Item, Kind, Node, Outcome};
+use super::requirements::{Providers, configuration_of};
 use crate::convert::translate::Names;
+use crate::input::hcl::{Block, Body, Item, Kind, Node, Outcome};
 
 /// A top-level block, one local value, or one provider configuration that a caller passes.
 pub(super) struct Entry {
@@ -32,7 +32,7 @@ fn entry(block: Block) -> Outcome<Entry> {
         }
     };
     if block.labels.len() != labels {
-        let labels = crate::output::counted(labels, "label");
+        let labels = crate::error::counted(labels, "label");
         return Err(at.mistake(format!("a `{kind}` block takes {labels}")));
     }
     let name = block.labels.join(".");
@@ -180,7 +180,10 @@ fn hints(Entry { address, block }: &Entry) -> Vec<String> {
         }
         _ => Vec::new(),
     };
-    let mut hints: Vec<String> = hints.iter().map(|hint| crate::name::snake(hint)).collect();
+    let mut hints: Vec<String> = hints
+        .iter()
+        .map(|hint| crate::passes::name::snake(hint))
+        .collect();
     hints.dedup();
     hints
 }

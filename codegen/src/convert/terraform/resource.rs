@@ -1,12 +1,13 @@
 //! Resources, data sources and module calls, with their meta-arguments.
 
-use super::providers::configuration_of;
-use super::{Call, Stack, address, call, flag, list, literal_text};
+use super::requirements::configuration_of;
+use super::stack::{Call, Stack, call};
 use crate::convert::catalog::Key;
 use crate::convert::rust::{Code, Link, quoted, strings, terraform};
-use crate::convert::syntax::{Block, Body, Item, Kind, Node, Outcome, SPLAT_ITEM};
 use crate::convert::translate::{Parameter, Passing, Rules};
 use crate::convert::types::Ty;
+use crate::input::hcl::expect::{address, flag, list, literal_text};
+use crate::input::hcl::{Block, Body, Item, Kind, Node, Outcome, SPLAT_ITEM};
 
 const REPEATS: [&str; 2] = ["count", "for_each"];
 const SETTINGS: [&str; 5] = [

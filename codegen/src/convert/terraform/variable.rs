@@ -2,25 +2,17 @@
 
 use heck::ToUpperCamelCase;
 
-use super::{Call, Stack, call, flag};
-use crate::convert::rust::{Code, Link, is_in_scope, quoted, word};
-use crate::convert::syntax::{Attribute, Block, Kind, Node, Outcome};
+use super::stack::{Call, Object, Stack, call};
+use crate::convert::rust::{Link, is_in_scope, quoted, word};
 use crate::convert::translate::{Parameter, Rules};
 use crate::convert::types::{Shape, Ty};
+use crate::input::hcl::expect::flag;
+use crate::input::hcl::{Attribute, Block, Kind, Node, Outcome};
 use crate::model::Presence;
-use crate::name::{Namespace, distinct, spell};
+use crate::passes::name::{Namespace, distinct, spell};
 
 /// `object!` takes a level of the compiler's limit on recursion for each field.
 const MOST_FIELDS: usize = 50;
-
-/// A struct in an `object!`.
-pub(super) struct Object {
-    pub name: String,
-    /// Each field's name and type, as Rust source has them.
-    pub spelled: Vec<(String, Code)>,
-    fields: Vec<(String, Ty, Presence)>,
-    ty: Ty,
-}
 
 /// Whether `object!` can have a field that is called the same in Rust and in Terraform.
 fn is_field_name(name: &str) -> bool {
@@ -164,7 +156,7 @@ impl Stack<'_> {
         if let Some(same) = self.objects.iter().find(|object| object.fields == fields) {
             return Ok(same.ty.clone());
         }
-        let mut name = crate::name::snake(name).to_upper_camel_case();
+        let mut name = crate::passes::name::snake(name).to_upper_camel_case();
         if is_in_scope(&name) || name == "Self" || !name.starts_with(char::is_alphabetic) {
             name.insert_str(0, "Input");
         }

@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 
 use super::{Form, Rules, Translator, Typed};
 use crate::convert::rust::{Code, Link, array, quoted, terraform, tuple, word};
-use crate::convert::syntax::{At, Block, Body, Item, Kind, Node, Outcome};
 use crate::convert::types::{Field, Shape, ShapeId, Ty};
+use crate::input::hcl::{At, Block, Body, Item, Kind, Node, Outcome};
 use crate::model::{Presence, Syntax};
 
 /// A struct with closures this deep inside it gets a variable of its own.
@@ -64,7 +64,7 @@ fn parts(items: &[&Item], field: &Field, is_json: bool) -> Outcome<Option<Vec<Pa
             (Item::Block(block), _) if !is_dynamic(block) && block.labels.len() != labels => {
                 return Err(wrong(&format!(
                     "takes {}",
-                    crate::output::counted(labels, "label")
+                    crate::error::counted(labels, "label")
                 )));
             }
             (Item::Block(block), _) => parts.push(block.clone()),
@@ -85,7 +85,7 @@ fn parts(items: &[&Item], field: &Field, is_json: bool) -> Outcome<Option<Vec<Pa
     Ok(Some(parts))
 }
 
-fn unknown(at: At, name: &str, shape: &Shape, rules: Rules) -> crate::convert::syntax::Fault {
+fn unknown(at: At, name: &str, shape: &Shape, rules: Rules) -> crate::input::hcl::Fault {
     let fault = at.mistake(format!("unknown field `{name}` in `{}`", shape.name()));
     let help = match rules {
         Rules::Manifest => "remove it, or give the schema that has it with `--schema`",

@@ -2,10 +2,10 @@
 
 use super::{Translator, Typed};
 use crate::convert::rust::{Code, quoted, terraform, word};
-use crate::convert::syntax::{Kind, Node, Outcome};
 use crate::convert::types::Ty;
+use crate::input::hcl::{Kind, Node, Outcome};
 use crate::model::Syntax;
-use crate::name::spell;
+use crate::passes::name::spell;
 
 /// The functions whose types are fixed: a letter for each parameter and one for the result, as
 /// [`letter`] reads them. `.` makes a list of the remaining arguments.

@@ -2,8 +2,8 @@
 
 use super::{Form, Rules, Translator, Typed};
 use crate::convert::rust::{Code, Link, array, quoted, tuple, verbatim, word};
-use crate::convert::syntax::{Kind, Node, Outcome};
 use crate::convert::types::Ty;
+use crate::input::hcl::{Kind, Node, Outcome};
 
 /// A text that is longer than this gets a name.
 const LONGEST_INLINE: usize = 90;

@@ -3,8 +3,8 @@
 use super::infer::{is_uniform, pairs};
 use super::{Form, Translator, Typed};
 use crate::convert::rust::{Code, array, quoted, word};
-use crate::convert::syntax::{Kind, Node, Outcome};
 use crate::convert::types::{ShapeId, Ty};
+use crate::input::hcl::{Kind, Node, Outcome};
 
 /// What becomes of a literal that is not of its field's type.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,8 +3,8 @@
 use super::infer::negated;
 use super::{Form, Parameter, Passing, Rules, Translator, Typed};
 use crate::convert::rust::{Code, array, tuple, word};
-use crate::convert::syntax::{Block, Body, Kind, Loop, Node, Outcome, SPLAT_ITEM};
 use crate::convert::types::{ShapeId, Ty};
+use crate::input::hcl::{Block, Body, Kind, Loop, Node, Outcome, SPLAT_ITEM};
 
 /// A `dynamic` block.
 pub(super) struct Dynamic<'b> {

@@ -19,8 +19,8 @@ pub(super) use names::Names;
 
 use super::catalog::Catalog;
 use super::rust::{self, Code, Link, Statement, quoted, terraform, word};
-use super::syntax::{At, Fault, Outcome};
 use super::types::Ty;
+use crate::input::hcl::{At, Fault, Outcome};
 
 #[derive(Clone)]
 pub(super) struct Typed {

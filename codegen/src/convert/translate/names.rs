@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::name::{snake, spell};
+use crate::passes::name::{snake, spell};
 
 /// What the program's own lines use.
 const RESERVED: [&str; 5] = ["chart", "conditional", "main", "out", "stack"];

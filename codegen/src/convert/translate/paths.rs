@@ -2,8 +2,8 @@
 
 use super::{Declared, Translator, Typed};
 use crate::convert::rust::{Link, quoted, terraform, word};
-use crate::convert::syntax::{Kind, Node, Outcome};
 use crate::convert::types::Ty;
+use crate::input::hcl::{Kind, Node, Outcome};
 use crate::model::Syntax;
 
 const BUILT_IN: [(&str, &str); 4] = [
@@ -12,18 +12,6 @@ const BUILT_IN: [(&str, &str); 4] = [
     ("path.cwd", "path_cwd"),
     ("terraform.workspace", "workspace"),
 ];
-
-impl Node {
-    /// What this names, if it has just the words for that: `var.x`, `data.google_x.y`.
-    pub fn declaration(&self) -> Option<String> {
-        match self.words()?[..] {
-            ["data" | "ephemeral" | "resource", _] => None,
-            [kind @ ("data" | "ephemeral"), ty, name] => Some(format!("{kind}.{ty}.{name}")),
-            ["resource", ty, name] | [ty, name] => Some(format!("{ty}.{name}")),
-            _ => None,
-        }
-    }
-}
 
 impl Translator<'_> {
     pub(super) fn path(&mut self, node: &Node) -> Outcome<Typed> {
@@ -141,7 +129,7 @@ impl Translator<'_> {
         }
     }
 
-    fn undeclared(&self, node: &Node) -> crate::convert::syntax::Fault {
+    fn undeclared(&self, node: &Node) -> crate::input::hcl::Fault {
         let name = node.address().unwrap_or_default();
         (node.at.mistake(format!("`{name}` is not declared")))
             .help("if another file declares it, convert their whole folder")

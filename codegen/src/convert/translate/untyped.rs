@@ -4,8 +4,8 @@ use super::builder::DEEPEST;
 use super::loops::Dynamic;
 use super::{Passing, Translator};
 use crate::convert::rust::{Code, Link, quoted, strings, terraform};
-use crate::convert::syntax::{Attribute, Block, Body, Item, Kind, Node, Outcome};
 use crate::convert::types::Ty;
+use crate::input::hcl::{Attribute, Block, Body, Item, Kind, Node, Outcome};
 
 /// Whether JSON that has no schema is a block all the same, as it has a `dynamic` one inside.
 fn holds_dynamic(node: &Node) -> bool {

@@ -11,8 +11,8 @@ mod types_json;
 mod walk;
 
 use crate::error::{Error, Result};
+use crate::input::SourceFile;
 use crate::model::Model;
-use crate::source::SourceFile;
 
 use catalog::Catalog;
 

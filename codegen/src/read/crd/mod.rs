@@ -9,8 +9,8 @@ use serde_json::Value;
 use super::kubernetes::{TypeMeta, make_kind};
 use super::openapi::{Documents, Lowering, Name, Names, parse};
 use crate::error::{Error, Place, Result};
+use crate::input::SourceFile;
 use crate::model::{Composite, Definition, DefinitionId, Docs, Family, Field, Model, Object, Type};
-use crate::source::SourceFile;
 
 pub(crate) fn recognises(document: &Value) -> bool {
     !crds_in(document, Place::default()).is_empty()

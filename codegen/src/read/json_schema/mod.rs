@@ -12,8 +12,8 @@ use serde_json::Value;
 use super::kubernetes::{TypeMeta, fix_type_meta};
 use super::openapi::{Documents, Lowering, Names};
 use crate::error::{Error, Place, Result};
+use crate::input::SourceFile;
 use crate::model::{Composite, Family, Model};
-use crate::source::SourceFile;
 use names::FileNames;
 
 const DEFINITIONS: [&str; 2] = ["$defs", "definitions"];

@@ -14,8 +14,8 @@ pub(super) use kinds::{TypeMeta, fix_type_meta, make_kind};
 
 use super::openapi::{Documents, Lowering, Names};
 use crate::error::{Error, Place, Result};
+use crate::input::SourceFile;
 use crate::model::{Family, Model};
-use crate::source::SourceFile;
 use names::{ClusterNames, OBJECT_META};
 
 const GROUP_VERSION_KIND: &str = "x-kubernetes-group-version-kind";

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::shape::Shape;
+use super::merged::Shape;
 use crate::model::{Enum, Field, Presence};
 
 /// Whether an `enum` of `count` values, with this `x-ms-enum`, allows others.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::lower::Lowering;
-use super::shape::Shape;
+use super::merged::Shape;
 use crate::model::{Docs, Family};
 
 impl Lowering<'_> {

@@ -7,7 +7,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use crate::error::{Error, Place, Result};
-use crate::source::SourceFile;
+use crate::input::SourceFile;
 
 /// Documents by file. Those that a `$ref` names are loaded when it is followed.
 #[derive(Default)]

@@ -6,9 +6,9 @@ use std::rc::Rc;
 use std::slice;
 use std::sync::Arc;
 
-use super::form::{Classified, Form};
+use super::classify::{Classified, Form};
+use super::merged::Shape;
 use super::node::{Node, Rest};
-use super::shape::Shape;
 use super::{Documents, Name, Names, object};
 use crate::error::{Error, Place, Result};
 use crate::model::{Composite, Definition, DefinitionId, Docs, Family, Type, Union, Variant};

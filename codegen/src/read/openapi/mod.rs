@@ -3,19 +3,19 @@
 //! A schema is known by its [`Place`], and passes through these steps:
 //!
 //! 1. [`node`] rewrites one level of it as an OpenAPI 3.0 schema object and parses that.
-//! 2. [`shape`] gathers everything that a value must satisfy, through `$ref` and `allOf`.
-//! 3. [`form`] decides what sort of type that is, without looking at its fields or items.
+//! 2. [`merged`] gathers everything that a value must satisfy, through `$ref` and `allOf`.
+//! 3. [`classify`] decides what sort of type that is, without looking at its fields or items.
 //! 4. [`lower`] and [`object`] build the type. A composite behind a `$ref` is queued as a
 //!    definition of its own, which is what ends recursion.
 
 mod azure;
+mod classify;
 mod docs;
 mod documents;
-mod form;
 mod lower;
+mod merged;
 mod node;
 mod object;
-mod shape;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 use std::slice;
 
-use super::form::{EMBEDDED_RESOURCE, Form};
+use super::classify::{EMBEDDED_RESOURCE, Form};
 use super::lower::Lowering;
+use super::merged::Shape;
 use super::node::{Node, Rest};
-use super::shape::Shape;
 use crate::error::{Place, Result};
 use crate::model::{Choice, Composite, Family, Field, Object, Presence, Type};
 

@@ -8,8 +8,8 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
 
 use crate::error::Result;
+use crate::input::SourceFile;
 use crate::model::{Composite, Model, Object, Presence, Type};
-use crate::source::SourceFile;
 
 pub(crate) fn file(path: &str, text: impl ToString) -> SourceFile {
     SourceFile {

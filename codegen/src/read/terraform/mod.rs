@@ -6,8 +6,8 @@ mod lower;
 use std::collections::BTreeMap;
 
 use crate::error::{Error, Place, Result};
+use crate::input::SourceFile;
 use crate::model::{Address, Definition, Family, Model, Provider, Role};
-use crate::source::SourceFile;
 
 /// The public registries serve the same providers, and each tool fills in its own.
 const DEFAULT_HOSTS: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];

@@ -2,9 +2,9 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
+use crate::input::SourceFile;
 use crate::model::{AzureScope, Composite, Field, Model, Object, Presence, Role, Type};
 use crate::read::azure::{read, recognises, walk};
-use crate::source::SourceFile;
 
 const GROUP: &str = "/subscriptions/{s}/resourceGroups/{g}/providers/Microsoft.Zoo";
 const CAGES: &str = "Microsoft.Zoo/cages@2024-01-01";

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::catalog::Catalog;
 use crate::error::Result;
-use crate::source::SourceFile;
+use crate::input::SourceFile;
 
 pub(super) fn recognises(document: &Value) -> bool {
     match document {

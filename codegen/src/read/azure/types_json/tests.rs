@@ -4,9 +4,9 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
+use crate::input::SourceFile;
 use crate::model::{Composite, Field, Model, Object, Presence, Role, Type};
 use crate::read::azure::read;
-use crate::source::SourceFile;
 
 const STORAGE_CLASSES: &str = "kubernetesruntime/microsoft.kubernetesruntime/2024-03-01/types.json";
 

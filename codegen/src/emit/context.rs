@@ -1,0 +1,25 @@
+//! What is decided for the whole crate before any of its files is printed.
+
+use std::sync::atomic::AtomicBool;
+
+use crate::model::Model;
+use crate::passes::name::Layout;
+use crate::passes::share::Shapes;
+
+pub(crate) struct Options {
+    /// Put each service behind a Cargo feature.
+    pub features: bool,
+    /// The start of the crate's documentation, in Markdown.
+    pub crate_docs: String,
+}
+
+/// What every file of a crate may need to know.
+pub(super) struct Crate<'a, 'm> {
+    pub model: &'m Model,
+    pub options: &'a Options,
+    pub layout: &'a Layout<'m>,
+    pub shapes: &'a Shapes<'m>,
+    /// The private module of the shapes.
+    pub shapes_module: String,
+    pub uses_k8s: AtomicBool,
+}

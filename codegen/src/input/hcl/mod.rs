@@ -1,0 +1,20 @@
+//! Reads Terraform's language, in its native syntax and as JSON, into one tree.
+//!
+//! ```text
+//! resource "random_pet" "name" {     Block { kind: "resource", labels: ["random_pet", "name"] }
+//!   length = var.words                 Attribute { name: "length" }
+//! }                                      Kind::Attribute(Kind::Name("var"), "words")
+//! ```
+
+pub(crate) mod expect;
+mod files;
+mod json;
+mod native;
+mod template;
+mod tree;
+
+pub(crate) use files::{is_configuration, is_override, parse, place, placed, stem_and_extension};
+pub(crate) use json::data as json_data;
+pub(crate) use tree::{
+    At, Attribute, Block, Body, Fault, Item, Kind, Loop, Node, Outcome, SPLAT_ITEM,
+};

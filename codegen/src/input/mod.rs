@@ -1,0 +1,15 @@
+//! Files as text and as trees, with the place of everything in them: JSON, YAML, TOML and HCL.
+//!
+//! Nothing here knows what a schema is. That is for the readers in `read/`.
+
+mod files;
+#[cfg(feature = "cli")]
+pub(crate) mod hcl;
+pub(crate) mod locate;
+mod source;
+mod yaml;
+
+pub(crate) use files::{Input, checksum, is_data, load};
+#[cfg(feature = "cli")]
+pub(crate) use files::{below, entries};
+pub(crate) use source::{SourceFile, extension, with_lf};

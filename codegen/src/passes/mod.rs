@@ -1,0 +1,11 @@
+//! The steps between reading a model and emitting it, in the order in which they run.
+
+pub(crate) mod patch;
+
+pub(crate) mod select;
+
+pub(crate) mod features;
+
+pub(crate) mod name;
+
+pub(crate) mod share;

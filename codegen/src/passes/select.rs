@@ -1,0 +1,70 @@
+//! Cuts a model down to what the `include` globs name and what that reaches.
+
+use std::collections::BTreeSet;
+
+use crate::config::Source;
+use crate::error::{Error, Result};
+use crate::model::{DefinitionId, Model, Role, function_id, references};
+
+/// Returns the warnings of what is left, or the error of a definition that is.
+///
+/// Globs that match nothing are added to `unmatched`.
+pub(crate) fn select(
+    model: &mut Model,
+    source: &Source,
+    unmatched: &mut Vec<Error>,
+) -> Result<Vec<Error>> {
+    let ids: Vec<String> = (model.definitions.keys().cloned())
+        .chain(model.functions.keys().map(|name| function_id(name)))
+        .collect();
+    let mut matching = |key: &str, globs: &[String]| -> Result<BTreeSet<&str>> {
+        let mut found = BTreeSet::new();
+        for (index, text) in globs.iter().enumerate() {
+            let key = format!("{key}/{index}");
+            let glob = source.glob(&key, text)?;
+            let all = ids.iter().map(String::as_str);
+            let mut matches = all.clone().filter(|id| glob.matches(id)).peekable();
+            if matches.peek().is_none() {
+                let example = ids.last().map_or("", String::as_str);
+                unmatched.push(
+                    (source.error(&key, format!("`{text}` matches nothing in the schema")))
+                        .help(format!(
+                            "globs match the schema's names, such as `{example}`"
+                        ))
+                        .suggest(text.trim_matches('*'), all),
+                );
+            }
+            found.extend(matches);
+        }
+        Ok(found)
+    };
+    let excluded = matching("exclude", &source.exclude)?;
+    let included = matching("include", &source.include)?;
+    let is_wanted =
+        |id: &str| (source.include.is_empty() || included.contains(id)) && !excluded.contains(id);
+
+    model.functions.retain(|id, _| is_wanted(&function_id(id)));
+    let mut pending: Vec<&DefinitionId> = (model.definitions.iter().rev())
+        .filter(|(id, definition)| {
+            is_wanted(id) || definition.role == Some(Role::ProviderConfiguration)
+        })
+        .map(|(id, _)| id)
+        .collect();
+    let mut reached = BTreeSet::new();
+    while let Some(id) = pending.pop() {
+        if reached.insert(id.clone())
+            && let Some(definition) = model.definitions.get(id)
+        {
+            let body = definition.body.as_ref().map_err(Error::clone)?;
+            references(body, &mut pending);
+        }
+    }
+    model.definitions.retain(|id, _| reached.contains(id));
+
+    let mut seen = std::collections::HashSet::new();
+    Ok((model.definitions.values())
+        .flat_map(|definition| &definition.warnings)
+        .filter(|warning| seen.insert(*warning))
+        .cloned()
+        .collect())
+}

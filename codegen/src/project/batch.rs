@@ -1,0 +1,126 @@
+//! Generates several crates that share a runtime, into one [`Output`].
+
+use std::path::Path;
+
+use super::pipeline::{self, Prepared};
+use crate::config::{Runtime, Source};
+use crate::emit::package;
+use crate::error::{Error, Place, Result};
+use crate::paths;
+use crate::write::{Output, Summary};
+
+/// What a long step is doing.
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "only the command shows it")
+)]
+pub(crate) enum Progress<'a> {
+    Started(&'a str),
+    Generated(&'a Summary),
+}
+
+pub(crate) fn generate(
+    sources: &[Source],
+    mut batch: Batch,
+    progress: &(dyn Fn(Progress) + Sync),
+) -> Result<Output> {
+    pipeline::run(|| {
+        for source in sources {
+            progress(Progress::Started(&source.name));
+            let (_, model) = pipeline::load(source)?;
+            let prepared = pipeline::prepare(source, model)?;
+            progress(Progress::Generated(&batch.add(source, &prepared)?));
+        }
+        batch.finish()
+    })
+}
+
+/// Where the runtime is copied to when `home`, a project or a lone crate, names no other.
+pub(crate) fn bundled_runtime(home: &Path) -> Runtime {
+    Runtime::relative(&paths::join(home, Path::new("ironform/runtime")))
+}
+
+/// Gathers crates that share a runtime into one [`Output`].
+pub(crate) struct Batch {
+    runtime: Runtime,
+    is_bundled: bool,
+    output: Output,
+}
+
+impl Batch {
+    pub fn new(runtime: Option<&Runtime>, home: &Path) -> Result<Self> {
+        match runtime {
+            Some(runtime) => check_runtime(runtime)?,
+            None if cfg!(feature = "bundle") => {}
+            None => {
+                return Err(Error::new("it is not said where the `ironform` crate is")
+                    .help("set `runtime`, or turn on the `bundle` feature of ironform-codegen"));
+            }
+        }
+        Ok(Self {
+            runtime: runtime.cloned().unwrap_or_else(|| bundled_runtime(home)),
+            is_bundled: runtime.is_none(),
+            output: Output::default(),
+        })
+    }
+
+    pub fn add(&mut self, source: &Source, prepared: &Prepared) -> Result<Summary> {
+        let built = pipeline::build(source, prepared, &self.runtime)?;
+        if built.uses_k8s && source.crate_name == package::K8S_CRATE {
+            let message = format!("this crate depends on `{}`", package::K8S_CRATE);
+            return Err(source.error("crate", message).help("give it another name"));
+        }
+        let output = &mut self.output;
+        output.plan.add_folder(&source.out, built.files)?;
+        output.summaries.push(built.summary.clone());
+        output.warnings.extend(built.warnings);
+        output.uses_k8s |= built.uses_k8s;
+        Ok(built.summary)
+    }
+
+    /// For a program that depends on `ironform-k8s` itself.
+    #[cfg(feature = "cli")]
+    pub fn use_k8s(&mut self) {
+        self.output.uses_k8s = true;
+    }
+
+    pub fn finish(mut self) -> Result<Output> {
+        if let Runtime::Path { folder, .. } = &self.runtime {
+            let k8s = paths::join(folder, Path::new(package::K8S_FOLDER));
+            let has_k8s = k8s.join("Cargo.toml").exists();
+            let output = &mut self.output;
+            if self.is_bundled {
+                // A copy that the user's own code may depend on keeps step with the runtime.
+                #[cfg(feature = "bundle")]
+                super::bundle::add(&mut output.plan, folder, output.uses_k8s || has_k8s)?;
+            } else if output.uses_k8s && !has_k8s {
+                let message = "the generated code needs `ironform-k8s`, which is not here";
+                let help = "run `cargo xtask regenerate` in that checkout";
+                (output.warnings).push(Error::at(Place::file(k8s), message).help(help));
+            }
+        }
+        self.output.plan.strays.sort();
+        for file in &self.output.plan.strays {
+            let message = "Ironform did not write this file, and the crate does not use it";
+            let help = "move it out of the generated crate, or delete it";
+            (self.output.warnings).push(Error::at(Place::file(file), message).help(help));
+        }
+        Ok(self.output)
+    }
+}
+
+/// Refuses a wrong path now, rather than leaving it to Cargo.
+fn check_runtime(runtime: &Runtime) -> Result<()> {
+    let Runtime::Path { folder, .. } = runtime else {
+        return Ok(());
+    };
+    let manifest = std::fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
+    let manifest = toml_edit::Document::parse(manifest).ok();
+    let name = (manifest.as_ref()).and_then(|file| file.get("package")?.get("name")?.as_str());
+    if name == Some("ironform") {
+        return Ok(());
+    }
+    let message = "the `ironform` crate is not in this folder";
+    Err(Error::at(Place::file(folder), message)
+        .help("name the `runtime` folder of a checkout of Ironform"))
+}

@@ -1,0 +1,123 @@
+//! Copies of the runtime and of `ironform-k8s`, for projects that name no other.
+//!
+//! They make a project build with no published crate and no checkout, on any machine, with
+//! exactly the runtime that its code was generated for.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use include_dir::{Dir, DirEntry, File, include_dir};
+use toml_edit::{DocumentMut, Item, value};
+
+use super::pipeline::{self, Prepared};
+use crate::config::{Config, FILE_NAME, Runtime, Source};
+use crate::emit::package::{self, K8S_CRATE, K8S_FOLDER};
+use crate::error::{Error, Result};
+use crate::input::{Input, SourceFile};
+use crate::write::{MARKER, Plan};
+use crate::{paths, read};
+
+static RUNTIME: Dir = include_dir!("$IRONFORM_RUNTIME_SRC");
+static KUBERNETES: Dir = include_dir!("$IRONFORM_SCHEMAS/kubernetes");
+const RUNTIME_MANIFEST: &str = include_str!(env!("IRONFORM_RUNTIME_MANIFEST"));
+const PINS: &str = include_str!(concat!(env!("IRONFORM_SCHEMAS"), "/ironform.toml"));
+
+macro_rules! dumps {
+    ($($name:literal),*) => {
+        &[$(($name, include_bytes!(concat!(env!("IRONFORM_SCHEMAS"), "/", $name)))),*]
+    };
+}
+
+/// The providers that `ironform convert` knows without being told.
+#[cfg(feature = "cli")]
+static DUMPS: &[(&str, &[u8])] = dumps!("provider-google.json", "provider-kubernetes.json");
+#[cfg(not(feature = "cli"))]
+static DUMPS: &[(&str, &[u8])] = dumps!();
+
+/// Plans a copy of the runtime in `folder`, and of `ironform-k8s` beside it if that is needed.
+pub(crate) fn add(plan: &mut Plan, folder: &Path, with_k8s: bool) -> Result<()> {
+    let mut files = BTreeMap::from([
+        ("Cargo.toml".to_owned(), runtime_manifest()?),
+        ("rustfmt.toml".to_owned(), package::rustfmt_settings()),
+    ]);
+    for file in files_below(&RUNTIME) {
+        let name = file.path().to_string_lossy().replace('\\', "/");
+        let text = String::from_utf8_lossy(file.contents());
+        if name.ends_with(".rs") {
+            files.insert(format!("src/{name}"), format!("// {MARKER}\n{text}"));
+        }
+    }
+    plan.add_folder(folder, files)?;
+    if with_k8s {
+        add_k8s(plan, folder)?;
+    }
+    Ok(())
+}
+
+fn add_k8s(plan: &mut Plan, runtime: &Path) -> Result<()> {
+    for (mut source, prepared) in pinned(|source| source.crate_name == K8S_CRATE)? {
+        source.out = paths::join(runtime, Path::new(K8S_FOLDER));
+        let built = pipeline::build(&source, &prepared, &Runtime::relative(runtime))?;
+        plan.add_folder(&source.out, built.files)?;
+    }
+    Ok(())
+}
+
+/// The models of the pinned sources that are `wanted`. Each `out` is from the runtime's folder.
+pub(crate) fn pinned(wanted: impl Fn(&Source) -> bool) -> Result<Vec<(Source, Prepared)>> {
+    let pins = Config::parse(&SourceFile::decode(Path::new(FILE_NAME), PINS.as_bytes())?)?;
+    let prepare = |source: Source| {
+        let cluster = files_below(&KUBERNETES).into_iter();
+        let cluster = cluster.filter(|_| source.crate_name == K8S_CRATE);
+        let dumps = DUMPS.iter().map(|(name, bytes)| (Path::new(name), *bytes));
+        let dumps = dumps.filter(|(name, _)| source.files.iter().any(|file| file == name));
+        let mut inputs = Vec::new();
+        for (path, bytes) in dumps.chain(cluster.map(|file| (file.path(), file.contents()))) {
+            let file = SourceFile::decode(path, bytes)?;
+            if file.is_json() {
+                let in_folder = true;
+                inputs.push(Input { file, in_folder });
+            }
+        }
+        let model = pipeline::read(&source, &read::recognise(inputs)?)?;
+        let prepared = pipeline::prepare(&source, model)?;
+        Ok((source, prepared))
+    };
+    pins.sources
+        .into_iter()
+        .filter(wanted)
+        .map(prepare)
+        .collect()
+}
+
+fn files_below<'a>(folder: &'a Dir<'a>) -> Vec<&'a File<'a>> {
+    let below = |entry: &'a DirEntry<'a>| match entry {
+        DirEntry::Dir(folder) => files_below(folder),
+        DirEntry::File(file) => vec![file],
+    };
+    folder.entries().iter().flat_map(below).collect()
+}
+
+/// The runtime's manifest, without what ties it to this repository's workspace.
+fn runtime_manifest() -> Result<String> {
+    let original: DocumentMut = (RUNTIME_MANIFEST.parse())
+        .map_err(|cause| Error::new(format!("the runtime's manifest is damaged: {cause}")))?;
+    let mut manifest = DocumentMut::new();
+    manifest["package"] = toml_edit::table();
+    for (key, text) in [
+        ("name", "ironform"),
+        ("version", package::VERSION),
+        ("edition", "2024"),
+        ("rust-version", env!("CARGO_PKG_RUST_VERSION")),
+        ("license", env!("CARGO_PKG_LICENSE")),
+    ] {
+        manifest["package"][key] = value(text);
+    }
+    manifest["lib"] = toml_edit::table();
+    manifest["lib"]["test"] = value(false);
+    manifest["lib"]["doctest"] = value(false);
+    for key in ["dependencies", "features"] {
+        manifest[key] = original.get(key).cloned().unwrap_or(Item::None);
+    }
+    Ok(format!("# {MARKER}\n\n{manifest}"))
+}

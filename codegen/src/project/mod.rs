@@ -1,0 +1,126 @@
+//! A project on disk: its `ironform.toml`, its snapshots, and the crates that are generated for it.
+
+pub(crate) mod batch;
+mod bindings;
+#[cfg(feature = "bundle")]
+pub(crate) mod bundle;
+#[cfg(feature = "cli")]
+mod edit;
+#[cfg(feature = "cli")]
+pub(crate) mod pin;
+pub(crate) mod pipeline;
+#[cfg(feature = "cli")]
+pub(crate) mod scaffold;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use crate::config::{Config, Source};
+use crate::error::{Error, Place, Result};
+use crate::input::{SourceFile, locate};
+use crate::paths;
+use crate::write::Output;
+use batch::{Batch, Progress};
+
+pub use bindings::Bindings;
+
+/// An `ironform.toml`.
+///
+/// ```no_run
+/// let output = ironform_codegen::Project::open("ironform.toml")?.generate()?;
+/// for file in output.stale_files() {
+///     println!("{file}");
+/// }
+/// output.write()?;
+/// # Ok::<(), ironform_codegen::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Project {
+    pub(crate) file: SourceFile,
+    pub(crate) config: Config,
+    /// The folder of every source, also of those that [`Project::only`] has left out.
+    outs: Vec<PathBuf>,
+}
+
+impl Project {
+    /// Reads the file at `path`. The paths in it are relative to its folder.
+    ///
+    /// If a killed `ironform upgrade` was replacing a pin and its snapshot, this completes or
+    /// discards that change.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        crate::write::recover(path)?;
+        if !path.exists() {
+            return Err(Error::at(Place::file(path), "there is no such file")
+                .help("start a project with `ironform init`, or name its file with `--config`"));
+        }
+        Self::parse(SourceFile::load(path)?)
+    }
+
+    pub(crate) fn parse(file: SourceFile) -> Result<Self> {
+        let config = Config::parse(&file).map_err(locate::located)?;
+        let outs = config.sources.iter().map(|it| it.out.clone()).collect();
+        Ok(Self { file, config, outs })
+    }
+
+    /// Leaves out every source but those in `names`.
+    pub fn only(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
+        let sources = names.into_iter().map(|name| self.source(name.as_ref()));
+        let names: Vec<String> = sources
+            .map(|source| Ok(source?.name.clone()))
+            .collect::<Result<_>>()?;
+        (self.config.sources).retain(|source| names.contains(&source.name));
+        Ok(self)
+    }
+
+    /// Generates every source, in memory.
+    pub fn generate(&self) -> Result<Output> {
+        self.generate_with(&|_| {})
+    }
+
+    pub(crate) fn generate_with(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<Output> {
+        let batch = Batch::new(self.config.runtime.as_ref(), &self.folder())?;
+        let mut output = batch::generate(&self.config.sources, batch, progress)?;
+        for folder in self.abandoned_crates() {
+            let message = "no source of this project generates this crate";
+            let help = "delete it, if its source was removed or its `out` changed";
+            (output.warnings).push(Error::at(Place::file(folder), message).help(help));
+        }
+        Ok(output)
+    }
+
+    /// Generated crates beside the project's own. They may be another project's, so they stay.
+    fn abandoned_crates(&self) -> BTreeSet<PathBuf> {
+        let parents: BTreeSet<_> = (self.outs.iter())
+            .map(|out| paths::join(out, Path::new("..")))
+            .collect();
+        (parents
+            .iter()
+            .flat_map(std::fs::read_dir)
+            .flatten()
+            .flatten())
+        .map(|entry| paths::join(&entry.path(), Path::new(".")))
+        .filter(|folder| !self.outs.contains(folder))
+        .filter(|folder| crate::write::is_generated(&folder.join("Cargo.toml")))
+        .collect()
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn runtime(&self) -> crate::config::Runtime {
+        (self.config.runtime.clone()).unwrap_or_else(|| batch::bundled_runtime(&self.folder()))
+    }
+
+    pub(crate) fn folder(&self) -> PathBuf {
+        paths::join(&self.file.path, Path::new(".."))
+    }
+
+    pub(crate) fn source(&self, name: &str) -> Result<&Source> {
+        let sources = &self.config.sources;
+        (sources.iter().find(|source| source.name == name)).ok_or_else(|| {
+            let names: Vec<&str> = sources.iter().map(|source| &*source.name).collect();
+            Error::at(self.file.place(), format!("no source is named `{name}`"))
+                .help(format!("the sources are: {}", names.join(", ")))
+                .suggest(name, names)
+        })
+    }
+}

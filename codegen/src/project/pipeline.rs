@@ -1,0 +1,137 @@
+//! The steps from one source to the files of its crate: read, patch, select, emit, package.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::config::{Runtime, Source};
+use crate::emit::{self, package};
+use crate::error::{Error, Result};
+use crate::input::{self, locate};
+use crate::model::{Family, Model};
+use crate::passes::features::{has_features, resources};
+use crate::passes::{patch, select};
+use crate::read::{self, Schemas};
+use crate::write::Summary;
+
+/// The most features that a published crate may have.
+const MAX_PUBLISHED_FEATURES: usize = 300;
+
+/// Enough for the deepest input that the readers accept, in a debug build.
+const STACK_SIZE: usize = 64 << 20;
+
+/// A model that is ready for the emitter.
+pub(crate) struct Prepared {
+    pub model: Model,
+    pub warnings: Vec<Error>,
+}
+
+pub(crate) struct Crate {
+    pub files: BTreeMap<String, String>,
+    pub summary: Summary,
+    pub warnings: Vec<Error>,
+    pub uses_k8s: bool,
+}
+
+/// Runs `work` on threads with large stacks, and adds the line and column to its error.
+pub(crate) fn run<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    let pool = (rayon::ThreadPoolBuilder::new()
+        .stack_size(STACK_SIZE)
+        .build())
+    .map_err(|cause| Error::new(format!("cannot start threads: {cause}")))?;
+    pool.install(work).map_err(locate::located)
+}
+
+/// Reads the source's own files, and holds them to its checksum.
+pub(crate) fn load(source: &Source) -> Result<(Schemas, Model)> {
+    let schemas = read::recognise(input::load(&source.files)?)?;
+    // Read first: where a file is damaged says more than that its checksum differs.
+    let model = read(source, &schemas)?;
+    if let Some(pinned) = &source.checksum {
+        let actual = input::checksum(schemas.files.iter().map(|file| &*file.text));
+        if *pinned != actual {
+            let message = format!("the files of `{}` do not match this checksum", source.name);
+            return Err(source.error("checksum", message).help(format!(
+                "restore them, or if the change is meant, set checksum = \"{actual}\""
+            )));
+        }
+    }
+    Ok((schemas, model))
+}
+
+pub(crate) fn read(source: &Source, schemas: &Schemas) -> Result<Model> {
+    let (provider, version) = (source.provider.as_deref(), source.version.as_deref());
+    read::read(schemas, provider, version)
+}
+
+/// Reads a lone JSON Schema as if it had the file name of `like`, since that names its root type.
+pub(crate) fn read_as(source: &Source, mut schemas: Schemas, like: Option<&Path>) -> Result<Model> {
+    let model = read(source, &schemas)?;
+    match (&mut schemas.files[..], like.and_then(Path::file_name)) {
+        ([file], Some(name))
+            if model.family == Family::JsonSchema && file.path.file_name() != Some(name) =>
+        {
+            let extension = crate::input::extension(&file.path);
+            file.path = file.path.with_file_name(name).with_extension(extension);
+            read(source, &schemas)
+        }
+        _ => Ok(model),
+    }
+}
+
+/// Patches and selects. A patch or glob that matches nothing is an error.
+pub(crate) fn prepare(source: &Source, model: Model) -> Result<Prepared> {
+    let mut unmatched = Vec::new();
+    let prepared = prepare_leniently(source, model, &mut unmatched);
+    unmatched.into_iter().next().map_or(prepared, Err)
+}
+
+/// Patches and selects, and adds the patches and globs that match nothing to `unmatched`.
+pub(crate) fn prepare_leniently(
+    source: &Source,
+    mut model: Model,
+    unmatched: &mut Vec<Error>,
+) -> Result<Prepared> {
+    let mut warnings = patch::apply(&mut model, source, unmatched)?;
+    warnings.extend(select::select(&mut model, source, unmatched)?);
+    read::finish(&mut model);
+    Ok(Prepared { model, warnings })
+}
+
+pub(crate) fn build(source: &Source, prepared: &Prepared, runtime: &Runtime) -> Result<Crate> {
+    let model = &prepared.model;
+    let mut warnings = prepared.warnings.clone();
+    let features = has_features(source, model);
+    let options = emit::Options {
+        features,
+        crate_docs: package::docs(source, model, features)?,
+    };
+    let emitted = emit::emit(model, &options)?;
+
+    // `all` and `default` count too.
+    let count = emitted.features.len() + 2;
+    if count > MAX_PUBLISHED_FEATURES {
+        let message = format!(
+            "`{}` has {count} features: it builds, but a published crate may have only \
+             {MAX_PUBLISHED_FEATURES}",
+            source.crate_name
+        );
+        let help = "to publish it, select less with `include`, or split it over several sources";
+        warnings.push(source.error("features", message).help(help));
+    }
+    locate::locate(&mut warnings);
+
+    let mut files = package::files(source, model, &emitted, &options.crate_docs, runtime)?;
+    files.extend(emitted.files);
+    let summary = Summary {
+        crate_name: source.crate_name.clone(),
+        resources: resources(model),
+        types: emitted.types,
+        files: files.len(),
+    };
+    Ok(Crate {
+        files,
+        summary,
+        warnings,
+        uses_k8s: emitted.uses_k8s,
+    })
+}
