@@ -20,7 +20,7 @@ pub(crate) use patch::{Patch, TypeName, scalar_name};
 pub(crate) const FILE_NAME: &str = "ironform.toml";
 pub(crate) const FORMAT: i64 = 1;
 
-/// Its paths are usable from the current folder.
+/// The whole file. Its paths are relative to the file's folder there, and to the current folder here.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Config {

@@ -67,9 +67,12 @@ const SCALARS: [(&str, Type); 10] = [
     ("any", Type::Dynamic),
 ];
 
+/// What a patch calls a type that has no parts: `int-or-string`.
 pub(crate) fn scalar_name(scalar: &Type) -> &'static str {
     let found = SCALARS.into_iter().find(|(_, ty)| ty == scalar);
-    found.map_or("any", |(name, _)| name)
+    found
+        .expect("`SCALARS` lists every type that has no parts")
+        .0
 }
 
 const MAX_TYPE_DEPTH: usize = 16;

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::rust::{Code, terraform, tuple, word};
-use super::types::{Field, Shape, ShapeId, Signature, Ty};
+use super::types::{Field, Signature, Ty, TypeDef, TypeDefId};
 use crate::model::{Composite, Definition, Family, Model, Presence, Role, Type};
 use crate::passes::name::{
     self, NamedModel, NamedType, Namespace, Nested, is_typed_tuple, spell, variant_names,
@@ -23,14 +23,14 @@ pub(super) enum Key {
 
 #[derive(Default)]
 pub(super) struct Catalog {
-    shapes: Vec<Rc<Shape>>,
+    type_defs: Vec<Rc<TypeDef>>,
     found: HashMap<Key, Ty>,
     object_meta: Option<Ty>,
     /// The Cargo feature that each path needs, if it needs one.
     pub features: HashMap<String, String>,
     /// By names such as `provider::google::name_from_id`.
     pub functions: HashMap<String, Rc<Signature>>,
-    /// The names of the types that were missed.
+    /// The resource types and kinds that have no schema, to warn about each only once.
     pub lacking: HashSet<String>,
 }
 
@@ -43,7 +43,7 @@ impl Catalog {
             ("id", Ty::String, Presence::Output),
             ("output", Ty::Dynamic, Presence::Output),
         ];
-        let data = catalog.define(Shape::plain("ironform::terraform::TerraformData", fields));
+        let data = catalog.define(TypeDef::plain("ironform::terraform::TerraformData", fields));
         let key = Key::Terraform("hashicorp/terraform".into(), "terraform_data".into());
         catalog.found.insert(key, data);
         catalog
@@ -70,21 +70,21 @@ impl Catalog {
         library.functions();
     }
 
-    pub fn define(&mut self, shape: Rc<Shape>) -> Ty {
-        self.shapes.push(shape);
-        Ty::Struct(self.shapes.len() - 1)
+    pub fn define(&mut self, type_def: Rc<TypeDef>) -> Ty {
+        self.type_defs.push(type_def);
+        Ty::Struct(self.type_defs.len() - 1)
     }
 
     /// The struct of a resource, a provider or a kind.
-    pub fn find(&self, key: &Key) -> Option<ShapeId> {
+    pub fn find(&self, key: &Key) -> Option<TypeDefId> {
         match self.found.get(key)? {
             Ty::Struct(id) => Some(*id),
             _ => None,
         }
     }
 
-    pub fn shape(&self, id: ShapeId) -> Rc<Shape> {
-        Rc::clone(&self.shapes[id])
+    pub fn type_def(&self, id: TypeDefId) -> Rc<TypeDef> {
+        Rc::clone(&self.type_defs[id])
     }
 
     pub fn spell(&self, ty: &Ty) -> Code {
@@ -112,7 +112,7 @@ impl Catalog {
                 },
             ),
             Ty::Struct(id) | Ty::Enum(id) | Ty::Union(id) => {
-                Code::Path(self.shapes[*id].path.clone())
+                Code::Path(self.type_defs[*id].path.clone())
             }
         }
     }
@@ -140,7 +140,8 @@ struct Library<'c, 'm> {
 }
 
 impl<'m> Library<'_, 'm> {
-    /// Those with a fixed number of parameters and no structs in their types.
+    /// Adds the provider's functions that have a fixed number of parameters and no structs in their
+    /// types. The others are called by name, untyped.
     fn functions(&mut self) {
         let model = self.schema.model;
         let (Family::Terraform(provider), Some(owner)) =
@@ -163,12 +164,12 @@ impl<'m> Library<'_, 'm> {
             if has_structs || function.variadic.is_some() || function.docs.deprecated.is_some() {
                 continue;
             }
-            let mut parameters: Vec<Ty> = types()
-                .map(|ty| self.ty(ty, &owner, &mut [].iter()))
-                .collect();
+            let mut rust_type = |ty| self.ty(ty, &owner, &mut [].iter());
+            let parameters = function.parameters.iter().map(|it| rust_type(&it.ty));
+            let (parameters, result) = (parameters.collect(), rust_type(&function.returns));
             let signature = Signature {
                 path: format!("{}::functions::{}", self.crate_name, spell(&name)),
-                result: parameters.pop().unwrap_or(Ty::Dynamic),
+                result,
                 parameters,
             };
             let name = format!("provider::{}::{wire}", provider.name);
@@ -184,8 +185,8 @@ impl<'m> Library<'_, 'm> {
     }
 
     fn composite(&mut self, node: &NamedType<'m>) -> Ty {
-        let id = self.catalog.shapes.len();
-        self.catalog.shapes.push(Rc::default());
+        let id = self.catalog.type_defs.len();
+        self.catalog.type_defs.push(Rc::default());
         let ty = match node.composite {
             Composite::Object(_) => Ty::Struct(id),
             Composite::Enum(_) => Ty::Enum(id),
@@ -196,30 +197,30 @@ impl<'m> Library<'_, 'm> {
             self.named.insert(node.definition.to_owned(), ty.clone());
         }
         let definition = &self.schema.model.definitions[node.definition];
-        let mut shape = Shape {
+        let mut type_def = TypeDef {
             path: format!("{}::{}", self.crate_name, node.rust_path),
             is_deprecated: !node.is_anonymous && definition.docs.deprecated.is_some(),
-            ..Shape::default()
+            ..TypeDef::default()
         };
         if let Some(service) = definition.service.as_ref().filter(|_| self.has_features) {
-            (self.catalog.features).insert(shape.path.clone(), name::feature(service));
+            (self.catalog.features).insert(type_def.path.clone(), name::feature(service));
         }
-        self.fill(&mut shape, node);
-        self.catalog.shapes[id] = Rc::new(shape);
+        self.fill(&mut type_def, node);
+        self.catalog.type_defs[id] = Rc::new(type_def);
         ty
     }
 
-    fn fill(&mut self, shape: &mut Shape, node: &NamedType<'m>) {
+    fn fill(&mut self, type_def: &mut TypeDef, node: &NamedType<'m>) {
         let members = &node.members.list;
         match node.composite {
             Composite::Enum(choice) => {
                 let values = choice.values.iter().map(|it| it.value.clone());
-                shape.values = values.zip(variant_names(choice)).collect();
+                type_def.values = values.zip(variant_names(choice)).collect();
             }
             Composite::Union(union) => {
                 for (variant, member) in union.variants.iter().zip(members) {
                     let ty = self.ty(&variant.ty, node, &mut member.nested.iter());
-                    shape.variants.push(ty);
+                    type_def.variants.push(ty);
                 }
             }
             Composite::Object(object) => {
@@ -227,7 +228,7 @@ impl<'m> Library<'_, 'm> {
                     let ty = self.ty(&field.ty, node, &mut member.nested.iter());
                     let holds_structs =
                         matches!((&ty, ty.item()), (Ty::Struct(_), _) | (_, Ty::Struct(_)));
-                    shape.fields.push(Field {
+                    type_def.fields.push(Field {
                         wire: field.name.clone(),
                         method: spell(&member.name),
                         with_method: holds_structs.then(|| node.members.with_setter(member)),
@@ -241,7 +242,7 @@ impl<'m> Library<'_, 'm> {
                 }
                 if let (Some(ty), Some(member)) = (&object.additional, members.last()) {
                     let ty = self.ty(ty, node, &mut member.nested.iter());
-                    shape.additional = Some((member.name.clone(), ty));
+                    type_def.additional = Some((member.name.clone(), ty));
                 }
             }
         }
@@ -274,7 +275,8 @@ impl<'m> Library<'_, 'm> {
             Type::Named(id) => self.named(id),
             Type::ObjectMeta => self.catalog.object_meta.clone().unwrap_or(Ty::Dynamic),
             Type::Inline(_) => {
-                (nested.next()).map_or(Ty::Dynamic, |it| self.composite(&owner.child("", it)))
+                let nested = nested.next().expect("`Members` names every anonymous type");
+                self.composite(&owner.child("", nested))
             }
         }
     }

@@ -90,10 +90,10 @@ pub(super) fn find(arguments: &[PathBuf]) -> Result<Inputs> {
     let all = module.clone();
     module.retain(|path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let twin = name
+        let tofu_name = name
             .rsplit_once(".tf")
             .map(|(stem, end)| format!("{stem}.tofu{end}"));
-        twin.is_none_or(|twin| !all.contains(&path.with_file_name(twin)))
+        tofu_name.is_none_or(|tofu_name| !all.contains(&path.with_file_name(tofu_name)))
     });
     Ok(Inputs::Terraform(module))
 }

@@ -23,7 +23,7 @@ pub(super) struct Manifests {
 struct Read {
     source: SourceFile,
     name: String,
-    /// Each with its position among them as its [`At::file`].
+    /// Each object as the runtime read it, and as a tree. The tree's [`At::file`] is the object's index here.
     objects: Vec<(Dynamic, Node)>,
 }
 
@@ -60,7 +60,7 @@ fn object_places(value: &Value, place: Place, found: &mut Vec<Place>) {
 }
 
 impl Read {
-    /// The runtime's reader has YAML mean what it means to `kubectl`.
+    /// Reads with the runtime's reader, which gives `yes` or `0644` the meaning that `kubectl` does.
     fn new(Manifest { path, name, .. }: &Manifest) -> Result<Self> {
         let source = SourceFile::load(path)?;
         let objects =
@@ -220,7 +220,8 @@ impl Read {
     }
 }
 
-/// Adds what the function `name` gives, and takes out again what its builders have filled in.
+/// Adds the object that the function `name` returns to the chart. A builder always writes `apiVersion`
+/// and `kind`, so a patch removes them from the inner objects that had none, as in `volumeClaimTemplates`.
 fn added(name: &str, object: &Node, filled_in: Vec<(At, String)>) -> Vec<Statement> {
     let mut statements = vec![Statement {
         name: Some(name.to_owned()),
@@ -249,7 +250,8 @@ fn values(node: &Node) -> usize {
     }
 }
 
-/// Its own, but a JSON file becomes a YAML one, and must not take the place of another.
+/// The name that the program writes a file under. `app.json` becomes `app.yaml`, or `app.json.yaml`
+/// if that is taken.
 fn written_name(file: &Read, all: &[Read]) -> String {
     let Some(stem) = file.name.strip_suffix(".json") else {
         return file.name.clone();

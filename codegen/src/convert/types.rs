@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use crate::model::{Presence, Syntax};
 
+/// A Rust type in the converted program, such as `List<String>`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Ty {
     String,
@@ -21,18 +22,19 @@ pub(super) enum Ty {
     Set(Box<Ty>),
     Map(Box<Ty>),
     Tuple(Vec<Ty>),
-    Struct(ShapeId),
-    Enum(ShapeId),
-    Union(ShapeId),
+    Struct(TypeDefId),
+    Enum(TypeDefId),
+    Union(TypeDefId),
 }
 
-/// A position in the catalog.
-pub(super) type ShapeId = usize;
+/// The index of a [`TypeDef`] in the catalog.
+pub(super) type TypeDefId = usize;
 
-/// A generated type, or one of `object!`. Only the lists of its kind have anything in them.
+/// A struct, an enum or a union of a generated crate, or a struct that the program declares with
+/// `object!`. A struct has `fields`, an enum `values`, and a union `variants`.
 #[derive(Default)]
-pub(super) struct Shape {
-    /// From its crate's name on, unless it is the converted program's own.
+pub(super) struct TypeDef {
+    /// `ironform_k8s::core::v1::Pod`, or only a name for one of the converted program's own.
     pub path: String,
     pub is_deprecated: bool,
     pub fields: Vec<Field>,
@@ -64,7 +66,7 @@ pub(super) struct Signature {
     pub result: Ty,
 }
 
-impl Shape {
+impl TypeDef {
     /// Whether the schema has all of its fields. A variable's own type is no schema: modules
     /// mention attributes that it lacks in branches that never run.
     pub fn is_closed(&self) -> bool {
@@ -142,7 +144,7 @@ impl Ty {
         )
     }
 
-    /// The runtime's `Assignable`.
+    /// Whether a setter of type `field` takes an expression of this type, as the runtime's `Assignable` says.
     pub fn fits(&self, field: &Ty) -> bool {
         match (self, field) {
             (_, Ty::Dynamic) => true,

@@ -10,7 +10,7 @@ pub(super) struct Change {
     /// Such as `string → number`; often empty.
     pub detail: String,
     pub breaks: Breaks,
-    /// The other places that have this anonymous shape, and so this change.
+    /// The other places that have this anonymous type, and so this change.
     pub also_at: Vec<Location>,
     /// The resources that reach this named type.
     pub used_by: Vec<String>,

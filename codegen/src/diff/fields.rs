@@ -7,7 +7,7 @@ use crate::model::{Choice, Family, Field, Presence, Syntax};
 /// What the verdicts depend on in the struct around the field.
 pub(super) struct Context<'a, 'm> {
     pub types: Types<'a, 'm>,
-    /// Otherwise it is only ever read, and a stricter rule refuses nobody.
+    /// Whether a configuration can hold the struct. If it is only ever read, a stricter rule breaks nothing.
     pub is_input: bool,
     pub has_builder: bool,
 }
@@ -30,18 +30,21 @@ impl<'m> Context<'_, 'm> {
     }
 
     pub fn changed(&self, old: &'m Field, new: &'m Field) -> Vec<Finding> {
-        let form = self.form(old, new);
-        let limits = form.is_none().then(|| self.limits(old, new)).flatten();
+        let type_change = self.type_change(old, new);
+        let limits = type_change
+            .is_none()
+            .then(|| self.limits(old, new))
+            .flatten();
         let presence = self.has_builder.then(|| self.presence(old, new)).flatten();
         let flags = self.flags(old, new).into_iter().flatten();
-        ([form, limits, presence].into_iter().flatten())
+        ([type_change, limits, presence].into_iter().flatten())
             .chain(flags.map(|(class, breaks)| (class, String::new(), breaks)))
             .collect()
     }
 
-    fn form(&self, old: &'m Field, new: &'m Field) -> Option<Finding> {
+    fn type_change(&self, old: &'m Field, new: &'m Field) -> Option<Finding> {
         let types = &self.types;
-        let (class, breaks) = if types.same_form(&old.ty, &new.ty) {
+        let (class, breaks) = if types.same_outline(&old.ty, &new.ty) {
             // The runtime writes the new syntax by itself.
             (old.syntax != new.syntax).then_some((Class::SyntaxChanged, Breaks::CONFIGURATIONS))?
         } else if types.is_one_to_many(&old.ty, &new.ty) {

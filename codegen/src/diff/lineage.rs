@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::model::{Definition, Family, Model, Role};
 use crate::passes::name::NamedModel;
 
-/// What stays the same across a definition's API versions.
+/// A definition's address without its API version: `["batch", "cronjob"]`.
 pub(super) type Lineage = Vec<String>;
 
 fn is_version(word: &str) -> bool {

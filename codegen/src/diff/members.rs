@@ -9,8 +9,9 @@ use super::{fields, lineage};
 use crate::model::{Composite, Docs, Enum, Object, Presence, Type, Union};
 use crate::passes::name::{Member, NamedModel, NamedType, leaves, spell, variant_names};
 
-/// What makes two changes one: the old shape's member names, the member, and the finding.
-type Sameness = (Vec<String>, String, Finding);
+/// A change to an anonymous type that many resources have is reported once. Two changes are the same
+/// if these are: the names of the old type's members, the member that changed, and the finding.
+type SharedChangeKey = (Vec<String>, String, Finding);
 
 pub(super) struct Comparison<'a, 'm> {
     pub old: &'a NamedModel<'m>,
@@ -21,7 +22,7 @@ pub(super) struct Comparison<'a, 'm> {
     /// The schema paths of the pairs that involve a named type, which may contain itself.
     seen: HashSet<(String, String)>,
     changes: Vec<Change>,
-    shared: HashMap<Sameness, usize>,
+    shared: HashMap<SharedChangeKey, usize>,
     descriptions: HashSet<(&'m str, &'m str, &'m str)>,
 }
 
@@ -30,7 +31,7 @@ struct Pair<'m> {
     new: NamedType<'m>,
 }
 
-/// A field or variant on one side.
+/// A field or a variant, in the old schema or in the new one.
 struct Part<'a, 'm> {
     wire: &'m str,
     ty: &'m Type,
@@ -140,7 +141,7 @@ impl<'a, 'm> Comparison<'a, 'm> {
             let wire = member.map_or("", |(wire, _)| wire).to_owned();
             match self
                 .shared
-                .entry((outline(pair.old.composite), wire, finding))
+                .entry((member_names(pair.old.composite), wire, finding))
             {
                 Entry::Occupied(first) => index = *first.get(),
                 Entry::Vacant(entry) => drop(entry.insert(index)),
@@ -275,9 +276,9 @@ impl<'a, 'm> Comparison<'a, 'm> {
         }
     }
 
-    /// For parts that have a type and no flags.
+    /// Compares two variants, or the other keys of two structs, which unlike fields have only a type.
     fn typed_parts(&mut self, pair: &Pair<'m>, old: Part<'_, 'm>, new: Part<'_, 'm>) {
-        if !self.types().same_form(old.ty, new.ty) {
+        if !self.types().same_outline(old.ty, new.ty) {
             let breaks = Breaks::new(!self.types().widens(old.ty, new.ty), true);
             let finding = (
                 Class::Retyped,
@@ -311,7 +312,7 @@ impl<'a, 'm> Comparison<'a, 'm> {
                     let finding = (Class::Renamed, detail, Breaks::RUST);
                     self.report(pair, Some((old.wire, &old.member.name)), finding);
                 }
-            } else if self.types().same_form(old.ty, new.ty) {
+            } else if self.types().same_outline(old.ty, new.ty) {
                 let detail = format!("{} → {}", before.rust_path, after.rust_path);
                 let finding = (Class::Retyped, detail, Breaks::RUST);
                 self.report(pair, Some((new.wire, &new.member.name)), finding);
@@ -320,7 +321,7 @@ impl<'a, 'm> Comparison<'a, 'm> {
         }
     }
 
-    /// A newcomer whose spelling has the better claim to a Rust name takes it over.
+    /// Reports a member whose Rust name changed, as that of `peer_ids` does when `peerIds` is added.
     fn renaming(&mut self, pair: &Pair<'m>, wire: &str, old: &str, new: &str) {
         if old != new {
             let finding = (Class::Renamed, format!("now {}", spell(new)), Breaks::RUST);
@@ -351,7 +352,7 @@ fn nodes<'m>(
     leaves(part.ty).into_iter().map(node).collect()
 }
 
-fn outline(composite: &Composite) -> Vec<String> {
+fn member_names(composite: &Composite) -> Vec<String> {
     match composite {
         Composite::Object(object) => object.fields.iter().map(|it| it.name.clone()).collect(),
         Composite::Enum(choice) => choice.values.iter().map(|it| it.value.clone()).collect(),

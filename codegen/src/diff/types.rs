@@ -12,13 +12,15 @@ pub(super) struct Types<'a, 'm> {
 }
 
 impl<'m> Types<'_, 'm> {
-    pub fn same_form(&self, old: &'m Type, new: &'m Type) -> bool {
+    /// Whether the two are the same but for what is inside their structs, enums and unions. Two lists
+    /// of structs are, whatever the fields.
+    pub fn same_outline(&self, old: &'m Type, new: &'m Type) -> bool {
         match (old, new) {
             (Type::List(a), Type::List(b))
             | (Type::Set(a), Type::Set(b))
-            | (Type::Map(a), Type::Map(b)) => self.same_form(a, b),
+            | (Type::Map(a), Type::Map(b)) => self.same_outline(a, b),
             (Type::Tuple(a), Type::Tuple(b)) => {
-                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| self.same_form(a, b))
+                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| self.same_outline(a, b))
             }
             _ => match (self.old.composite(old), self.new.composite(new)) {
                 (Some(a), Some(b)) => discriminant(a) == discriminant(b),
@@ -32,7 +34,7 @@ impl<'m> Types<'_, 'm> {
         let is_terraform = matches!(self.new.model.family, Family::Terraform(_));
         let is_enum = matches!(self.old.composite(old), Some(Composite::Enum(_)));
         match (old, new, self.new.composite(new)) {
-            _ if self.same_form(old, new) => true,
+            _ if self.same_outline(old, new) => true,
             (_, Type::Dynamic, _)
             | (Type::Int32, Type::Int64 | Type::IntOrString, _)
             | (Type::Int32 | Type::Int64, Type::Number | Type::Quantity, _)
@@ -47,7 +49,7 @@ impl<'m> Types<'_, 'm> {
             (Type::List(a) | Type::Set(a), Type::List(b) | Type::Set(b), _)
             | (Type::Map(a), Type::Map(b), _) => self.widens(a, b),
             (_, _, Some(Composite::Union(union))) => {
-                (union.variants.iter()).any(|variant| self.same_form(old, &variant.ty))
+                (union.variants.iter()).any(|variant| self.same_outline(old, &variant.ty))
             }
             _ => false,
         }
@@ -55,15 +57,16 @@ impl<'m> Types<'_, 'm> {
 
     /// Whether `new` is a list or set of what `old` is one of.
     pub fn is_one_to_many(&self, old: &'m Type, new: &'m Type) -> bool {
-        matches!(new, Type::List(item) | Type::Set(item) if self.same_form(old, item))
+        matches!(new, Type::List(item) | Type::Set(item) if self.same_outline(old, item))
     }
 
     pub fn is_many_to_one(&self, old: &'m Type, new: &'m Type) -> bool {
-        matches!(old, Type::List(item) | Type::Set(item) if self.same_form(item, new))
+        matches!(old, Type::List(item) | Type::Set(item) if self.same_outline(item, new))
     }
 }
 
-/// A block limited to one item was a list or set on the wire all along.
+/// Whether a block that could appear once can now be repeated. Terraform held it as a list or a set
+/// all along, so no configuration breaks.
 pub(super) fn only_lifts_limit(old: &Field, new: &Field) -> bool {
     matches!(
         (old.syntax, new.syntax, &new.ty),
@@ -75,7 +78,7 @@ pub(super) fn only_lifts_limit(old: &Field, new: &Field) -> bool {
     )
 }
 
-/// As a patch would spell it, where one can.
+/// The type in words, as a patch would spell it where one can: `list(string)`.
 pub(super) fn describe(ty: &Type) -> String {
     let word = match ty {
         Type::List(item) => return format!("list({})", describe(item)),

@@ -3,8 +3,8 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::fields::{ADDITIONAL_DOCS, Named, Overflow};
-use super::type_file::Unit;
+use super::fields::{ADDITIONAL_DOCS, NamedField, OtherKeys};
+use super::type_file::TypeFile;
 use super::{docs, markdown};
 use crate::model::{Composite, Object, Presence, Type};
 
@@ -20,28 +20,28 @@ pub(super) struct Names {
 }
 
 impl Names {
-    pub fn declare(unit: &mut Unit<'_, '_>, object: &Object) -> Self {
+    pub fn declare(file: &mut TypeFile<'_, '_>, object: &Object) -> Self {
         let required = object
             .fields
             .iter()
             .filter(|field| field.presence == Presence::Required)
             .count();
         Self {
-            builder: unit.companion("Builder"),
-            missing: unit.scope.fresh("missing"),
+            builder: file.companion("Builder"),
+            missing: file.scope.fresh("missing"),
             states: (1..=required)
-                .map(|number| unit.scope.fresh(format!("R{number}")))
+                .map(|number| file.scope.fresh(format!("R{number}")))
                 .collect(),
-            built: unit.scope.fresh("V"),
+            built: file.scope.fresh("V"),
         }
     }
 }
 
 pub(super) fn emit<'m>(
-    unit: &Unit<'_, 'm>,
+    file: &TypeFile<'_, 'm>,
     names: &Names,
-    fields: &[Named<'_, 'm>],
-    overflow: Option<&Overflow>,
+    fields: &[NamedField<'_, 'm>],
+    other_keys: Option<&OtherKeys>,
 ) -> TokenStream {
     let Names {
         builder,
@@ -49,7 +49,7 @@ pub(super) fn emit<'m>(
         states,
         ..
     } = names;
-    let is_required = |named: &&Named<'_, '_>| named.field.presence == Presence::Required;
+    let is_required = |named: &&NamedField<'_, '_>| named.field.presence == Presence::Required;
     let required: Vec<&Ident> = fields
         .iter()
         .filter(is_required)
@@ -59,21 +59,21 @@ pub(super) fn emit<'m>(
     let mut setters = TokenStream::new();
     for named in fields.iter().filter(|named| named.has_setter()) {
         let state = required.iter().position(|&name| *name == named.name);
-        setters.extend(setters_of(unit, names, named, state));
+        setters.extend(setters_of(file, names, named, state));
     }
-    if let Some(Overflow {
+    if let Some(OtherKeys {
         name,
         item: Some(item),
-    }) = overflow
+    }) = other_keys
     {
-        let [into, map] = ["IntoOptional", "Map"].map(|name| unit.scope.runtime(name));
+        let [into, map] = ["IntoOptional", "Map"].map(|name| file.scope.runtime(name));
         setters.extend(quote! {
             #[doc = #ADDITIONAL_DOCS]
             pub fn #name(self, value: impl #into<#map<#item>>) -> Self { Self(self.0.additional(value)) }
         });
     }
 
-    let (name, draft) = (&unit.name, unit.scope.runtime("Draft"));
+    let (name, draft) = (&file.name, file.scope.runtime("Draft"));
     let (declaration, generics, markers) = if required.is_empty() {
         (quote!(#builder(#draft)), None, None)
     } else {
@@ -85,7 +85,7 @@ pub(super) fn emit<'m>(
     };
     let setters =
         (!setters.is_empty()).then(|| quote!(impl #generics #builder #generics { #setters }));
-    let docs = docs::outer(&[format!("The builder of `{}`.", unit.public_name)]);
+    let docs = docs::outer(&[format!("The builder of `{}`.", file.public_name)]);
     quote! {
         #docs
         #[must_use]
@@ -99,9 +99,9 @@ pub(super) fn emit<'m>(
 /// `x(value)`, and `x_with(|b| …)` where the field holds structs. `state` is the field's position
 /// among the required ones.
 fn setters_of<'m>(
-    unit: &Unit<'_, 'm>,
+    file: &TypeFile<'_, 'm>,
     names: &Names,
-    named: &Named<'_, 'm>,
+    named: &NamedField<'_, 'm>,
     state: Option<usize>,
 ) -> TokenStream {
     let Names {
@@ -110,14 +110,14 @@ fn setters_of<'m>(
         built,
         ..
     } = names;
-    let Named {
+    let NamedField {
         field,
         member,
         name,
         ty,
         docs,
     } = named;
-    let (scope, wire) = (&unit.scope, &field.name);
+    let (scope, wire) = (&file.scope, &field.name);
 
     let (returns, constructor) = match state {
         None => (quote!(Self), quote!(Self)),
@@ -157,7 +157,7 @@ fn setters_of<'m>(
             &field.docs,
         );
         let (name, item) = (
-            crate::passes::name::ident(&unit.members.with_setter(member)),
+            crate::passes::name::ident(&file.members.with_setter(member)),
             scope.type_of(item, member),
         );
         let [into, start] = ["IntoValue", "Builder"].map(|name| scope.runtime(name));

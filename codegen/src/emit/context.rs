@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use crate::model::Model;
 use crate::passes::name::Layout;
-use crate::passes::share::Shapes;
+use crate::passes::share::SharedTypes;
 
 pub(crate) struct Options {
     /// Put each service behind a Cargo feature.
@@ -18,8 +18,8 @@ pub(super) struct Crate<'a, 'm> {
     pub model: &'m Model,
     pub options: &'a Options,
     pub layout: &'a Layout<'m>,
-    pub shapes: &'a Shapes<'m>,
-    /// The private module of the shapes.
-    pub shapes_module: String,
+    pub shared_types: &'a SharedTypes<'m>,
+    /// The private module of the shared types: `shapes`, unless the schema has taken that name.
+    pub shared_module: String,
     pub uses_k8s: AtomicBool,
 }

@@ -6,7 +6,7 @@ use crate::model::{Field, Presence};
 use crate::passes::name::Member;
 
 /// A field, with what every part of the file needs to know about it.
-pub(super) struct Named<'a, 'm> {
+pub(super) struct NamedField<'a, 'm> {
     pub field: &'m Field,
     pub member: &'a Member<'m>,
     pub name: Ident,
@@ -15,14 +15,14 @@ pub(super) struct Named<'a, 'm> {
     pub docs: TokenStream,
 }
 
-impl Named<'_, '_> {
+impl NamedField<'_, '_> {
     pub fn has_setter(&self) -> bool {
         matches!(self.field.presence, Presence::Required | Presence::Optional)
     }
 }
 
 /// The field for the keys that have none of their own.
-pub(super) struct Overflow {
+pub(super) struct OtherKeys {
     pub name: Ident,
     /// The type of their values, if the schema invites them. Otherwise the field is private.
     pub item: Option<TokenStream>,

@@ -1,7 +1,7 @@
 //! The model as the Rust files of a crate.
 //!
 //! Each file is a module that holds one type with its builder, handle and enums, and re-exports
-//! the anonymous types of its fields from `shapes/`.
+//! the anonymous types of its fields from `shapes/`, where identical ones are stored once.
 
 pub(crate) mod build_module;
 mod builder;
@@ -28,11 +28,12 @@ use rayon::prelude::*;
 use crate::error::{Error, Result};
 use crate::model::{Composite, Model};
 use crate::passes::name::{self, Layout};
-use crate::passes::share::{Gate, Shapes};
+use crate::passes::share::{FeatureGate, SharedTypes};
 
 use context::Crate;
 
 pub(crate) use context::Options;
+#[cfg(feature = "cli")]
 pub(crate) use markdown::printable;
 
 pub(crate) struct Emitted {
@@ -56,10 +57,10 @@ pub(crate) fn emit(model: &Model, options: &Options) -> Result<Emitted> {
     let modules = modules::flatten(&layout, options);
     let signatures = functions::signature_types(model);
 
-    let mut shapes = Shapes::default();
-    shapes.add(&signatures, None, &Gate::Always);
+    let mut shared_types = SharedTypes::default();
+    shared_types.add(&signatures, None, &FeatureGate::Always);
     for module in &modules {
-        shapes.add(&module.members, module.variant_resource(), &module.gate);
+        shared_types.add(&module.members, module.variant_resource(), &module.gate);
     }
 
     let is_taken = |name: &str| {
@@ -77,19 +78,20 @@ pub(crate) fn emit(model: &Model, options: &Options) -> Result<Emitted> {
         model,
         options,
         layout: &layout,
-        shapes: &shapes,
-        shapes_module: name::unused("shapes", is_taken),
+        shared_types: &shared_types,
+        shared_module: name::unused("shapes", is_taken),
         uses_k8s: AtomicBool::new(false),
     };
 
     let mut files: Vec<(String, String)> = (modules.par_iter())
         .map(|module| modules::module_file(&krate, module))
         .chain(
-            (shapes.files.par_iter()).map(|(file, shape)| modules::shape_file(&krate, file, shape)),
+            (shared_types.files.par_iter())
+                .map(|(file, shared)| modules::shared_file(&krate, file, shared)),
         )
         .collect::<Result<_>>()?;
-    if !shapes.files.is_empty() {
-        files.push(modules::shapes_index(&krate)?);
+    if !shared_types.files.is_empty() {
+        files.push(modules::shared_index(&krate)?);
     }
     if !model.functions.is_empty() {
         files.push(functions::file(&krate, &signatures)?);
@@ -109,6 +111,6 @@ pub(crate) fn emit(model: &Model, options: &Options) -> Result<Emitted> {
             .filter_map(|definition| definition.service.as_deref().map(name::feature))
             .collect(),
         uses_k8s: krate.uses_k8s.load(Ordering::Relaxed),
-        types: types + shapes.files.len(),
+        types: types + shared_types.files.len(),
     })
 }

@@ -5,18 +5,18 @@ use quote::quote;
 
 use super::context::{Crate, Options};
 use super::scope::{import, name_in_own_file};
-use super::type_file::{Subject, Unit};
+use super::type_file::{Subject, TypeFile};
 use super::{docs, enums, markdown, print, role, structs, unions};
 use crate::error::Result;
 use crate::model::{AzureResource, Composite, Family, Role};
 use crate::passes::name::{self, Layout, Members, Module, Placed, ident};
-use crate::passes::share::{Gate, Shape};
+use crate::passes::share::{FeatureGate, SharedType};
 
 /// A public module, with what is worked out about it before any file is printed.
 pub(super) struct Planned<'a, 'm> {
     module: &'a Module<'m>,
     pub members: Members<'m>,
-    pub gate: Gate,
+    pub gate: FeatureGate,
 }
 
 impl<'m> Planned<'_, 'm> {
@@ -50,14 +50,14 @@ pub(super) fn flatten<'a, 'm>(layout: &'a Layout<'m>, options: &Options) -> Vec<
 }
 
 /// A module is compiled when anything in it is needed.
-fn gate(module: &Module<'_>, options: &Options) -> Gate {
+fn gate(module: &Module<'_>, options: &Options) -> FeatureGate {
     if !options.features || module.path.is_empty() {
-        return Gate::Always;
+        return FeatureGate::Always;
     }
     let mut own = match module.owner.as_ref().map(|owner| &owner.definition.service) {
-        None => Gate::NEVER,
-        Some(None) => Gate::Always,
-        Some(Some(service)) => Gate::Any([name::feature(service)].into()),
+        None => FeatureGate::NEVER,
+        Some(None) => FeatureGate::Always,
+        Some(Some(service)) => FeatureGate::Any([name::feature(service)].into()),
     };
     for child in &module.children {
         own.widen(&gate(child, options));
@@ -65,11 +65,13 @@ fn gate(module: &Module<'_>, options: &Options) -> Gate {
     own
 }
 
-fn cfg(gate: &Gate) -> TokenStream {
+fn cfg(gate: &FeatureGate) -> TokenStream {
     match gate {
-        Gate::Always => TokenStream::new(),
-        Gate::Any(features) if features.len() == 1 => quote!(#[cfg(#(feature = #features)*)]),
-        Gate::Any(features) => quote!(#[cfg(any(#(feature = #features),*))]),
+        FeatureGate::Always => TokenStream::new(),
+        FeatureGate::Any(features) if features.len() == 1 => {
+            quote!(#[cfg(#(feature = #features)*)])
+        }
+        FeatureGate::Any(features) => quote!(#[cfg(any(#(feature = #features),*))]),
     }
 }
 
@@ -99,7 +101,7 @@ pub(super) fn module_file(
             });
             let subject = Subject::Definition(owner, planned.variant_resource());
             let composite = owner.definition.body.as_ref().map_err(Clone::clone)?;
-            type_items(Unit::new(
+            type_items(TypeFile::new(
                 krate,
                 subject,
                 composite,
@@ -117,20 +119,20 @@ pub(super) fn module_file(
 }
 
 /// Everything that the file of a struct, a union or an enum holds for it.
-fn type_items(mut unit: Unit<'_, '_>) -> TokenStream {
-    let variant_resource = match unit.subject {
+fn type_items(mut file: TypeFile<'_, '_>) -> TokenStream {
+    let variant_resource = match file.subject {
         Subject::Definition(_, resource) => resource,
-        Subject::Shape(_) => None,
+        Subject::Shared(_) => None,
     };
-    let docs = role::docs(&unit);
-    let definition = match unit.composite {
-        Composite::Object(object) => structs::emit(&mut unit, &docs, object),
-        Composite::Union(union) => unions::emit(&mut unit, &docs, union),
-        Composite::Enum(choice) => enums::emit(&unit.scope, &unit.name, &docs, choice),
+    let docs = role::docs(&file);
+    let definition = match file.composite {
+        Composite::Object(object) => structs::emit(&mut file, &docs, object),
+        Composite::Union(union) => unions::emit(&mut file, &docs, union),
+        Composite::Enum(choice) => enums::emit(&file.scope, &file.name, &docs, choice),
     };
-    let imports = unit.scope.imports(unit.members, variant_resource);
-    let role = role::emit(&unit);
-    let enums = enums::emit_anonymous(&unit.scope, unit.members);
+    let imports = file.scope.imports(file.members, variant_resource);
+    let role = role::emit(&file);
+    let enums = enums::emit_anonymous(&file.scope, file.members);
     quote!(#imports #definition #role #enums)
 }
 
@@ -143,8 +145,8 @@ fn crate_head(krate: &Crate<'_, '_>) -> TokenStream {
         .map(str::to_owned)
         .collect();
     let docs = docs::inner(&lines);
-    let shapes = ident(&krate.shapes_module);
-    let shapes = (!krate.shapes.files.is_empty()).then(|| quote!(mod #shapes;));
+    let shared_types = ident(&krate.shared_module);
+    let shared_types = (!krate.shared_types.files.is_empty()).then(|| quote!(mod #shared_types;));
     let functions = (!krate.model.functions.is_empty()).then(|| {
         quote!(
             pub mod functions;
@@ -159,7 +161,7 @@ fn crate_head(krate: &Crate<'_, '_>) -> TokenStream {
         #![allow(deprecated, clippy::all)]
         #![forbid(unsafe_code)]
         #limit
-        #shapes
+        #shared_types
         #functions
     }
 }
@@ -172,7 +174,7 @@ fn module_summary(module: &Module<'_>) -> String {
     }
 }
 
-fn declare(krate: &Crate<'_, '_>, child: &Module<'_>, parent: &Gate) -> TokenStream {
+fn declare(krate: &Crate<'_, '_>, child: &Module<'_>, parent: &FeatureGate) -> TokenStream {
     let gate = gate(child, krate.options);
     let cfg = (gate != *parent).then(|| cfg(&gate));
     let module = ident(child.name());
@@ -187,35 +189,35 @@ fn local_name<'m>(krate: &Crate<'_, 'm>, placed: &Placed<'m>) -> String {
     name_in_own_file(&placed.name, &krate.layout.members(placed))
 }
 
-pub(super) fn shape_file(
+pub(super) fn shared_file(
     krate: &Crate<'_, '_>,
     file: &str,
-    shape: &Shape<'_>,
+    shared: &SharedType<'_>,
 ) -> Result<(String, String)> {
-    let head = docs::inner(&[format!("The parts of `{}`.", shape.name)]);
-    let body = type_items(Unit::new(
+    let head = docs::inner(&[format!("The parts of `{}`.", shared.name)]);
+    let body = type_items(TypeFile::new(
         krate,
-        Subject::Shape(shape),
-        shape.composite,
-        &shape.members,
+        Subject::Shared(shared),
+        shared.composite,
+        &shared.members,
         [],
     ));
     print::file(
-        format!("src/{}/{file}.rs", krate.shapes_module),
+        format!("src/{}/{file}.rs", krate.shared_module),
         quote!(#head #body),
     )
 }
 
-pub(super) fn shapes_index(krate: &Crate<'_, '_>) -> Result<(String, String)> {
-    let modules = krate.shapes.files.iter().map(|(file, shape)| {
-        let (cfg, module) = (cfg(&shape.gate), ident(file));
+pub(super) fn shared_index(krate: &Crate<'_, '_>) -> Result<(String, String)> {
+    let modules = krate.shared_types.files.iter().map(|(file, shared)| {
+        let (cfg, module) = (cfg(&shared.gate), ident(file));
         quote!(#cfg pub mod #module;)
     });
     let head = docs::inner(&[
         "Each anonymous type once, named by its content. Their owners re-export them.".to_owned(),
     ]);
     print::file(
-        format!("src/{}.rs", krate.shapes_module),
+        format!("src/{}.rs", krate.shared_module),
         quote!(#head #(#modules)*),
     )
 }

@@ -3,26 +3,26 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::type_file::{Subject, Unit};
+use super::type_file::{Subject, TypeFile};
 use super::{docs, markdown};
 use crate::model::{
     AzureResource, AzureScope, Composite, Family, Presence, Provider, Role, Type, Union,
 };
 use crate::passes::name::{ident, snake};
 
-pub(super) fn emit(unit: &Unit<'_, '_>) -> TokenStream {
-    let name = &unit.name;
-    let role = match unit.subject {
-        Subject::Shape(shape) => {
-            return shape
+pub(super) fn emit(file: &TypeFile<'_, '_>) -> TokenStream {
+    let name = &file.name;
+    let role = match file.subject {
+        Subject::Shared(shared) => {
+            return shared
                 .resource
-                .map(|resource| azure(unit, resource))
+                .map(|resource| azure(file, resource))
                 .unwrap_or_default();
         }
         Subject::Definition(placed, _) => &placed.definition.role,
     };
     let terraform = |mode: TokenStream, type_name: &str| quote!(terraform_resource!(#name, #mode, #type_name, crate::Provider););
-    match (role, &unit.scope.krate.model.family, unit.composite) {
+    match (role, &file.scope.krate.model.family, file.composite) {
         (Some(Role::Resource(type_name)), ..) => terraform(quote!(Managed), type_name),
         (Some(Role::DataSource(type_name)), ..) => terraform(quote!(Data), type_name),
         (Some(Role::EphemeralResource(type_name)), ..) => terraform(quote!(Ephemeral), type_name),
@@ -57,24 +57,24 @@ pub(super) fn emit(unit: &Unit<'_, '_>) -> TokenStream {
                 _ => TokenStream::new(),
             }
         }
-        (Some(Role::AzureResource(resource)), ..) => azure(unit, resource),
-        (None, _, Composite::Union(union)) if holds_only_kinds(unit, union) => {
-            let variants = unit.members.list.iter().map(|member| ident(&member.name));
+        (Some(Role::AzureResource(resource)), ..) => azure(file, resource),
+        (None, _, Composite::Union(union)) if holds_only_kinds(file, union) => {
+            let variants = file.members.list.iter().map(|member| ident(&member.name));
             quote!(kubernetes_kinds!(#name, [#(#variants),*]);)
         }
         _ => TokenStream::new(),
     }
 }
 
-fn holds_only_kinds(unit: &Unit<'_, '_>, union: &Union) -> bool {
-    let definitions = &unit.scope.krate.model.definitions;
+fn holds_only_kinds(file: &TypeFile<'_, '_>, union: &Union) -> bool {
+    let definitions = &file.scope.krate.model.definitions;
     union.variants.iter().all(|variant| {
         matches!(&variant.ty, Type::Named(id) if definitions.get(id).is_some_and(|kind| matches!(kind.role, Some(Role::KubernetesKind(_)))))
     })
 }
 
-fn azure(unit: &Unit<'_, '_>, resource: &AzureResource) -> TokenStream {
-    let name = &unit.name;
+fn azure(file: &TypeFile<'_, '_>, resource: &AzureResource) -> TokenStream {
+    let name = &file.name;
     let AzureResource {
         resource_type,
         api_version,
@@ -93,18 +93,18 @@ fn azure(unit: &Unit<'_, '_>, resource: &AzureResource) -> TokenStream {
 }
 
 /// The type's documentation, and its deprecation.
-pub(super) fn docs(unit: &Unit<'_, '_>) -> TokenStream {
-    let placed = match unit.subject {
+pub(super) fn docs(file: &TypeFile<'_, '_>) -> TokenStream {
+    let placed = match file.subject {
         Subject::Definition(placed, _) => placed,
         // Its description is on each field that holds it, since those differ.
-        Subject::Shape(shape) => {
-            let field = snake(&shape.name);
+        Subject::Shared(shared) => {
+            let field = snake(&shared.name);
             return docs::outer(&[format!("The content of `{}`.", field.trim_matches('_'))]);
         }
     };
     let definition = placed.definition;
     let mut lines = markdown::lines(&definition.docs.description);
-    let identity = identity(&unit.scope.krate.model.family, definition.role.as_ref());
+    let identity = identity(&file.scope.krate.model.family, definition.role.as_ref());
     match identity {
         Some(identity) => docs::add_paragraph(&mut lines, identity),
         None if lines.is_empty() => lines.push(format!("{}.", markdown::code(placed.id))),

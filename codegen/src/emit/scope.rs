@@ -12,7 +12,7 @@ use crate::passes::name::{self, Member, Members, Nested, ident};
 
 pub(super) struct Scope<'a, 'm> {
     pub krate: &'a Crate<'a, 'm>,
-    /// The module's path; `None` for a shape, whose path is not public.
+    /// The module's path; `None` for a shared type, whose path is not public.
     path: Option<&'a [String]>,
     declared: HashSet<String>,
 }
@@ -44,7 +44,8 @@ impl<'a, 'm> Scope<'a, 'm> {
         ident(&name)
     }
 
-    /// Something from the runtime. The file imports them all with a glob, which its own names hide.
+    /// An item of the runtime: `List`, or `::ironform::generated::List` in a file where a type of
+    /// the schema is called `List` too, and hides the one that the glob import brings.
     pub fn runtime(&self, name: &str) -> TokenStream {
         let item = ident(name);
         if self.declared.contains(name) {
@@ -64,7 +65,7 @@ impl<'a, 'm> Scope<'a, 'm> {
         }
     }
 
-    /// The type of a member, or any part of that type which holds all its anonymous types.
+    /// The Rust for `ty`, which is the type of `member` or the type of its items: `List<Rule>`, `Rule`.
     pub fn type_of(&self, ty: &Type, member: &Member<'_>) -> TokenStream {
         self.spell(ty, &mut member.nested.iter())
     }
@@ -101,13 +102,15 @@ impl<'a, 'm> Scope<'a, 'm> {
             }
             Type::Named(id) => self.definition(id),
             Type::Inline(_) => {
-                let name = nested.next().map(|nested| ident(&nested.name));
+                let nested = nested.next().expect("`Members` names every anonymous type");
+                let name = ident(&nested.name);
                 quote!(#name)
             }
         }
     }
 
     fn definition(&self, id: &str) -> TokenStream {
+        // Selection has warned about a reference that leads nowhere.
         let Some(placed) = self.krate.layout.get(id) else {
             return self.runtime("Dynamic");
         };
@@ -131,25 +134,26 @@ impl<'a, 'm> Scope<'a, 'm> {
         }
     }
 
-    /// The imports of the file: the runtime, and the shapes among `members`.
+    /// The imports of the file: the runtime, and the shared types among `members`.
     pub fn imports(&self, members: &Members<'_>, resource: Option<&AzureResource>) -> TokenStream {
-        let shapes = ident(&self.krate.shapes_module);
+        let shared_types = ident(&self.krate.shared_module);
         let exports = members.nested().filter_map(|nested| {
-            let file = self.krate.shapes.file(nested, resource)?;
+            let file = self.krate.shared_types.file(nested, resource)?;
             let local =
-                name_in_own_file(&nested.name, &self.krate.shapes.files.get(&file)?.members);
+                name_in_own_file(&nested.name, &self.krate.shared_types.files[&file].members);
             let (file, module, import) = (
                 ident(&file),
                 ident(&nested.module),
                 import(&local, &nested.name),
             );
-            Some(quote!(pub use crate::#shapes::#file::{self as #module, #import};))
+            Some(quote!(pub use crate::#shared_types::#file::{self as #module, #import};))
         });
         quote!(use ::ironform::generated::*; #(#exports)*)
     }
 }
 
-/// A type is defined in the module of its anonymous types, and one of those may have its name.
+/// What a type is called inside its own file. That file also holds its anonymous types, so a `Rule`
+/// with a field `rule` is `Rule_` there, and is re-exported as `Rule`.
 pub(super) fn name_in_own_file(name: &str, members: &Members<'_>) -> String {
     name::unused(name, |name| {
         members.nested().any(|nested| nested.name == name)

@@ -3,61 +3,64 @@
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
-use super::fields::{ADDITIONAL_DOCS, Named, Overflow};
-use super::type_file::{Subject, Unit};
+use super::fields::{ADDITIONAL_DOCS, NamedField, OtherKeys};
+use super::type_file::{Subject, TypeFile};
 use super::{builder, docs, markdown};
 use crate::model::{Composite, Family, Field, Object, Presence, Syntax, Type};
 use crate::passes::name::{self, ident};
 
 pub(super) fn emit<'m>(
-    unit: &mut Unit<'_, 'm>,
+    file: &mut TypeFile<'_, 'm>,
     type_docs: &TokenStream,
     object: &'m Object,
 ) -> TokenStream {
-    let is_readable = !matches!(unit.scope.krate.model.family, Family::Terraform(_));
-    // Nothing can hold a value of a computed attribute's type, so a builder would be dead weight.
-    let is_computed = matches!(unit.subject, Subject::Shape(shape) if !shape.is_settable);
-    let handle = unit.companion("Handle");
-    let builder = (!is_computed).then(|| builder::Names::declare(unit, object));
+    let is_readable = !matches!(file.scope.krate.model.family, Family::Terraform(_));
+    // A program only ever refers to a computed attribute, so its type needs no builder.
+    let is_computed = matches!(file.subject, Subject::Shared(shared) if !shared.is_settable);
+    let handle = file.companion("Handle");
+    let builder = (!is_computed).then(|| builder::Names::declare(file, object));
 
-    let fields: Vec<Named<'_, '_>> = (object.fields.iter().zip(&unit.members.list))
-        .map(|(field, member)| Named {
+    let fields: Vec<NamedField<'_, '_>> = (object.fields.iter().zip(&file.members.list))
+        .map(|(field, member)| NamedField {
             field,
             member,
             name: ident(&member.name),
-            ty: unit.scope.type_of(&field.ty, member),
+            ty: file.scope.type_of(&field.ty, member),
             docs: docs::field(field),
         })
         .collect();
-    let overflow = overflow(unit, object, is_readable);
+    let other_keys = other_keys(file, object, is_readable);
     let (outputs, stored): (Vec<_>, Vec<_>) = fields
         .iter()
         .partition(|named| named.field.presence == Presence::Output);
 
-    let name = &unit.name;
-    let declarations = declarations(unit, &stored, overflow.as_ref());
-    let builder = builder.map(|names| builder::emit(unit, &names, &fields, overflow.as_ref()));
-    let accessors = accessors(unit, &handle, &fields);
+    let name = &file.name;
+    let declarations = declarations(file, &stored, other_keys.as_ref());
+    let builder = builder.map(|names| builder::emit(file, &names, &fields, other_keys.as_ref()));
+    let accessors = accessors(file, &handle, &fields);
 
-    let row_type = unit.scope.runtime("Field");
-    let overflow_row = overflow.as_ref().map(|overflow| match &overflow.item {
-        Some(item) => quote!(#row_type::additional::<#item>()),
-        None => quote!(#row_type::unknown()),
-    });
-    let row = |named: &&Named<'_, '_>| row(&row_type, named, is_readable);
-    // Of a value that is never read, the runtime needs to know only where its outputs hide a secret.
+    let row_type = file.scope.runtime("Field");
+    let other_keys_row = other_keys
+        .as_ref()
+        .map(|other_keys| match &other_keys.item {
+            Some(item) => quote!(#row_type::additional::<#item>()),
+            None => quote!(#row_type::unknown()),
+        });
+    let row = |named: &&NamedField<'_, '_>| row(&row_type, named, is_readable);
+    // Terraform's types are never deserialised, so their tables list an output only if it holds a
+    // secret, which the runtime must know to hide.
     let outputs = (outputs.iter()).filter(|named| is_readable || holds_secret(named.field));
     let rows: Vec<_> = stored
         .iter()
         .map(row)
-        .chain(overflow_row)
+        .chain(other_keys_row)
         .chain(outputs.map(row))
         .collect();
-    let slots = stored
+    let stored_names = stored
         .iter()
         .map(|named| &named.name)
-        .chain(overflow.as_ref().map(|overflow| &overflow.name));
-    let (choices, choices_argument) = choices(unit, object).unzip();
+        .chain(other_keys.as_ref().map(|other_keys| &other_keys.name));
+    let (choices, choices_argument) = choices(file, object).unzip();
     let serde = is_readable.then(|| quote!(impl_serde!(#name);));
     quote! {
         #type_docs
@@ -69,7 +72,7 @@ pub(super) fn emit<'m>(
 
         static FIELDS: &[#row_type] = &[#(#rows),*];
         #choices
-        impl_struct!(#name, #handle, [#(#slots),*] #choices_argument);
+        impl_struct!(#name, #handle, [#(#stored_names),*] #choices_argument);
         #serde
     }
 }
@@ -80,18 +83,18 @@ fn holds_secret(field: &Field) -> bool {
             if object.fields.iter().any(holds_secret))
 }
 
-fn overflow(unit: &Unit<'_, '_>, object: &Object, is_readable: bool) -> Option<Overflow> {
-    let members = &unit.members.list;
+fn other_keys(file: &TypeFile<'_, '_>, object: &Object, is_readable: bool) -> Option<OtherKeys> {
+    let members = &file.members.list;
     match (&object.additional, members.last()) {
-        (Some(ty), Some(member)) => Some(Overflow {
+        (Some(ty), Some(member)) => Some(OtherKeys {
             name: ident(&member.name),
-            item: Some(unit.scope.type_of(ty, member)),
+            item: Some(file.scope.type_of(ty, member)),
         }),
         _ if is_readable => {
             let name = name::unused("unknown_fields", |name| {
                 members.iter().any(|member| member.name == name)
             });
-            Some(Overflow {
+            Some(OtherKeys {
                 name: ident(&name),
                 item: None,
             })
@@ -101,28 +104,28 @@ fn overflow(unit: &Unit<'_, '_>, object: &Object, is_readable: bool) -> Option<O
 }
 
 fn declarations(
-    unit: &Unit<'_, '_>,
-    stored: &[&Named<'_, '_>],
-    overflow: Option<&Overflow>,
+    file: &TypeFile<'_, '_>,
+    stored: &[&NamedField<'_, '_>],
+    other_keys: Option<&OtherKeys>,
 ) -> TokenStream {
-    let [value, map, dynamic] = ["Value", "Map", "Dynamic"].map(|name| unit.scope.runtime(name));
+    let [value, map, dynamic] = ["Value", "Map", "Dynamic"].map(|name| file.scope.runtime(name));
     let fields = stored.iter().map(|named| {
-        let Named { name, ty, docs, .. } = named;
+        let NamedField { name, ty, docs, .. } = named;
         if named.has_setter() {
             quote!(#docs pub #name: #value<#ty>)
         } else {
             quote!(#name: #value<#ty>)
         }
     });
-    let overflow = overflow.map(|Overflow { name, item }| match item {
+    let other_keys = other_keys.map(|OtherKeys { name, item }| match item {
         Some(item) => quote!(#[doc = #ADDITIONAL_DOCS] pub #name: #value<#map<#item>>),
         None => quote!(#name: #value<#map<#dynamic>>),
     });
-    quote!(#(#fields,)* #overflow)
+    quote!(#(#fields,)* #other_keys)
 }
 
-fn row(row_type: &TokenStream, named: &Named<'_, '_>, is_readable: bool) -> TokenStream {
-    let Named { field, ty, .. } = named;
+fn row(row_type: &TokenStream, named: &NamedField<'_, '_>, is_readable: bool) -> TokenStream {
+    let NamedField { field, ty, .. } = named;
     let wire = &field.name;
     let constructor = match field.syntax {
         Syntax::Attribute if is_readable && named.has_setter() => quote!(property),
@@ -159,9 +162,10 @@ fn row(row_type: &TokenStream, named: &Named<'_, '_>, is_readable: bool) -> Toke
     row
 }
 
-/// The constant, and the argument that names it.
-fn choices(unit: &Unit<'_, '_>, object: &Object) -> Option<(TokenStream, TokenStream)> {
-    let choice_type = unit.scope.runtime("Choice");
+/// The `CHOICES` constant for a `oneOf` or `anyOf` of fields, and the argument of `impl_struct!` that
+/// passes it.
+fn choices(file: &TypeFile<'_, '_>, object: &Object) -> Option<(TokenStream, TokenStream)> {
+    let choice_type = file.scope.runtime("Choice");
     let choices = object.choices.iter().map(|choice| {
         let constructor = if choice.exclusive {
             quote!(one_of)
@@ -179,12 +183,16 @@ fn choices(unit: &Unit<'_, '_>, object: &Object) -> Option<(TokenStream, TokenSt
     })
 }
 
-fn accessors(unit: &Unit<'_, '_>, handle: &Ident, fields: &[Named<'_, '_>]) -> TokenStream {
-    let expr = unit.scope.runtime("Expr");
+fn accessors(
+    file: &TypeFile<'_, '_>,
+    handle: &Ident,
+    fields: &[NamedField<'_, '_>],
+) -> TokenStream {
+    let expr = file.scope.runtime("Expr");
     // What is write-only cannot be read back.
     let methods: Vec<_> = (fields.iter().filter(|named| !named.field.write_only))
         .map(
-            |Named {
+            |NamedField {
                  field,
                  name,
                  ty,
@@ -204,16 +212,16 @@ fn accessors(unit: &Unit<'_, '_>, handle: &Ident, fields: &[Named<'_, '_>]) -> T
             },
         )
         .collect();
-    handle_type(unit, handle, &methods)
+    handle_type(file, handle, &methods)
 }
 
 pub(super) fn handle_type(
-    unit: &Unit<'_, '_>,
+    file: &TypeFile<'_, '_>,
     handle: &Ident,
     methods: &[TokenStream],
 ) -> TokenStream {
-    let (name, path) = (&unit.name, unit.scope.runtime("Path"));
-    let docs = docs::outer(&[format!("The accessors of a `Ref<{}>`.", unit.public_name)]);
+    let (name, path) = (&file.name, file.scope.runtime("Path"));
+    let docs = docs::outer(&[format!("The accessors of a `Ref<{}>`.", file.public_name)]);
     if methods.is_empty() {
         return quote!(#docs #[allow(dead_code)] pub struct #handle(#path<#name>););
     }

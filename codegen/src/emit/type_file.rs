@@ -6,27 +6,31 @@ use super::context::Crate;
 use super::scope::{Scope, name_in_own_file};
 use crate::model::{AzureResource, Composite};
 use crate::passes::name::{Members, Placed, ident};
-use crate::passes::share::Shape;
+use crate::passes::share::SharedType;
 
+/// Which type a file is about.
 #[derive(Clone, Copy)]
 pub(super) enum Subject<'a, 'm> {
-    /// With the resource type of its variants, if it is a resource that has them.
+    /// One that the schema names. If it is an Azure resource whose body is a union, the second
+    /// part is the resource type that its variants share.
     Definition(&'a Placed<'m>, Option<&'m AzureResource>),
-    Shape(&'a Shape<'m>),
+    /// An anonymous one, in `shapes/`.
+    Shared(&'a SharedType<'m>),
 }
 
-pub(super) struct Unit<'a, 'm> {
+/// The file of one struct, union or enum, while it is printed.
+pub(super) struct TypeFile<'a, 'm> {
     pub scope: Scope<'a, 'm>,
     pub subject: Subject<'a, 'm>,
     pub composite: &'m Composite,
     pub members: &'a Members<'m>,
     /// What users call the type.
     pub public_name: &'a str,
-    /// What its own file calls it.
+    /// What its own file calls it, which differs if one of its anonymous types has the same name.
     pub name: Ident,
 }
 
-impl<'a, 'm> Unit<'a, 'm> {
+impl<'a, 'm> TypeFile<'a, 'm> {
     /// `neighbours` are the other names that the file declares.
     pub fn new(
         krate: &'a Crate<'a, 'm>,
@@ -39,7 +43,7 @@ impl<'a, 'm> Unit<'a, 'm> {
             Subject::Definition(placed, _) => {
                 (placed.name.as_str(), Some(placed.module.as_slice()))
             }
-            Subject::Shape(shape) => (shape.name.as_str(), None),
+            Subject::Shared(shared) => (shared.name.as_str(), None),
         };
         let name = name_in_own_file(public_name, members);
         let mut scope = Scope::new(krate, path, members);

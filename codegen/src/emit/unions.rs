@@ -5,21 +5,21 @@ use std::collections::HashSet;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::type_file::Unit;
+use super::type_file::TypeFile;
 use super::{docs, markdown, structs};
 use crate::model::{Composite, Type, Union};
 use crate::passes::name::{self, Namespace, ident};
 
 pub(super) fn emit<'m>(
-    unit: &mut Unit<'_, 'm>,
+    file: &mut TypeFile<'_, 'm>,
     type_docs: &TokenStream,
     union: &'m Union,
 ) -> TokenStream {
-    let handle = unit.companion("Handle");
-    let (name, members) = (&unit.name, &unit.members.list);
+    let handle = file.companion("Handle");
+    let (name, members) = (&file.name, &file.members.list);
     let variants: Vec<Ident> = members.iter().map(|member| ident(&member.name)).collect();
     let types: Vec<_> = (union.variants.iter().zip(members))
-        .map(|(variant, member)| unit.scope.type_of(&variant.ty, member))
+        .map(|(variant, member)| file.scope.type_of(&variant.ty, member))
         .collect();
     let variant_docs =
         union
@@ -30,7 +30,7 @@ pub(super) fn emit<'m>(
                 lines => docs::outer(&lines),
             });
 
-    let [dynamic, expr] = ["Dynamic", "Expr"].map(|name| unit.scope.runtime(name));
+    let [dynamic, expr] = ["Dynamic", "Expr"].map(|name| file.scope.runtime(name));
     let casts: Vec<String> = members
         .iter()
         .map(|member| format!("as {}", member.name))
@@ -47,8 +47,8 @@ pub(super) fn emit<'m>(
         quote!(#docs #[inline] pub fn #cast(&self) -> #expr<#ty> { self.0.variant() })
     })
     .collect();
-    let handle_type = structs::handle_type(unit, &handle, &casts);
-    let conversions = conversions(unit, union, &variants);
+    let handle_type = structs::handle_type(file, &handle, &casts);
+    let conversions = conversions(file, union, &variants);
     quote! {
         #type_docs
         #[derive(Clone, Debug, PartialEq)]
@@ -66,14 +66,15 @@ pub(super) fn emit<'m>(
 }
 
 /// Lets setters take each variant's value as it is. Where two variants would take the same Rust
-/// type, the one of exactly that type has it, and else the first.
-fn conversions<'m>(unit: &Unit<'_, 'm>, union: &'m Union, variants: &[Ident]) -> TokenStream {
-    let (name, scope) = (&unit.name, &unit.scope);
+/// type, the one of exactly that type has it, and else the first: among `Quantity` and `String`, a
+/// `&str` becomes the `String`.
+fn conversions<'m>(file: &TypeFile<'_, 'm>, union: &'m Union, variants: &[Ident]) -> TokenStream {
+    let (name, scope) = (&file.name, &file.scope);
     let exact = |ty: &Type| union.variants.iter().any(|variant| variant.ty == *ty);
     let mut taken = HashSet::new();
     let mut tokens = TokenStream::new();
-    for ((variant, member), label) in union.variants.iter().zip(&unit.members.list).zip(variants) {
-        let (form, item) = match &variant.ty {
+    for ((variant, member), label) in union.variants.iter().zip(&file.members.list).zip(variants) {
+        let (collection, item) = match &variant.ty {
             Type::List(item) | Type::Set(item) => ("list", item),
             Type::Map(item) => ("map", item),
             Type::Tuple(_) | Type::Dynamic => continue,
@@ -99,9 +100,9 @@ fn conversions<'m>(unit: &Unit<'_, 'm>, union: &'m Union, variants: &[Ident]) ->
                 continue;
             }
         };
-        if taken.insert(form.to_owned()) {
-            let (form, item) = (ident(form), scope.type_of(item, member));
-            tokens.extend(quote!(impl_variant!(#name::#label, #form of #item);));
+        if taken.insert(collection.to_owned()) {
+            let (collection, item) = (ident(collection), scope.type_of(item, member));
+            tokens.extend(quote!(impl_variant!(#name::#label, #collection of #item);));
         }
     }
     tokens

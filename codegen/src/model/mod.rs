@@ -34,6 +34,7 @@ impl Model {
     }
 }
 
+/// Which system a model's types are written for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Family {
     Terraform(Provider),
@@ -83,7 +84,10 @@ pub(crate) struct Address {
     pub owns_namespace: bool,
 }
 
-/// What makes a definition usable by itself.
+/// What a program can do with a definition by itself, such as add it to a stack or to a chart.
+///
+/// `google_compute_disk` is a resource and `Deployment` a kind. `PodSpec` has no role: it is only
+/// ever a part of something else.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     ProviderConfiguration,

@@ -107,7 +107,7 @@ fn change(field: &mut Field, patch: &Patch) {
 struct Walk {
     matched: bool,
     changed: bool,
-    /// The rest of the path where it was lost, and the names on offer there.
+    /// For a suggestion: what was left of the path at the last struct, and that struct's fields.
     lost: Option<(String, Vec<String>)>,
     /// The other definition that the path ran into.
     leaves_for: Option<String>,

@@ -6,7 +6,8 @@ use crate::config::Source;
 use crate::error::{Error, Result};
 use crate::model::{DefinitionId, Model, Role, function_id, references};
 
-/// Returns the warnings of what is left, or the error of a definition that is.
+/// Drops the definitions and functions that are not selected. Returns the warnings of those that
+/// stay, or an error if one of them is broken.
 ///
 /// Globs that match nothing are added to `unmatched`.
 pub(crate) fn select(
@@ -60,11 +61,21 @@ pub(crate) fn select(
         }
     }
     model.definitions.retain(|id, _| reached.contains(id));
+    let undefined = (reached
+        .iter()
+        .filter(|id| !model.definitions.contains_key(*id)))
+    .map(|id| {
+        Error::new(format!(
+            "`{id}` is referred to but was not read, so it is left untyped"
+        ))
+        .help("this is a fault in Ironform; please report it with the schema")
+    });
 
     let mut seen = std::collections::HashSet::new();
     Ok((model.definitions.values())
         .flat_map(|definition| &definition.warnings)
         .filter(|warning| seen.insert(*warning))
         .cloned()
+        .chain(undefined)
         .collect())
 }

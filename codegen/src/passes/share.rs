@@ -1,7 +1,8 @@
 //! Finds the anonymous types that are identical, so that each is emitted once.
 //!
-//! A shape's file is named after a hash of its content. So it belongs to no resource, and stays
-//! where it is whichever resources come and go.
+//! Hundreds of a provider's resources have the same `timeouts` block, for example. Its file is
+//! named after a hash of its content, as in `shapes/timeouts_3f1c09a2b7de.rs`. So it belongs to no
+//! resource, and stays where it is whichever resources come and go.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
@@ -11,17 +12,17 @@ use sha2::{Digest, Sha256};
 use crate::model::{AzureResource, Composite, Docs, Field, Presence, Type};
 use crate::passes::name::{self, Members, Nested};
 
-/// The Cargo features that need something; any one of them is enough.
+/// When a module is compiled: always, or when any one of some Cargo features is on.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Gate {
+pub(crate) enum FeatureGate {
     Always,
     Any(BTreeSet<String>),
 }
 
-impl Gate {
+impl FeatureGate {
     pub const NEVER: Self = Self::Any(BTreeSet::new());
 
-    /// Opens this gate wherever `other` is open. Says whether that changed it.
+    /// Makes the module compile whenever `other` does, too. Returns whether that changed anything.
     pub fn widen(&mut self, other: &Self) -> bool {
         match (&mut *self, other) {
             (Self::Always, _) => return false,
@@ -33,44 +34,50 @@ impl Gate {
     }
 }
 
-/// An anonymous struct or union.
-pub(crate) struct Shape<'m> {
+/// An anonymous struct or union, which all the fields that have an identical one share.
+pub(crate) struct SharedType<'m> {
     pub name: String,
     pub composite: &'m Composite,
     pub members: Arc<Members<'m>>,
-    /// For a variant of a resource, which is a resource itself.
+    /// Set for a variant of an Azure resource that is a union, since each variant is a resource too.
     pub resource: Option<&'m AzureResource>,
     /// Whether it has a builder: a field that is only an output does not need one.
     pub is_settable: bool,
-    pub gate: Gate,
+    pub gate: FeatureGate,
 }
 
 #[derive(Default)]
-pub(crate) struct Shapes<'m> {
+pub(crate) struct SharedTypes<'m> {
     /// By the name of the file, without `.rs`.
-    pub files: BTreeMap<String, Shape<'m>>,
-    /// By the address of the model's allocation, which outlives this.
+    pub files: BTreeMap<String, SharedType<'m>>,
+    /// The hash of each type that was added, by the address of its `Arc` in the model. The model
+    /// outlives this, so no address is used twice.
     digests: HashMap<usize, [u8; 32]>,
 }
 
-impl<'m> Shapes<'m> {
-    /// Takes in the anonymous types among `members`, and theirs.
-    pub fn add(&mut self, members: &Members<'m>, resource: Option<&'m AzureResource>, gate: &Gate) {
+impl<'m> SharedTypes<'m> {
+    /// Adds the anonymous types of `members` at every depth, as needed whenever `gate` is open.
+    pub fn add(
+        &mut self,
+        members: &Members<'m>,
+        resource: Option<&'m AzureResource>,
+        gate: &FeatureGate,
+    ) {
         for nested in members.nested() {
             self.digest(nested.composite);
             let Some(file) = self.file(nested, resource) else {
                 continue;
             };
-            let shape = self.files.entry(file).or_insert_with(|| Shape {
+            let shared = self.files.entry(file).or_insert_with(|| SharedType {
                 name: nested.name.clone(),
                 composite: nested.composite,
                 members: Arc::new(Members::of(nested.composite)),
                 resource,
                 is_settable: is_settable(nested),
-                gate: Gate::NEVER,
+                gate: FeatureGate::NEVER,
             });
-            if shape.gate.widen(gate) {
-                let members = Arc::clone(&shape.members);
+            if shared.gate.widen(gate) {
+                let members = Arc::clone(&shared.members);
                 self.add(&members, None, gate);
             }
         }
@@ -82,7 +89,9 @@ impl<'m> Shapes<'m> {
             return None;
         }
         let mut hash = Hasher::default();
-        hash.0.update(self.digests.get(&address(nested.composite))?);
+        let digest = self.digests.get(&address(nested.composite));
+        hash.0
+            .update(digest.expect("every anonymous type is added before its file is asked for"));
         hash.text(&nested.name);
         hash.0.update([u8::from(is_settable(nested))]);
         if let Some(resource) = resource {
@@ -222,6 +231,7 @@ impl<'m> Shapes<'m> {
     }
 }
 
+/// Whether a program can ever build one. It cannot if both the field and all of its parts are outputs.
 fn is_settable(nested: &Nested<'_>) -> bool {
     let is_output = |field: &Field| field.presence == Presence::Output;
     !nested.is_output

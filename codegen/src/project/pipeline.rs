@@ -63,7 +63,8 @@ pub(crate) fn read(source: &Source, schemas: &Schemas) -> Result<Model> {
     read::read(schemas, provider, version)
 }
 
-/// Reads a lone JSON Schema as if it had the file name of `like`, since that names its root type.
+/// Reads a lone JSON Schema as if it had the file name of `like`. The name decides that of the root
+/// type, which must stay `Values` when `values-2.0.json` replaces `values.json`.
 pub(crate) fn read_as(source: &Source, mut schemas: Schemas, like: Option<&Path>) -> Result<Model> {
     let model = read(source, &schemas)?;
     match (&mut schemas.files[..], like.and_then(Path::file_name)) {

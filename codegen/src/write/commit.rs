@@ -38,7 +38,7 @@ pub(super) fn commit(plan: &Plan) -> Result<()> {
     let journal = plan.journal.as_deref().filter(|_| !pinned.is_empty());
     let staging = create_all(&new_folders)
         .and_then(|()| journal.map_or(Ok(()), |path| journal::stage(path, pinned)))
-        // Code can be made again after a loss of power, so only the rest waits for the disk.
+        // Generated code can be made again after a loss of power, so only the other files are synced.
         .and_then(|()| stage_all(code, false))
         .and_then(|()| stage_all(pinned, true));
     if let Err(error) = staging {
@@ -52,7 +52,7 @@ pub(super) fn commit(plan: &Plan) -> Result<()> {
         return Err(error.help("no file was changed"));
     }
 
-    // Code first: while the old pin stands, generating again restores it.
+    // Code goes first. If this is killed before the pin changes, `generate` restores the old code.
     put_in_place(code, &plan.roots)
         .and_then(|()| journal.map_or(Ok(()), rename_staged))
         .and_then(|()| put_in_place(pinned, &plan.roots))

@@ -82,7 +82,8 @@ pub(crate) struct Plan {
     pub strays: Vec<PathBuf>,
     /// Folders that stay when removing files leaves them empty.
     roots: Vec<PathBuf>,
-    /// How many of `files`, from the start, are generated code. The rest cannot be made again.
+    /// How many of `files`, from the start, are generated code. The rest are pins, snapshots and the
+    /// user's own files, which cannot be made again and so go through the journal.
     generated: usize,
     journal: Option<PathBuf>,
 }

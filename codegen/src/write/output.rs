@@ -49,7 +49,7 @@ pub struct Summary {
     pub crate_name: String,
     /// Resources, data sources, ephemeral resources, kinds and documents.
     pub resources: usize,
-    /// Structs and unions, counting identical shapes once.
+    /// Structs and unions, counting identical anonymous ones once.
     pub types: usize,
     /// Files, the manifest and README included.
     pub files: usize,

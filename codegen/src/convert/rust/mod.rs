@@ -10,10 +10,10 @@ pub(super) enum Code {
     Word(String),
     /// A variable, a parameter or a constant.
     Local(String),
-    /// From its crate's name on. The file imports it.
+    /// A full path, such as `ironform::terraform::raw`. The file imports it.
     Path(String),
     Row(Vec<Code>),
-    /// A row with an operator, which needs parentheses to be an operand itself.
+    /// Parts with an operator among them, such as `a + b`, which need parentheses to be an operand.
     Operation(Vec<Code>),
     /// Items with commas between them, in these two brackets.
     Group([&'static str; 2], Vec<Code>),

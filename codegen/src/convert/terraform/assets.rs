@@ -21,7 +21,7 @@ fn is_private(path: &Path) -> bool {
 
 struct Search {
     root: PathBuf,
-    /// What stays where it is, below the root.
+    /// The files below the root that it reads itself. Their copies have the same paths.
     fixed: BTreeSet<PathBuf>,
     /// Modules, what they read, and what is outside the root. These keep their places relative to
     /// each other.
@@ -31,9 +31,9 @@ struct Search {
     moved: Option<(PathBuf, String)>,
 }
 
-/// Where a value stands.
+/// What a string is used for: a module's `source`, a path as in `file(…)`, or anything else.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+enum Usage {
     Module,
     Path,
     Other,
@@ -104,12 +104,12 @@ impl Search {
                 Item::Block(block) if block.kind == "backend" => {}
                 Item::Block(block) => self.body(&mut block.body, false, module),
                 Item::Attribute(it) => {
-                    let role = if is_call && it.name == "source" {
-                        Role::Module
+                    let usage = if is_call && it.name == "source" {
+                        Usage::Module
                     } else {
-                        Role::Other
+                        Usage::Other
                     };
-                    self.value(&mut it.value, role, module);
+                    self.value(&mut it.value, usage, module);
                 }
             }
         }
@@ -124,25 +124,25 @@ impl Search {
         }
     }
 
-    fn value(&mut self, node: &mut Node, role: Role, module: &Path) {
+    fn value(&mut self, node: &mut Node, usage: Usage, module: &Path) {
         if let Some(folder) = self.anchor(node, module) {
-            return self.path(&mut "/".to_owned(), &folder, false, Role::Path, module);
+            return self.path(&mut "/".to_owned(), &folder, false, Usage::Path, module);
         }
         let mut passed = 0;
         let anchor = node
             .children()
             .first()
             .and_then(|it| self.anchor(it, module));
-        let mut first_role = Role::Other;
+        let mut first_usage = Usage::Other;
         match &mut node.kind {
             Kind::Text(text) if !text.starts_with('/') => {
-                let base = if role == Role::Module {
+                let base = if usage == Usage::Module {
                     module
                 } else {
                     &self.root
                 }
                 .to_owned();
-                self.path(text, &base, true, role, module);
+                self.path(text, &base, true, usage, module);
             }
             Kind::Template(parts) => {
                 let index = usize::from(anchor.is_some());
@@ -150,19 +150,19 @@ impl Search {
                 if let Some(Kind::Text(text)) = parts.get_mut(index).map(|part| &mut part.kind) {
                     passed = index + 1;
                     if text.starts_with('/') == anchor.is_some() {
-                        let role = if anchor.is_some() { Role::Path } else { role };
+                        let usage = if anchor.is_some() { Usage::Path } else { usage };
                         self.path(
                             text,
                             &anchor.unwrap_or(self.root.clone()),
                             is_whole,
-                            role,
+                            usage,
                             module,
                         );
                     }
                 }
             }
             Kind::Call { name, .. } if name.starts_with("file") || name == "templatefile" => {
-                first_role = Role::Path;
+                first_usage = Usage::Path;
             }
             _ => {}
         }
@@ -171,15 +171,27 @@ impl Search {
             if !(is_object && index % 2 == 0) {
                 self.value(
                     child,
-                    if index == 0 { first_role } else { Role::Other },
+                    if index == 0 {
+                        first_usage
+                    } else {
+                        Usage::Other
+                    },
                     module,
                 );
             }
         }
     }
 
-    /// `text` may be a path from `base`, or unless it `is_whole` the start of one.
-    fn path(&mut self, text: &mut String, base: &Path, is_whole: bool, role: Role, module: &Path) {
+    /// Notes what `text` leads to from `base`, if it is a path. Unless it `is_whole` it is the start of
+    /// a template, such as `templates/` in `"templates/${name}.tpl"`, and its folder is taken.
+    fn path(
+        &mut self,
+        text: &mut String,
+        base: &Path,
+        is_whole: bool,
+        usage: Usage,
+        module: &Path,
+    ) {
         let is_explicit = text.starts_with("./") || text.starts_with("../");
         let end = if is_whole {
             text.len()
@@ -187,18 +199,18 @@ impl Search {
             text.rfind('/').unwrap_or(0)
         };
         let target = paths::join(base, Path::new(text[..end].trim_start_matches('/')));
-        let is_read = match role {
-            Role::Module => is_explicit && target.is_dir(),
-            Role::Path => target.exists(),
+        let is_read = match usage {
+            Usage::Module => is_explicit && target.is_dir(),
+            Usage::Path => target.exists(),
             // Any text may look like a path, such as the `../` of a URL.
-            Role::Other => {
+            Usage::Other => {
                 target.is_file()
                     || (is_explicit && target.is_dir() && !self.root.starts_with(&target))
             }
         };
         if !is_read {
             return;
-        } else if role != Role::Module && base == self.root && target.starts_with(&self.root) {
+        } else if usage != Usage::Module && base == self.root && target.starts_with(&self.root) {
             self.fixed.insert(target);
             return;
         }
@@ -206,7 +218,7 @@ impl Search {
             let start = if text.starts_with('/') { "/" } else { "./" };
             text.replace_range(..end, &format!("{start}{copy}"));
         }
-        if self.tied.insert(target.clone()) && role == Role::Module {
+        if self.tied.insert(target.clone()) && usage == Usage::Module {
             self.unread_modules.push(target);
         }
     }

@@ -2,7 +2,7 @@
 
 use super::stack::{Call, Stack, call};
 use crate::convert::rust::{Code, Link, quoted, strings, terraform, tuple, word};
-use crate::convert::translate::{Declared, Form, Parameter, Rules, Typed};
+use crate::convert::translate::{CodeKind, Declared, Parameter, Rules, Typed};
 use crate::convert::types::Ty;
 use crate::input::hcl::expect::{address, flag, literal_text};
 use crate::input::hcl::{Block, Body, Item, Kind, Node, Outcome};
@@ -142,7 +142,7 @@ impl Stack<'_> {
         match node.address() {
             Some(text) => Ok(quoted(&text)),
             None => match self.translator.infer(node)? {
-                typed if typed.form == Form::Owned => Ok(typed.code),
+                typed if typed.code_kind == CodeKind::Owned => Ok(typed.code),
                 _ => address(node).map(|text| quoted(&text)),
             },
         }

@@ -136,7 +136,7 @@ fn references(block: &Block) -> Vec<String> {
     found
 }
 
-/// A variable for each entry. One that shares its label with another says what it is.
+/// A Rust variable for each entry: `web`, or `web_instance` and `web_firewall` if two share the label.
 pub(super) fn names(entries: &[Entry], names: &mut Names) -> Vec<String> {
     let hints: Vec<_> = entries.iter().map(hints).collect();
     let mut claims: HashMap<&str, usize> = HashMap::new();
@@ -153,7 +153,7 @@ pub(super) fn names(entries: &[Entry], names: &mut Names) -> Vec<String> {
     entries.iter().zip(&hints).map(name).collect()
 }
 
-/// From the shortest to the most exact.
+/// The names that an entry's variable could have, from the shortest to the most exact.
 fn hints(Entry { address, block }: &Entry) -> Vec<String> {
     let hints = match (&*block.kind, &block.labels[..]) {
         ("provider" | "configuration_aliases", _) => {

@@ -67,7 +67,7 @@ fn uses_instance(node: &Node) -> bool {
         || node.children().into_iter().any(uses_instance)
 }
 
-/// A path that starts with a field, as one that starts with [`SPLAT_ITEM`].
+/// Turns a path in `ignore_changes`, such as `labels.team`, into one that starts at [`SPLAT_ITEM`].
 fn from_item(path: &Node) -> Outcome<Node> {
     let item = || Box::new(path.at.node(Kind::Name(SPLAT_ITEM.to_owned())));
     Ok(path.at.node(match &path.kind {

@@ -5,7 +5,7 @@ use heck::ToUpperCamelCase;
 use super::stack::{Call, Object, Stack, call};
 use crate::convert::rust::{Link, is_in_scope, quoted, word};
 use crate::convert::translate::{Parameter, Rules};
-use crate::convert::types::{Shape, Ty};
+use crate::convert::types::{Ty, TypeDef};
 use crate::input::hcl::expect::flag;
 use crate::input::hcl::{Attribute, Block, Kind, Node, Outcome};
 use crate::model::Presence;
@@ -176,7 +176,7 @@ impl Stack<'_> {
         let plain = fields
             .iter()
             .map(|(name, ty, it)| (&**name, ty.clone(), it.clone()));
-        let ty = catalog.define(Shape::plain(&name, plain.collect()));
+        let ty = catalog.define(TypeDef::plain(&name, plain.collect()));
         self.objects.push(Object {
             name,
             spelled,

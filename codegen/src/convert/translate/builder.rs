@@ -2,16 +2,17 @@
 
 use indexmap::IndexMap;
 
-use super::{Form, Rules, Translator, Typed};
+use super::{CodeKind, Rules, Translator, Typed};
 use crate::convert::rust::{Code, Link, array, quoted, terraform, tuple, word};
-use crate::convert::types::{Field, Shape, ShapeId, Ty};
+use crate::convert::types::{Field, Ty, TypeDef, TypeDefId};
 use crate::input::hcl::{At, Block, Body, Item, Kind, Node, Outcome};
 use crate::model::{Presence, Syntax};
 
 /// A struct with closures this deep inside it gets a variable of its own.
 pub(super) const DEEPEST: usize = 3;
 
-/// What a block's field was given: a `dynamic` block, or else one struct, with its key in a map.
+/// One of the blocks or objects that a field was given. It may be a `dynamic` block. In a field that
+/// is a map, its label is its key.
 type Part = Block;
 
 fn is_dynamic(part: &Part) -> bool {
@@ -23,7 +24,7 @@ fn by_field(body: &Body) -> IndexMap<&str, Vec<&Item>> {
     let mut fields: IndexMap<&str, Vec<&Item>> = IndexMap::new();
     for item in &body.items {
         let name = match item {
-            // It holds the fields that are named like Terraform's own arguments.
+            // `_ { count = 2 }` sets a field that is named like one of Terraform's own arguments.
             Item::Block(block) if block.kind == "_" => {
                 fields.extend(by_field(&block.body));
                 continue;
@@ -85,40 +86,43 @@ fn parts(items: &[&Item], field: &Field, is_json: bool) -> Outcome<Option<Vec<Pa
     Ok(Some(parts))
 }
 
-fn unknown(at: At, name: &str, shape: &Shape, rules: Rules) -> crate::input::hcl::Fault {
-    let fault = at.mistake(format!("unknown field `{name}` in `{}`", shape.name()));
+fn unknown(at: At, name: &str, type_def: &TypeDef, rules: Rules) -> crate::input::hcl::Fault {
+    let fault = at.mistake(format!("unknown field `{name}` in `{}`", type_def.name()));
     let help = match rules {
         Rules::Manifest => "remove it, or give the schema that has it with `--schema`",
         _ => "if another version of the provider has it, give that one's schema with `--schema`",
     };
-    let names = shape.fields.iter().map(|field| &*field.wire);
+    let names = type_def.fields.iter().map(|field| &*field.wire);
     fault.help(help).suggest(name, names)
 }
 
 impl Translator<'_> {
     /// `Struct::builder()` with its setters.
-    pub fn builder(&mut self, body: &Body, id: ShapeId, rules: Rules) -> Outcome<Typed> {
+    pub fn builder(&mut self, body: &Body, id: TypeDefId, rules: Rules) -> Outcome<Typed> {
         let setters = self.setters(body, id, rules)?;
         let code = self.start(id).chain(setters);
-        Ok(Typed::new(code, Ty::Struct(id), Form::Scalar))
+        Ok(Typed::new(code, Ty::Struct(id), CodeKind::Scalar))
     }
 
-    fn start(&mut self, id: ShapeId) -> Code {
-        self.tally.uses_deprecated |= self.catalog.shape(id).is_deprecated;
+    fn start(&mut self, id: TypeDefId) -> Code {
+        self.tally.uses_deprecated |= self.catalog.type_def(id).is_deprecated;
         (self.catalog.spell(&Ty::Struct(id)).item("builder")).call(Vec::new())
     }
 
-    fn setters(&mut self, body: &Body, id: ShapeId, rules: Rules) -> Outcome<Vec<Link>> {
-        let shape = self.catalog.shape(id);
+    fn setters(&mut self, body: &Body, id: TypeDefId, rules: Rules) -> Outcome<Vec<Link>> {
+        let type_def = self.catalog.type_def(id);
         let (mut links, mut others, mut given) = (Vec::new(), Vec::new(), Vec::new());
         for (name, items) in by_field(body) {
             let (at, value) = match items[0] {
                 Item::Attribute(attribute) => (attribute.at, Some(&attribute.value)),
                 Item::Block(block) => (block.body.at, None),
             };
-            let Some(field) = shape.field(name) else {
-                let value = value.filter(|_| shape.additional.is_some());
-                others.push((name, value.ok_or_else(|| unknown(at, name, &shape, rules))?));
+            let Some(field) = type_def.field(name) else {
+                let value = value.filter(|_| type_def.additional.is_some());
+                others.push((
+                    name,
+                    value.ok_or_else(|| unknown(at, name, &type_def, rules))?,
+                ));
                 continue;
             };
             match &field.presence {
@@ -142,12 +146,12 @@ impl Translator<'_> {
             }
             given.extend((links.len() > before).then_some(name));
         }
-        if let Some((method, item)) = shape.additional.as_ref().filter(|_| !others.is_empty()) {
+        if let Some((method, item)) = type_def.additional.as_ref().filter(|_| !others.is_empty()) {
             let ty = item.clone().map();
             let map = self.value(method, |this| this.map(others, &ty, rules))?;
             links.push(Link::new(method, vec![map]));
         }
-        let constants = shape
+        let constants = type_def
             .fields
             .iter()
             .filter(|it| matches!(it.presence, Presence::Constant(_)));
@@ -156,12 +160,12 @@ impl Translator<'_> {
             .extend(absent.map(|field| (body.at, field.wire.clone())));
         let is_missing =
             |it: &&Field| it.presence == Presence::Required && !given.contains(&&*it.wire);
-        let Some(Field { wire, .. }) = shape.fields.iter().find(is_missing) else {
+        let Some(Field { wire, .. }) = type_def.fields.iter().find(is_missing) else {
             return Ok(links);
         };
         let message = format!(
             "`{}` requires `{wire}`, which is missing here",
-            shape.name()
+            type_def.name()
         );
         Err(match rules {
             // Servers do without some fields that their schemas require.
@@ -196,7 +200,7 @@ impl Translator<'_> {
                 let hint = format!(
                     "{} {}",
                     own.unwrap_or_default(),
-                    self.catalog.shape(id).name()
+                    self.catalog.type_def(id).name()
                 );
                 items.push(keyed(part, self.hoist(&hint, builder)));
             }
@@ -218,7 +222,7 @@ impl Translator<'_> {
     }
 
     /// One expression for all the blocks, which the runtime writes as they were.
-    fn with_dynamic(&mut self, field: &Field, parts: &[Part], id: ShapeId) -> Outcome<Code> {
+    fn with_dynamic(&mut self, field: &Field, parts: &[Part], id: TypeDefId) -> Outcome<Code> {
         let is_single = matches!(field.ty, Ty::Struct(_));
         if parts.len() > 1 && matches!(field.ty, Ty::Map(_)) {
             let message = "labelled blocks cannot be partly dynamic";

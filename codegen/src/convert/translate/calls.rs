@@ -1,5 +1,6 @@
 //! Calls of functions, by the signatures that the runtime gives them.
 
+use super::signatures::{self, Pattern, Signature, as_list, as_map, as_sequence};
 use super::{Translator, Typed};
 use crate::convert::rust::{Code, quoted, terraform, word};
 use crate::convert::types::Ty;
@@ -7,111 +8,18 @@ use crate::input::hcl::{Kind, Node, Outcome};
 use crate::model::Syntax;
 use crate::passes::name::spell;
 
-/// The functions whose types are fixed: a letter for each parameter and one for the result, as
-/// [`letter`] reads them. `.` makes a list of the remaining arguments.
-const FIXED: &[(&str, char, &str)] = &[
-    ("", 's', "plantimestamp timestamp uuid"),
-    ("B", 'b', "alltrue anytrue"),
-    (".N", 'n', "max min"),
-    (".D", 'P', "setproduct"),
-    ("L", 'L', "transpose"),
-    ("N", 'n', "sum"),
-    ("S", 'S', "compact sort"),
-    ("d", 'b', "can issensitive tobool"),
-    ("d", 'n', "length tonumber"),
-    ("d", 's', "jsonencode tostring yamlencode"),
-    ("n", 'n', "abs ceil floor signum"),
-    ("nn", 'n', "log pow"),
-    ("nnn", 'N', "range"),
-    ("ns", 's', "indent"),
-    ("s", 'b', "fileexists"),
-    ("s", 'd', "jsondecode yamldecode"),
-    ("s", 'R', "csvdecode"),
-    (
-        "s",
-        's',
-        "abspath base64decode base64encode base64gunzip base64gzip base64sha256 base64sha512 \
-         basename bcrypt chomp cidrnetmask dirname file filebase64 filebase64sha256 \
-         filebase64sha512 filemd5 filesha1 filesha256 filesha512 lower md5 pathexpand sha1 sha256 \
-         sha512 strrev title trimspace upper urldecode urlencode",
-    ),
-    ("s.D", 's', "format"),
-    ("s.D", 'S', "formatlist"),
-    ("s.N", 'S', "cidrsubnets"),
-    ("sM", 's', "templatefile templatestring"),
-    ("sS", 's', "join"),
-    ("sn", 'n', "parseint"),
-    ("sn", 's', "cidrhost"),
-    ("snn", 's', "cidrsubnet substr"),
-    ("ss", 'b', "cidrcontains endswith startswith strcontains"),
-    ("ss", 'd', "regex"),
-    ("ss", 'D', "regexall"),
-    ("ss", 'n', "timecmp"),
-    ("ss", 'S', "split"),
-    ("ss", 'U', "fileset"),
-    (
-        "ss",
-        's',
-        "formatdate rsadecrypt textdecodebase64 textencodebase64 timeadd trim trimprefix \
-         trimsuffix uuidv5",
-    ),
-    ("sss", 's', "replace"),
-];
-
-fn letter(letter: char) -> Ty {
-    match letter {
-        's' => Ty::String,
-        'n' => Ty::Number,
-        'b' => Ty::Bool,
-        'S' | 'N' | 'B' | 'D' => self::letter(letter.to_ascii_lowercase()).list(),
-        'U' => Ty::String.set(),
-        'M' => Ty::Dynamic.map(),
-        'L' => Ty::String.list().map(),
-        'R' => Ty::String.map().list(),
-        'P' => Ty::Dynamic.list().list(),
-        _ => Ty::Dynamic,
-    }
-}
-
 fn apply(name: &str, arguments: Vec<Code>, ty: Ty) -> Typed {
     let function = terraform(&format!("functions::{}", spell(name)));
     Typed::owned(function.call(arguments), ty)
 }
 
-fn as_list(ty: &Ty) -> Ty {
-    (if ty.is_sequence() {
-        ty.item()
-    } else {
-        Ty::Dynamic
-    })
-    .list()
-}
-
-fn as_map(ty: &Ty) -> Ty {
-    (if matches!(ty, Ty::Map(_)) {
-        ty.item()
-    } else {
-        Ty::Dynamic
-    })
-    .map()
-}
-
-fn as_sequence(ty: &Ty) -> Ty {
-    if ty.is_sequence() {
-        ty.clone()
-    } else {
-        Ty::Dynamic
-    }
-}
-
 impl Translator<'_> {
+    /// `name(arguments)`, where the last argument `expands` if `...` follows it. A call that fits no
+    /// signature is written untyped.
     pub(super) fn call(&mut self, name: &str, arguments: &[Node], expands: bool) -> Outcome<Typed> {
         let outer = self.may_fail;
         self.may_fail |= name == "try" || name == "can";
-        let typed = match self.fixed(name, arguments, expands) {
-            Ok(None) if !expands => self.generic(name, arguments),
-            other => other,
-        };
+        let typed = self.typed_call(name, arguments, expands);
         self.may_fail = outer;
         if let Some(typed) = typed? {
             return Ok(typed);
@@ -125,101 +33,92 @@ impl Translator<'_> {
         Ok(self.unchecked(function.call(vec![quoted(name), list])))
     }
 
-    fn fixed(&mut self, name: &str, arguments: &[Node], expands: bool) -> Outcome<Option<Typed>> {
-        let has = |names: &str| names.split(' ').any(|known| known == name);
-        let Some((letters, result, _)) = FIXED.iter().find(|(_, _, names)| has(names)) else {
-            return Ok(None);
-        };
-        let mut nodes = arguments.to_vec();
-        if let Some(spread) = letters.find('.') {
-            let Some(list) = (arguments.get(spread..)).and_then(|it| rest(it, expands)) else {
-                return Ok(None);
-            };
-            nodes.splice(spread.., [list]);
-        } else if expands {
-            return Ok(None);
+    fn typed_call(
+        &mut self,
+        name: &str,
+        arguments: &[Node],
+        expands: bool,
+    ) -> Outcome<Option<Typed>> {
+        if let Some(signature) = signatures::find(name) {
+            return self.by_signature(&signature, arguments, expands);
         }
-        // Only an upward range is sure to have the step 1.
-        if let ("range", [limit]) = (name, arguments)
+        // These need more than a signature can say.
+        match (name, arguments) {
+            _ if expands => Ok(None),
+            ("lookup", [map, key, default @ ..]) if default.len() < 2 => {
+                self.lookup(map, key, default.first()).map(Some)
+            }
+            ("contains" | "index", [list, value]) => self.search(name, list, value).map(Some),
+            ("flatten", [lists]) => self.flatten(lists).map(Some),
+            ("one", [set]) => self.one(set).map(Some),
+            _ => self.provided(name, arguments),
+        }
+    }
+
+    fn by_signature(
+        &mut self,
+        signature: &Signature,
+        arguments: &[Node],
+        expands: bool,
+    ) -> Outcome<Option<Typed>> {
+        let Signature {
+            name,
+            parameters,
+            result,
+        } = signature;
+        let mut nodes = arguments.to_vec();
+        match parameters.as_slice() {
+            [first @ .., Pattern::Rest(_)] => {
+                let Some(list) = (arguments.get(first.len()..)).and_then(|it| rest(it, expands))
+                else {
+                    return Ok(None);
+                };
+                nodes.splice(first.len().., [list]);
+            }
+            _ if expands => return Ok(None),
+            [first, Pattern::OneOrMore(_)] if arguments.len() >= 2 => {
+                return self.joined(name, arguments, first);
+            }
+            [first, second] if first == second && first.is_generic() && arguments.len() == 2 => {
+                return self.joined(name, arguments, first);
+            }
+            _ => {}
+        }
+        // The runtime's `range` takes all three arguments. `range(3)` is `range(0, 3, 1)`, but the
+        // step is -1 for a negative limit, so only a literal one can be filled in.
+        if let ("range", [limit]) = (*name, arguments)
             && matches!(&limit.kind, Kind::Number(n) if n.to_f64() >= 0.0)
         {
             let [start, step] = [0, 1].map(|n| limit.at.node(Kind::Number(n.into())));
             nodes = vec![start, limit.clone(), step];
         }
-        let types: Vec<Ty> = letters.replace('.', "").chars().map(letter).collect();
-        if types.len() != nodes.len() {
+        if parameters.len() != nodes.len() {
             return Ok(None);
         }
-        let arguments = (nodes.iter().zip(&types)).map(|(node, ty)| self.argument(node, ty));
-        let arguments = arguments.collect::<Outcome<_>>()?;
-        Ok(Some(apply(name, arguments, letter(*result))))
-    }
-
-    /// The argument whose type decides the function's, with the type that `shape` makes of it.
-    fn deciding(&mut self, node: &Node, shape: fn(&Ty) -> Ty) -> Outcome<(Code, Ty)> {
-        let typed = self.infer(node)?.pinned();
-        let ty = shape(&typed.ty);
-        Ok((self.cast(typed, &ty).argument(), ty))
-    }
-
-    fn generic(&mut self, name: &str, arguments: &[Node]) -> Outcome<Option<Typed>> {
-        type Change = fn(&Ty) -> Ty;
-        let same: Change = Ty::clone;
-        // What the first argument must be, the other parameters, and what that makes the result.
-        let (shape, others, result): (Change, &str, Change) = match (name, arguments) {
-            ("coalesce" | "try", [_, _, ..]) => return self.joined(name, arguments, same),
-            ("coalescelist" | "concat", [_, _, ..]) => {
-                return self.joined(name, arguments, as_list);
+        let (mut t, mut codes) = (Ty::Dynamic, Vec::new());
+        for (node, parameter) in nodes.iter().zip(parameters) {
+            if parameter.is_generic() {
+                let typed = self.infer(node)?.pinned();
+                let ty = parameter.nearest(&typed.ty);
+                t = parameter.t_in(&ty);
+                codes.push(self.cast(typed, &ty).argument());
+            } else {
+                codes.push(self.argument(node, &parameter.with(&t))?);
             }
-            ("merge", [_, _, ..]) => return self.joined(name, arguments, as_map),
-            ("setintersection" | "setunion", [_, _, ..]) | ("setsubtract", [_, _]) => {
-                return self.joined(name, arguments, |ty| as_list(ty).item().set());
-            }
-            ("lookup", [map, key, default @ ..]) if default.len() < 2 => {
-                return self.lookup(map, key, default.first()).map(Some);
-            }
-            ("contains" | "index", [list, value]) => {
-                return self.search(name, list, value).map(Some);
-            }
-            ("flatten", [lists]) => return self.flatten(lists).map(Some),
-            ("one", [set]) => {
-                let found = self.block_or_value(set, Some(Syntax::OneItemSetBlock))?;
-                return Ok(Some(found.unwrap_or_else(|items| {
-                    let ty = as_sequence(&items.ty);
-                    apply(name, vec![self.cast(items, &ty).argument()], ty.item())
-                })));
-            }
-            ("zipmap", [keys, values]) => {
-                let keys = self.argument(keys, &Ty::String.list())?;
-                let (values, ty) = self.deciding(values, as_list)?;
-                return Ok(Some(apply(name, vec![keys, values], ty.item().map())));
-            }
-            ("ephemeralasnull" | "nonsensitive" | "sensitive", _) => (same, "", same),
-            ("distinct" | "reverse" | "tolist", _) => (as_sequence, "", as_list),
-            ("toset", _) => (as_sequence, "", |ty| ty.item().set()),
-            ("chunklist", _) => (as_list, "n", |ty| ty.clone().list()),
-            ("element", _) => (as_list, "n", Ty::item),
-            ("matchkeys", _) => (as_list, "DD", same),
-            ("slice", _) => (as_list, "nn", same),
-            ("keys", _) => (as_map, "", |_| Ty::String.list()),
-            ("tomap", _) => (as_map, "", same),
-            ("values", _) => (as_map, "", |ty| ty.item().list()),
-            _ => return self.provided(name, arguments),
-        };
-        let Some((first, rest)) = arguments
-            .split_first()
-            .filter(|it| it.1.len() == others.len())
-        else {
-            return Ok(None);
-        };
-        let (first, ty) = self.deciding(first, shape)?;
-        let mut arguments = vec![first];
-        for (node, ty) in rest.iter().zip(others.chars().map(letter)) {
-            arguments.push(self.argument(node, &ty)?);
         }
-        Ok(Some(apply(name, arguments, result(&ty))))
+        Ok(Some(apply(name, codes, result.with(&t))))
     }
 
+    /// `one(a.metadata)` is the block itself if that is a set of at most one.
+    fn one(&mut self, set: &Node) -> Outcome<Typed> {
+        let found = self.block_or_value(set, Some(Syntax::OneItemSetBlock))?;
+        Ok(found.unwrap_or_else(|items| {
+            let ty = as_sequence(&items.ty);
+            apply("one", vec![self.cast(items, &ty).argument()], ty.item())
+        }))
+    }
+
+    /// A provider's function, such as `provider::google::name_from_id`.
     fn provided(&mut self, name: &str, nodes: &[Node]) -> Outcome<Option<Typed>> {
         let signature = self.catalog.functions.get(name).cloned();
         let Some(signature) = signature.filter(|it| it.parameters.len() == nodes.len()) else {
@@ -231,16 +130,12 @@ impl Translator<'_> {
         Ok(Some(Typed::owned(code, signature.result.clone())))
     }
 
-    /// The runtime takes two arguments at a time, and joins nested calls into one.
-    fn joined(
-        &mut self,
-        name: &str,
-        nodes: &[Node],
-        shape: fn(&Ty) -> Ty,
-    ) -> Outcome<Option<Typed>> {
+    /// A call whose arguments all have the type `pattern`. The runtime takes two at a time, and writes
+    /// `merge(merge(a, b), c)` as `merge(a, b, c)`.
+    fn joined(&mut self, name: &str, nodes: &[Node], pattern: &Pattern) -> Outcome<Option<Typed>> {
         let nodes: Vec<&Node> = nodes.iter().collect();
         let mut alternatives = self.alternatives(&nodes, None)?;
-        alternatives.ty = shape(&alternatives.ty);
+        alternatives.ty = pattern.nearest(&alternatives.ty);
         let ty = alternatives.ty.clone();
         let arguments = self.arguments(&nodes, alternatives, true, !ty.is_sequence())?;
         let join = |left, right| apply(name, vec![left, right], Ty::Dynamic).code;
@@ -251,7 +146,7 @@ impl Translator<'_> {
         let map = self.infer(map)?;
         // An object always has the attributes of its type, so the default never counts.
         if let (Ty::Struct(id), Some(name)) = (&map.ty, key.text())
-            && self.catalog.shape(*id).field(name).is_some()
+            && self.catalog.type_def(*id).field(name).is_some()
         {
             return self.attribute(map, name, key);
         }
@@ -298,7 +193,7 @@ impl Translator<'_> {
     }
 }
 
-/// The arguments as one list, if they can be.
+/// The arguments as one list: `a, b` gives `[a, b]`, and `list...` gives `list`. `a, list...` gives `None`.
 fn rest(arguments: &[Node], expands: bool) -> Option<Node> {
     match (arguments, expands) {
         ([list], true) => Some(list.clone()),

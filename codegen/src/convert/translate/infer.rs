@@ -1,6 +1,6 @@
 //! Expressions, with the type that they have by themselves.
 
-use super::{Form, Rules, Translator, Typed};
+use super::{CodeKind, Rules, Translator, Typed};
 use crate::convert::rust::{Code, Link, array, quoted, tuple, verbatim, word};
 use crate::convert::types::Ty;
 use crate::input::hcl::{Kind, Node, Outcome};
@@ -20,7 +20,8 @@ fn is_neutral(node: &Node) -> bool {
 
 pub(super) fn is_uniform<'t>(mut items: impl Iterator<Item = &'t Typed>) -> bool {
     items.next().is_some_and(|first| {
-        first.form != Form::Collection && items.all(|it| it.form == first.form && it.ty == first.ty)
+        first.code_kind != CodeKind::Collection
+            && items.all(|it| it.code_kind == first.code_kind && it.ty == first.ty)
     })
 }
 
@@ -34,7 +35,7 @@ impl Translator<'_> {
     pub fn infer(&mut self, node: &Node) -> Outcome<Typed> {
         Ok(match &node.kind {
             Kind::Null => self.null(&Ty::Dynamic),
-            Kind::Bool(value) => Typed::new(word(value.to_string()), Ty::Bool, Form::Scalar),
+            Kind::Bool(value) => Typed::new(word(value.to_string()), Ty::Bool, CodeKind::Scalar),
             Kind::Number(number) => self.number(number),
             Kind::Text(text) => self.text(text),
             Kind::Template(parts) => self.template(parts)?,
@@ -67,7 +68,7 @@ impl Translator<'_> {
     pub(super) fn null(&self, ty: &Ty) -> Typed {
         let value = Code::Path("ironform::Value".into()).of("::<", self.catalog.spell(ty));
         let code = value.item("new").call(vec![word("Null")]);
-        Typed::new(code, ty.clone(), Form::Collection)
+        Typed::new(code, ty.clone(), CodeKind::Collection)
     }
 
     pub(super) fn number(&mut self, number: &ironform::Number) -> Typed {
@@ -85,7 +86,7 @@ impl Translator<'_> {
             true => Code::Operation(vec![word(digits)]),
             false => word(digits),
         };
-        Typed::new(code, ty, Form::Scalar)
+        Typed::new(code, ty, CodeKind::Scalar)
     }
 
     pub fn text(&mut self, text: &str) -> Typed {
@@ -100,7 +101,7 @@ impl Translator<'_> {
             self.constants.push((name.clone(), code));
             code = Code::Local(name);
         }
-        Typed::new(code, Ty::String, Form::Scalar)
+        Typed::new(code, Ty::String, CodeKind::Scalar)
     }
 
     fn template(&mut self, parts: &[Node]) -> Outcome<Typed> {
@@ -112,7 +113,7 @@ impl Translator<'_> {
             }
             format += "{}";
             let mut typed = self.infer(part)?;
-            if typed.form == Form::Collection || !typed.ty.is_textual() {
+            if typed.code_kind == CodeKind::Collection || !typed.ty.is_textual() {
                 typed = self.cast(typed.expression(), &Ty::Dynamic);
             }
             arguments.push(typed.code);
@@ -130,7 +131,7 @@ impl Translator<'_> {
         Ok(match has_lines {
             true => {
                 let name = self.hoist(&self.subject.clone(), code);
-                Typed::new(name, Ty::String, Form::Variable)
+                Typed::new(name, Ty::String, CodeKind::Variable)
             }
             false => Typed::owned(code, Ty::String),
         })
@@ -169,7 +170,7 @@ impl Translator<'_> {
                 self.empty(&ty).code.chain(links)
             }
         };
-        Ok(Typed::new(code, ty, Form::Collection))
+        Ok(Typed::new(code, ty, CodeKind::Collection))
     }
 
     fn empty(&self, ty: &Ty) -> Typed {
@@ -179,13 +180,17 @@ impl Translator<'_> {
             _ => "List",
         };
         let start = word(name).of("::<", self.catalog.spell(&ty.item()));
-        Typed::new(start.item("new").call(vec![]), ty.clone(), Form::Collection)
+        Typed::new(
+            start.item("new").call(vec![]),
+            ty.clone(),
+            CodeKind::Collection,
+        )
     }
 
     /// What was inferred for `node`, as an argument of type `ty`. Plain data reads better if it
     /// is written again for that type.
     fn refit(&mut self, node: &Node, typed: Typed, ty: &Ty, takes_null: bool) -> Outcome<Code> {
-        let typed = match node.is_literal() && typed.form == Form::Collection {
+        let typed = match node.is_literal() && typed.code_kind == CodeKind::Collection {
             true => self.check(node, ty, Rules::Exact, takes_null)?,
             false => self.fit(typed, ty),
         };
@@ -214,7 +219,8 @@ impl Translator<'_> {
         Ok(self.unchecked(word("ironform::raw!").call(arguments)))
     }
 
-    /// `start` is the type of one more alternative. Null and empty values go along with the rest.
+    /// Finds the one type for values of which any may be the result, such as the branches of `? :`.
+    /// `start` is the type of one more of them. `null`, `[]` and `{}` take the type of the others.
     pub(super) fn alternatives(
         &mut self,
         nodes: &[&Node],

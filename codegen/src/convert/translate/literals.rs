@@ -1,24 +1,24 @@
 //! Values for a field whose type is known, which decides how a literal is written.
 
 use super::infer::{is_uniform, pairs};
-use super::{Form, Translator, Typed};
+use super::{CodeKind, Translator, Typed};
 use crate::convert::rust::{Code, array, quoted, word};
-use crate::convert::types::{ShapeId, Ty};
+use crate::convert::types::{Ty, TypeDefId};
 use crate::input::hcl::{Kind, Node, Outcome};
 
-/// What becomes of a literal that is not of its field's type.
+/// What becomes of a literal that is not of its field's type, such as `port = "80"` for a number.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::convert) enum Rules {
     /// Terraform would convert it to that type, so it is converted now.
     Converting,
-    /// It is written as it is.
+    /// It is written as it is, with a cast.
     Exact,
-    /// It is a mistake.
+    /// It is an error, since the API server would refuse it.
     Manifest,
 }
 
 fn collection(code: Code, ty: &Ty) -> Typed {
-    Typed::new(code, ty.clone(), Form::Collection)
+    Typed::new(code, ty.clone(), CodeKind::Collection)
 }
 
 impl Translator<'_> {
@@ -108,16 +108,16 @@ impl Translator<'_> {
                 Err(_) => return Ok(None),
             },
             (Kind::Text(text), Ty::Bool) if converts && ["true", "false"].contains(&&**text) => {
-                Typed::new(word(text), Ty::Bool, Form::Scalar)
+                Typed::new(word(text), Ty::Bool, CodeKind::Scalar)
             }
             (Kind::Number(number), Ty::String) if converts => self.text(&number.to_string()),
             (Kind::Bool(value), Ty::String) if converts => self.text(&value.to_string()),
             (Kind::List(_) | Kind::Object(_), _) => return Ok(None),
             _ => {
                 let typed = self.infer(node)?;
-                let form = typed.form;
+                let code_kind = typed.code_kind;
                 let fitted = self.fit(typed, ty);
-                return Ok(Some(fitted).filter(|fitted| fitted.form == form));
+                return Ok(Some(fitted).filter(|fitted| fitted.code_kind == code_kind));
             }
         }))
     }
@@ -159,17 +159,17 @@ impl Translator<'_> {
         Ok(Code::Group(["{", "}"], entries).prefixed("map! "))
     }
 
-    fn enum_value(&mut self, text: &str, id: ShapeId) -> Typed {
-        let (shape, ty) = (self.catalog.shape(id), Ty::Enum(id));
+    fn enum_value(&mut self, text: &str, id: TypeDefId) -> Typed {
+        let (type_def, ty) = (self.catalog.type_def(id), Ty::Enum(id));
         let name = self.catalog.spell(&ty);
-        let code = match shape.values.iter().find(|(value, _)| value == text) {
+        let code = match type_def.values.iter().find(|(value, _)| value == text) {
             Some((_, variant)) => name.item(variant),
             None => (name.item("Unlisted")).call(vec![quoted(text).method("into", Vec::new())]),
         };
-        Typed::new(code, ty, Form::Scalar)
+        Typed::new(code, ty, CodeKind::Scalar)
     }
 
-    /// Setters take what the base64 stands for.
+    /// A manifest holds base64, but a setter takes the decoded bytes: `aGk=` becomes `"hi"`.
     fn bytes(&mut self, node: &Node, text: &str) -> Outcome<Option<Typed>> {
         let Ok(bytes) = serde_json::from_value::<ironform::Bytes>(text.into()) else {
             return Ok(None);
@@ -184,15 +184,15 @@ impl Translator<'_> {
             Err(_) => {
                 let literal = word(format!("b\"{}\".to_vec()", bytes.0.escape_ascii()));
                 let code = self.catalog.spell(&Ty::Bytes).call(vec![literal]);
-                Typed::new(code, Ty::Bytes, Form::Scalar)
+                Typed::new(code, Ty::Bytes, CodeKind::Scalar)
             }
         }))
     }
 
     /// A union's setter takes what the setter of one of its variants would.
-    fn variant(&mut self, node: &Node, id: ShapeId, rules: Rules) -> Outcome<Option<Typed>> {
+    fn variant(&mut self, node: &Node, id: TypeDefId, rules: Rules) -> Outcome<Option<Typed>> {
         let mut first_fault = None;
-        for ty in &self.catalog.shape(id).variants {
+        for ty in &self.catalog.type_def(id).variants {
             match self.attempt(|this| this.literal(node, ty, rules)) {
                 // `Empty` and pairs do not say which variant they are.
                 Ok(Some(typed)) if node.is_empty() || matches!(ty, Ty::Map(_)) => {

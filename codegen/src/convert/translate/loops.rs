@@ -1,9 +1,9 @@
 //! `for` expressions, splats and `dynamic` blocks.
 
 use super::infer::negated;
-use super::{Form, Parameter, Passing, Rules, Translator, Typed};
+use super::{CodeKind, Parameter, Passing, Rules, Translator, Typed};
 use crate::convert::rust::{Code, array, tuple, word};
-use crate::convert::types::{ShapeId, Ty};
+use crate::convert::types::{Ty, TypeDefId};
 use crate::input::hcl::{Block, Body, Kind, Loop, Node, Outcome, SPLAT_ITEM};
 
 /// A `dynamic` block.
@@ -129,7 +129,8 @@ impl Translator<'_> {
         Ok(Typed::owned(code.method(method, vec![closure]), ty))
     }
 
-    /// An array may hold references to the closure's parameters, which cannot leave it.
+    /// What a loop's closure returns. `[&x, &y]` borrows the closure's parameters, so it becomes an
+    /// `Expr` first.
     fn returned(&mut self, node: &Node) -> Outcome<Typed> {
         let typed = self.infer(node)?.pinned();
         let is_array = matches!(typed.code, Code::Group(..));
@@ -161,7 +162,12 @@ impl Translator<'_> {
     }
 
     /// The blocks, as a list or a map of structs. If `is_single`, as the one struct or null.
-    pub(super) fn dynamic(&mut self, block: &Block, id: ShapeId, is_single: bool) -> Outcome<Code> {
+    pub(super) fn dynamic(
+        &mut self,
+        block: &Block,
+        id: TypeDefId,
+        is_single: bool,
+    ) -> Outcome<Code> {
         let dynamic = Dynamic::of(block)?;
         let content =
             |this: &mut Self| Ok(this.builder(&dynamic.content, id, Rules::Converting)?.code);
@@ -169,9 +175,9 @@ impl Translator<'_> {
             let condition = self.value("for_each", |this| this.condition(&condition))?;
             let mut item = self.infer(item)?;
             let [_, value] = dynamic.parameters(Ty::Number, Ty::Dynamic);
-            if matches!(item.form, Form::Owned | Form::Collection) {
+            if matches!(item.code_kind, CodeKind::Owned | CodeKind::Collection) {
                 let Typed { code, ty, .. } = item.expression();
-                item = Typed::new(self.hoist(&value.hint, code), ty, Form::Variable);
+                item = Typed::new(self.hoist(&value.hint, code), ty, CodeKind::Variable);
             }
             let content = self.binding(vec![(value.words.concat(), item)], content)?;
             return Ok(word("conditional").call(match is_single {

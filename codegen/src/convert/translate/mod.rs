@@ -10,6 +10,7 @@ mod literals;
 mod loops;
 mod names;
 mod paths;
+mod signatures;
 mod untyped;
 
 use std::collections::{HashMap, HashSet};
@@ -22,21 +23,24 @@ use super::rust::{self, Code, Link, Statement, quoted, terraform, word};
 use super::types::Ty;
 use crate::input::hcl::{At, Fault, Outcome};
 
+/// The Rust for one expression, with its type.
 #[derive(Clone)]
 pub(super) struct Typed {
     pub code: Code,
     pub ty: Ty,
-    pub form: Form,
+    pub code_kind: CodeKind,
 }
 
-/// What the code is to Rust. Two of one type and one form, other than `Collection`, fit in one array.
+/// How the code holds its value, which decides whether it needs `&`, `.clone()` or `.into_expr()`.
+///
+/// Items of the same type and kind, other than `Collection`, can be in one Rust array. Others need `list!`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Form {
-    /// A string, a number, a variant or a builder.
+pub(super) enum CodeKind {
+    /// A string, a number, a variant or a builder: `"web"`, `Disk::builder()`.
     Scalar,
-    /// Any other value that is not an expression.
+    /// Any other value that is not an expression: `["a", "b"]`, `Null`.
     Collection,
-    /// An `Expr`.
+    /// An `Expr` that is made on the spot: `disk.name()`.
     Owned,
     /// A variable that holds an `Expr`.
     Variable,
@@ -44,7 +48,7 @@ pub(super) enum Form {
     Borrowed,
 }
 
-/// What the summary says.
+/// The counts that `ironform convert` prints at the end.
 #[derive(Clone, Default)]
 pub(crate) struct Tally {
     pub typed_values: usize,
@@ -52,7 +56,7 @@ pub(crate) struct Tally {
     pub typed_resources: usize,
     pub untyped_resources: usize,
     pub uses_deprecated: bool,
-    raw_forms: usize,
+    raw_expressions: usize,
 }
 
 /// What a configuration declares, as far as it has been translated.
@@ -69,14 +73,14 @@ pub(super) struct Translator<'c> {
     pub catalog: &'c mut Catalog,
     pub tally: &'c mut Tally,
     pub names: Names,
-    /// Those that the expression at hand needs are at the end.
+    /// The function's statements so far. An expression that needs a `let` appends it here.
     pub statements: Vec<Statement>,
     pub constants: Vec<(String, Code)>,
     pub declared: HashMap<String, Declared>,
     pub warnings: Vec<Fault>,
     /// Objects inside others that lack an `apiVersion` or a `kind`, which a builder adds.
     pub filled_in: Vec<(At, String)>,
-    /// The field at hand, after which a long text is named.
+    /// The name of the field that is being translated. A long text in it becomes a constant of that name.
     pub subject: String,
     /// By names such as `item` or `each.key`, with the innermost last.
     scope: Vec<(String, Typed)>,
@@ -89,22 +93,26 @@ pub(super) struct Translator<'c> {
 /// A closure's parameter.
 #[derive(Clone)]
 pub(super) struct Parameter {
-    /// What the configuration calls it.
+    /// What the configuration calls it: `each.value`, or the `x` of `for x in …`.
     pub words: Vec<String>,
+    /// What to call it in Rust, if that name is free.
     pub hint: String,
     pub ty: Ty,
 }
 
+/// How a closure takes its parameters.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Passing {
+    /// `|key, value|`.
     Apart,
-    /// As one tuple, if there are several.
+    /// `|(key, value)|`.
     Together,
-    /// Likewise, and by reference.
+    /// `|(key, value)|`, by reference, as `filter` gives them.
     Lent,
 }
 
-/// A closure that is being written, with the lengths of what was there before it.
+/// A closure that is being written. `scope` and `statements` are the lengths that the translator's
+/// lists had before it, to which they return when it ends.
 pub(super) struct Open {
     names: Vec<String>,
     passing: Passing,
@@ -123,32 +131,36 @@ impl Parameter {
 }
 
 impl Typed {
-    pub fn new(code: Code, ty: Ty, form: Form) -> Self {
-        Self { code, ty, form }
+    pub fn new(code: Code, ty: Ty, code_kind: CodeKind) -> Self {
+        Self {
+            code,
+            ty,
+            code_kind,
+        }
     }
 
     pub fn owned(code: Code, ty: Ty) -> Self {
-        Self::new(code, ty, Form::Owned)
+        Self::new(code, ty, CodeKind::Owned)
     }
 
     pub fn variable(name: &str, ty: Ty) -> Self {
-        Self::new(Code::Local(name.to_owned()), ty, Form::Variable)
+        Self::new(Code::Local(name.to_owned()), ty, CodeKind::Variable)
     }
 
     /// As an argument.
     pub fn argument(self) -> Code {
-        match self.form {
-            Form::Variable => self.code.prefixed("&"),
+        match self.code_kind {
+            CodeKind::Variable => self.code.prefixed("&"),
             _ => self.code,
         }
     }
 
-    /// With its type spelled out if it is a bare number, from which the compiler could not tell
-    /// the type of a collection in time for a loop over it.
+    /// Adds its type to a bare number: `1_i32`. Without it the compiler does not know the type of
+    /// `[1, 2]` early enough for a loop over that.
     pub fn pinned(mut self) -> Self {
-        let suffix = match (self.form, &self.ty) {
-            (Form::Scalar, Ty::Int32) => "_i32",
-            (Form::Scalar, Ty::Number) => "_f64",
+        let suffix = match (self.code_kind, &self.ty) {
+            (CodeKind::Scalar, Ty::Int32) => "_i32",
+            (CodeKind::Scalar, Ty::Number) => "_f64",
             _ => return self,
         };
         let digits = match &mut self.code {
@@ -165,16 +177,16 @@ impl Typed {
 
     /// As what a closure returns.
     pub fn result(self) -> Code {
-        match self.form {
-            Form::Variable | Form::Borrowed => self.code.method("clone", Vec::new()),
+        match self.code_kind {
+            CodeKind::Variable | CodeKind::Borrowed => self.code.method("clone", Vec::new()),
             _ => self.code,
         }
     }
 
     /// As an `Expr`, which has methods.
     pub fn expression(self) -> Self {
-        match self.form {
-            Form::Scalar | Form::Collection => {
+        match self.code_kind {
+            CodeKind::Scalar | CodeKind::Collection => {
                 let Self { code, ty, .. } = self.pinned();
                 Self::owned(code.method("into_expr", Vec::new()), ty)
             }
@@ -217,7 +229,7 @@ impl<'c> Translator<'c> {
         }
     }
 
-    /// With exactly this type.
+    /// Gives the code exactly this type, with `.cast::<T>()` if it has another.
     pub fn cast(&self, typed: Typed, ty: &Ty) -> Typed {
         if typed.ty == *ty {
             return typed;
@@ -237,14 +249,14 @@ impl<'c> Translator<'c> {
         Typed::owned(code, ty.clone())
     }
 
-    /// As something that a setter of this type takes.
+    /// Changes the code as little as needed for a setter of the type `field` to take it.
     pub fn fit(&self, typed: Typed, field: &Ty) -> Typed {
-        let is_taken = match (typed.form, &typed.ty, field) {
+        let is_taken = match (typed.code_kind, &typed.ty, field) {
             (_, ty, _) if ty == field => true,
-            (Form::Scalar, Ty::Int64 | Ty::Number, Ty::Int32 | Ty::Int64)
-            | (Form::Scalar, Ty::Number, Ty::IntOrString)
-            | (Form::Scalar, _, Ty::Enum(_)) => false,
-            (Form::Collection, ty, _) => {
+            (CodeKind::Scalar, Ty::Int64 | Ty::Number, Ty::Int32 | Ty::Int64)
+            | (CodeKind::Scalar, Ty::Number, Ty::IntOrString)
+            | (CodeKind::Scalar, _, Ty::Enum(_)) => false,
+            (CodeKind::Collection, ty, _) => {
                 ty.is_sequence() && field.is_sequence() && ty.item() == field.item()
             }
             (_, ty, _) => ty.fits(field),
@@ -264,11 +276,12 @@ impl<'c> Translator<'c> {
 
     /// An expression that has no typed form.
     pub fn unchecked(&mut self, code: Code) -> Typed {
-        self.tally.raw_forms += 1;
+        self.tally.raw_expressions += 1;
         Typed::owned(code, Ty::Dynamic)
     }
 
-    /// Counts what `translate` makes as one value, unless it has values of its own.
+    /// Runs `translate` for the field `name`, and counts the result as one typed or raw value. A block
+    /// is not counted, since its fields were.
     pub fn value<T>(
         &mut self,
         name: &str,
@@ -279,7 +292,7 @@ impl<'c> Translator<'c> {
         let result = translate(self)?;
         let tally = &mut *self.tally;
         if tally.typed_values + tally.raw_values == before.typed_values + before.raw_values {
-            match tally.raw_forms == before.raw_forms {
+            match tally.raw_expressions == before.raw_expressions {
                 true => tally.typed_values += 1,
                 false => tally.raw_values += 1,
             }
@@ -287,7 +300,7 @@ impl<'c> Translator<'c> {
         Ok(result)
     }
 
-    /// Leaves no trace if it fails.
+    /// Runs `translate`, and if it fails, undoes the statements, warnings and counts that it added.
     pub fn attempt<T>(&mut self, translate: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
         let (tally, statements) = (self.tally.clone(), self.statements.len());
         let (warnings, filled_in) = (self.warnings.len(), self.filled_in.len());
@@ -299,7 +312,7 @@ impl<'c> Translator<'c> {
         })
     }
 
-    /// Gives the code a name before the statement at hand.
+    /// Puts the code in a `let` before the current statement, and returns the variable.
     pub fn hoist(&mut self, hint: &str, code: Code) -> Code {
         let name = self.names.variable(hint);
         self.statements.push(Statement {
@@ -346,7 +359,7 @@ impl<'c> Translator<'c> {
             let name = self.names.enter(hint);
             let mut typed = Typed::variable(&name, ty.clone());
             if passing == Passing::Lent {
-                typed.form = Form::Borrowed;
+                typed.code_kind = CodeKind::Borrowed;
             }
             (self.scope).extend(words.iter().map(|word| (word.clone(), typed.clone())));
             open.names.push(name);
@@ -377,7 +390,7 @@ impl<'c> Translator<'c> {
     }
 }
 
-/// A parameter that is used last can be moved.
+/// Turns `|x| x.clone()` into `|x| x`: a closure's last use of its parameter can move it.
 fn without_last_clone(result: &mut Code, parameters: &[String]) {
     match result {
         Code::Group(["(", _], items) => {

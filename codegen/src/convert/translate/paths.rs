@@ -41,8 +41,9 @@ impl Translator<'_> {
         }
     }
 
-    /// The accessor of a block that can appear at most once reaches the block itself. So this
-    /// gives the block if `node` is a field of that `syntax`, and otherwise its whole value.
+    /// Terraform holds a block that can appear at most once as a list or a set of one, but its
+    /// accessor gives the block itself: `a.metadata[0]` is `a.metadata()`. So this returns the block if
+    /// `node` is a field of that `syntax`, and otherwise the node's whole value.
     pub(super) fn block_or_value(
         &mut self,
         node: &Node,
@@ -67,8 +68,8 @@ impl Translator<'_> {
         let Ty::Struct(id) = owner.ty else {
             return None;
         };
-        let shape = self.catalog.shape(id);
-        let field = shape
+        let type_def = self.catalog.type_def(id);
+        let field = type_def
             .field(name)
             .filter(|it| syntaxes.contains(&it.syntax))?;
         self.tally.uses_deprecated |= field.is_deprecated;
@@ -151,17 +152,17 @@ impl Translator<'_> {
                 return Ok(Typed::owned(owner.code.chain([output]), ty));
             }
             Ty::Struct(id) => {
-                let shape = self.catalog.shape(*id);
-                match shape.field(name).map(|field| (field, field.syntax)) {
+                let type_def = self.catalog.type_def(*id);
+                match type_def.field(name).map(|field| (field, field.syntax)) {
                     Some((field, Syntax::OneItemListBlock)) => ty = field.ty.clone().list(),
                     Some((field, Syntax::OneItemSetBlock)) => ty = field.ty.clone().set(),
                     Some((field, _)) if !field.is_write_only => {
                         self.tally.uses_deprecated |= field.is_deprecated;
                         return Ok(owner.method(&field.method, Vec::new(), field.ty.clone()));
                     }
-                    None if !self.may_fail && shape.is_closed() => {
-                        let message = format!("`{}` has no attribute `{name}`", shape.name());
-                        let names = shape.fields.iter().map(|field| &*field.wire);
+                    None if !self.may_fail && type_def.is_closed() => {
+                        let message = format!("`{}` has no attribute `{name}`", type_def.name());
+                        let names = type_def.fields.iter().map(|field| &*field.wire);
                         return Err(node.at.mistake(message).suggest(name, names));
                     }
                     _ => {}

@@ -42,7 +42,7 @@ pub(super) fn file(text: &str, file: usize) -> Outcome<File> {
     Ok(read)
 }
 
-/// What stands before a block: up to the last empty line between comments, and after it.
+/// Splits the comments before a block at the last empty line. Those after it describe the block.
 fn split_comments(prefix: &str) -> (&str, &str) {
     let is_between = |at: &usize| prefix[..*at].rfind("/*") <= prefix[..*at].rfind("*/");
     let mut gaps = prefix.rmatch_indices("\n\n").map(|(at, _)| at);
@@ -66,7 +66,7 @@ pub(super) struct Reader<'t> {
     /// The text is a JSON string's, whose offsets are not those of the file.
     is_quoted: bool,
     pub depth: usize,
-    /// Where a `#` starts no comment that gets lost.
+    /// The strings, and the comments that are kept. A `#` anywhere else starts a comment that is lost.
     passed: Vec<Range<usize>>,
     has_heredoc: bool,
 }
@@ -241,7 +241,7 @@ impl<'t> Reader<'t> {
         })
     }
 
-    /// Read again from its lines, since the parser removes indentation otherwise than Terraform.
+    /// Parses the heredoc's lines again, since the parser and Terraform remove different indentation.
     fn heredoc(&mut self, heredoc: &Expression, at: At) -> Outcome<Kind> {
         self.has_heredoc = true;
         let source = self.source(heredoc);

@@ -6,7 +6,8 @@ use hcl_edit::template::{Directive, Element, Strip};
 use super::native::Reader;
 use super::tree::{At, Kind, Loop, Node, Outcome};
 
-/// Terraform trims a template as a flat row of these, in which each line of text stands alone.
+/// A line of text, a `${…}` or a `%{…}`. Terraform applies `~` and removes indentation on a flat list
+/// of these, before it nests the directives, so the same is done here.
 enum Piece {
     Text(String),
     Marker(Strip, Marker),

@@ -8,21 +8,21 @@ pub(super) const MAX_DEPTH: usize = 127;
 /// In Terraform's JSON, the key of a comment in the body of a block.
 pub(super) const JSON_COMMENT: &str = "//";
 
-/// What stands for the item in the second half of a [`Kind::Splat`].
+/// The name of the item in a [`Kind::Splat`]: `a[*].id` is `Splat(a, Attribute(Name("*"), "id"))`.
 pub(crate) const SPLAT_ITEM: &str = "*";
 
-/// A byte of one of the input files.
+/// Where something starts: a file, by its index among the module's, and a byte of that file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct At {
     pub file: usize,
     pub offset: usize,
 }
 
-/// Why something cannot be converted as it was tried.
+/// An error whose place is still an [`At`]. [`placed`](super::placed) gives it a line and a column.
 #[derive(Debug)]
 pub(crate) struct Fault {
     pub at: At,
-    /// The input is wrong, rather than beyond what the types can say.
+    /// Terraform would refuse the input too. Otherwise it is valid, but has no typed equivalent.
     pub is_mistake: bool,
     error: Error,
 }
@@ -35,11 +35,12 @@ pub(crate) struct File {
     pub blocks: Vec<Block>,
     /// The comment at the top, such as a licence.
     pub header: Vec<String>,
-    /// The comments that are in neither of those.
+    /// The comments that are neither the header nor directly above a top-level block.
     pub lost_comments: Vec<At>,
     pub has_heredoc: bool,
 }
 
+/// An expression, and where it starts.
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub kind: Kind,
@@ -72,6 +73,8 @@ pub(crate) enum Kind {
     For(Box<Loop>),
 }
 
+/// `{for key_name, value_name in collection : key => value if condition}`, or the same in `[]`
+/// with no `key`. It `groups` if `value` is followed by `...`.
 #[derive(Clone, Debug)]
 pub(crate) struct Loop {
     pub key_name: Option<String>,
@@ -102,7 +105,7 @@ pub(crate) struct Attribute {
     pub name: String,
     pub at: At,
     pub value: Node,
-    /// The value as it was written, if this is called `type`.
+    /// The value's text, such as `list(string)`. It is kept only for an attribute called `type`.
     pub source: String,
 }
 
@@ -116,6 +119,7 @@ pub(crate) struct Block {
 }
 
 impl At {
+    /// The input is wrong here.
     pub fn mistake(self, message: impl Into<String>) -> Fault {
         Fault {
             at: self,
@@ -124,6 +128,7 @@ impl At {
         }
     }
 
+    /// The input is valid here, but no generated type can express it.
     pub fn untypable(self, message: impl Into<String>) -> Fault {
         Fault {
             is_mistake: false,
@@ -234,7 +239,8 @@ impl Node {
         }
     }
 
-    /// What this names, if it has just the words for that: `var.x`, `data.google_x.y`.
+    /// The address of what this refers to, if it refers to the whole of it: `var.x` and
+    /// `data.google_x.y` do, and `data.google_x.y.id` does not.
     pub fn declaration(&self) -> Option<String> {
         match self.words()?[..] {
             ["data" | "ephemeral" | "resource", _] => None,
@@ -285,7 +291,8 @@ impl Node {
         Some(Body { items, at, is_json })
     }
 
-    /// The blocks that this stands for in JSON, if they have that many labels.
+    /// Reads this as Terraform's JSON for blocks with that many labels: with one label,
+    /// `{"a": {…}, "b": [{…}, {…}]}` is three blocks. `None` if it is not laid out like that.
     pub fn json_blocks(&self, kind: &str, labels: usize) -> Option<Vec<Block>> {
         let mut blocks = Vec::new();
         match (&self.kind, labels.checked_sub(1)) {

@@ -53,7 +53,8 @@ impl Namespace {
         matches!(self, Self::Types | Self::Variants)
     }
 
-    /// Lower for the spelling that has the better claim to the plain name.
+    /// Decides which of two spellings keeps the plain name: the lower number. As fields, `peerIds`
+    /// ranks before `peer_ids`.
     fn rank(self, text: &str, name: &str) -> u8 {
         let is_same = text == name;
         let is_lower_camel = text == name.to_lower_camel_case();

@@ -31,7 +31,8 @@ pub(crate) struct Placed<'m> {
     pub name: String,
     /// The module of its anonymous types.
     pub module: Vec<String>,
-    /// Whether users find the type in that module. If not, it is beside it.
+    /// Whether users find the type in that module, as `disk::Disk`, or beside it, as `v1::Pod` is
+    /// beside `v1::pod`.
     pub is_inside: bool,
     /// The other types and modules in that module.
     neighbours: Vec<String>,

@@ -74,7 +74,7 @@ impl<'m> Members<'m> {
         }
     }
 
-    /// For types that belong to no struct, each with the words that its anonymous types take.
+    /// For the types in functions' signatures, each with the words to name its anonymous types after.
     pub fn of_types(parts: &[(String, &'m Type)]) -> Self {
         Self::named(distinct(Namespace::Fields, &labels(parts)), parts)
     }
@@ -108,7 +108,8 @@ impl<'m> Members<'m> {
         Self { list }
     }
 
-    /// Moves aside the anonymous types that would clash with what else their module holds.
+    /// Renames the anonymous types that would clash with the `owner` of their module, or with the
+    /// other names in it. The block `disk` of the resource `Disk` becomes `DiskBlock`.
     pub(super) fn avoiding(mut self, owner: Option<&str>, mut taken: Vec<String>) -> Self {
         let outside = taken.len();
         taken.extend(
@@ -141,8 +142,8 @@ impl<'m> Members<'m> {
     /// The setter that builds a field in place: `metadata_with`.
     pub fn with_setter(&self, member: &Member<'_>) -> String {
         let is_taken = |name: &str| self.list.iter().any(|other| other.name == name);
-        let has_twin = |stem: &str| stem != member.name && is_taken(stem);
-        let stem = Some(member.name.trim_end_matches('_')).filter(|stem| !has_twin(stem));
+        let is_another_field = |stem: &str| stem != member.name && is_taken(stem);
+        let stem = Some(member.name.trim_end_matches('_')).filter(|stem| !is_another_field(stem));
         unused(format!("{}_with", stem.unwrap_or(&member.name)), is_taken)
     }
 }

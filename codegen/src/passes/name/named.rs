@@ -10,12 +10,13 @@ use crate::model::{
     Composite, Definition, DefinitionId, Family, Model, Presence, Type, references,
 };
 
+/// A model, with each definition's Rust name and what refers to it.
 pub(crate) struct NamedModel<'m> {
     pub model: &'m Model,
     layout: Layout<'m>,
     /// The definitions that name each one.
     referrers: HashMap<&'m str, Vec<&'m str>>,
-    /// Those that only read-only fields lead to.
+    /// The definitions that only read-only fields lead to, and so no configuration holds.
     outputs: HashSet<&'m str>,
 }
 
@@ -66,7 +67,7 @@ impl<'m> NamedModel<'m> {
         this
     }
 
-    /// All but `Object`, which only mirrors the kinds.
+    /// Every definition but `Object`, the union of a Kubernetes crate's kinds, which adds nothing to them.
     pub fn definitions(&self) -> impl Iterator<Item = (&'m String, &'m Definition)> + use<'m> {
         let has_union = self.model.family == Family::Kubernetes;
         (self.model.definitions.iter()).filter(move |(id, _)| !(has_union && *id == "Object"))
@@ -89,7 +90,7 @@ impl<'m> NamedModel<'m> {
     }
 
     pub fn rust_path(&self, id: &str) -> String {
-        (self.layout.get(id).map(|placed| placed.path())).unwrap_or_default()
+        (self.layout.get(id).expect("every definition has a place")).path()
     }
 
     pub fn node(&self, id: &str) -> Option<NamedType<'m>> {

@@ -14,7 +14,7 @@ pub(super) struct Catalog {
     /// By [`TypeName::key`].
     resources: BTreeMap<String, Resource>,
     /// By whatever the reader put in `Type::Named`. Each is used in one namespace and version only.
-    pub models: BTreeMap<String, NamedShape>,
+    pub models: BTreeMap<String, NamedContent>,
 }
 
 pub(super) struct Resource {
@@ -23,16 +23,17 @@ pub(super) struct Resource {
     pub scopes: Vec<AzureScope>,
     pub read_only: bool,
     /// An object, or a union of inline objects.
-    pub shape: Shape,
+    pub content: Content,
 }
 
-pub(super) struct NamedShape {
+pub(super) struct NamedContent {
     pub name: String,
-    pub shape: Shape,
+    pub content: Content,
 }
 
+/// What a definition holds, before it has an address and a role.
 #[derive(Clone)]
-pub(super) struct Shape {
+pub(super) struct Content {
     pub docs: Docs,
     pub place: Place,
     pub body: Result<Composite, Error>,
@@ -43,11 +44,11 @@ impl Catalog {
     /// A type that is defined twice keeps its first definition, and says so.
     pub fn add_resource(&mut self, resource: Resource) {
         match self.resources.get_mut(&resource.name.key()) {
-            Some(first) => first.shape.warnings.push(Error::at(
-                resource.shape.place,
+            Some(first) => first.content.warnings.push(Error::at(
+                resource.content.place,
                 format!(
                     "{} is defined again; the definition in {} is used",
-                    resource.name, first.shape.place
+                    resource.name, first.content.place
                 ),
             )),
             None => {
@@ -62,15 +63,15 @@ impl Catalog {
         let named = models::name(&resources, &self.models, &spellings);
 
         let mut model = Model::new(Family::Azure);
-        let mut define = |id, address: Address, role, shape: Shape| {
+        let mut define = |id, address: Address, role, content: Content| {
             let definition = Definition {
                 service: address.namespace.first().cloned(),
                 address,
                 role,
-                docs: shape.docs,
-                place: shape.place,
-                body: shape.body.map(|body| named.relink(&body)),
-                warnings: shape.warnings,
+                docs: content.docs,
+                place: content.place,
+                body: content.body.map(|body| named.relink(&body)),
+                warnings: content.warnings,
             };
             model.definitions.insert(id, definition);
         };
@@ -79,7 +80,7 @@ impl Catalog {
                 kept.id.clone(),
                 kept.address.clone(),
                 None,
-                kept.shape.clone(),
+                kept.content.clone(),
             );
         }
         for resource in resources {
@@ -95,9 +96,9 @@ impl Catalog {
                 scopes: resource.scopes.clone(),
                 read_only: resource.read_only,
             });
-            let mut shape = resource.shape.clone();
-            shape.body = shape.body.map(|body| envelope::wrap(resource, &body));
-            define(resource.name.to_string(), address, Some(role), shape);
+            let mut content = resource.content.clone();
+            content.body = content.body.map(|body| envelope::wrap(resource, &body));
+            define(resource.name.to_string(), address, Some(role), content);
         }
         model
     }

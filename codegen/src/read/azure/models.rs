@@ -1,13 +1,14 @@
 //! Names for the definitions that resources use.
 //!
-//! A definition goes in the `models` module of its namespace and API version. Those with one name
-//! and one shape become one. Where a name has several shapes, none gets the plain place: each goes
-//! in a `models` module below the first resource, in alphabetical order, that uses it.
+//! A definition goes in the `models` module of its namespace and API version. Those with the same
+//! name and the same structure become one. Where two different types are both called `Sku`, neither
+//! goes there: each goes in a `models` module below the first resource, in alphabetical order, that
+//! uses it.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::catalog::{NamedShape, Resource, Shape};
+use super::catalog::{Content, NamedContent, Resource};
 use super::names::{Spellings, TypeName, capitalised};
 use super::walk::{element_mut, for_each_link, members_mut};
 use crate::model::{Address, Composite, DefinitionId, Docs, Presence, Type};
@@ -21,7 +22,7 @@ pub(super) struct Named<'a> {
 pub(super) struct Kept<'a> {
     pub id: DefinitionId,
     pub address: Address,
-    pub shape: &'a Shape,
+    pub content: &'a Content,
 }
 
 impl Named<'_> {
@@ -40,13 +41,13 @@ impl Named<'_> {
 /// A definition, and the first resource that reaches it.
 struct Use<'a> {
     key: &'a str,
-    model: &'a NamedShape,
+    model: &'a NamedContent,
     user: &'a TypeName,
 }
 
 impl Use<'_> {
     /// Equal for the definitions that would get one Rust path.
-    fn claim(&self) -> (String, String) {
+    fn wanted_path(&self) -> (String, String) {
         let letters = self.model.name.chars().filter(|c| c.is_alphanumeric());
         let name = letters.flat_map(char::to_lowercase).collect();
         (self.user.group(), name)
@@ -55,15 +56,17 @@ impl Use<'_> {
 
 pub(super) fn name<'a>(
     resources: &[&'a Resource],
-    models: &'a BTreeMap<String, NamedShape>,
+    models: &'a BTreeMap<String, NamedContent>,
     spellings: &Spellings,
 ) -> Named<'a> {
     let uses = reach(resources, models);
     let first_alike = first_alike(&uses);
     let distinct = || (0..uses.len()).filter(|&index| first_alike[index] == index);
-    let mut shapes_per_claim = HashMap::new();
+    let mut structures_per_path = HashMap::new();
     for index in distinct() {
-        *shapes_per_claim.entry(uses[index].claim()).or_insert(0) += 1;
+        *structures_per_path
+            .entry(uses[index].wanted_path())
+            .or_insert(0) += 1;
     }
 
     let mut named = Named {
@@ -75,11 +78,11 @@ pub(super) fn name<'a>(
         let mut name = capitalised(&used.model.name);
         let mut id = used.user.provider.clone();
         let mut namespace = spellings.version_namespace(used.user);
-        if shapes_per_claim[&used.claim()] > 1 {
+        if structures_per_path[&used.wanted_path()] > 1 {
             namespace = spellings.namespace(used.user);
             id = format!("{id}.{}", used.user.segments.join("."));
             let seen = seen_by_user
-                .entry((used.user.key(), used.claim()))
+                .entry((used.user.key(), used.wanted_path()))
                 .or_insert(0);
             *seen += 1;
             if *seen > 1 {
@@ -96,7 +99,7 @@ pub(super) fn name<'a>(
                 name,
                 owns_namespace: false,
             },
-            shape: &used.model.shape,
+            content: &used.model.content,
         });
     }
     for (used, &first) in uses.iter().zip(&first_alike) {
@@ -106,16 +109,19 @@ pub(super) fn name<'a>(
     named
 }
 
-fn reach<'a>(resources: &[&'a Resource], models: &'a BTreeMap<String, NamedShape>) -> Vec<Use<'a>> {
+fn reach<'a>(
+    resources: &[&'a Resource],
+    models: &'a BTreeMap<String, NamedContent>,
+) -> Vec<Use<'a>> {
     let mut uses = Vec::new();
     let mut seen = BTreeSet::new();
     for resource in resources {
-        let mut pending = links(&resource.shape);
+        let mut pending = links(&resource.content);
         while let Some(key) = pending.pop() {
             if let Some((key, model)) = models.get_key_value(key)
                 && seen.insert(key)
             {
-                pending.extend(links(&model.shape));
+                pending.extend(links(&model.content));
                 let user = &resource.name;
                 uses.push(Use { key, model, user });
             }
@@ -124,12 +130,12 @@ fn reach<'a>(resources: &[&'a Resource], models: &'a BTreeMap<String, NamedShape
     uses
 }
 
-/// For each use, the first one with the same name and, at every depth, the same shape.
+/// For each use, the first one with the same name and, at every depth, the same structure.
 ///
 /// Starts by taking all namesakes as alike and splits them until nothing changes, which settles
 /// recursive types too.
 fn first_alike(uses: &[Use<'_>]) -> Vec<usize> {
-    let mut first = first_equal(uses.iter().map(Use::claim));
+    let mut first = first_equal(uses.iter().map(Use::wanted_path));
     let contested: BTreeSet<usize> = (0..uses.len())
         .filter(|&index| first[index] != index)
         .flat_map(|index| [index, first[index]])
@@ -138,13 +144,13 @@ fn first_alike(uses: &[Use<'_>]) -> Vec<usize> {
     loop {
         let split = first_equal(uses.iter().enumerate().map(|(index, used)| {
             let outline = contested.contains(&index).then(|| {
-                let mut body = used.model.shape.body.clone()?;
+                let mut body = used.model.content.body.clone()?;
                 for_each_link(&mut body, &mut |key| {
                     if let Some(&target) = index_of.get(key.as_str()) {
                         *key = first[target].to_string();
                     }
                 });
-                reduce_to_shape(&mut body);
+                reduce_to_structure(&mut body);
                 Ok::<_, crate::error::Error>(body)
             });
             (first[index], outline)
@@ -163,7 +169,7 @@ fn first_equal<T: std::hash::Hash + Eq>(items: impl Iterator<Item = T>) -> Vec<u
 }
 
 /// Drops what does not reach the wire: descriptions and the order of fields.
-fn reduce_to_shape(body: &mut Composite) {
+fn reduce_to_structure(body: &mut Composite) {
     match body {
         Composite::Object(object) => {
             let fields = &mut Arc::make_mut(object).fields;
@@ -188,14 +194,14 @@ fn reduce_to_shape(body: &mut Composite) {
     }
     for ty in members_mut(body) {
         if let Type::Inline(inner) = element_mut(ty) {
-            reduce_to_shape(inner);
+            reduce_to_structure(inner);
         }
     }
 }
 
-fn links(shape: &Shape) -> Vec<&str> {
+fn links(content: &Content) -> Vec<&str> {
     let mut found = Vec::new();
-    let mut pending: Vec<&Composite> = shape.body.iter().collect();
+    let mut pending: Vec<&Composite> = content.body.iter().collect();
     while let Some(body) = pending.pop() {
         let members: Vec<&Type> = match body {
             Composite::Object(object) => {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::merged::Shape;
+use super::merged::MergedSchema;
 use crate::model::{Enum, Field, Presence};
 
 /// Whether an `enum` of `count` values, with this `x-ms-enum`, allows others.
@@ -12,8 +12,8 @@ pub(crate) fn is_open_azure_enum(extension: Option<&Value>, count: usize) -> boo
     extension.map_or(count > 1, |extension| extension["modelAsString"] == true)
 }
 
-pub(super) fn refine_enum(shape: &Shape, choice: &mut Enum) {
-    let extension = shape.find(|node| node.data.extensions.get("x-ms-enum"));
+pub(super) fn refine_enum(schema: &MergedSchema, choice: &mut Enum) {
+    let extension = schema.find(|node| node.data.extensions.get("x-ms-enum"));
     choice.open = is_open_azure_enum(extension, choice.values.len());
     let described = extension.and_then(|extension| extension["values"].as_array());
     for entry in described.into_iter().flatten() {
@@ -26,9 +26,9 @@ pub(super) fn refine_enum(shape: &Shape, choice: &mut Enum) {
     }
 }
 
-pub(super) fn refine_field(shape: &Shape, field: &mut Field) {
-    field.sensitive |= shape.flag("x-ms-secret");
-    let allowed = shape.find(|node| node.data.extensions.get("x-ms-mutability")?.as_array());
+pub(super) fn refine_field(schema: &MergedSchema, field: &mut Field) {
+    field.sensitive |= schema.flag("x-ms-secret");
+    let allowed = schema.find(|node| node.data.extensions.get("x-ms-mutability")?.as_array());
     if let Some(allowed) = allowed.filter(|allowed| !allowed.is_empty()) {
         if allowed.iter().all(|action| action == "read") {
             field.presence = Presence::Output;

@@ -1,4 +1,4 @@
-//! What sort of type a shape is, decided without looking at its fields or items.
+//! What sort of type a merged schema is, decided without looking at its fields or items.
 
 use std::collections::HashSet;
 
@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::docs;
 use super::lower::{Lowering, MAX_DEPTH};
-use super::merged::Shape;
+use super::merged::MergedSchema;
 use super::node::{Kind, Node, Rest};
 use crate::error::{Place, Result};
 use crate::model::{Enum, EnumValue, Family, Type};
@@ -14,8 +14,9 @@ use crate::model::{Enum, EnumValue, Family, Type};
 /// Past this, a union is no more use than an untyped value.
 const MAX_VARIANTS: usize = 1024;
 
+/// The sort of type. `{"type": "array", "items": …}` is an `Array`, whatever its items are.
 #[derive(Clone, Debug)]
-pub(super) enum Form {
+pub(super) enum Category {
     /// No value fits, or only null.
     Nothing,
     /// A type with no parts.
@@ -30,7 +31,7 @@ pub(super) enum Form {
     Union(Vec<Classified>),
 }
 
-impl Form {
+impl Category {
     pub fn is_composite(&self) -> bool {
         matches!(self, Self::Enum(_) | Self::Object | Self::Union(_))
     }
@@ -50,59 +51,59 @@ impl Form {
 
 #[derive(Clone, Debug)]
 pub(super) struct Classified {
-    pub form: Form,
-    pub shape: Shape,
+    pub category: Category,
+    pub schema: MergedSchema,
     /// The `$ref` target that it stands for.
     pub target: Option<Place>,
     pub nullable: bool,
 }
 
 impl Lowering<'_> {
-    /// The form of a value that satisfies all of `places`.
+    /// The category of a value that satisfies all of `places`.
     pub(super) fn classify(&mut self, places: &[Place]) -> Result<Classified> {
-        let shape = self.shape(places)?;
-        self.classify_shape(shape, 0)
+        let schema = self.merge(places)?;
+        self.classify_merged(schema, 0)
     }
 
-    /// The form of a value that satisfies all the places of any one of `options`.
+    /// The category of a value that satisfies all the places of any one of `options`.
     pub(super) fn classify_any(&mut self, options: &[Vec<Place>]) -> Result<Classified> {
         let members = options.iter().map(|places| self.classify(places));
         let members = members.collect::<Result<Vec<_>>>()?;
-        let shape = members.first().map(|first| first.shape.clone());
-        Ok(unite(members, shape.unwrap_or_default(), None))
+        let schema = members.first().map(|first| first.schema.clone());
+        Ok(unite(members, schema.unwrap_or_default(), None))
     }
 
-    fn classify_shape(&mut self, mut shape: Shape, depth: usize) -> Result<Classified> {
+    fn classify_merged(&mut self, mut schema: MergedSchema, depth: usize) -> Result<Classified> {
         if depth >= MAX_DEPTH {
-            return Err(Self::too_deep(&shape.place));
+            return Err(Self::too_deep(&schema.place));
         }
-        let kinds = kinds(&shape);
-        let special = self.special_form(&shape);
-        let marked_nullable = shape.any(|node| node.data.nullable);
+        let kinds = kinds(&schema);
+        let special = self.special_category(&schema);
+        let marked_nullable = schema.any(|node| node.data.nullable);
         let nullable = marked_nullable
             || match &kinds {
                 Some(kinds) => kinds.contains(&Kind::Null),
                 None => (special.as_ref()).is_none_or(|it| it.plain() == Some(&Type::Dynamic)),
             };
         let kinds = kinds.map(without_overlap);
-        let heirs_are_types = self.family == Family::Azure;
-        let classified = |form, shape: Shape| Classified {
-            form,
-            target: shape.target(heirs_are_types).cloned(),
-            shape,
+        let all_of_is_inheritance = self.family == Family::Azure;
+        let classified = |category, schema: MergedSchema| Classified {
+            category,
+            target: schema.target(all_of_is_inheritance).cloned(),
+            schema,
             nullable,
         };
-        if let Some(form) = special {
-            return Ok(classified(form, shape));
+        if let Some(category) = special {
+            return Ok(classified(category, schema));
         }
         let has_fields =
-            shape.any(|node| !node.properties.is_empty()) || shape.flag(EMBEDDED_RESOURCE);
+            schema.any(|node| !node.properties.is_empty()) || schema.flag(EMBEDDED_RESOURCE);
         let is_struct = has_fields
             && kinds.as_deref() == Some(&[Kind::Object])
-            && (shape.kinds.is_some() || !self.has_branch_of_other_kind(&shape)?);
+            && (schema.kinds.is_some() || !self.has_branch_of_other_kind(&schema)?);
         let mut members = Vec::new();
-        if !is_struct && let Some(index) = self.deciding_alternatives(&shape)? {
-            let mut common = shape.clone();
+        if !is_struct && let Some(index) = self.deciding_alternatives(&schema)? {
+            let mut common = schema.clone();
             common.targets.clear();
             let (_, alternatives) = common.undecided.remove(index);
             for branch in &alternatives.branches {
@@ -115,50 +116,51 @@ impl Lowering<'_> {
                     || chosen.known.is_some()
                     || chosen.remote.is_some()
                 {
-                    members.push(self.classify_shape(chosen, depth + 1)?);
+                    members.push(self.classify_merged(chosen, depth + 1)?);
                 }
             }
         } else {
             let Some(kinds) = kinds.as_deref() else {
-                return Ok(classified(Form::Plain(Type::Dynamic), shape));
+                return Ok(classified(Category::Plain(Type::Dynamic), schema));
             };
             if !has_fields {
-                shape.undecided.clear();
+                schema.undecided.clear();
             }
             if let [kind] = kinds {
-                let form = self.form(&shape, *kind, has_fields)?;
-                return Ok(classified(form, shape));
+                let category = self.category(&schema, *kind, has_fields)?;
+                return Ok(classified(category, schema));
             }
             for kind in kinds {
-                let mut member = classified(self.form(&shape, *kind, has_fields)?, shape.clone());
+                let mut member =
+                    classified(self.category(&schema, *kind, has_fields)?, schema.clone());
                 member.target = None;
                 members.push(member);
             }
         }
-        let target = shape.target(heirs_are_types).cloned();
-        let mut united = unite(members, shape, target);
+        let target = schema.target(all_of_is_inheritance).cloned();
+        let mut united = unite(members, schema, target);
         united.nullable |= marked_nullable;
         Ok(united)
     }
 
-    /// The form of a schema that its `type` and parts do not decide.
-    fn special_form(&self, shape: &Shape) -> Option<Form> {
-        if let Some(known) = &shape.known {
-            return Some(Form::Plain(known.clone()));
+    /// The category of a schema whose `type` does not decide it, such as `x-kubernetes-int-or-string`.
+    fn special_category(&self, schema: &MergedSchema) -> Option<Category> {
+        if let Some(known) = &schema.known {
+            return Some(Category::Plain(known.clone()));
         }
-        if let Some(reference) = &shape.remote {
-            return Some(Form::untyped(format!(
+        if let Some(reference) = &schema.remote {
+            return Some(Category::untyped(format!(
                 "`{reference}` is not a local file, and nothing is fetched from the network"
             )));
         }
-        if let Some(name) = shape.find(|node| node.unknown_type.as_ref()) {
-            return Some(Form::untyped(format!("JSON has no type `{name}`")));
+        if let Some(name) = schema.find(|node| node.unknown_type.as_ref()) {
+            return Some(Category::untyped(format!("JSON has no type `{name}`")));
         }
-        if shape.flag("x-kubernetes-int-or-string") || shape.format() == Some("int-or-string") {
+        if schema.flag("x-kubernetes-int-or-string") || schema.format() == Some("int-or-string") {
             // A CRD cannot refer to `Quantity`. It spells out the pattern, with its suffixes.
-            let pattern = shape.find(|node| node.keywords.pattern.as_ref());
+            let pattern = schema.find(|node| node.keywords.pattern.as_ref());
             let is_quantity = pattern.is_some_and(|pattern| pattern.contains("[KMGTPE]i"));
-            return Some(Form::Plain(if is_quantity {
+            return Some(Category::Plain(if is_quantity {
                 Type::Quantity
             } else {
                 Type::IntOrString
@@ -167,22 +169,24 @@ impl Lowering<'_> {
         None
     }
 
-    /// Without a `type`, properties describe only those alternatives that are objects.
-    fn has_branch_of_other_kind(&mut self, shape: &Shape) -> Result<bool> {
-        let branches = self.branches(shape)?;
+    /// Whether an alternative is something other than an object. A schema with `properties`, no `type`
+    /// and `oneOf: [{type: string}, {type: object}]` is a union, not a struct.
+    fn has_branch_of_other_kind(&mut self, schema: &MergedSchema) -> Result<bool> {
+        let branches = self.branches(schema)?;
         let mut named = branches.iter().filter_map(kinds).flatten();
         Ok(named.any(|kind| !matches!(kind, Kind::Object | Kind::Null)))
     }
 
-    /// The first undecided alternatives that do more than validate.
-    fn deciding_alternatives(&mut self, shape: &Shape) -> Result<Option<usize>> {
-        for (index, (_, alternatives)) in shape.undecided.iter().enumerate() {
+    /// The first `oneOf` or `anyOf` that makes this a union. One such as `oneOf: [{required: [a]},
+    /// {required: [b]}]` does not: it only checks a value of one type.
+    fn deciding_alternatives(&mut self, schema: &MergedSchema) -> Result<Option<usize>> {
+        for (index, (_, alternatives)) in schema.undecided.iter().enumerate() {
             for branch in &alternatives.branches {
-                let branch = self.shape(std::slice::from_ref(branch))?;
+                let branch = self.merge(std::slice::from_ref(branch))?;
                 if branch.any(Node::describes_content)
                     || branch.any(|node| node.reference.is_some())
                     || !branch.undecided.is_empty()
-                    || (branch.kinds.is_some() && branch.kinds != shape.kinds)
+                    || (branch.kinds.is_some() && branch.kinds != schema.kinds)
                 {
                     return Ok(Some(index));
                 }
@@ -191,38 +195,45 @@ impl Lowering<'_> {
         Ok(None)
     }
 
-    fn form(&mut self, shape: &Shape, kind: Kind, has_fields: bool) -> Result<Form> {
+    fn category(
+        &mut self,
+        schema: &MergedSchema,
+        kind: Kind,
+        has_fields: bool,
+    ) -> Result<Category> {
         // In plain JSON Schema a format is a remark: a value may break it and still be valid.
-        let string_format = shape.format().filter(|_| self.family != Family::JsonSchema);
-        let exceeds_i64 = shape.format() == Some("uint64")
-            || shape.any(|node| node.keywords.maximum > Some(i64::MAX as f64));
+        let string_format = schema
+            .format()
+            .filter(|_| self.family != Family::JsonSchema);
+        let exceeds_i64 = schema.format() == Some("uint64")
+            || schema.any(|node| node.keywords.maximum > Some(i64::MAX as f64));
         let ty = match kind {
-            Kind::Null => return Ok(Form::Nothing),
-            Kind::Array => return Ok(Form::Array),
+            Kind::Null => return Ok(Category::Nothing),
+            Kind::Array => return Ok(Category::Array),
             Kind::Object => {
-                let closed = shape.any(|node| node.other_properties == Rest::Forbidden)
-                    && shape.nodes.iter().all(|node| node.patterns.is_empty());
+                let closed = schema.any(|node| node.other_properties == Rest::Forbidden)
+                    && schema.nodes.iter().all(|node| node.patterns.is_empty());
                 return Ok(
-                    if has_fields || closed || !self.occasional_properties(shape)?.is_empty() {
-                        Form::Object
-                    } else if self.family == Family::Azure && !shape.any(Node::describes_object) {
+                    if has_fields || closed || !self.occasional_properties(schema)?.is_empty() {
+                        Category::Object
+                    } else if self.family == Family::Azure && !schema.any(Node::describes_object) {
                         // Swagger 2.0 has no word for any value, so Azure's specs use this one.
-                        Form::Plain(Type::Dynamic)
+                        Category::Plain(Type::Dynamic)
                     } else {
-                        Form::Map
+                        Category::Map
                     },
                 );
             }
-            Kind::Boolean => return Ok(Form::Plain(Type::Bool)),
-            Kind::Integer if shape.format() == Some("int32") => Type::Int32,
+            Kind::Boolean => return Ok(Category::Plain(Type::Bool)),
+            Kind::Integer if schema.format() == Some("int32") => Type::Int32,
             Kind::Integer if !exceeds_i64 => Type::Int64,
             Kind::Integer | Kind::Fraction => Type::Number,
-            Kind::String => match (strings(shape), string_format) {
+            Kind::String => match (strings(schema), string_format) {
                 (Some(mut choice), _) => {
                     if self.family == Family::Azure {
-                        super::azure::refine_enum(shape, &mut choice);
+                        super::azure::refine_enum(schema, &mut choice);
                     }
-                    return Ok(Form::Enum(choice));
+                    return Ok(Category::Enum(choice));
                 }
                 // As in Azure's type definitions, so that code fits a crate from either source.
                 _ if self.family == Family::Azure => Type::String,
@@ -231,31 +242,31 @@ impl Lowering<'_> {
                 _ => Type::String,
             },
         };
-        let listed = shape.enumeration().unwrap_or_default();
+        let listed = schema.enumeration().unwrap_or_default();
         let numbers = listed.iter().filter(|value| value.is_number());
         let numbers: Vec<String> = numbers.map(ToString::to_string).collect();
         Ok(if kind != Kind::String && numbers.len() > 1 {
             let numbers = numbers.join(", ");
             let reason = format!("only strings make an enum, so this is any number, not {numbers}");
-            Form::Loose(ty, reason)
+            Category::Loose(ty, reason)
         } else {
-            Form::Plain(ty)
+            Category::Plain(ty)
         })
     }
 }
 
 pub(super) const EMBEDDED_RESOURCE: &str = "x-kubernetes-embedded-resource";
 
-/// The kinds that `shape` names, or else those that its other keywords imply.
-fn kinds(shape: &Shape) -> Option<Vec<Kind>> {
-    let listed = shape.enumeration();
+/// The kinds that `schema` names, or else those that its other keywords imply.
+fn kinds(schema: &MergedSchema) -> Option<Vec<Kind>> {
+    let listed = schema.enumeration();
     let listed: Option<Vec<Kind>> = listed.map(|all| all.into_iter().map(Kind::of).collect());
-    match (shape.kinds.clone(), listed) {
+    match (schema.kinds.clone(), listed) {
         (Some(named), Some(listed)) => {
             let both = named.iter().copied().filter(|kind| listed.contains(kind));
             let both: Vec<Kind> = both.collect();
             // An `enum` that contradicts the `type` beside it is a slip, as on an array of strings.
-            let is_slip = shape.any(|node| {
+            let is_slip = schema.any(|node| {
                 let values = &node.keywords.enumeration;
                 let named = node.kinds.as_deref().filter(|_| !values.is_empty());
                 named.is_some_and(|named| !values.iter().any(|v| named.contains(&Kind::of(v))))
@@ -265,10 +276,10 @@ fn kinds(shape: &Shape) -> Option<Vec<Kind>> {
         (Some(kinds), None) | (None, Some(kinds)) => Some(kinds),
         (None, None) => {
             let mut implied = Vec::new();
-            if shape.any(Node::describes_object) || shape.flag(EMBEDDED_RESOURCE) {
+            if schema.any(Node::describes_object) || schema.flag(EMBEDDED_RESOURCE) {
                 implied.push(Kind::Object);
             }
-            if shape.any(Node::describes_array) {
+            if schema.any(Node::describes_array) {
                 implied.push(Kind::Array);
             }
             (!implied.is_empty()).then_some(implied)
@@ -292,15 +303,15 @@ fn without_overlap(kinds: Vec<Kind>) -> Vec<Kind> {
     distinct
 }
 
-fn strings(shape: &Shape) -> Option<Enum> {
-    let listed = shape.enumeration()?;
+fn strings(schema: &MergedSchema) -> Option<Enum> {
+    let listed = schema.enumeration()?;
     let mut seen = HashSet::new();
     let values: Vec<EnumValue> = (listed.iter().copied())
         .filter_map(Value::as_str)
         .filter(|value| seen.insert(*value))
         .map(|value| EnumValue {
             value: value.to_owned(),
-            description: docs::of_value(shape, value),
+            description: docs::of_value(schema, value),
         })
         .collect();
     (!values.is_empty()).then_some(Enum {
@@ -309,34 +320,36 @@ fn strings(shape: &Shape) -> Option<Enum> {
     })
 }
 
-/// The narrowest form that holds every one of `members`.
-fn unite(mut members: Vec<Classified>, shape: Shape, target: Option<Place>) -> Classified {
+/// The narrowest category that holds every one of `members`.
+fn unite(mut members: Vec<Classified>, schema: MergedSchema, target: Option<Place>) -> Classified {
     let nullable = members.iter().any(|member| member.nullable);
-    members.retain(|member| !matches!(member.form, Form::Nothing));
+    members.retain(|member| !matches!(member.category, Category::Nothing));
     let mut variants: Vec<Classified> = Vec::new();
-    let is_untyped = |member: &Classified| member.form.plain() == Some(&Type::Dynamic);
+    let is_untyped = |member: &Classified| member.category.plain() == Some(&Type::Dynamic);
     if members.len() == 1 {
         variants = members;
     } else if let Some(index) = members.iter().position(is_untyped) {
         let mut untyped = members.swap_remove(index);
-        if let (Form::Plain(_), false) = (&untyped.form, members.iter().all(is_untyped)) {
-            untyped.form = Form::untyped("one of the alternatives allows any value");
+        if let (Category::Plain(_), false) = (&untyped.category, members.iter().all(is_untyped)) {
+            untyped.category = Category::untyped("one of the alternatives allows any value");
         }
         variants.push(untyped);
     } else {
-        let members = members.into_iter().flat_map(|member| match member.form {
-            Form::Union(inner) => inner,
-            _ => vec![member],
-        });
+        let members = members
+            .into_iter()
+            .flat_map(|member| match member.category {
+                Category::Union(inner) => inner,
+                _ => vec![member],
+            });
         for member in members {
             if !variants.iter_mut().any(|other| absorb(other, &member)) {
                 variants.push(member);
             }
         }
     }
-    let plain: Vec<_> = variants.iter().map(|one| one.form.plain()).collect();
-    let form = match plain[..] {
-        [] => Form::Nothing,
+    let plain: Vec<_> = variants.iter().map(|one| one.category.plain()).collect();
+    let category = match plain[..] {
+        [] => Category::Nothing,
         [_] => {
             let mut only = variants.remove(0);
             only.target = only.target.or(target);
@@ -344,49 +357,56 @@ fn unite(mut members: Vec<Classified>, shape: Shape, target: Option<Place>) -> C
             return only;
         }
         [Some(Type::Int32), Some(Type::String)] | [Some(Type::String), Some(Type::Int32)] => {
-            Form::Plain(Type::IntOrString)
+            Category::Plain(Type::IntOrString)
         }
         _ if variants.len() > MAX_VARIANTS => {
-            Form::untyped(format!("there are over {MAX_VARIANTS} alternatives"))
+            Category::untyped(format!("there are over {MAX_VARIANTS} alternatives"))
         }
-        _ => Form::Union(variants),
+        _ => Category::Union(variants),
     };
     Classified {
-        form,
-        shape,
+        category,
+        schema,
         target,
         nullable,
     }
 }
 
-/// Widens `variant` to hold `other` too, if a reader could not tell the two apart.
+/// Widens `variant` to hold `other` too, if a value could not show which of the two it is, as with
+/// a 32-bit and a 64-bit integer. Returns whether it did.
 fn absorb(variant: &mut Classified, other: &Classified) -> bool {
     if variant.target.is_some() && variant.target == other.target {
         return true;
     }
-    let is_text =
-        |form: &Form| matches!(form.plain(), Some(Type::String | Type::Time | Type::Bytes));
-    let is_integer = |form: &Form| matches!(form.plain(), Some(Type::Int32 | Type::Int64));
-    let is_number = |form: &Form| is_integer(form) || form.plain() == Some(&Type::Number);
-    variant.form = match (&variant.form, &other.form) {
-        (Form::Enum(first), Form::Enum(second)) => {
+    let is_text = |category: &Category| {
+        matches!(
+            category.plain(),
+            Some(Type::String | Type::Time | Type::Bytes)
+        )
+    };
+    let is_integer =
+        |category: &Category| matches!(category.plain(), Some(Type::Int32 | Type::Int64));
+    let is_number =
+        |category: &Category| is_integer(category) || category.plain() == Some(&Type::Number);
+    variant.category = match (&variant.category, &other.category) {
+        (Category::Enum(first), Category::Enum(second)) => {
             let mut both = first.clone();
             let is_new = |new: &&EnumValue| first.values.iter().all(|old| old.value != new.value);
             both.values
                 .extend(second.values.iter().filter(is_new).cloned());
             both.open |= second.open;
-            Form::Enum(both)
+            Category::Enum(both)
         }
-        (Form::Enum(choice), text) | (text, Form::Enum(choice)) if is_text(text) => {
-            Form::Enum(Enum {
+        (Category::Enum(choice), text) | (text, Category::Enum(choice)) if is_text(text) => {
+            Category::Enum(Enum {
                 values: choice.values.clone(),
                 open: true,
             })
         }
         (a, b) if a.plain().is_some() && a.plain() == b.plain() => return true,
-        (a, b) if is_text(a) && is_text(b) => Form::Plain(Type::String),
-        (a, b) if is_integer(a) && is_integer(b) => Form::Plain(Type::Int64),
-        (a, b) if is_number(a) && is_number(b) => Form::Plain(Type::Number),
+        (a, b) if is_text(a) && is_text(b) => Category::Plain(Type::String),
+        (a, b) if is_integer(a) && is_integer(b) => Category::Plain(Type::Int64),
+        (a, b) if is_number(a) && is_number(b) => Category::Plain(Type::Number),
         _ => return false,
     };
     variant.target = None;

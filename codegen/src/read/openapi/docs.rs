@@ -3,23 +3,23 @@
 use serde_json::{Value, json};
 
 use super::lower::Lowering;
-use super::merged::Shape;
+use super::merged::MergedSchema;
 use crate::model::{Docs, Family};
 
 impl Lowering<'_> {
-    pub(super) fn docs(&self, shape: &Shape) -> Docs {
-        let description = description(shape);
-        let reason = shape.find(|node| node.data.extensions.get("x-deprecation")?.as_str());
-        let deprecated = if shape.any(|node| node.data.deprecated) {
+    pub(super) fn docs(&self, schema: &MergedSchema) -> Docs {
+        let description = description(schema);
+        let reason = schema.find(|node| node.data.extensions.get("x-deprecation")?.as_str());
+        let deprecated = if schema.any(|node| node.data.deprecated) {
             Some(reason.unwrap_or_default().to_owned())
         } else if self.family == Family::Kubernetes {
             go_deprecation(description)
         } else {
             None
         };
-        let default = shape.find(|node| node.data.default.clone());
+        let default = schema.find(|node| node.data.default.clone());
         let default = default
-            .filter(|default| !(is_zero(default) && self.names.lists_zero_values(&shape.place)))
+            .filter(|default| !(is_zero(default) && self.names.lists_zero_values(&schema.place)))
             .map(|mut default| {
                 default.sort_all_objects();
                 default.to_string()
@@ -36,22 +36,22 @@ fn is_zero(value: &Value) -> bool {
     [json!(""), json!(0), json!(false), json!({})].contains(value)
 }
 
-fn description(shape: &Shape) -> &str {
-    let description = shape.find(|node| node.data.description.as_deref());
+fn description(schema: &MergedSchema) -> &str {
+    let description = schema.find(|node| node.data.description.as_deref());
     description
-        .or_else(|| shape.find(|node| node.data.title.as_deref()))
+        .or_else(|| schema.find(|node| node.data.title.as_deref()))
         .unwrap_or_default()
 }
 
-/// What `shape` says about one value of its enum.
-pub(super) fn of_value(shape: &Shape, value: &str) -> String {
-    let constant = shape.find(|node| {
+/// What `schema` says about one value of its enum.
+pub(super) fn of_value(schema: &MergedSchema, value: &str) -> String {
+    let constant = schema.find(|node| {
         let text = node.data.description.as_ref().or(node.data.title.as_ref());
         text.filter(|_| node.keywords.enumeration.len() == 1)
     });
     // Kubernetes ends the description with a line for each value.
     let bullet = format!(" - `\"{value}\"` ");
-    let mut lines = description(shape).lines();
+    let mut lines = description(schema).lines();
     let listed = lines.find_map(|line| line.strip_prefix(&bullet));
     let text = listed.or(constant.map(String::as_str));
     text.unwrap_or_default().trim().to_owned()

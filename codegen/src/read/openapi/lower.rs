@@ -6,8 +6,8 @@ use std::rc::Rc;
 use std::slice;
 use std::sync::Arc;
 
-use super::classify::{Classified, Form};
-use super::merged::Shape;
+use super::classify::{Category, Classified};
+use super::merged::MergedSchema;
 use super::node::{Node, Rest};
 use super::{Documents, Name, Names, object};
 use crate::error::{Error, Place, Result};
@@ -33,7 +33,8 @@ pub(crate) struct Lowering<'a> {
     pub(super) nodes: HashMap<Place, Rc<Node>>,
     queue: VecDeque<(Place, Name)>,
     queued: HashSet<DefinitionId>,
-    /// Targets that go by the name of a definition that is nothing but a `$ref` to them.
+    /// Targets that take the name of a definition that is only a `$ref` to them. If `config.json` is
+    /// `{"$ref": "#/$defs/Root"}`, then `Root` is called `Config` everywhere.
     renamed: HashMap<Place, Name>,
     // The rest is about the definition in hand.
     warnings: Vec<Error>,
@@ -84,7 +85,7 @@ impl<'a> Lowering<'a> {
         let is_inlined = self.names.known_type(place).is_some()
             || self.renamed.contains_key(place)
             || (self.classify(slice::from_ref(place)))
-                .is_ok_and(|it| !it.form.is_composite() || it.target.is_some());
+                .is_ok_and(|it| !it.category.is_composite() || it.target.is_some());
         if !is_inlined && let Some(name) = self.names.name(place) {
             self.enqueue(place, name);
         }
@@ -96,8 +97,8 @@ impl<'a> Lowering<'a> {
         while let Some((place, name)) = self.queue.pop_front() {
             self.steps = 0;
             self.enclosing.clear();
-            let shape = self.shape(slice::from_ref(&place));
-            let docs = shape.map_or_else(|_| Docs::default(), |it| self.docs(&it));
+            let schema = self.merge(slice::from_ref(&place));
+            let docs = schema.map_or_else(|_| Docs::default(), |it| self.docs(&it));
             let definition = Definition {
                 address: name.address,
                 service: name.service,
@@ -153,7 +154,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn definition_for(&mut self, classified: &Classified) -> Result<Option<Name>> {
-        let (Some(target), true) = (&classified.target, classified.form.is_composite()) else {
+        let (Some(target), true) = (&classified.target, classified.category.is_composite()) else {
             return Ok(None);
         };
         let name = self.renamed.get(target).cloned();
@@ -162,7 +163,7 @@ impl<'a> Lowering<'a> {
         };
         // A `type` beside the `$ref` can pick one variant out of a union.
         let whole = self.classify(slice::from_ref(target))?;
-        if discriminant(&whole.form) != discriminant(&classified.form) {
+        if discriminant(&whole.category) != discriminant(&classified.category) {
             return Ok(None);
         }
         self.enqueue(target, name.clone());
@@ -170,27 +171,27 @@ impl<'a> Lowering<'a> {
     }
 
     fn build(&mut self, classified: &Classified) -> Result<Type> {
-        let shape = &classified.shape;
-        match &classified.form {
-            Form::Plain(ty) => Ok(ty.clone()),
-            Form::Loose(ty, reason) => {
-                self.warn(&shape.place, reason);
+        let schema = &classified.schema;
+        match &classified.category {
+            Category::Plain(ty) => Ok(ty.clone()),
+            Category::Loose(ty, reason) => {
+                self.warn(&schema.place, reason);
                 Ok(ty.clone())
             }
-            Form::Nothing => {
+            Category::Nothing => {
                 let reason = "no value but null can fit, so this is left untyped";
-                self.warn(&shape.place, reason);
+                self.warn(&schema.place, reason);
                 Ok(Type::Dynamic)
             }
-            Form::Enum(choice) => Ok(Type::Inline(Composite::Enum(Arc::new(choice.clone())))),
-            Form::Union(members) => self.union(members),
-            Form::Array => self.nested(shape, |this| this.array(classified)),
-            Form::Map => self.nested(shape, |this| {
-                let values = this.other_values(shape, classified.target.is_some())?;
+            Category::Enum(choice) => Ok(Type::Inline(Composite::Enum(Arc::new(choice.clone())))),
+            Category::Union(members) => self.union(members),
+            Category::Array => self.nested(schema, |this| this.array(classified)),
+            Category::Map => self.nested(schema, |this| {
+                let values = this.other_values(schema, classified.target.is_some())?;
                 Ok(Type::Map(Box::new(values.unwrap_or(Type::Dynamic))))
             }),
-            Form::Object => self.nested(shape, |this| {
-                let object = this.object(shape)?;
+            Category::Object => self.nested(schema, |this| {
+                let object = this.object(schema)?;
                 Ok(Type::Inline(Composite::Object(Arc::new(object))))
             }),
         }
@@ -199,17 +200,17 @@ impl<'a> Lowering<'a> {
     /// Builds a type that has parts, unless it is a part of itself.
     fn nested(
         &mut self,
-        shape: &Shape,
+        schema: &MergedSchema,
         build: impl FnOnce(&mut Self) -> Result<Type>,
     ) -> Result<Type> {
-        let places: Vec<Place> = shape.nodes.iter().map(|node| node.place.clone()).collect();
+        let places: Vec<Place> = schema.nodes.iter().map(|node| node.place.clone()).collect();
         if self.enclosing.contains(&places) {
             let reason = "this contains itself with no named object between, so it is left untyped";
-            self.warn(&shape.place, reason);
+            self.warn(&schema.place, reason);
             return Ok(Type::Dynamic);
         }
         if self.enclosing.len() >= MAX_DEPTH {
-            return Err(Self::too_deep(&shape.place));
+            return Err(Self::too_deep(&schema.place));
         }
         self.enclosing.push(places);
         let ty = build(self);
@@ -218,12 +219,12 @@ impl<'a> Lowering<'a> {
     }
 
     fn array(&mut self, classified: &Classified) -> Result<Type> {
-        let shape = &classified.shape;
+        let schema = &classified.schema;
         let shared = classified.target.is_some();
-        if shape.enumeration().is_some() {
-            self.warn(&shape.place, "an `enum` on an array is not checked");
+        if schema.enumeration().is_some() {
+            self.warn(&schema.place, "an `enum` on an array is not checked");
         }
-        let rest = shape
+        let rest = schema
             .nodes
             .iter()
             .filter_map(|node| match &node.other_items {
@@ -231,14 +232,14 @@ impl<'a> Lowering<'a> {
                 _ => None,
             });
         let rest: Vec<Place> = rest.collect();
-        let leading = shape.find(|node| Some(&node.leading_items).filter(|all| !all.is_empty()));
+        let leading = schema.find(|node| Some(&node.leading_items).filter(|all| !all.is_empty()));
         let leading = leading.map_or(&[][..], Vec::as_slice);
         let mut options: Vec<Vec<Place>> = leading.iter().map(|one| vec![one.clone()]).collect();
-        let ends = shape.any(|node| {
+        let ends = schema.any(|node| {
             node.other_items == Rest::Forbidden
                 || node.keywords.max_items.is_some_and(|n| n <= leading.len())
         });
-        let has_all = shape.any(|node| node.keywords.min_items >= Some(leading.len()));
+        let has_all = schema.any(|node| node.keywords.min_items >= Some(leading.len()));
         if ends && has_all && (2..=MAX_TUPLE).contains(&leading.len()) {
             let items = options.chunks(1).map(|item| self.element(item, shared));
             return items.collect::<Result<_>>().map(Type::Tuple);
@@ -248,14 +249,14 @@ impl<'a> Lowering<'a> {
         }
         if options.len() > 1 && options.last().is_some_and(Vec::is_empty) {
             let reason = "any items may follow those listed, so the items are left untyped";
-            self.warn(&shape.place, reason);
+            self.warn(&schema.place, reason);
             return Ok(Type::List(Box::new(Type::Dynamic)));
         }
         Ok(Type::List(Box::new(self.element(&options, shared)?)))
     }
 
-    /// The type of the items of a list or map. Those of a `shared` one, which `$ref`s point to,
-    /// get a name of their own: the list has none, and they may hold it in turn.
+    /// The type of the items of a list or map. It is `shared` if `$ref`s point to it. A list gets no
+    /// definition, so its items then get one: they may contain the list again, as in a tree.
     pub(super) fn element(&mut self, options: &[Vec<Place>], shared: bool) -> Result<Type> {
         let mut classified = self.classify_any(options)?;
         if let (true, None, [only]) = (shared, &classified.target, options)
@@ -279,12 +280,12 @@ impl<'a> Lowering<'a> {
             if variants.iter().any(|variant| variant.ty == ty) {
                 continue;
             }
-            let own = member.shape.nodes.iter();
-            let mut own = own.skip_while(|node| node.place != member.shape.place);
+            let own = member.schema.nodes.iter();
+            let mut own = own.skip_while(|node| node.place != member.schema.place);
             let own = own.next().filter(|node| {
                 members
                     .iter()
-                    .filter(|it| it.shape.place == node.place)
+                    .filter(|it| it.schema.place == node.place)
                     .count()
                     == 1
             });

@@ -1,4 +1,7 @@
-//! Everything that one value must satisfy: a schema with its `$ref`s and `allOf`s gathered.
+//! Everything that one value must satisfy: a schema merged with its `$ref`s and `allOf`s.
+//!
+//! `{"description": "…", "allOf": [{"$ref": "#/$defs/Base"}, {"required": ["id"]}]}` merges into four
+//! nodes: the schema itself, the `$ref`, `Base`, and the part that requires `id`.
 
 use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::ops::Range;
@@ -12,24 +15,24 @@ use crate::error::{Error, Place, Result};
 use crate::model::Type;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Shape {
+pub(super) struct MergedSchema {
     /// The schema that was asked about.
     pub place: Place,
     /// Outermost first, so that a description beside a `$ref` comes before its target's.
     pub nodes: Vec<Rc<Node>>,
     /// The kinds that every node allows; `None` where none names any.
     pub kinds: Option<Vec<Kind>>,
-    /// The alternatives of which no branch is chosen yet, with the index of their node.
+    /// Each `oneOf` and `anyOf` of which no branch is merged in yet, with the index of its node.
     pub undecided: Vec<(usize, Alternatives)>,
     /// The targets of `$ref`s, innermost first, each with the nodes that it brought.
     pub targets: Vec<(Place, Range<usize>)>,
-    /// The type that the reader has for one of the targets.
+    /// The type that the reader puts in the place of one of the targets, such as `Quantity`.
     pub known: Option<Type>,
     /// A reference that leads to the network.
     pub remote: Option<String>,
 }
 
-impl Shape {
+impl MergedSchema {
     /// The first answer that a node has to `question`.
     pub fn find<'a, T>(&'a self, question: impl Fn(&'a Node) -> Option<T>) -> Option<T> {
         self.nodes.iter().find_map(|node| question(node))
@@ -72,8 +75,10 @@ impl Shape {
         self.nodes.iter().flat_map(|node| &node.keywords.required)
     }
 
-    /// The `$ref` target that this adds nothing to, but for descriptions and checks.
-    pub fn target(&self, heirs_are_types: bool) -> Option<&Place> {
+    /// The definition that this schema only names, if there is one. `{"$ref": "#/$defs/Port",
+    /// "description": "…", "minimum": 1}` is still a `Port`, but with `properties` beside the `$ref`
+    /// it is a type of its own.
+    pub fn target(&self, all_of_is_inheritance: bool) -> Option<&Place> {
         let holds_all = |range: &Range<usize>, test: fn(&Node) -> bool| {
             let mut nodes = self.nodes.iter().enumerate();
             nodes.all(|(index, node)| range.contains(&index) || !test(node))
@@ -82,8 +87,8 @@ impl Shape {
             holds_all(range, Node::describes_content)
                 && self.undecided.iter().all(|(node, _)| range.contains(node))
         });
-        if heirs_are_types {
-            // Azure's `allOf` is inheritance: an heir that adds nothing is still a type of its own.
+        if all_of_is_inheritance {
+            // Azure's `allOf` is inheritance: a subtype that adds nothing is still a type of its own.
             let is_alias = |at: usize| self.nodes.get(at).is_none_or(|it| it.reference.is_some());
             let outermost = candidates
                 .clone()
@@ -109,22 +114,22 @@ impl Shape {
 }
 
 impl Lowering<'_> {
-    /// The shape of a value that satisfies all of `places`.
-    pub(super) fn shape(&mut self, places: &[Place]) -> Result<Shape> {
-        let mut shape = Shape {
+    /// Merges the schemas at `places`, all of which a value must satisfy.
+    pub(super) fn merge(&mut self, places: &[Place]) -> Result<MergedSchema> {
+        let mut schema = MergedSchema {
             place: places.first().cloned().unwrap_or_default(),
-            ..Shape::default()
+            ..MergedSchema::default()
         };
         for place in places {
-            self.gather(&mut shape, place, &mut Vec::new())?;
+            self.gather(&mut schema, place, &mut Vec::new())?;
         }
-        Ok(shape)
+        Ok(schema)
     }
 
-    /// Adds the schema at `place` to `shape`. `trail` holds the schemas that led here.
+    /// Adds the schema at `place` to `schema`. `trail` holds the schemas that led here.
     pub(super) fn gather(
         &mut self,
-        shape: &mut Shape,
+        schema: &mut MergedSchema,
         place: &Place,
         trail: &mut Vec<Place>,
     ) -> Result<()> {
@@ -139,45 +144,45 @@ impl Lowering<'_> {
         if trail.len() >= MAX_DEPTH {
             return Err(Self::too_deep(place));
         }
-        if shape.any(|node| node.place == *place) {
+        if schema.any(|node| node.place == *place) {
             return Ok(());
         }
         let node = self.node(place)?;
-        shape.push(node.clone());
+        schema.push(node.clone());
         trail.push(place.clone());
         if let Some(reference) = &node.reference {
             match self.documents.resolve(place, reference)? {
-                None => shape.remote = Some(reference.clone()),
+                None => schema.remote = Some(reference.clone()),
                 Some(target) => match self.names.known_type(&target) {
-                    Some(known) => shape.known = Some(known),
+                    Some(known) => schema.known = Some(known),
                     None => {
-                        let start = shape.nodes.len();
-                        self.gather(shape, &target, trail)?;
-                        shape.targets.push((target, start..shape.nodes.len()));
+                        let start = schema.nodes.len();
+                        self.gather(schema, &target, trail)?;
+                        schema.targets.push((target, start..schema.nodes.len()));
                     }
                 },
             }
         }
         for part in &node.all_of {
-            self.gather(shape, part, trail)?;
+            self.gather(schema, part, trail)?;
         }
         trail.pop();
         Ok(())
     }
 
-    /// The schemas that apply to only some values of `shape`, at any depth.
-    pub(super) fn branches(&mut self, shape: &Shape) -> Result<Vec<Shape>> {
-        let places_in = |shape: &Shape| -> Vec<Place> {
-            let alternatives = shape.undecided.iter().flat_map(|(_, it)| &it.branches);
-            let conditional = shape.nodes.iter().flat_map(|node| &node.conditional);
+    /// The schemas that apply to only some values of `schema`, at any depth.
+    pub(super) fn branches(&mut self, schema: &MergedSchema) -> Result<Vec<MergedSchema>> {
+        let places_in = |schema: &MergedSchema| -> Vec<Place> {
+            let alternatives = schema.undecided.iter().flat_map(|(_, it)| &it.branches);
+            let conditional = schema.nodes.iter().flat_map(|node| &node.conditional);
             alternatives.chain(conditional).cloned().collect()
         };
-        let mut pending = VecDeque::from(places_in(shape));
+        let mut pending = VecDeque::from(places_in(schema));
         let mut seen = HashSet::new();
         let mut branches = Vec::new();
         while let Some(place) = pending.pop_front() {
             if seen.insert(place.clone()) {
-                let branch = self.shape(&[place])?;
+                let branch = self.merge(&[place])?;
                 pending.extend(places_in(&branch));
                 branches.push(branch);
             }

@@ -3,21 +3,22 @@
 use std::collections::{BTreeMap, HashSet};
 use std::slice;
 
-use super::classify::{EMBEDDED_RESOURCE, Form};
+use super::classify::{Category, EMBEDDED_RESOURCE};
 use super::lower::Lowering;
-use super::merged::Shape;
+use super::merged::MergedSchema;
 use super::node::{Node, Rest};
 use crate::error::{Place, Result};
 use crate::model::{Choice, Composite, Family, Field, Object, Presence, Type};
 
-/// For each property, the sets of schemas of which it satisfies at least one.
+/// The schemas of each property. A value satisfies all the schemas of an inner list (from `allOf`),
+/// for at least one of those lists (from the branches of a `oneOf`).
 type Properties = BTreeMap<String, Vec<Vec<Place>>>;
 
 impl Lowering<'_> {
-    pub(super) fn object(&mut self, shape: &Shape) -> Result<Object> {
-        let required: HashSet<&String> = shape.required().collect();
-        let mut properties = self.occasional_properties(shape)?;
-        let mut declared = shape.properties();
+    pub(super) fn object(&mut self, schema: &MergedSchema) -> Result<Object> {
+        let required: HashSet<&String> = schema.required().collect();
+        let mut properties = self.occasional_properties(schema)?;
+        let mut declared = schema.properties();
         if self.family == Family::Azure {
             // Azure's `allOf` is inheritance: a property that is declared again replaces the base's.
             declared.values_mut().for_each(|places| places.truncate(1));
@@ -28,10 +29,10 @@ impl Lowering<'_> {
         for (name, options) in &properties {
             fields.extend(self.field(name, options, required.contains(name))?);
         }
-        if shape.flag(EMBEDDED_RESOURCE) {
+        if schema.flag(EMBEDDED_RESOURCE) {
             self.add_resource_fields(&mut fields);
         }
-        let additional = self.other_values(shape, false)?;
+        let additional = self.other_values(schema, false)?;
         if self.family == Family::JsonSchema && additional.is_none() {
             // Without a field of its own, a key that is only required could never be set.
             let unlisted = required.iter().filter(|it| !properties.contains_key(**it));
@@ -43,7 +44,7 @@ impl Lowering<'_> {
             fields.sort_by(|a, b| a.name.cmp(&b.name));
         }
         Ok(Object {
-            choices: self.choices(shape, &fields)?,
+            choices: self.choices(schema, &fields)?,
             additional,
             fields,
         })
@@ -61,10 +62,10 @@ impl Lowering<'_> {
         if options.iter().all(|places| places.iter().any(is_false)) {
             return Ok(None);
         }
-        let shape = self.shape(options.first().map_or(&[], Vec::as_slice))?;
+        let schema = self.merge(options.first().map_or(&[], Vec::as_slice))?;
         let mut field = Field::new(name, Type::String);
-        field.docs = self.docs(&shape);
-        if let Form::Enum(choice) = &classified.form
+        field.docs = self.docs(&schema);
+        if let Category::Enum(choice) = &classified.category
             && let [only] = choice.values.as_slice()
             && self.family == Family::JsonSchema
             && required
@@ -76,29 +77,29 @@ impl Lowering<'_> {
         }
         field.ty = self.lower(&classified)?;
         field.nullable = classified.nullable;
-        field.sensitive = shape.format() == Some("password");
+        field.sensitive = schema.format() == Some("password");
         // The API server fills in a CRD's defaults before it looks for required fields.
         let is_defaulted = self.family == Family::Kubernetes && field.docs.default.is_some();
-        if self.family == Family::Azure && shape.any(|node| node.data.read_only) {
+        if self.family == Family::Azure && schema.any(|node| node.data.read_only) {
             field.presence = Presence::Output;
         } else if required && !is_defaulted {
             field.presence = Presence::Required;
         }
         if self.family == Family::Azure {
-            super::azure::refine_field(&shape, &mut field);
+            super::azure::refine_field(&schema, &mut field);
         }
         if let (Type::List(_), [_]) = (&field.ty, options) {
             let limit = |count: Option<usize>| count.and_then(|n| u32::try_from(n).ok());
-            field.min_items = shape.find(|node| limit(node.keywords.min_items));
-            field.max_items = shape.find(|node| limit(node.keywords.max_items));
+            field.min_items = schema.find(|node| limit(node.keywords.min_items));
+            field.max_items = schema.find(|node| limit(node.keywords.max_items));
         }
         Ok(Some(field))
     }
 
     /// The properties that only a branch of a `oneOf`, `anyOf` or condition declares.
-    pub(super) fn occasional_properties(&mut self, shape: &Shape) -> Result<Properties> {
+    pub(super) fn occasional_properties(&mut self, schema: &MergedSchema) -> Result<Properties> {
         let mut properties = Properties::new();
-        for branch in self.branches(shape)? {
+        for branch in self.branches(schema)? {
             for (name, places) in branch.properties() {
                 properties.entry(name).or_default().push(places);
             }
@@ -128,20 +129,20 @@ impl Lowering<'_> {
         }
     }
 
-    fn choices(&mut self, shape: &Shape, fields: &[Field]) -> Result<Vec<Choice>> {
+    fn choices(&mut self, schema: &MergedSchema, fields: &[Field]) -> Result<Vec<Choice>> {
         // A field that the server may fill in is not missing when it is unset.
         let can_be_checked = |name: &String| {
             let mut fields = fields.iter();
             fields.any(|field| field.name == *name && field.docs.default.is_none())
         };
         let mut choices = Vec::new();
-        for (_, alternatives) in &shape.undecided {
+        for (_, alternatives) in &schema.undecided {
             let mut choice = Choice {
                 groups: Vec::new(),
                 exclusive: alternatives.exclusive,
             };
             for branch in &alternatives.branches {
-                let branch = self.shape(slice::from_ref(branch))?;
+                let branch = self.merge(slice::from_ref(branch))?;
                 // Branches that also test values can differ where the same fields are present.
                 choice.exclusive &= branch.nodes.iter().all(|node| node.only_requires);
                 let group: Vec<String> = branch.required().cloned().collect();
@@ -158,10 +159,14 @@ impl Lowering<'_> {
     }
 
     /// The type of the keys that are not listed, where the schema invites any.
-    pub(super) fn other_values(&mut self, shape: &Shape, shared: bool) -> Result<Option<Type>> {
-        let patterns = shape.nodes.iter().flat_map(|node| node.patterns.values());
+    pub(super) fn other_values(
+        &mut self,
+        schema: &MergedSchema,
+        shared: bool,
+    ) -> Result<Option<Type>> {
+        let patterns = schema.nodes.iter().flat_map(|node| node.patterns.values());
         let mut options: Vec<Vec<Place>> = patterns.map(|place| vec![place.clone()]).collect();
-        let rest = shape
+        let rest = schema
             .nodes
             .iter()
             .filter_map(|node| match &node.other_properties {
@@ -169,17 +174,17 @@ impl Lowering<'_> {
                 _ => None,
             });
         let rest: Vec<Place> = rest.collect();
-        let is_closed = shape.any(|node| node.other_properties == Rest::Forbidden);
+        let is_closed = schema.any(|node| node.other_properties == Rest::Forbidden);
         if !is_closed && !rest.is_empty() {
             options.push(rest);
         } else if options.is_empty() {
             let invites = |node: &Node| {
                 matches!(node.other_properties, Rest::Schema(_)) || !node.patterns.is_empty()
             };
-            let is_open = shape.flag("x-kubernetes-preserve-unknown-fields")
-                || !is_closed && self.branches(shape)?.iter().any(|it| it.any(invites));
+            let is_open = schema.flag("x-kubernetes-preserve-unknown-fields")
+                || !is_closed && self.branches(schema)?.iter().any(|it| it.any(invites));
             return Ok(is_open.then_some(Type::Dynamic));
-        } else if !is_closed && shape.any(|node| !node.properties.is_empty()) {
+        } else if !is_closed && schema.any(|node| !node.properties.is_empty()) {
             // Keys that match no pattern may hold anything, and share the one map.
             return Ok(Some(Type::Dynamic));
         }

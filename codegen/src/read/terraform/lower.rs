@@ -9,14 +9,16 @@ use super::dump;
 use crate::error::{Error, Place, Result};
 use crate::model::{Composite, Docs, Field, Function, Object, Parameter, Presence, Syntax, Type};
 
-/// What is wrong, and the keys that lead to it, innermost first. Spelling out a place for each of
+/// An error, and the keys that lead to its place, innermost first.
+///
+/// Spelling out a place for each of
 /// a provider's many thousand fields would cost more than reading them.
-pub(super) struct Fault {
+pub(super) struct NestedError {
     message: String,
     keys: Vec<String>,
 }
 
-impl Fault {
+impl NestedError {
     fn new(message: String) -> Self {
         Self {
             message,
@@ -51,9 +53,9 @@ pub(super) fn docs(description: String, deprecated: bool, reason: String) -> Doc
 }
 
 /// The block's documentation, and its fields.
-pub(super) fn block(block: dump::Block) -> (Docs, Result<Composite, Fault>) {
+pub(super) fn block(block: dump::Block) -> (Docs, Result<Composite, NestedError>) {
     let body =
-        block_fields(block.attributes, block.block_types).map_err(|fault| fault.under(&["block"]));
+        block_fields(block.attributes, block.block_types).map_err(|error| error.under(&["block"]));
     (
         docs(
             block.description,
@@ -67,17 +69,17 @@ pub(super) fn block(block: dump::Block) -> (Docs, Result<Composite, Fault>) {
 fn block_fields(
     attributes: BTreeMap<String, dump::Attribute>,
     blocks: BTreeMap<String, dump::NestedBlock>,
-) -> Result<Vec<Field>, Fault> {
+) -> Result<Vec<Field>, NestedError> {
     if let Some(name) = blocks.keys().find(|name| attributes.contains_key(*name)) {
         return Err(
-            Fault::new(format!("`{name}` is both an attribute and a block"))
+            NestedError::new(format!("`{name}` is both an attribute and a block"))
                 .under(&["block_types", name]),
         );
     }
     let mut fields = attribute_fields(attributes, false)?;
     for (name, nested) in blocks {
         fields.push(
-            block_field(&name, nested).map_err(|fault| fault.under(&["block_types", &name]))?,
+            block_field(&name, nested).map_err(|error| error.under(&["block_types", &name]))?,
         );
     }
     Ok(fields)
@@ -90,7 +92,7 @@ fn object(fields: Vec<Field>) -> Composite {
     }))
 }
 
-fn block_field(name: &str, nested: dump::NestedBlock) -> Result<Field, Fault> {
+fn block_field(name: &str, nested: dump::NestedBlock) -> Result<Field, NestedError> {
     let (docs, body) = block(nested.block);
     let item = Type::Inline(body?);
     let mut field = match (nested.nesting_mode.as_str(), nested.max_items) {
@@ -121,14 +123,17 @@ fn limit(field: &mut Field, min_items: u32, max_items: u32) {
     }
 }
 
-fn nest(mode: &str, item: Type) -> Result<Type, Fault> {
+fn nest(mode: &str, item: Type) -> Result<Type, NestedError> {
     match mode {
         "single" | "group" => Ok(item),
         "list" => Ok(Type::List(Box::new(item))),
         "set" => Ok(Type::Set(Box::new(item))),
         "map" => Ok(Type::Map(Box::new(item))),
-        "" => Err(Fault::new("`nesting_mode` is missing".to_owned())),
-        _ => Err(Fault::new(format!("`{mode}` is not a nesting mode")).under(&["nesting_mode"])),
+        "" => Err(NestedError::new("`nesting_mode` is missing".to_owned())),
+        _ => {
+            Err(NestedError::new(format!("`{mode}` is not a nesting mode"))
+                .under(&["nesting_mode"]))
+        }
     }
 }
 
@@ -136,10 +141,10 @@ fn nest(mode: &str, item: Type) -> Result<Type, Fault> {
 fn attribute_fields(
     attributes: BTreeMap<String, dump::Attribute>,
     in_output: bool,
-) -> Result<Vec<Field>, Fault> {
+) -> Result<Vec<Field>, NestedError> {
     let lower = |(name, attribute): (String, _)| {
         attribute_field(&name, attribute, in_output)
-            .map_err(|fault| fault.under(&["attributes", &name]))
+            .map_err(|error| error.under(&["attributes", &name]))
     };
     attributes.into_iter().map(lower).collect()
 }
@@ -148,7 +153,7 @@ fn attribute_field(
     name: &str,
     attribute: dump::Attribute,
     in_output: bool,
-) -> Result<Field, Fault> {
+) -> Result<Field, NestedError> {
     let presence = match (attribute.required, attribute.optional) {
         _ if in_output => Presence::Output,
         (true, _) => Presence::Required,
@@ -157,13 +162,17 @@ fn attribute_field(
     };
     let field = match (attribute.ty, attribute.nested_type) {
         (_, Some(nested)) => nested_field(name, *nested, presence == Presence::Output)
-            .map_err(|fault| fault.under(&["nested_type"]))?,
+            .map_err(|error| error.under(&["nested_type"]))?,
         (Some(ty), None) => Field::new(
             name,
             constraint(&ty, presence == Presence::Output)
-                .map_err(|fault| fault.under(&["type"]))?,
+                .map_err(|error| error.under(&["type"]))?,
         ),
-        (None, None) => return Err(Fault::new(format!("the attribute `{name}` has no type"))),
+        (None, None) => {
+            return Err(NestedError::new(format!(
+                "the attribute `{name}` has no type"
+            )));
+        }
     };
     Ok(Field {
         presence,
@@ -178,7 +187,11 @@ fn attribute_field(
     })
 }
 
-fn nested_field(name: &str, nested: dump::NestedType, is_output: bool) -> Result<Field, Fault> {
+fn nested_field(
+    name: &str,
+    nested: dump::NestedType,
+    is_output: bool,
+) -> Result<Field, NestedError> {
     let item = Type::Inline(object(attribute_fields(nested.attributes, is_output)?));
     let mut field = Field::new(name, nest(&nested.nesting_mode, item)?);
     limit(&mut field, nested.min_items, nested.max_items);
@@ -186,7 +199,7 @@ fn nested_field(name: &str, nested: dump::NestedType, is_output: bool) -> Result
 }
 
 /// A type constraint: `"string"`, `["list", "number"]`, `["object", {…}]`.
-fn constraint(ty: &Value, is_output: bool) -> Result<Type, Fault> {
+fn constraint(ty: &Value, is_output: bool) -> Result<Type, NestedError> {
     let inner = |ty| constraint(ty, is_output);
     let (name, arguments) = match ty {
         Value::Array(parts) => (
@@ -222,11 +235,11 @@ fn constraint(ty: &Value, is_output: bool) -> Result<Type, Fault> {
                 sorted.into_iter().map(field).collect::<Result<_, _>>()?,
             ))
         }
-        _ => return Err(Fault::new(format!("`{ty}` is not a Terraform type"))),
+        _ => return Err(NestedError::new(format!("`{ty}` is not a Terraform type"))),
     })
 }
 
-pub(super) fn function(function: dump::Function) -> Result<Function, Fault> {
+pub(super) fn function(function: dump::Function) -> Result<Function, NestedError> {
     let parameter = |parameter: dump::Parameter| {
         Ok(Parameter {
             ty: constraint(&parameter.ty, false)?,
@@ -251,6 +264,6 @@ pub(super) fn function(function: dump::Function) -> Result<Function, Fault> {
             .collect::<Result<_, _>>()?,
         variadic: function.variadic_parameter.map(parameter).transpose()?,
         returns: constraint(&function.return_type, true)
-            .map_err(|fault| fault.under(&["return_type"]))?,
+            .map_err(|error| error.under(&["return_type"]))?,
     })
 }

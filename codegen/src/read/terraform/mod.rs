@@ -99,7 +99,7 @@ pub(crate) fn read(
     }
     for (name, function) in schemas.functions {
         let function = lower::function(function)
-            .map_err(|fault| fault.below(&place.child("functions").child(&name)))?;
+            .map_err(|error| error.below(&place.child("functions").child(&name)))?;
         model.functions.insert(name, function);
     }
     Ok(model)
@@ -191,7 +191,7 @@ fn definition(schema: dump::Schema, address: Address, role: Role, place: Place) 
         service: None,
         role: Some(role),
         docs,
-        body: body.map_err(|fault| fault.below(&place)),
+        body: body.map_err(|error| error.below(&place)),
         place,
         warnings: Vec::new(),
     }

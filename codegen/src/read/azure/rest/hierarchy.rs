@@ -19,7 +19,7 @@ struct Member {
     place: Place,
     /// Nearest first.
     ancestors: Vec<Place>,
-    /// Each discriminator that is decided for it, with the value; the innermost first.
+    /// Each discriminator that has one value for it, such as `("kind", "Linux")`; the innermost first.
     tags: Vec<(String, String)>,
     /// It only introduces a discriminator, and no value stands for it.
     is_abstract: bool,
@@ -52,11 +52,11 @@ impl Hierarchy {
         let mut objects = HashMap::new();
         for member in &self.0 {
             if let Some(model) = models.get_mut(&key(&member.place)) {
-                let tagged = model.shape.body.clone().map(|body| member.tagged(body));
+                let tagged = model.content.body.clone().map(|body| member.tagged(body));
                 if !member.is_abstract {
-                    model.shape.body = tagged.clone();
+                    model.content.body = tagged.clone();
                 }
-                let description = model.shape.docs.description.clone();
+                let description = model.content.docs.description.clone();
                 objects.insert(&member.place, (tagged, description));
             }
         }
@@ -86,7 +86,7 @@ impl Hierarchy {
                 && !variants.as_ref().is_ok_and(Vec::is_empty)
             {
                 let union = |variants| Composite::Union(Arc::new(Union { variants }));
-                model.shape.body = variants.map(union);
+                model.content.body = variants.map(union);
             }
         }
     }

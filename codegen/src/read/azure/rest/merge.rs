@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Models;
 use crate::model::{Composite, Field, Object, Presence, Type, Union};
-use crate::read::azure::catalog::NamedShape;
+use crate::read::azure::catalog::NamedContent;
 
 /// Merges bodies, and makes a definition for each pair of named types that meet in them.
 #[derive(Default)]
@@ -49,13 +49,15 @@ impl Merger {
             else {
                 continue;
             };
-            let mut shape = sent.shape.clone();
-            shape.warnings.extend(read.shape.warnings.iter().cloned());
-            shape.body = shape
+            let mut content = sent.content.clone();
+            content
+                .warnings
+                .extend(read.content.warnings.iter().cloned());
+            content.body = content
                 .body
-                .and_then(|body| Ok(self.merge(&body, &read.shape.body.clone()?, models)));
+                .and_then(|body| Ok(self.merge(&body, &read.content.body.clone()?, models)));
             let name = format!("{}Or{}", sent.name, read.name);
-            models.insert(key, NamedShape { name, shape });
+            models.insert(key, NamedContent { name, content });
         }
     }
 
@@ -94,12 +96,12 @@ impl Merger {
                 self.pending.push((sent.clone(), read.clone()));
                 Type::Named(merged_key(sent, read))
             }
-            // The anonymous side is finite, which ends the recursion.
+            // An anonymous type cannot contain itself, so this recursion ends.
             (Type::Inline(sent), Type::Inline(read)) => {
                 Type::Inline(self.merge(sent, read, models))
             }
             (Type::Inline(body), Type::Named(read)) => {
-                match models.get(read).map(|it| &it.shape.body) {
+                match models.get(read).map(|it| &it.content.body) {
                     Some(Ok(read)) => Type::Inline(self.merge(body, read, models)),
                     _ => sent.clone(),
                 }

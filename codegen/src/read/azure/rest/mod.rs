@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::catalog::{Catalog, NamedShape, Shape};
+use super::catalog::{Catalog, Content, NamedContent};
 use super::walk::{for_each_leaf, for_each_link};
 use crate::error::{Error, Place, Result};
 use crate::input::SourceFile;
@@ -23,8 +23,8 @@ use merge::Merger;
 use operations::Put;
 use resources::Assembly;
 
-/// Named shapes by [`key`].
-type Models = BTreeMap<String, NamedShape>;
+/// Named types by [`key`].
+type Models = BTreeMap<String, NamedContent>;
 
 pub(super) fn recognises(document: &Value) -> bool {
     let mut paths = document["paths"].as_object().into_iter().flatten();
@@ -91,12 +91,12 @@ fn read_version(
     // Namespaces share files of definitions, but each gets types of its own.
     for mut resource in resources {
         let group = resource.name.group();
-        let mut pending = claim(&group, &mut resource.shape);
+        let mut pending = link_to_own_copies(&group, &mut resource.content);
         while let Some((own, shared)) = pending.pop() {
             if let (Some(model), None) = (models.get(&shared), catalog.models.get(&own)) {
-                let (name, mut shape) = (model.name.clone(), model.shape.clone());
-                pending.extend(claim(&group, &mut shape));
-                catalog.models.insert(own, NamedShape { name, shape });
+                let (name, mut content) = (model.name.clone(), model.content.clone());
+                pending.extend(link_to_own_copies(&group, &mut content));
+                catalog.models.insert(own, NamedContent { name, content });
             }
         }
         catalog.add_resource(resource);
@@ -104,10 +104,11 @@ fn read_version(
     Ok(())
 }
 
-/// Points `shape` at the copies that `group` has, and returns their keys with the originals'.
-fn claim(group: &str, shape: &mut Shape) -> Vec<(String, String)> {
+/// Makes `content` refer to `group`'s own copy of each named type. Returns the key of each copy with
+/// that of its original, for the caller to make the copies.
+fn link_to_own_copies(group: &str, content: &mut Content) -> Vec<(String, String)> {
     let mut claimed = Vec::new();
-    if let Ok(body) = &mut shape.body {
+    if let Ok(body) = &mut content.body {
         for_each_link(body, &mut |key| {
             let shared = std::mem::replace(key, format!("{group} {key}"));
             claimed.push((key.clone(), shared));
@@ -132,17 +133,17 @@ fn lower<'a>(documents: Documents, wanted: impl Iterator<Item = &'a Place>) -> M
     };
     let mut models = Models::new();
     for (key, definition) in &definitions {
-        let mut shape = Shape {
+        let mut content = Content {
             docs: definition.docs.clone(),
             place: definition.place.clone(),
             body: definition.body.clone(),
             warnings: definition.warnings.clone(),
         };
-        if let Ok(body) = &mut shape.body {
+        if let Ok(body) = &mut content.body {
             for_each_leaf(body, inline_enum);
         }
         let name = definition.address.name.clone();
-        models.insert(key.clone(), NamedShape { name, shape });
+        models.insert(key.clone(), NamedContent { name, content });
     }
     models
 }

@@ -9,7 +9,7 @@ use crate::error::{Place, Result};
 use crate::model::{
     AzureScope, Composite, Docs, Enum, EnumValue, Field, Presence, Type, Union, Variant,
 };
-use crate::read::azure::catalog::{Resource, Shape};
+use crate::read::azure::catalog::{Content, Resource};
 
 pub(super) struct Assembly<'a> {
     pub models: &'a Models,
@@ -33,7 +33,7 @@ impl Assembly<'_> {
         puts.dedup_by(|later, first| later.names == first.names);
 
         let first = puts.first()?;
-        let mut shape = Shape {
+        let mut content = Content {
             docs: Docs::default(),
             place: first.place.clone(),
             body: Ok(Composite::Object(Arc::default())),
@@ -41,12 +41,12 @@ impl Assembly<'_> {
         };
         let mut variants = Vec::new();
         for put in &puts {
-            match self.bodies(put, &mut shape) {
+            match self.bodies(put, &mut content) {
                 Ok(bodies) => variants.extend(bodies),
-                Err(error) => shape.body = Err(error),
+                Err(error) => content.body = Err(error),
             }
         }
-        shape.body = shape.body.map(|empty| match &variants[..] {
+        content.body = content.body.map(|empty| match &variants[..] {
             [] => empty,
             [
                 Variant {
@@ -60,15 +60,15 @@ impl Assembly<'_> {
             name: first.name.clone(),
             scopes,
             read_only: false,
-            shape,
+            content,
         })
     }
 
     /// The objects that `put` accepts, each with its `name`.
-    fn bodies(&mut self, put: &Put, shape: &mut Shape) -> Result<Vec<Variant>> {
+    fn bodies(&mut self, put: &Put, content: &mut Content) -> Result<Vec<Variant>> {
         let schemas = put.schemas.clone()?;
-        let response = self.body(schemas.response.as_ref(), shape)?;
-        let request = self.body(schemas.request.as_ref(), shape)?;
+        let response = self.body(schemas.response.as_ref(), content)?;
+        let request = self.body(schemas.request.as_ref(), content)?;
         let request = request.unwrap_or_else(|| Composite::Object(Arc::default()));
         let fixed_name = match put.names.join(" or ") {
             names if names.is_empty() => "named".to_owned(),
@@ -111,21 +111,21 @@ impl Assembly<'_> {
     }
 
     /// The body of the schema at `place`, unless it is text, a list or anything at all.
-    fn body(&self, place: Option<&Place>, shape: &mut Shape) -> Result<Option<Composite>> {
+    fn body(&self, place: Option<&Place>, content: &mut Content) -> Result<Option<Composite>> {
         let key = place.map(key);
         let Some(model) = key.and_then(|key| self.models.get(&key)) else {
             return Ok(None);
         };
-        if shape.docs.description.is_empty() {
-            shape.docs = model.shape.docs.clone();
+        if content.docs.description.is_empty() {
+            content.docs = model.content.docs.clone();
         }
-        for warning in &model.shape.warnings {
-            if !shape.warnings.contains(warning) {
-                shape.warnings.push(warning.clone());
+        for warning in &model.content.warnings {
+            if !content.warnings.contains(warning) {
+                content.warnings.push(warning.clone());
             }
         }
         let is_object = |variant: &Variant| matches!(variant.ty, Type::Named(_) | Type::Inline(_));
-        Ok(Some(model.shape.body.clone()?).filter(|body| match body {
+        Ok(Some(model.content.body.clone()?).filter(|body| match body {
             Composite::Object(_) => true,
             Composite::Union(union) => union.variants.iter().all(is_object),
             Composite::Enum(_) => false,
@@ -138,7 +138,7 @@ impl Assembly<'_> {
             Type::Named(key) => self
                 .models
                 .get(key)
-                .map(|it| it.shape.body.clone())
+                .map(|it| it.content.body.clone())
                 .transpose(),
             _ => Ok(None),
         }

@@ -1,4 +1,4 @@
-//! From the nodes of one `types.json` to resources and named shapes.
+//! From the nodes of one `types.json` to resources and named types.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use crate::error::{Error, Place, Result};
 use crate::model::{
     Composite, Docs, Enum, EnumValue, Field, Object, Presence, Type, Union, Variant,
 };
-use crate::read::azure::catalog::{Catalog, NamedShape, Resource, Shape};
+use crate::read::azure::catalog::{Catalog, Content, NamedContent, Resource};
 use crate::read::azure::names::TypeName;
 use crate::read::azure::walk::set_constant;
 
@@ -45,11 +45,11 @@ pub(super) fn lower(
             name,
             scopes: node.scopes(),
             read_only: node.is_read_only_resource(),
-            shape: lowering.shape(index, |lowering| lowering.resource_body(index)),
+            content: lowering.content(index, |lowering| lowering.resource_body(index)),
         });
         while let Some((key, wanted)) = lowering.pending.pop() {
             if done.insert(key.clone()) {
-                catalog.models.insert(key, lowering.named_shape(wanted));
+                catalog.models.insert(key, lowering.named_content(wanted));
             }
         }
     }
@@ -78,7 +78,7 @@ struct Lowering<'a> {
     /// listed a second time, as a plain object.
     tags: HashMap<&'a str, (&'a str, &'a str)>,
     /// Those plain objects, by name. They are the fuller of the two.
-    twins: HashMap<&'a str, usize>,
+    standalone: HashMap<&'a str, usize>,
 }
 
 impl<'a> Lowering<'a> {
@@ -91,7 +91,7 @@ impl<'a> Lowering<'a> {
             warnings: Vec::new(),
             union_names: HashSet::new(),
             tags: HashMap::new(),
-            twins: HashMap::new(),
+            standalone: HashMap::new(),
         };
         let mut variants = HashSet::new();
         for union in nodes.iter().filter(|node| node.kind == DISCRIMINATED) {
@@ -112,7 +112,7 @@ impl<'a> Lowering<'a> {
                 && node.properties.contains_key(*tag)
                 && !variants.contains(&index)
             {
-                lowering.twins.insert(name, index);
+                lowering.standalone.insert(name, index);
             }
         }
         lowering
@@ -139,8 +139,12 @@ impl<'a> Lowering<'a> {
         value.ok_or_else(|| Error::at(self.place(index), format!("this {kind} has no `{key}`")))
     }
 
-    fn shape(&mut self, index: usize, body: impl FnOnce(&mut Self) -> Result<Composite>) -> Shape {
-        Shape {
+    fn content(
+        &mut self,
+        index: usize,
+        body: impl FnOnce(&mut Self) -> Result<Composite>,
+    ) -> Content {
+        Content {
             docs: Docs::default(),
             place: self.place(index),
             body: body(self),
@@ -157,10 +161,10 @@ impl<'a> Lowering<'a> {
         Ok(Composite::Object(Arc::new(self.object(index)?)))
     }
 
-    fn named_shape(&mut self, wanted: Wanted<'a>) -> NamedShape {
+    fn named_content(&mut self, wanted: Wanted<'a>) -> NamedContent {
         let (Wanted::Node(index) | Wanted::Variant { node: index, .. }) = wanted;
         let name = self.nodes[index].name.clone().unwrap_or_default();
-        let shape = self.shape(index, |this| match wanted {
+        let content = self.content(index, |this| match wanted {
             Wanted::Variant { union, value, node } => this.variant(union, value, node),
             Wanted::Node(_) if this.nodes[index].kind == DISCRIMINATED => {
                 this.discriminated(index, false)
@@ -175,7 +179,7 @@ impl<'a> Lowering<'a> {
                 Ok(Composite::Object(Arc::new(object)))
             }
         });
-        NamedShape { name, shape }
+        NamedContent { name, content }
     }
 
     fn refer(&mut self, wanted: Wanted<'a>) -> Result<Type> {
@@ -200,10 +204,10 @@ impl<'a> Lowering<'a> {
             // A type in the middle of a hierarchy is both a variant and a union; the union keeps the name.
             let ty = if is_resource || self.union_names.contains(name) {
                 Type::Inline(self.variant(union, value, index)?)
-            } else if let Some(&twin) = self.twins.get(name)
+            } else if let Some(&standalone) = self.standalone.get(name)
                 && self.tags.get(name).is_some_and(|tag| tag.1 == value)
             {
-                self.refer(Wanted::Node(twin))?
+                self.refer(Wanted::Node(standalone))?
             } else {
                 let node = index;
                 self.refer(Wanted::Variant { union, value, node })?
