@@ -5,6 +5,7 @@ mod compile_fail;
 mod emitted;
 mod frozen;
 mod kubernetes;
+mod layers;
 mod readme;
 mod schemas;
 mod terraform;
