@@ -29,7 +29,7 @@ pub mod terraform;
 pub use generated::resource::Resource;
 pub use terraform::serialize::{ToHcl, ToTerraform};
 pub use terraform::stack::Stack;
-pub use tree::{Error, Number, Problem, Result};
+pub use tree::{Error, Number, Problem, Result, Severity};
 /// What `template!` expands to.
 #[doc(hidden)]
 pub use typed::template as __template;

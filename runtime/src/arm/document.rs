@@ -12,7 +12,7 @@ use super::syntax::{call, join, object, text, to_data};
 use super::template::{Entry, Item, Template, holds_secret};
 use super::{id, nested, syntax};
 use crate::azure::{ResourceType, Scope};
-use crate::tree::{Error, Key, Op, Problem, Result, Term};
+use crate::tree::{Cause, Key, Op, Problem, Term};
 use crate::typed::Type;
 
 pub(super) const GROUP_SCHEMA: &str =
@@ -28,7 +28,8 @@ const SECTIONS: [(&str, usize); 4] = [
     ("outputs", 64),
 ];
 
-pub(super) fn render(template: &Template) -> Result<String> {
+/// The text, which means nothing if any of the problems is an error.
+pub(super) fn render(template: &Template) -> (String, Vec<Problem>) {
     let mut context = Context {
         origin: template.origin.clone(),
         meanings: HashMap::new(),
@@ -46,17 +47,18 @@ pub(super) fn render(template: &Template) -> Result<String> {
     for entry in &template.entries {
         let mut resolver = Resolver::new(&mut context);
         if entry.name.is_empty() {
-            resolver.fail("the name is empty");
+            resolver.fail(Cause::InvalidName, "the name is empty");
         }
         // ARM ignores letter case in names.
         if let Some(first) = taken.insert(entry.address().to_lowercase(), entry.caller) {
-            resolver.fail(format!("this name is already used, at {first}"));
+            resolver.fail(
+                Cause::Duplicate,
+                format!("this name is already used, at {first}"),
+            );
         }
         let meaning = writer.entry(entry, &mut resolver);
-        problems.extend(resolver.problems.into_iter().map(|(path, message)| {
-            let problem = Problem::new(message).about(entry.address());
-            problem.in_field(path).called_at(entry.caller)
-        }));
+        let own = |problem: Problem| problem.about(entry.address()).called_at(entry.caller);
+        problems.extend(resolver.findings.finish().into_iter().map(own));
         context.meanings.entry(entry.address()).or_insert(meaning);
     }
 
@@ -79,13 +81,15 @@ pub(super) fn render(template: &Template) -> Result<String> {
         };
         if count > limit {
             let message = format!("there are {count}, but Azure takes {limit}; split the template");
-            problems.push(Problem::new(message).about(section));
+            problems.push(Problem::new(Cause::OverLimit, message).about(section));
         }
         document.push((section.into(), content));
     }
-    Error::check(problems)?;
-    let json = serde_json::to_string_pretty(&Term::Object(document));
-    Ok(json.map_err(|cause| Problem::new(cause.to_string()))? + "\n")
+    let json = serde_json::to_string_pretty(&Term::Object(document)).unwrap_or_else(|cause| {
+        problems.push(Problem::new(Cause::InvalidValue, cause.to_string()));
+        String::new()
+    });
+    (json + "\n", problems)
 }
 
 pub(super) fn header(schema: &str) -> Vec<(&'static str, Term)> {
@@ -136,10 +140,9 @@ impl Writer {
             Item::Resource(parts) => return self.resource(entry, parts, resolver),
             Item::Existing { ty, id } => {
                 let (ty, id) = (*ty, resolver.early_field("id", id));
-                let mismatch = id::mismatch(&id, ty.name);
-                resolver
-                    .problems
-                    .extend(mismatch.map(|it| ("id".into(), it)));
+                if let Some(message) = id::mismatch(&id, ty.name) {
+                    (resolver.findings).report(Cause::InvalidReference, "id", message);
+                }
                 let needs = resolver.needs.clone();
                 return Meaning::Existing { ty, id, needs };
             }
@@ -148,18 +151,16 @@ impl Writer {
                 (parameter(settings, resolver), Meaning::Parameter(own))
             }
             Item::Variable(given) => {
-                let written = resolver.term(given);
+                let written = resolver.value(given);
                 let needs = resolver.needs.clone();
                 if self.is_secret(given, &written) {
                     self.secrets.push(own.clone());
                 }
                 if entry.name.eq_ignore_ascii_case("copy") {
-                    resolver.fail("ARM keeps the name `copy` for loops");
+                    resolver.fail(Cause::InvalidName, "ARM keeps the name `copy` for loops");
                 }
-                let reported = resolver.problems.len();
                 resolver.inline_variables = true;
-                let value = resolver.term(given);
-                resolver.problems.truncate(reported);
+                let value = resolver.value(given);
                 if syntax::contains(&written, syntax::reads_resource) {
                     let term = written;
                     return Meaning::Variable { term, value, needs };
@@ -168,9 +169,10 @@ impl Writer {
                 (written, Meaning::Variable { term, value, needs })
             }
             Item::Output(kind, given) => {
-                let value = resolver.term(given);
+                let value = resolver.value(given);
                 let ty = type_name(*kind, self.is_secret(given, &value), Some(&value));
-                let ty = ty.map_or_else(|message| resolver.fail(message), text);
+                let ty =
+                    ty.map_or_else(|message| resolver.fail(Cause::InvalidValue, message), text);
                 (object([("type", ty), ("value", value)]), Meaning::Broken)
             }
         };
@@ -195,28 +197,34 @@ impl Writer {
         let id = match self.placer.place(&parts.ty, parent_id.as_ref(), name) {
             Ok(id) => id,
             Err(message) => {
-                resolver.problems.push(("parent_id".into(), message));
+                resolver
+                    .findings
+                    .report(Cause::InvalidReference, "parent_id", message);
                 return Meaning::Broken;
             }
         };
         let is_loop = parts.repeat.is_some();
         let is_index = |op: &Op| syntax::is_call(op, "copyIndex");
-        if is_loop && resolver.problems.is_empty() && !syntax::contains(&id.to_term(), is_index) {
-            let message = "every copy would be the same resource; use the loop's index or item";
-            resolver.problems.push(("name".into(), message.into()));
-        }
-        if resolver.problems.is_empty()
-            && !is_loop
-            && let Some(twin) = self.resources.iter().find(|other| other.id == id)
+        if is_loop && !resolver.findings.has_errors() && !syntax::contains(&id.to_term(), is_index)
         {
-            let message = format!("{} has the same type, parent and name", twin.address);
-            resolver.problems.push(("name".into(), message));
+            let message = "every copy would be the same resource; use the loop's index or item";
+            resolver.findings.report(Cause::Duplicate, "name", message);
+        }
+        if !resolver.findings.has_errors()
+            && !is_loop
+            && let Some(same) = self.resources.iter().find(|other| other.id == id)
+        {
+            let message = format!("{} has the same type, parent and name", same.address);
+            resolver.findings.report(Cause::Duplicate, "name", message);
         }
         let deployment = Placer::is_elsewhere(&id.home).then(|| {
             let suffix = is_loop.then(|| [text("-"), call("copyIndex", [])]);
             let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-.()".contains(c);
             if entry.name.len() > 60 || !entry.name.chars().all(is_plain) {
-                resolver.fail("this names a deployment: use up to 60 letters, digits and `_-.()`");
+                resolver.fail(
+                    Cause::InvalidName,
+                    "this names a deployment: use up to 60 letters, digits and `_-.()`",
+                );
             }
             let name = join(
                 [text(&entry.name)]
@@ -278,12 +286,12 @@ fn controls(name: &str, parts: &Parts, resolver: &mut Resolver<'_>) -> Vec<(Key,
         let count = resolver.early_field("count", &repeat.count);
         if matches!(&count, Term::Number(n) if !matches!(n.as_i64(), Some(0..=800))) {
             let message = "a loop makes from 0 to 800 copies";
-            resolver.problems.push(("count".into(), message.into()));
+            resolver.findings.report(Cause::OverLimit, "count", message);
         }
         let mut keys = vec![("name", text(name)), ("count", count)];
         if let Some(size) = repeat.batch_size {
             if size == 0 {
-                resolver.fail("a batch holds at least one copy");
+                resolver.fail(Cause::InvalidValue, "a batch holds at least one copy");
             }
             keys.extend([
                 ("mode", text("serial")),
@@ -305,7 +313,9 @@ fn controls(name: &str, parts: &Parts, resolver: &mut Resolver<'_>) -> Vec<(Key,
 /// The resource's name, its `parent_id` and the rest, resolved.
 fn split(parts: &Parts, resolver: &mut Resolver<'_>) -> (Term, Option<Term>, Term) {
     let (entries, problems) = crate::azure::fields(&parts.ty, &parts.value);
-    resolver.problems.extend(problems);
+    for (path, mistake) in problems {
+        (resolver.findings).report(mistake.cause, path, mistake.message);
+    }
     let (mut name, mut parent_id, mut body) = (Term::Null, None, Vec::new());
     for (key, value) in &entries {
         match &**key {
@@ -332,7 +342,7 @@ fn split(parts: &Parts, resolver: &mut Resolver<'_>) -> (Term, Option<Term>, Ter
         ];
         if own.iter().any(|own| key.eq_ignore_ascii_case(own)) {
             let message = "ARM gives this key a meaning of its own, so a template cannot set it";
-            resolver.problems.push((key.to_string(), message.into()));
+            resolver.findings.report(Cause::NotAllowed, key, message);
         }
     }
     (name, parent_id, Term::Object(body))
@@ -348,7 +358,7 @@ fn parameter(settings: &Settings, resolver: &mut Resolver<'_>) -> Term {
     let ty = type_name(settings.kind, settings.secure, sample);
     let mut keys = vec![(
         "type",
-        ty.map_or_else(|message| resolver.fail(message), text),
+        ty.map_or_else(|message| resolver.fail(Cause::InvalidValue, message), text),
     )];
 
     if let Term::List(values) = &allowed
@@ -358,16 +368,16 @@ fn parameter(settings: &Settings, resolver: &mut Resolver<'_>) -> Term {
         if !is_literal(&allowed) {
             let message = "these must be literals";
             resolver
-                .problems
-                .push(("allowedValues".into(), message.into()));
+                .findings
+                .report(Cause::NotAllowed, "allowedValues", message);
         } else if default
             .as_ref()
             .is_some_and(|it| is_literal(it) && !values.contains(it))
         {
             let message = "this is not one of the allowed values";
             resolver
-                .problems
-                .push(("defaultValue".into(), message.into()));
+                .findings
+                .report(Cause::InvalidValue, "defaultValue", message);
         }
         keys.push(("allowedValues", allowed));
     }

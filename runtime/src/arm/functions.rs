@@ -8,7 +8,7 @@ use super::declaration::local;
 use super::syntax;
 use super::syntax::text;
 use crate::azure::Resource;
-use crate::tree::{Op, Term};
+use crate::tree::{Cause, Op, Term};
 use crate::typed::{Dynamic, Expr, IntoExpr, IntoOptional, IntoValue, List, Map, Ref, Type};
 
 fn term<T>(value: impl IntoOptional<T>) -> Term {
@@ -25,7 +25,7 @@ fn spread<T: Type>(list: impl IntoValue<List<T>>) -> Vec<Term> {
         Term::List(items) => items,
         other => {
             let message = "list the arguments one by one, as an array or with `list![]`";
-            vec![Term::flawed(message, Some(other))]
+            vec![Term::mistake(Cause::InvalidValue, message, Some(other))]
         }
     }
 }
@@ -173,7 +173,7 @@ fn id_arguments<R: Resource>(mut names: Vec<Term>) -> Vec<Term> {
             "the ID of a `{ty}` takes {levels} names, not {}",
             names.len()
         );
-        names.push(Term::flawed(message, None));
+        names.push(Term::mistake(Cause::InvalidValue, message, None));
     }
     names.insert(0, text(ty));
     names

@@ -4,6 +4,7 @@
 //! around them. [`when`], [`copy`], [`for_each`] and [`after`] wrap a resource to say how it is
 //! deployed, and [`functions`] has ARM's template functions.
 
+mod check;
 mod declaration;
 mod document;
 pub mod functions;

@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::check::{ArmFunctions, BeforeDeployment};
 use super::id::{ResourceId, Target};
 use super::syntax::{at_index, call, join, text};
 use super::{id, nested, syntax};
 use crate::azure::ResourceType;
+use crate::check::Findings;
 use crate::tree::terraform::TerraformOp;
-use crate::tree::{FieldPath, Key, Language, Op, Operator, Origin, Step, Symbol, Term};
+use crate::tree::{Cause, FieldPath, Key, Language, Op, Operator, Origin, Step, Symbol, Term};
 use crate::typed::Type;
 
 /// What an entry of the template means to those after it.
@@ -58,8 +60,7 @@ pub(super) struct Resolver<'a> {
     pub inline_variables: bool,
     /// The resources that must be deployed first.
     pub needs: BTreeSet<usize>,
-    /// Paths and messages.
-    pub problems: Vec<(String, String)>,
+    pub findings: Findings,
     path: FieldPath<'static>,
 }
 
@@ -70,47 +71,47 @@ impl<'a> Resolver<'a> {
             locals: Vec::new(),
             inline_variables: false,
             needs: BTreeSet::new(),
-            problems: Vec::new(),
+            findings: Findings::default(),
             path: FieldPath::default(),
         }
     }
 
-    pub fn field(&mut self, name: impl Into<Key>, term: &Term) -> Term {
-        self.below(Step::Key(name.into()), term)
+    /// Checks and resolves the entry's own value.
+    pub fn value(&mut self, term: &Term) -> Term {
+        self.findings.walk().term(term, &mut ArmFunctions);
+        self.term(term)
     }
 
-    /// For the places that ARM works out before it deploys anything.
+    /// Checks and resolves one of the entry's fields.
+    pub fn field(&mut self, name: impl Into<Key>, term: &Term) -> Term {
+        let step = Step::Key(name.into());
+        (self.findings.walk()).below(step.clone(), term, &mut ArmFunctions);
+        self.below(step, term)
+    }
+
+    /// For the fields that ARM works out before it deploys anything.
     pub fn early_field(&mut self, name: impl Into<Key>, term: &Term) -> Term {
         let name = name.into();
         let resolved = self.field(name.clone(), term);
-        let mut path = FieldPath(vec![Step::Key(name)]);
-        resolved.walk(&mut path, &mut |op, path| {
-            let is_late = syntax::reads_resource(op);
-            if is_late {
-                let message = "ARM needs this before it deploys anything, so it cannot be read \
-                               from a resource; only `properties` and outputs can";
-                self.problems.push((path.to_string(), message.to_owned()));
-            }
-            !is_late
-        });
+        (self.findings.walk()).below(Step::Key(name), &resolved, &mut BeforeDeployment);
         resolved
     }
 
-    pub fn fail(&mut self, message: impl Into<String>) -> Term {
-        self.problems.push((self.path.to_string(), message.into()));
+    /// Reports a problem in the field that is being resolved, and gives a stand-in for its value.
+    pub fn fail(&mut self, cause: Cause, message: impl Into<String>) -> Term {
+        self.findings.report(cause, &self.path, message);
         unknown()
     }
 
     /// Notes the resources in `term` as needed, without reading anything from them.
     pub fn wait_for(&mut self, term: &Term) {
         self.path.0.push(Step::Key("dependsOn".into()));
-        term.walk(&mut FieldPath::default(), &mut |op, _| {
+        term.each_op(&mut |op| {
             if let Op::Symbol(symbol) = op
                 && self.locals.iter().all(|(local, _)| local != symbol)
             {
                 let _ = self.look_up(symbol);
             }
-            true
         });
         self.path.0.pop();
     }
@@ -122,15 +123,16 @@ impl<'a> Resolver<'a> {
         resolved
     }
 
-    pub fn term(&mut self, term: &Term) -> Term {
+    fn term(&mut self, term: &Term) -> Term {
         match term {
             Term::List(items) => {
                 let item = |(index, item)| self.below(Step::Index(index), item);
                 Term::List(items.iter().enumerate().map(item).collect())
             }
             Term::Object(entries) => {
-                let entry =
-                    |(key, value): &(Key, Term)| (key.clone(), self.field(key.clone(), value));
+                let entry = |(key, value): &(Key, Term)| {
+                    (key.clone(), self.below(Step::Key(key.clone()), value))
+                };
                 Term::Object(entries.iter().map(entry).collect())
             }
             Term::Op(op) => self.op(op, term),
@@ -147,11 +149,7 @@ impl<'a> Resolver<'a> {
 
     fn op(&mut self, op: &Op, whole: &Term) -> Term {
         match op {
-            Op::Sensitive(inner) => self.term(inner),
-            Op::Flawed { message, value } => {
-                let failed = self.fail(message);
-                value.as_ref().map_or(failed, |value| self.term(value))
-            }
+            Op::Marked(_, value) => self.term(value),
             Op::Symbol(_) | Op::Attribute(..) | Op::Index(..) => self.access(whole),
             Op::Only(list) => self.call("first", [list]),
             Op::Template(parts) => join(parts.iter().map(|part| match self.term(part) {
@@ -166,16 +164,12 @@ impl<'a> Resolver<'a> {
             } => match (&**name, &arguments[..]) {
                 ("lambda", [variable, body]) => self.lambda(variable, body),
                 (_, [id, ..]) if syntax::lists_secrets(op) && self.is_nested(id) => self.fail(
+                    Cause::NotAllowed,
                     "ARM would ask for these keys before the nested deployment has made the \
                      resource; put both in a template for that resource group",
                 ),
-                _ if syntax::is_identifier(name) => self.call(name, arguments),
-                _ => self.fail(format!("`{name}` is not the name of a function")),
+                _ => self.call(name, arguments),
             },
-            Op::Call { name, .. } => self.fail(format!(
-                "`{name}` is a Terraform function, which an ARM template cannot call; see \
-                 `ironform::arm::functions`"
-            )),
             Op::Conditional {
                 condition,
                 then,
@@ -187,9 +181,8 @@ impl<'a> Resolver<'a> {
             Op::Terraform(TerraformOp::Entries(entries)) => {
                 self.call("createObject", entries.iter().flat_map(|(k, v)| [k, v]))
             }
-            Op::Terraform(_) => self.fail(
-                "this comes from a Terraform stack or expression, which an ARM template cannot hold",
-            ),
+            // The walk has reported these.
+            Op::Missing | Op::Call { .. } | Op::Terraform(_) => unknown(),
         }
     }
 
@@ -211,7 +204,7 @@ impl<'a> Resolver<'a> {
         };
         let is_fraction = |it: &Term| matches!(it, Term::Number(n) if n.as_i64().is_none());
         if is_fraction(left) || is_fraction(right) {
-            return self.fail("ARM calculates with integers only");
+            return self.fail(Cause::InvalidValue, "ARM calculates with integers only");
         }
         self.call(name, [left, right])
     }
@@ -232,8 +225,10 @@ impl<'a> Resolver<'a> {
             syntax::reads_resource(op) && op.operands().iter().any(|it| it.any_op(&is_item))
         };
         if body.any_op(&reads_by_item) {
-            return self
-                .fail("ARM cannot read a resource that the item of a `map` or `filter` picks");
+            return self.fail(
+                Cause::NotAllowed,
+                "ARM cannot read a resource that the item of a `map` or `filter` picks",
+            );
         }
         call("lambda", [name, body])
     }
@@ -254,7 +249,7 @@ impl<'a> Resolver<'a> {
             let (base, step) = match term.op() {
                 Some(Op::Attribute(base, name)) => (base, Access::Attribute(name.clone())),
                 Some(Op::Index(base, index)) => (base, Access::Index(self.term(index))),
-                Some(Op::Sensitive(inner)) => {
+                Some(Op::Marked(_, inner)) => {
                     term = inner;
                     continue;
                 }
@@ -285,7 +280,10 @@ impl<'a> Resolver<'a> {
                 }
                 (true, _) => {
                     let name = &symbol.address;
-                    return self.fail(format!("`{name}` is a loop; pick one resource with `at`"));
+                    return self.fail(
+                        Cause::InvalidReference,
+                        format!("`{name}` is a loop; pick one resource with `at`"),
+                    );
                 }
             },
             Some(Meaning::Broken) | None => return unknown(),
@@ -300,10 +298,13 @@ impl<'a> Resolver<'a> {
     fn look_up(&mut self, symbol: &Symbol) -> Option<&Meaning> {
         let known = self.context.meanings.contains_key(&symbol.address);
         if symbol.origin != self.context.origin || !known {
-            self.fail(format!(
-                "this uses {} (from {}), which belongs to another template, stack or loop",
-                symbol.address, symbol.declared_at
-            ));
+            self.fail(
+                Cause::InvalidReference,
+                format!(
+                    "this uses {} (from {}), which belongs to another template, stack or loop",
+                    symbol.address, symbol.declared_at
+                ),
+            );
             return None;
         }
         let meaning = self.context.meanings.get(&symbol.address)?;

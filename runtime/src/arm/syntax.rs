@@ -180,8 +180,7 @@ fn print(term: &Term, out: &mut String) {
             }
             Op::Attribute(base, name) => print_index(base, &text(&**name), out),
             Op::Index(base, index) => print_index(base, index, out),
-            // Resolving leaves no others, unless it reports them.
-            _ => print(&Term::Null, out),
+            _ => unreachable!("resolving leaves only calls, templates, attributes and indices"),
         },
     }
 }

@@ -6,7 +6,9 @@ use std::path::Path;
 use super::declaration::{IntoDeclaration, Parts};
 use super::parameter::{Parameter, Settings};
 use crate::azure::{Resource, ResourceType, Scope};
-use crate::tree::{Kind, Op, Origin, Result, Symbol, Term};
+use crate::check::{WarningPolicy, warning_methods};
+use crate::output::{Author, Changes};
+use crate::tree::{Kind, Mark, Op, Origin, Problem, Result, Symbol, Term};
 use crate::typed::{Expr, IntoExpr, IntoValue, Ref, Type};
 
 /// An ARM template.
@@ -33,6 +35,8 @@ pub struct Template {
     pub(super) scope: Scope,
     /// An entry can refer only to those before it, since `add` makes the handle.
     pub(super) entries: Vec<Entry>,
+    policy: WarningPolicy,
+    author: Author,
 }
 
 #[derive(Clone)]
@@ -73,6 +77,8 @@ impl Template {
             origin: Origin::default(),
             scope: Scope::ResourceGroup,
             entries: Vec::new(),
+            policy: WarningPolicy::default(),
+            author: Author::default(),
         }
     }
 
@@ -135,12 +141,25 @@ impl Template {
 
     /// The template as JSON text.
     pub fn to_json(&self) -> Result<String> {
-        super::document::render(self)
+        let (text, problems) = super::document::render(self);
+        self.policy.judge(problems).map(|_| text)
     }
 
-    /// Writes the template to a file, making its folder if need be. With a problem, nothing is written.
+    /// Writes the template to a file, making its folder if need be. With an error, nothing is
+    /// written. [Warnings](Self::warnings) go to standard error.
+    #[track_caller]
     pub fn write(&self, file: impl AsRef<Path>) -> Result<()> {
-        crate::output::write(file.as_ref(), &self.to_json()?)
+        let (text, problems) = super::document::render(self);
+        let warnings = self.policy.judge(problems)?;
+        let mut changes = Changes::to(file.as_ref());
+        changes.write(file.as_ref(), text);
+        changes.store(&self.author, &self.policy, warnings)
+    }
+
+    warning_methods!();
+
+    fn problems(&self) -> Vec<Problem> {
+        super::document::render(self).1
     }
 
     #[track_caller]
@@ -178,5 +197,5 @@ fn secret_if(is_secret: bool, term: Term) -> Term {
 }
 
 pub(super) fn holds_secret(term: &Term) -> bool {
-    super::syntax::contains(term, |op| matches!(op, Op::Sensitive(_)))
+    super::syntax::contains(term, |op| matches!(op, Op::Marked(Mark::Sensitive, _)))
 }

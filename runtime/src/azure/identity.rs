@@ -1,7 +1,7 @@
 //! User-assigned identities, which Azure takes as the keys of a map.
 
-use crate::tree::Term;
 use crate::tree::terraform::TerraformOp;
+use crate::tree::{Cause, Term};
 use crate::typed::{Dynamic, IntoOptional, IntoValue, List, Map, Type, Value};
 
 /// The value of a `user_assigned_identities` field, from the identities' IDs.
@@ -22,7 +22,7 @@ pub fn identities(ids: impl IntoValue<List<String>>) -> Identities {
         }
         other => {
             let message = "list the identities one by one, as an array or with `list![]`";
-            Term::flawed(message, Some(other))
+            Term::mistake(Cause::InvalidValue, message, Some(other))
         }
     })
 }

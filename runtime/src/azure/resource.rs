@@ -1,7 +1,7 @@
 //! What holds for an Azure resource in a template and in a stack alike.
 
 use super::{ResourceType, Scope};
-use crate::tree::{Key, Op, Term};
+use crate::tree::{Cause, Key, Mark, Mistake, Op, Term};
 
 impl ResourceType {
     /// The type that this is a child of.
@@ -37,32 +37,43 @@ const ENVELOPE: [&str; 3] = ["id", "type", "apiVersion"];
 pub(crate) type Fields = Vec<(Key, Term)>;
 
 /// The fields of a resource that are written, and the mistakes in it as a whole, each with a path.
-pub(crate) fn fields(ty: &ResourceType, value: &Term) -> (Fields, Vec<(String, String)>) {
+pub(crate) fn fields(ty: &ResourceType, value: &Term) -> (Fields, Vec<(String, Mistake)>) {
     let mut problems = Vec::new();
-    let mut report = |path: &str, message: &str| problems.push((path.into(), message.into()));
+    let mut report = |cause: Cause, path: &str, message: &str| {
+        let message = message.to_owned();
+        problems.push((path.to_owned(), Mistake { cause, message }));
+    };
     if ty.read_only {
         report(
+            Cause::NotAllowed,
             "",
             "Azure makes resources of this type itself; refer to one with `existing`",
         );
     }
     let mut inner = value;
-    while let Some(Op::Flawed { message, value }) = inner.op() {
-        report("", message);
-        inner = value.as_ref().unwrap_or(&Term::Null);
+    while let Some(Op::Marked(mark, value)) = inner.op() {
+        if let Mark::Mistake(mistake) = mark {
+            report(mistake.cause, "", &mistake.message);
+        }
+        inner = value;
     }
     let mut fields = match value.unmarked() {
         Term::Object(fields) => fields.clone(),
         _ => Vec::new(),
     };
     if value.get("name").is_none() {
-        report("name", "this field is required, but is not set");
+        report(
+            Cause::MissingField,
+            "name",
+            "this field is required, but is not set",
+        );
     } else if value
         .get("name")
         .and_then(Term::as_str)
         .is_some_and(|name| name.is_empty() || name.contains('/'))
     {
         report(
+            Cause::InvalidName,
             "name",
             "give the resource's own name, without `/`; its parent goes in `parent_id`",
         );

@@ -71,18 +71,15 @@ impl<State> Draft<State> {
 
     /// Sets the keys that the schema does not list.
     pub fn additional<T: Type>(mut self, value: impl IntoOptional<Map<T>>) -> Self {
-        if let Some(index) = self.fields.iter().position(Field::is_overflow) {
-            self.slots[index].assign(value.into_value().slot);
-        }
+        find_slot(self.fields, &mut self.slots, None).assign(value.into_value().slot);
         self
     }
 
     fn change<T, Next>(mut self, name: &str, change: impl FnOnce(&mut Value<T>)) -> Draft<Next> {
-        if let Some(slot) = find_slot(self.fields, &mut self.slots, name) {
-            let mut value = Value::from_slot(std::mem::take(slot));
-            change(&mut value);
-            *slot = value.slot;
-        }
+        let slot = find_slot(self.fields, &mut self.slots, Some(name));
+        let mut value = Value::from_slot(std::mem::take(slot));
+        change(&mut value);
+        *slot = value.slot;
         Draft {
             fields: self.fields,
             slots: self.slots,
@@ -91,8 +88,19 @@ impl<State> Draft<State> {
     }
 }
 
-fn find_slot<'a>(fields: &[Field], slots: &'a mut [Slot], name: &str) -> Option<&'a mut Slot> {
-    slots.get_mut(fields.iter().position(|field| field.name == name)?)
+/// The slot of the field with this wire name, or with `None` the one for the keys that have no field.
+///
+/// A setter and its table are generated together, so no input can make this fail. If they have come
+/// apart, going on would drop the setter's value without a word.
+fn find_slot<'a>(fields: &[Field], slots: &'a mut [Slot], name: Option<&str>) -> &'a mut Slot {
+    let is_wanted = |field: &Field| name.map_or(field.is_overflow(), |name| field.name == name);
+    match (fields.iter().position(is_wanted)).and_then(|index| slots.get_mut(index)) {
+        Some(slot) => slot,
+        None => panic!(
+            "a setter names `{}`, which is not in its struct's field table; generate the crate again",
+            name.unwrap_or("additional properties")
+        ),
+    }
 }
 
 impl<State> Clone for Draft<State> {
@@ -165,4 +173,21 @@ macro_rules! __impl_builder {
             }
         }
     };
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    crate::object! {
+        struct Disk {
+            size: Option<i64>,
+        }
+    }
+
+    #[test]
+    #[should_panic(expected = "a setter names `sise`")]
+    fn a_setter_that_is_not_in_the_table_is_loud() {
+        let _: Draft = Draft::<()>::new::<Disk>().set::<i64, _>("sise", 1);
+    }
 }

@@ -4,8 +4,8 @@ use std::fmt;
 use std::panic::Location;
 
 use super::Object;
-use super::entry::{Entry, Identity, Place};
-use crate::tree::Problem;
+use super::entry::{Entry, Identity};
+use crate::tree::{Cause, Problem};
 use crate::typed::IntoLiteral;
 
 /// Objects that belong together, with any mistakes that were made in describing them.
@@ -49,7 +49,7 @@ impl Bundle {
         object: impl IntoLiteral<Literal = O>,
         declared_at: &'static Location<'static>,
     ) {
-        let entry = Entry::new(&object.into_literal(), Place::Call(declared_at));
+        let entry = Entry::new(&object.into_literal(), declared_at.into());
         self.objects.push((entry, declared_at));
     }
 
@@ -68,8 +68,11 @@ impl Bundle {
         message: impl Into<String>,
         at: &Location<'_>,
     ) {
-        self.problems
-            .push(Problem::new(message).about(subject).called_at(at));
+        self.problems.push(
+            Problem::new(Cause::Rejected, message)
+                .about(subject)
+                .called_at(at),
+        );
     }
 }
 

@@ -1,11 +1,9 @@
 //! An object on its way to being written.
 
 use std::fmt;
-use std::panic::Location;
-use std::sync::Arc;
 
 use crate::generated::kubernetes::{Object, Scope};
-use crate::tree::{Key, Op, Problem, Term};
+use crate::tree::{Key, Place, Problem, Term};
 
 #[derive(Clone)]
 pub(crate) struct Entry {
@@ -13,21 +11,6 @@ pub(crate) struct Entry {
     /// Known if it was added as a type whose schema says.
     pub scope: Option<Scope>,
     pub added_at: Place,
-}
-
-#[derive(Clone)]
-pub(crate) enum Place {
-    Call(&'static Location<'static>),
-    Text(String),
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Place::Call(caller) => caller.fmt(f),
-            Place::Text(place) => f.write_str(place),
-        }
-    }
 }
 
 impl Entry {
@@ -56,7 +39,7 @@ impl Entry {
     pub fn own(&self, problem: Problem) -> Problem {
         problem
             .about(Identity::of(&self.term).to_string())
-            .located(&self.added_at)
+            .located(self.added_at.clone())
     }
 }
 
@@ -106,25 +89,8 @@ pub(crate) fn text_at<'a>(term: &'a Term, path: &[&str]) -> Option<&'a str> {
     at(term, path)?.as_str()
 }
 
-/// What is inside the marks for secrets and mistakes, which stay in place.
-pub(super) fn unmarked_mut(term: &mut Term) -> &mut Term {
-    if std::ptr::eq(term.unmarked(), term) {
-        return term;
-    }
-    match term {
-        Term::Op(op) => match Arc::make_mut(op) {
-            Op::Sensitive(inner)
-            | Op::Flawed {
-                value: Some(inner), ..
-            } => unmarked_mut(inner),
-            _ => unreachable!("`unmarked` looks inside nothing else"),
-        },
-        other => other,
-    }
-}
-
 pub(super) fn entries_mut(term: &mut Term) -> Option<&mut Vec<(Key, Term)>> {
-    match unmarked_mut(term) {
+    match term.unmarked_mut() {
         Term::Object(entries) => Some(entries),
         _ => None,
     }

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 use std::fs;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::entry::{Identity, text_at};
 use super::kinds::Stage;
 use super::yaml;
-use crate::output;
-use crate::tree::{Error, Problem, Result, Term};
+use crate::output::{Changes, Owner, not_ours, owner};
+use crate::tree::{Error, Result, Term};
 
 /// Tells a chart's files from the others in its folder.
 const HEADER: &str = "# Written by Ironform, which replaces or removes this file.";
@@ -46,7 +46,11 @@ fn manifests_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-pub(super) fn write(folder: &Path, objects: &mut dyn Iterator<Item = &Term>) -> Result<()> {
+/// What it takes for the folder to hold these objects, and no others that a chart wrote.
+pub(super) fn changes<'a>(
+    folder: &'a Path,
+    objects: &mut dyn Iterator<Item = &Term>,
+) -> Result<Changes<'a>> {
     let mut wanted = BTreeMap::new();
     let mut uses = HashMap::new();
     for object in objects {
@@ -63,46 +67,32 @@ pub(super) fn write(folder: &Path, objects: &mut dyn Iterator<Item = &Term>) -> 
         wanted.insert(folder.join(name), object);
     }
 
-    let existing = fs::create_dir_all(folder)
-        .and_then(|()| manifests_in(folder))
-        .map_err(|cause| Error::io("write", folder, cause))?;
-    let (ours, foreign): (Vec<_>, Vec<_>) = existing.iter().partition(|path| is_ours(path));
-    let refusal = |path: &&PathBuf| {
-        let path = path.display();
-        Problem::new(format!(
-            "cannot write {path}: Ironform did not write that file; move it away"
-        ))
+    let existing = match folder.is_dir() {
+        true => manifests_in(folder).map_err(|cause| Error::io("write", folder, cause))?,
+        false => Vec::new(),
     };
-    Error::check(
-        foreign
-            .iter()
-            .filter(|path| wanted.contains_key(**path))
-            .map(refusal)
-            .collect(),
-    )?;
+    let (ours, others): (Vec<_>, Vec<_>) = existing.into_iter().partition(|path| is_ours(path));
+    let in_the_way = others.iter().filter(|path| wanted.contains_key(*path));
+    Error::check(in_the_way.map(|path| not_ours(path)).collect())?;
 
+    let mut changes = Changes::to(folder);
+    changes.make_folder(folder);
     for (path, object) in &wanted {
         let mut text = format!("{HEADER}\n");
         yaml::print(object, &mut text);
-        if !fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
-            output::write(path, &text)?;
-        }
+        changes.write(path, text);
     }
-    for path in ours.into_iter().filter(|path| !wanted.contains_key(*path)) {
-        fs::remove_file(path).map_err(|cause| Error::io("remove", path, cause))?;
+    for path in ours.into_iter().filter(|path| !wanted.contains_key(path)) {
+        changes.remove(path);
     }
-    Ok(())
+    Ok(changes)
 }
 
 /// The name counts too, so that a copy which someone keeps under another one is safe.
 fn is_ours(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-    let mut start = [0; HEADER.len()];
     matches!(name, [b'0'..=b'9', b'0'..=b'9', b'_', ..])
-        && fs::File::open(path)
-            .and_then(|mut file| file.read_exact(&mut start))
-            .is_ok()
-        && start == HEADER.as_bytes()
+        && owner(path, HEADER) == Ok(Owner::Ironform)
 }
 
 /// As in `08_deployment.apps_shop_web`. It depends on no other object.

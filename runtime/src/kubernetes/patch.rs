@@ -1,8 +1,8 @@
 //! JSON Patch (RFC 6902) and JSON Merge Patch (RFC 7386).
 
-use super::entry::{entries_mut, unmarked_mut};
+use super::entry::entries_mut;
 use crate::check::nearest;
-use crate::tree::{Op, Term};
+use crate::tree::{Mistake, Term};
 use crate::typed::{Dynamic, IntoOptional};
 
 /// A change to an object's final value, for [`Chart::patch`](super::Chart::patch).
@@ -111,8 +111,8 @@ fn merge(target: &mut Term, patch: &Term) {
             merge(&mut entries[index].1, change);
         }
     }
-    if let Some(Op::Flawed { message, .. }) = patch.op() {
-        *target = Term::flawed(message, Some(std::mem::replace(target, Term::Null)));
+    if let Some(Mistake { cause, message }) = patch.as_mistake() {
+        *target = Term::mistake(*cause, message, Some(std::mem::replace(target, Term::Null)));
     }
 }
 
@@ -181,7 +181,7 @@ fn find<'a>(object: &'a mut Term, pointer: &str) -> Result<&'a mut Term, String>
     }
     pointer.split('/').skip(1).try_fold(object, |parent, key| {
         let index = position(parent, &unescape(key))?;
-        Ok(match unmarked_mut(parent) {
+        Ok(match parent.unmarked_mut() {
             Term::Object(entries) => &mut entries[index].1,
             Term::List(items) => &mut items[index],
             leaf => leaf,
@@ -216,7 +216,7 @@ fn add(object: &mut Term, pointer: &str, value: Term) -> Result<(), String> {
         return Ok(());
     }
     let (parent, key) = split(pointer)?;
-    let parent = unmarked_mut(find(object, parent)?);
+    let parent = find(object, parent)?.unmarked_mut();
     match (position(parent, &key), parent) {
         (Ok(index), Term::Object(entries)) => entries[index].1 = value,
         (Err(_), Term::Object(entries)) => entries.push((key.into(), value)),
@@ -231,7 +231,7 @@ fn add(object: &mut Term, pointer: &str, value: Term) -> Result<(), String> {
 
 fn remove(object: &mut Term, pointer: &str) -> Result<Term, String> {
     let (parent, key) = split(pointer)?;
-    let parent = unmarked_mut(find(object, parent)?);
+    let parent = find(object, parent)?.unmarked_mut();
     let index = position(parent, &key)?;
     Ok(match parent {
         Term::Object(entries) => entries.remove(index).1,

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::entry::Identity;
 use super::yaml;
 use super::yaml::{MAX_TEXT_MIB, Node, Position, SyntaxError};
-use crate::tree::{Error, Field, Kind, Presence, Problem, Result, Step, Term};
+use crate::tree::{Cause, Error, Field, Kind, Place, Presence, Problem, Result, Step, Term};
 use crate::typed::{Mode, ReadError, Type};
 
 /// Each one costs another reading of the object.
@@ -59,9 +59,12 @@ pub(super) fn read_text(path: &Path) -> Result<String> {
     String::from_utf8(bytes).map_err(|cause| {
         let valid = &cause.as_bytes()[..cause.utf8_error().valid_up_to()];
         let line = valid.split(|byte| *byte == b'\n').count();
-        Problem::new("this is not UTF-8 text; save the file as UTF-8")
-            .located(format!("{}:{line}", path.display()))
-            .into()
+        Problem::new(
+            Cause::InvalidInput,
+            "this is not UTF-8 text; save the file as UTF-8",
+        )
+        .located(Place::in_text(Some(path), line, None))
+        .into()
     })
 }
 
@@ -72,11 +75,8 @@ pub(super) struct Source<'a> {
 }
 
 impl Source<'_> {
-    pub fn place(self, position: Position) -> String {
-        match self.file {
-            Some(file) => format!("{}:{position}", file.display()),
-            None => format!("line {}, column {}", position.line, position.column),
-        }
+    pub fn place(self, position: Position) -> Place {
+        Place::in_text(self.file, position.line, Some(position.column))
     }
 
     /// Shows `each` every object, and gathers the mistakes that it finds there. A list is taken
@@ -95,7 +95,7 @@ impl Source<'_> {
                     _ => each(term, node.position),
                 };
                 problems.extend(errors.into_iter().map(|error| {
-                    Problem::new(error.message)
+                    Problem::new(Cause::InvalidInput, error.message)
                         .about(&subject)
                         .in_field(&error.path)
                         .located(self.place(node.locate(&error.path.0)))
@@ -103,7 +103,7 @@ impl Source<'_> {
             });
         });
         if let Err(SyntaxError { position, message }) = parsed {
-            problems.push(Problem::new(message).located(self.place(position)));
+            problems.push(Problem::new(Cause::InvalidInput, message).located(self.place(position)));
         }
         Error::check(problems)
     }

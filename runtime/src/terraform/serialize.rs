@@ -3,7 +3,8 @@
 use super::document::{Body, Lowering, Reading};
 use super::print::{Json, Printer};
 use super::stack::{Verifier, Visited};
-use crate::tree::{Error, Field, Kind, Problem, Result, Term};
+use crate::check::Findings;
+use crate::tree::{Cause, Error, Field, Kind, Problem, Result, Term};
 use crate::typed::Generated;
 
 /// Gives a value in Terraform's JSON syntax. Every generated type has it.
@@ -33,21 +34,22 @@ fn form(kind: Kind, term: Term) -> Form {
     }
 }
 
-fn verify(check: impl FnOnce(&mut Verifier<'_>)) -> Result<()> {
-    let mut verifier = Verifier::default();
-    check(&mut verifier);
-    Error::check(verifier.problems)
+fn verify(check: impl FnOnce(&mut Verifier<'_>, &mut Findings)) -> Result<()> {
+    let mut findings = Findings::default();
+    check(&mut Verifier::default(), &mut findings);
+    Error::check(findings.finish())
 }
 
 fn to_value(print: impl FnOnce(&mut Json)) -> Result<serde_json::Value> {
     let mut json = Json::default();
     json.protects_numbers = true;
     print(&mut json);
-    serde_json::from_str(&json.finish()).map_err(|cause| Problem::new(cause.to_string()).into())
+    serde_json::from_str(&json.finish())
+        .map_err(|cause| Problem::new(Cause::OverLimit, cause.to_string()).into())
 }
 
 fn body_to_value(body: &Body) -> Result<serde_json::Value> {
-    verify(|verifier| verifier.check_body(body))?;
+    verify(|verifier, findings| verifier.check_body(body, findings))?;
     to_value(|json| json.body(body))
 }
 
@@ -56,7 +58,7 @@ impl Form {
         match self {
             Self::Body(body) => body_to_value(body),
             Self::Value(term) => {
-                verify(|verifier| verifier.check_term(term))?;
+                verify(|verifier, findings| verifier.check_term(term, findings))?;
                 to_value(|json| json.value(term, Reading::Expression))
             }
         }
@@ -66,11 +68,11 @@ impl Form {
         let mut printer = Printer::default();
         match self {
             Self::Body(body) => {
-                verify(|verifier| verifier.check_body(body))?;
+                verify(|verifier, findings| verifier.check_body(body, findings))?;
                 printer.body(body, 0);
             }
             Self::Value(term) => {
-                verify(|verifier| verifier.check_term(term))?;
+                verify(|verifier, findings| verifier.check_term(term, findings))?;
                 printer.value(term);
             }
         }

@@ -40,22 +40,14 @@ fn holds_struct(kind: Kind) -> bool {
 
 /// Changes each value that `term` can turn out to be, keeping its marks and its conditions.
 fn results(mut term: Term, change: &dyn Fn(Term) -> Term) -> Term {
-    let passes_on = |op: &Op| {
-        matches!(
-            op,
-            Op::Sensitive(_) | Op::Flawed { .. } | Op::Conditional { .. }
-        )
-    };
+    let passes_on = |op: &Op| matches!(op, Op::Marked(..) | Op::Conditional { .. });
     let op = match &mut term {
         Term::Op(op) if passes_on(op) => Arc::make_mut(op),
         _ => return change(term),
     };
     let inside = |inner: &mut Term| *inner = results(std::mem::replace(inner, Term::Null), change);
     match op {
-        Op::Sensitive(inner)
-        | Op::Flawed {
-            value: Some(inner), ..
-        } => inside(inner),
+        Op::Marked(_, inner) => inside(inner),
         Op::Conditional {
             then, otherwise, ..
         } => [then, otherwise].into_iter().for_each(inside),

@@ -2,9 +2,11 @@
 //!
 //! Nothing here knows a Rust type of the user's, or an output format.
 
+mod cause;
 mod complete;
 mod number;
 mod path;
+mod place;
 mod problem;
 #[doc(hidden)]
 pub(crate) mod read;
@@ -17,9 +19,12 @@ mod term;
 pub(crate) mod terraform;
 mod wire;
 
+pub(crate) use cause::Cause;
+pub use cause::Severity;
 pub(crate) use complete::complete;
 pub use number::Number;
 pub(crate) use path::{FieldPath, Step};
+pub(crate) use place::{Caller, Place};
 pub use problem::{Error, Problem, Result};
 pub use resource::{AzureScope, AzureType, Family, Mode, Requirement, TerraformType, Wrapper};
 pub use slot::Slot;
@@ -27,4 +32,4 @@ pub(crate) use slot::{Literal, ReadLiteral, State};
 pub use table::{Choice, Field, Kind};
 pub(crate) use table::{Presence, Syntax};
 pub use term::Term;
-pub(crate) use term::{Key, Language, Op, Operator, Origin, REDACTED, Symbol};
+pub(crate) use term::{Key, Language, Mark, Mistake, Op, Operator, Origin, REDACTED, Symbol};

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use super::{Error, Problem, Term};
+use super::{Cause, Error, Problem, Term};
 
 /// A decimal number of any size and precision, as Terraform has them.
 ///
@@ -45,7 +45,11 @@ impl Number {
     /// The number as a term, or a mistake if it came from a float that is not finite.
     pub(crate) fn term(&self) -> Term {
         match self.0 {
-            Repr::NotFinite => Term::flawed("a number must be finite", Some(Term::Null)),
+            Repr::NotFinite => Term::mistake(
+                Cause::InvalidValue,
+                "a number must be finite",
+                Some(Term::Null),
+            ),
             _ => Term::Number(self.clone()),
         }
     }
@@ -98,8 +102,13 @@ impl FromStr for Number {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        Self::parse(text)
-            .ok_or_else(|| Problem::new(format!("`{text}` is not a decimal number")).into())
+        Self::parse(text).ok_or_else(|| {
+            Problem::new(
+                Cause::InvalidInput,
+                format!("`{text}` is not a decimal number"),
+            )
+            .into()
+        })
     }
 }
 

@@ -4,6 +4,8 @@ use std::fmt;
 use std::panic::Location;
 use std::path::Path;
 
+use super::{Cause, Place, Severity};
+
 /// A result whose error is a list of [`Problem`]s.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -14,13 +16,14 @@ pub struct Error {
 }
 
 impl Error {
-    /// The problems, in the order in which they were found. There is at least one.
+    /// The errors, in the order in which they were found. There is at least one.
     pub fn problems(&self) -> &[Problem] {
         &self.problems
     }
 
-    /// `Ok` if there are no problems.
-    pub(crate) fn check(problems: Vec<Problem>) -> Result<()> {
+    /// `Ok` unless some of the problems are errors. Warnings are left out.
+    pub(crate) fn check(mut problems: Vec<Problem>) -> Result<()> {
+        problems.retain(|problem| problem.severity == Severity::Error);
         if problems.is_empty() {
             Ok(())
         } else {
@@ -30,7 +33,11 @@ impl Error {
 
     /// A failure to `action` ("read", "write", …) a file.
     pub(crate) fn io(action: &str, path: &Path, cause: impl fmt::Display) -> Self {
-        Problem::new(format!("cannot {action} {}: {cause}", path.display())).into()
+        Problem::new(
+            Cause::FileAccess,
+            format!("cannot {action} {}: {cause}", path.display()),
+        )
+        .into()
     }
 }
 
@@ -64,21 +71,29 @@ impl fmt::Debug for Error {
 impl std::error::Error for Error {}
 
 /// One mistake, and where it was made.
+///
+/// It is an error, which stops writing, or a warning, which does not.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
+    cause: Cause,
+    /// The cause's own, unless the program denies warnings.
+    severity: Severity,
     subject: String,
     path: String,
     message: String,
-    location: Option<String>,
+    /// With its text, which [`location`](Self::location) lends out.
+    place: Option<Box<(Place, String)>>,
 }
 
 impl Problem {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
+    pub(crate) fn new(cause: Cause, message: impl Into<String>) -> Self {
         Self {
+            cause,
+            severity: cause.severity(),
             subject: String::new(),
             path: String::new(),
             message: message.into(),
-            location: None,
+            place: None,
         }
     }
 
@@ -94,12 +109,32 @@ impl Problem {
 
     /// Points at the user's Rust code.
     pub(crate) fn called_at(self, caller: &Location<'_>) -> Self {
-        self.located(caller)
+        self.located(caller.into())
     }
 
-    pub(crate) fn located(mut self, location: impl fmt::Display) -> Self {
-        self.location = Some(location.to_string());
+    pub(crate) fn located(mut self, place: Place) -> Self {
+        let text = place.to_string();
+        self.place = Some(Box::new((place, text)));
         self
+    }
+
+    pub(crate) fn replace_in_message(&mut self, text: &str, replacement: &str) {
+        self.message = self.message.replace(text, replacement);
+    }
+
+    /// Makes an error of a warning.
+    pub(crate) fn deny(&mut self) {
+        self.severity = Severity::Error;
+    }
+
+    /// Whether it stops writing.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// The short name of its kind, such as `missing-field`. Unlike the message, it never changes.
+    pub fn name(&self) -> &'static str {
+        self.cause.name()
     }
 
     /// The resource or object at fault, such as `google_compute_disk.data`; empty if there is none.
@@ -119,19 +154,39 @@ impl Problem {
 
     /// The file, line and column of the call that added the subject, or of the text that was read.
     pub fn location(&self) -> Option<&str> {
-        self.location.as_deref()
+        Some(&self.place.as_ref()?.1)
+    }
+
+    /// The file of its [`location`](Self::location). A text that was given as a string has none.
+    pub fn file(&self) -> Option<&Path> {
+        self.place.as_ref()?.0.file.as_deref()
+    }
+
+    /// The line of its [`location`](Self::location), counted from 1.
+    pub fn line(&self) -> Option<u32> {
+        Some(self.place.as_ref()?.0.line)
+    }
+
+    /// The column of its [`location`](Self::location), counted from 1.
+    pub fn column(&self) -> Option<u32> {
+        self.place.as_ref()?.0.column
     }
 }
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.cause.severity(), self.severity) {
+            (Severity::Error, _) => {}
+            (_, Severity::Error) => write!(f, "denied warning[{}]: ", self.name())?,
+            (_, Severity::Warning) => write!(f, "warning[{}]: ", self.name())?,
+        }
         for context in [&self.subject, &self.path] {
             if !context.is_empty() {
                 write!(f, "{context}: ")?;
             }
         }
         f.write_str(&self.message)?;
-        match &self.location {
+        match self.location() {
             Some(location) => write!(f, "\n  --> {location}"),
             None => Ok(()),
         }

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 
 use super::read::{Mode, ReadError};
-use super::{Op, REDACTED, Term};
+use super::{Mark, Op, REDACTED, Term};
 
 #[derive(Clone, Default)]
 pub struct Slot {
@@ -39,7 +39,7 @@ impl Slot {
             Term::Null => Ok(State::Null.into()),
             // Only a term that came from a typed value has these, and it goes back as it was.
             Term::Op(op) => match &**op {
-                Op::Sensitive(secret) => Ok(Self {
+                Op::Marked(Mark::Sensitive, secret) => Ok(Self {
                     sensitive: true,
                     ..Self::read(secret, mode, literal)?
                 }),

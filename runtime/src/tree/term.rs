@@ -5,7 +5,7 @@ use std::fmt;
 use std::panic::Location;
 use std::sync::Arc;
 
-use super::{FieldPath, Number, Step};
+use super::{Cause, Number};
 
 pub(crate) type Key = Cow<'static, str>;
 
@@ -24,14 +24,10 @@ pub enum Term {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Op {
-    /// Marks a secret. Writers print what is inside; `Debug` and errors do not.
-    Sensitive(Term),
-    /// A mistake, kept in place until writing reports it with its path. That lets every
-    /// conversion succeed. `value` is what was given, if anything was.
-    Flawed {
-        message: String,
-        value: Option<Term>,
-    },
+    /// A value with a note on it. Writers print the value.
+    Marked(Mark, Term),
+    /// Stands where a mistake left no value. No check judges it, since it looks like an expression.
+    Missing,
     Symbol(Symbol),
     Attribute(Term, Key),
     Index(Term, Term),
@@ -53,6 +49,22 @@ pub enum Op {
     Negate(Term),
     Binary(Term, Operator, Term),
     Terraform(super::terraform::TerraformOp),
+}
+
+/// A note on a value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Mark {
+    /// It is a secret, which `Debug` and problems do not show.
+    Sensitive,
+    Mistake(Mistake),
+}
+
+/// A problem that is kept in its place until writing reports it with its path. That lets every
+/// conversion succeed. Its cause says whether it is an error or a warning.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mistake {
+    pub(crate) cause: Cause,
+    pub(crate) message: String,
 }
 
 /// Whose function a call names.
@@ -108,10 +120,9 @@ impl Op {
     /// The terms directly inside.
     pub(crate) fn operands(&self) -> Vec<&Term> {
         match self {
-            Op::Symbol(_) => Vec::new(),
+            Op::Symbol(_) | Op::Missing => Vec::new(),
             Op::Terraform(construct) => construct.operands(),
-            Op::Flawed { value, .. } => value.iter().collect(),
-            Op::Sensitive(term)
+            Op::Marked(_, term)
             | Op::Attribute(term, _)
             | Op::Only(term)
             | Op::Not(term)
@@ -131,18 +142,21 @@ impl Op {
 }
 
 impl Term {
-    pub(crate) fn flawed(message: impl Into<String>, value: Option<Term>) -> Self {
-        Op::Flawed {
-            message: message.into(),
-            value,
-        }
-        .into()
+    /// A mistake in the place of `value`, which is what was given, if anything was.
+    pub(crate) fn mistake(cause: Cause, message: impl Into<String>, value: Option<Term>) -> Self {
+        let message = message.into();
+        let value = value.unwrap_or_else(|| Op::Missing.into());
+        value.marked(Mark::Mistake(Mistake { cause, message }))
+    }
+
+    pub(crate) fn marked(self, mark: Mark) -> Self {
+        Op::Marked(mark, self).into()
     }
 
     pub(crate) fn sensitive(self) -> Self {
         match self.op() {
-            Some(Op::Sensitive(_)) => self,
-            _ => Op::Sensitive(self).into(),
+            Some(Op::Marked(Mark::Sensitive, _)) => self,
+            _ => self.marked(Mark::Sensitive),
         }
     }
 
@@ -161,17 +175,41 @@ impl Term {
         }
     }
 
-    /// This term without its marks for secrets and mistakes.
-    pub(crate) fn unmarked(&self) -> &Term {
-        match self.op() {
-            Some(
-                Op::Sensitive(term)
-                | Op::Flawed {
-                    value: Some(term), ..
-                },
-            ) => term.unmarked(),
-            _ => self,
+    /// The mistake that this term is marked with outermost.
+    pub(crate) fn as_mistake(&self) -> Option<&Mistake> {
+        match self.op()? {
+            Op::Marked(Mark::Mistake(mistake), _) => Some(mistake),
+            _ => None,
         }
+    }
+
+    /// This term without its marks.
+    pub(crate) fn unmarked(&self) -> &Term {
+        let mut term = self;
+        while let Some(Op::Marked(_, inner)) = term.op() {
+            term = inner;
+        }
+        term
+    }
+
+    /// What is inside the marks, which stay in place.
+    pub(crate) fn unmarked_mut(&mut self) -> &mut Term {
+        let mut term = self;
+        while let Some(Op::Marked(..)) = term.op() {
+            let Term::Op(op) = term else {
+                unreachable!("the loop has just seen a mark here");
+            };
+            let Op::Marked(_, inner) = Arc::make_mut(op) else {
+                unreachable!("the loop has just seen a mark here");
+            };
+            term = inner;
+        }
+        term
+    }
+
+    /// Whether a mistake left no value here.
+    pub(crate) fn is_missing(&self) -> bool {
+        matches!(self.unmarked().op(), Some(Op::Missing))
     }
 
     /// The value of a key, if this is an object that has it.
@@ -192,6 +230,25 @@ impl Term {
         }
     }
 
+    /// Whether any operation at any depth passes a test.
+    pub(crate) fn any_op(&self, test: &impl Fn(&Op) -> bool) -> bool {
+        match self {
+            Term::List(items) => items.iter().any(|item| item.any_op(test)),
+            Term::Object(entries) => entries.iter().any(|(_, value)| value.any_op(test)),
+            Term::Op(op) => test(op) || op.operands().iter().any(|term| term.any_op(test)),
+            _ => false,
+        }
+    }
+
+    /// Shows `visit` every operation at any depth.
+    pub(crate) fn each_op(&self, visit: &mut impl FnMut(&Op)) {
+        let visit = std::cell::RefCell::new(visit);
+        self.any_op(&|op| {
+            visit.borrow_mut()(op);
+            false
+        });
+    }
+
     /// What this is, for messages. It never shows the value, which may be a secret.
     pub(crate) fn describe(&self) -> &'static str {
         match self.unmarked() {
@@ -202,37 +259,6 @@ impl Term {
             Term::List(_) => "a list",
             Term::Object(_) => "an object",
             Term::Op(_) => "an expression",
-        }
-    }
-
-    /// Calls `visit` on every operation at any depth, outermost first, with the path of the field
-    /// that holds it. Where `visit` returns `false`, that operation's operands are passed over.
-    pub(crate) fn walk<'a>(
-        &'a self,
-        path: &mut FieldPath<'a>,
-        visit: &mut impl FnMut(&'a Op, &FieldPath<'a>) -> bool,
-    ) {
-        match self {
-            Term::List(items) => {
-                for (index, item) in items.iter().enumerate() {
-                    path.0.push(Step::Index(index));
-                    item.walk(path, visit);
-                    path.0.pop();
-                }
-            }
-            Term::Object(entries) => {
-                for (key, value) in entries {
-                    path.0.push(Step::Key(Cow::Borrowed(key)));
-                    value.walk(path, visit);
-                    path.0.pop();
-                }
-            }
-            Term::Op(op) if visit(op, path) => {
-                op.operands()
-                    .into_iter()
-                    .for_each(|operand| operand.walk(path, visit));
-            }
-            _ => {}
         }
     }
 }
@@ -250,7 +276,7 @@ impl fmt::Debug for Term {
                 .entries(entries.iter().map(|(key, value)| (key, value)))
                 .finish(),
             Term::Op(op) => match &**op {
-                Op::Sensitive(_) => f.write_str(REDACTED),
+                Op::Marked(Mark::Sensitive, _) => f.write_str(REDACTED),
                 Op::Symbol(symbol) => f.write_str(&symbol.address),
                 Op::Attribute(base, name) => write!(f, "{base:?}.{name}"),
                 Op::Index(base, index) => write!(f, "{base:?}[{index:?}]"),

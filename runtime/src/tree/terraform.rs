@@ -143,16 +143,6 @@ impl Term {
         }
     }
 
-    /// Whether any operation at any depth passes a test.
-    pub(crate) fn any_op(&self, test: &impl Fn(&Op) -> bool) -> bool {
-        match self {
-            Term::List(items) => items.iter().any(|item| item.any_op(test)),
-            Term::Object(entries) => entries.iter().any(|(_, value)| value.any_op(test)),
-            Term::Op(op) => test(op) || op.operands().iter().any(|term| term.any_op(test)),
-            _ => false,
-        }
-    }
-
     /// Whether the term may refer to something by this name, which a local name would then hide.
     pub(crate) fn mentions(&self, name: &str) -> bool {
         let is_root_of = |path: &str| path.split('.').next() == Some(name);

@@ -5,12 +5,11 @@ use std::fmt;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::ser::{self, Serialize, Serializer};
 
-use super::{Key, Number, Op, Term};
+use super::{Cause, Key, Number, Term};
 
 /// Writes what was given, valid or not: judging it is the job of a stack, a chart or a template.
 impl Serialize for Term {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let is_missing = |term: &Term| matches!(term.op(), Some(Op::Flawed { value: None, .. }));
         match self.unmarked() {
             Term::Null => serializer.serialize_unit(),
             Term::Bool(value) => serializer.serialize_bool(*value),
@@ -20,11 +19,11 @@ impl Serialize for Term {
             Term::Object(entries) => serializer.collect_map(
                 entries
                     .iter()
-                    .filter(|(_, value)| !is_missing(value))
+                    .filter(|(_, value)| !value.is_missing())
                     .map(|(key, value)| (key, value)),
             ),
-            Term::Op(op) => Err(ser::Error::custom(match &**op {
-                Op::Flawed { message, .. } => message,
+            Term::Op(_) => Err(ser::Error::custom(match self.as_mistake() {
+                Some(mistake) if self.is_missing() => &mistake.message,
                 _ => "an expression has no value yet: add this to a stack or a template instead",
             })),
         }
@@ -39,7 +38,8 @@ impl<'de> Deserialize<'de> for Term {
 
 impl From<serde_json::Value> for Term {
     fn from(value: serde_json::Value) -> Self {
-        Term::deserialize(value).unwrap_or_else(|cause| Term::flawed(cause.to_string(), None))
+        Term::deserialize(value)
+            .unwrap_or_else(|cause| Term::mistake(Cause::InvalidValue, cause.to_string(), None))
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Generated, Mode, ReadError, Slot, Type, Value, read_struct};
 use crate::generated::Path;
-use crate::tree::{Choice, Field, Key, Kind, Op, Presence, REDACTED, Term};
+use crate::tree::{Cause, Choice, Field, Key, Kind, Mark, Op, Presence, REDACTED, Term};
 
 /// A generated struct.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a generated struct")]
@@ -60,7 +60,11 @@ pub struct Slots(std::vec::IntoIter<Slot>);
 
 impl Slots {
     pub fn take<T>(&mut self) -> Value<T> {
-        Value::from_slot(self.0.next().unwrap_or_default())
+        Value::from_slot(self.next_slot())
+    }
+
+    fn next_slot(&mut self) -> Slot {
+        (self.0.next()).expect("a struct has more fields than its table; generate the crate again")
     }
 }
 
@@ -160,23 +164,28 @@ fn debug_slots(
     output.finish()
 }
 
-/// The fields that are set, with a flaw in the place of each mistake.
+/// The fields that are set, with each mistake marked in its place.
 fn lower(fields: &'static [Field], choices: &[Choice], slots: &[&Slot]) -> Term {
     let mut entries: Vec<(Key, Term)> =
         Vec::with_capacity(slots.iter().filter(|slot| !slot.is_unset()).count());
-    let mut flaws = Vec::new();
+    let mut mistakes = Vec::new();
     for (field, slot) in fields.iter().zip(slots) {
         let needs_value = field.presence == Presence::Required && !slot.as_read;
         let term = match slot.to_term() {
-            None if needs_value => Term::flawed("this field is required, but is not set", None),
+            None if needs_value => Term::mistake(
+                Cause::MissingField,
+                "this field is required, but is not set",
+                None,
+            ),
             None => continue,
-            Some(Term::Null) if needs_value && !field.nullable => Term::flawed(
+            Some(Term::Null) if needs_value && !field.nullable => Term::mistake(
+                Cause::MissingField,
                 "this field is required, so it cannot be null",
                 Some(Term::Null),
             ),
             Some(Term::Null) if !field.is_overflow() => Term::Null,
             Some(term) if field.is_overflow() => {
-                flaws.extend(spill(fields, &term, &mut entries));
+                mistakes.extend(spill(fields, &term, &mut entries));
                 continue;
             }
             Some(term) if field.sensitive => check_count(field, term).sensitive(),
@@ -184,14 +193,16 @@ fn lower(fields: &'static [Field], choices: &[Choice], slots: &[&Slot]) -> Term 
         };
         entries.push((Key::Borrowed(field.name), term));
     }
-    flaws.extend(
+    mistakes.extend(
         choices
             .iter()
             .filter_map(|choice| check_choice(choice, &entries)),
     );
-    flaws.into_iter().fold(Term::Object(entries), |term, flaw| {
-        Term::flawed(flaw, Some(term))
-    })
+    mistakes
+        .into_iter()
+        .fold(Term::Object(entries), |term, message| {
+            Term::mistake(Cause::InvalidValue, message, Some(term))
+        })
 }
 
 /// Writes the keys that have no field of their own beside those that do.
@@ -209,11 +220,11 @@ fn spill(
             );
         }
     };
-    let is_sensitive = matches!(overflow.op(), Some(Op::Sensitive(_)));
-    let mut flaw = None;
+    let is_sensitive = matches!(overflow.op(), Some(Op::Marked(Mark::Sensitive, _)));
+    let mut mistake = None;
     for (key, value) in extra {
         if Field::find(Field::settable(fields), key).is_some() {
-            flaw = Some(format!(
+            mistake = Some(format!(
                 "`{key}` is a field, not an additional property; use its setter"
             ));
         } else {
@@ -227,7 +238,7 @@ fn spill(
             ));
         }
     }
-    flaw
+    mistake
 }
 
 fn check_count(field: &Field, term: Term) -> Term {
@@ -244,7 +255,7 @@ fn check_count(field: &Field, term: Term) -> Term {
         "this takes at {bound} {limit} item{plural}, but has {}",
         items.len()
     );
-    Term::flawed(message, Some(term))
+    Term::mistake(Cause::InvalidValue, message, Some(term))
 }
 
 fn check_choice(choice: &Choice, entries: &[(Key, Term)]) -> Option<String> {

@@ -4,18 +4,31 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::Chart;
+use crate::check::Findings;
 use crate::kubernetes::check::check_object;
 use crate::kubernetes::entry::{Entry, Identity, at, entries_mut, text_at};
 use crate::kubernetes::kinds::{Stage, built_in_scope};
-use crate::kubernetes::write::unwritable;
+use crate::kubernetes::write::PlainYaml;
 use crate::kubernetes::{Scope, Target};
-use crate::tree::{Error, Key, Problem, Result, Term};
+use crate::tree::{Cause, Key, Problem, Result, Term};
 
 /// Only the objects that change are copied.
 type Objects<'a> = Vec<Cow<'a, Entry>>;
 
 impl Chart {
-    pub(super) fn finish(&self) -> Result<Objects<'_>> {
+    /// The objects in the order in which they are written, and the warnings about them.
+    pub(super) fn finish(&self) -> Result<(Objects<'_>, Vec<Problem>)> {
+        let (mut objects, problems) = self.checked();
+        let warnings = self.policy.judge(problems)?;
+        objects.sort_by_cached_key(|object| Stage::of(Identity::of(&object.term)));
+        Ok((objects, warnings))
+    }
+
+    pub(super) fn problems(&self) -> Vec<Problem> {
+        self.checked().1
+    }
+
+    fn checked(&self) -> (Objects<'_>, Vec<Problem>) {
         let mut problems = self.problems.clone();
         let scopes = self.scopes_of_entries();
         let mut objects: Objects<'_> = self.entries.iter().map(Cow::Borrowed).collect();
@@ -27,7 +40,8 @@ impl Chart {
 
         let mut seen = HashMap::with_capacity(objects.len());
         for (object, scope) in objects.iter().zip(scopes) {
-            let mut found = unwritable(&object.term);
+            let mut found = Findings::default();
+            found.walk().term(&object.term, &mut PlainYaml);
             found.extend(check_object(&object.term, scope));
             let mut identity = Identity::of(&object.term);
             if scope == Some(Scope::Cluster) {
@@ -36,15 +50,19 @@ impl Chart {
             if !identity.name.is_empty()
                 && let Some(other) = seen.insert(identity, &object.added_at)
             {
-                found.push(Problem::new(format!(
-                    "this object is already in the chart, from {other}"
-                )));
+                found.add(Problem::new(
+                    Cause::Duplicate,
+                    format!("this object is already in the chart, from {other}"),
+                ));
             }
-            problems.extend(found.into_iter().map(|problem| object.own(problem)));
+            problems.extend(
+                found
+                    .finish()
+                    .into_iter()
+                    .map(|problem| object.own(problem)),
+            );
         }
-        Error::check(problems)?;
-        objects.sort_by_cached_key(|object| Stage::of(Identity::of(&object.term)));
-        Ok(objects)
+        (objects, problems)
     }
 
     /// An object without a type learns its scope from the chart's typed objects and CRDs.
@@ -87,7 +105,7 @@ impl Chart {
         }
         let Some(scope) = scope else {
             let Identity { group, kind, .. } = Identity::of(&object.term);
-            return Some(object.own(Problem::new(format!(
+            return Some(object.own(Problem::new(Cause::MissingField, format!(
                 "nothing says whether this kind takes the chart's namespace; add its CRD, or call \
                  `.scope({group:?}, {kind:?}, …)` on the chart"
             ))));
@@ -127,7 +145,7 @@ impl Chart {
             let indexes = match self.find(target, objects, &mut names) {
                 Ok(indexes) => indexes,
                 Err(message) => {
-                    problems.push(Problem::new(message).called_at(caller));
+                    problems.push(Problem::new(Cause::FailedPatch, message).called_at(caller));
                     continue;
                 }
             };
@@ -135,7 +153,11 @@ impl Chart {
                 let object = objects[index].to_mut();
                 let name = Identity::of(&object.term).name.to_owned();
                 if let Err(message) = patch.apply(&mut object.term) {
-                    problems.push(object.own(Problem::new(message)).called_at(caller));
+                    problems.push(
+                        object
+                            .own(Problem::new(Cause::FailedPatch, message))
+                            .called_at(caller),
+                    );
                 }
                 if Identity::of(&object.term).name != name {
                     names = None;

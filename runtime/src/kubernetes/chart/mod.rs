@@ -2,16 +2,18 @@
 
 mod finish;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::panic::Location;
 use std::path::Path;
 
-use super::entry::{Entry, Identity, Place, text_at};
+use super::entry::{Entry, Identity, text_at};
 use super::read::{Source, read_text};
 use super::{Bundle, Object, Patch, Scope, Target, folder, yaml};
-use crate::output;
-use crate::tree::{Error, Origin, Problem, Result};
+use crate::check::{WarningPolicy, warning_methods};
+use crate::output::{Author, Changes};
+use crate::tree::{Cause, Error, Origin, Problem, Result};
 use crate::typed::{IntoLiteral, Mode};
 
 /// Kubernetes objects, written as YAML in an order in which each finds what it needs.
@@ -50,6 +52,8 @@ pub struct Chart {
     entries: Vec<Entry>,
     patches: Vec<(Target, Patch, &'static Location<'static>)>,
     problems: Vec<Problem>,
+    policy: WarningPolicy,
+    author: Author,
 }
 
 impl Chart {
@@ -97,7 +101,7 @@ impl Chart {
     /// Adds an object or a complete builder, and returns what [`patch`](Self::patch) takes.
     #[track_caller]
     pub fn add<O: Object>(&mut self, object: impl IntoLiteral<Literal = O>) -> Target {
-        let added_at = Place::Call(Location::caller());
+        let added_at = Location::caller().into();
         self.entries
             .push(Entry::new(&object.into_literal(), added_at));
         Target::added(&self.origin, self.entries.len() - 1)
@@ -165,7 +169,8 @@ impl Chart {
                     }
                 }
                 Err(error) => {
-                    let problem = Problem::new(error.message).in_field(error.path);
+                    let problem =
+                        Problem::new(Cause::InvalidValue, error.message).in_field(error.path);
                     self.problems.push(entry.own(problem));
                 }
             }
@@ -184,42 +189,55 @@ impl Chart {
 
     /// All the objects, as one YAML text.
     pub fn to_yaml(&self) -> Result<String> {
-        let mut text = String::new();
-        for object in self.finish()? {
-            if !text.is_empty() {
-                text.push_str("---\n");
-            }
-            yaml::print(&object.term, &mut text);
-        }
-        Ok(text)
+        Ok(one_text(&self.finish()?.0))
     }
 
     /// The objects as they would be written, and in that order: for a client or a test.
     pub fn to_values(&self) -> Result<Vec<serde_json::Value>> {
-        let objects = self.finish()?;
+        let (objects, _) = self.finish()?;
         let value = |object: &Entry| {
-            serde_json::to_value(&object.term)
-                .map_err(|cause| object.own(Problem::new(cause.to_string())).into())
+            serde_json::to_value(&object.term).map_err(|cause| {
+                object
+                    .own(Problem::new(Cause::InvalidValue, cause.to_string()))
+                    .into()
+            })
         };
         objects.iter().map(|object| value(object)).collect()
     }
 
-    /// Writes all the objects to one file. If there is a problem, the file stays as it was.
+    /// Writes all the objects to one file. With an error, the file stays as it was.
+    /// [Warnings](Self::warnings) go to standard error.
+    #[track_caller]
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        output::write(path.as_ref(), &self.to_yaml()?)
+        let (objects, warnings) = self.finish()?;
+        let mut changes = Changes::to(path.as_ref());
+        changes.write(path.as_ref(), one_text(&objects));
+        changes.store(&self.author, &self.policy, warnings)
     }
 
     /// Writes a file for each object, named so that `kubectl apply -f` takes them in order.
     ///
     /// The folder belongs to this chart: files that an earlier call wrote for objects that are
     /// gone are removed. No other file is touched.
+    #[track_caller]
     pub fn write_dir(&self, path: impl AsRef<Path>) -> Result<()> {
-        let objects = self.finish()?;
-        folder::write(
-            path.as_ref(),
-            &mut objects.iter().map(|object| &object.term),
-        )
+        let (objects, warnings) = self.finish()?;
+        let objects = &mut objects.iter().map(|object| &object.term);
+        folder::changes(path.as_ref(), objects)?.store(&self.author, &self.policy, warnings)
     }
+
+    warning_methods!();
+}
+
+fn one_text(objects: &[Cow<'_, Entry>]) -> String {
+    let mut text = String::new();
+    for object in objects {
+        if !text.is_empty() {
+            text.push_str("---\n");
+        }
+        yaml::print(&object.term, &mut text);
+    }
+    text
 }
 
 fn untyped(source: Source<'_>) -> Result<Vec<Entry>> {
@@ -228,7 +246,7 @@ fn untyped(source: Source<'_>) -> Result<Vec<Entry>> {
         entries.push(Entry {
             term,
             scope: None,
-            added_at: Place::Text(source.place(position)),
+            added_at: source.place(position),
         });
         Vec::new()
     })?;

@@ -3,7 +3,7 @@
 use super::names::Rule;
 use super::{Checker, join};
 use crate::kubernetes::entry::{at, text_at};
-use crate::tree::Term;
+use crate::tree::{Cause, Term};
 
 const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 const WORD: &str =
@@ -40,14 +40,14 @@ impl Checker<'_> {
         for (key, value) in self.entries(&annotations) {
             let path = join(&annotations, &[key]);
             if !is_key(&key.to_lowercase()) {
-                self.report(&path, key_refusal("annotation"));
+                self.report_as(Cause::InvalidName, &path, key_refusal("annotation"));
             }
             bytes += key.len() + self.expect_text(&path, value).map_or(0, str::len);
         }
         if bytes > MAX_ANNOTATION_BYTES {
             let message =
                 format!("these take {bytes} bytes, and the limit is {MAX_ANNOTATION_BYTES}");
-            self.report(&annotations, message);
+            self.report_as(Cause::OverLimit, &annotations, message);
         }
     }
 
@@ -55,7 +55,7 @@ impl Checker<'_> {
         for (key, value) in self.entries(labels) {
             let path = join(labels, &[key]);
             if !is_key(key) {
-                self.report(&path, key_refusal("label"));
+                self.report_as(Cause::InvalidName, &path, key_refusal("label"));
             }
             if self
                 .expect_text(&path, value)

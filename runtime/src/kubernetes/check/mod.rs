@@ -12,10 +12,10 @@ mod workloads;
 use super::entry::{Identity, at, text_at};
 use super::kinds::{built_in_scope, is_built_in};
 use crate::generated::kubernetes::Scope;
-use crate::tree::{FieldPath, Problem, Step, Term};
+use crate::tree::{Cause, FieldPath, Problem, Step, Term};
 
 /// The problems of an object, each with its path, but with no subject or location yet. `scope` is
-/// what the object's schema says, if it has one. Flaws are left to the caller.
+/// what the object's schema says, if it has one. Mistakes that are marked in it are left to the walk.
 pub(crate) fn check_object(object: &Term, scope: Option<Scope>) -> Vec<Problem> {
     let mut checker = Checker {
         object,
@@ -41,7 +41,11 @@ impl<'a> Checker<'a> {
     fn all(&mut self, scope: Option<Scope>) {
         for name in ["apiVersion", "kind"] {
             if self.is_missing(&[name]) {
-                return self.report(&[name], format!("every object needs its `{name}`"));
+                return self.report_as(
+                    Cause::MissingField,
+                    &[name],
+                    format!("every object needs its `{name}`"),
+                );
             }
             self.text(&[name]);
         }
@@ -55,10 +59,15 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Reports a value that the server would refuse.
     fn report(&mut self, path: &[&str], message: impl Into<String>) {
+        self.report_as(Cause::InvalidValue, path, message);
+    }
+
+    fn report_as(&mut self, cause: Cause, path: &[&str], message: impl Into<String>) {
         let steps = path.iter().map(|key| Step::Key((*key).into())).collect();
         self.problems
-            .push(Problem::new(message).in_field(FieldPath(steps)));
+            .push(Problem::new(cause, message).in_field(FieldPath(steps)));
     }
 
     /// Whether the field is certainly absent, null or an empty string.

@@ -4,7 +4,7 @@ use super::{Checker, join};
 use crate::generated::kubernetes::Scope;
 use crate::kubernetes::entry::{Identity, at};
 use crate::kubernetes::kinds::is_built_in;
-use crate::tree::Term;
+use crate::tree::{Cause, Term};
 
 #[derive(Clone, Copy)]
 pub(super) enum Rule {
@@ -77,17 +77,29 @@ impl Checker<'_> {
             && scope == Some(Scope::Namespaced)
             && !Rule::Label.allows(namespace)
         {
-            self.report(NAMESPACE, Rule::Label.refusal(namespace, "namespace"));
+            self.report_as(
+                Cause::InvalidName,
+                NAMESPACE,
+                Rule::Label.refusal(namespace, "namespace"),
+            );
         }
         let Some(rule) = self.name_rule(identity, scope) else {
             return;
         };
         let is_unnamed = self.is_missing(NAME);
         if is_unnamed && self.is_missing(PREFIX) {
-            self.report(NAME, "the object has no name; set `name` or `generateName`");
+            self.report_as(
+                Cause::MissingField,
+                NAME,
+                "the object has no name; set `name` or `generateName`",
+            );
         }
         if let Some(name) = self.text(NAME).filter(|name| !rule.allows(name)) {
-            self.report(NAME, rule.refusal(name, &format!("{} name", identity.kind)));
+            self.report_as(
+                Cause::InvalidName,
+                NAME,
+                rule.refusal(name, &format!("{} name", identity.kind)),
+            );
         }
         if let Some(prefix) = self.text(PREFIX) {
             let generated = || format!("{}xxxxx", prefix.get(..58).unwrap_or(prefix));
@@ -98,7 +110,7 @@ impl Checker<'_> {
                 || (is_unnamed && !rule.allows(&generated()))
             {
                 let what = format!("start of a {} name", identity.kind);
-                self.report(PREFIX, rule.refusal(prefix, &what));
+                self.report_as(Cause::InvalidName, PREFIX, rule.refusal(prefix, &what));
             }
         }
     }
@@ -148,7 +160,7 @@ impl Checker<'_> {
                     || key == "."
                     || key.starts_with("..")
                 {
-                    self.report(
+                    self.report_as(Cause::InvalidName,
                         &path,
                         "this is not a valid key; use at most 253 letters, digits, `-`, `_` and `.`, \
                          and do not start with `..`",

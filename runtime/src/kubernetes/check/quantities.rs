@@ -1,7 +1,7 @@
 //! Quantities that no generated type has seen: those of included objects and of patches.
 
 use super::Checker;
-use crate::tree::{FieldPath, Op, Problem, Step, Term};
+use crate::tree::{FieldPath, Problem, Step, Term};
 use crate::typed::{Quantity, Type};
 
 // In these paths, `*` is every item of a list and every value of a map.
@@ -61,9 +61,10 @@ impl<'a> Checker<'a> {
         let Some(wanted) = steps.next() else {
             // A marked value is a secret, or a mistake that is reported anyway.
             if let Term::String(text) = term
-                && let Some(Op::Flawed { message, .. }) = Quantity::from(&**text).to_term().op()
+                && let Some(mistake) = Quantity::from(&**text).to_term().as_mistake()
             {
-                self.problems.push(Problem::new(message).in_field(path));
+                self.problems
+                    .push(Problem::new(mistake.cause, &mistake.message).in_field(path));
             }
             return;
         };

@@ -1,7 +1,7 @@
 //! The inside of a block, and how Terraform reads each attribute in it.
 
 use crate::tree::terraform::{Binder, ItemPart};
-use crate::tree::{Key, Term};
+use crate::tree::{Cause, Key, Mistake, Severity, Term};
 use crate::typed::{IntoValue, term_of};
 
 #[derive(Clone, Debug, Default)]
@@ -15,6 +15,8 @@ pub(crate) struct Body {
 pub(crate) enum Item {
     Attribute(Attribute),
     Block(Section),
+    /// Never printed. It is about the blocks of this name, or with no name about the body itself.
+    Warning(Key, Mistake),
     /// An empty line.
     Gap,
 }
@@ -101,7 +103,7 @@ impl Section {
     /// A block of a kind that the program named, which may not be a valid name.
     pub(crate) fn named(kind: &str, labels: &[&str], mut body: Body) -> Self {
         if !is_identifier(kind) {
-            body.flaw("", NAME_RULE);
+            body.mistake("", Cause::InvalidName, NAME_RULE);
         }
         Self::new(kind.to_owned(), labels, body)
     }
@@ -156,8 +158,20 @@ impl Body {
     }
 
     /// Keeps a mistake for writing to report. `name` may be empty.
-    pub(crate) fn flaw(&mut self, name: impl Into<Key>, message: impl Into<String>) {
-        self.expression(name, Term::flawed(message, None));
+    pub(crate) fn mistake(
+        &mut self,
+        name: impl Into<Key>,
+        cause: Cause,
+        message: impl Into<String>,
+    ) {
+        let message = message.into();
+        match cause.severity() {
+            Severity::Error => self.expression(name, Term::mistake(cause, message, None)),
+            Severity::Warning => {
+                let warning = Mistake { cause, message };
+                self.items.push(Item::Warning(name.into(), warning));
+            }
+        }
     }
 
     pub(crate) fn block(&mut self, section: Section) {
@@ -205,7 +219,7 @@ impl Body {
         });
         let value = match is_identifier(&name) {
             true => value,
-            false => Term::flawed(NAME_RULE, None),
+            false => Term::mistake(Cause::InvalidName, NAME_RULE, None),
         };
         let attribute = Item::Attribute(Attribute {
             name,
@@ -252,7 +266,7 @@ impl Body {
                 Item::Block(section) => {
                     section.body = std::mem::take(&mut section.body).read_as(reading);
                 }
-                Item::Gap => {}
+                Item::Warning(..) | Item::Gap => {}
             }
         }
         self

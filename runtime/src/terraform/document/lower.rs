@@ -1,10 +1,8 @@
 //! From a struct's value to the attributes and blocks that its field table calls for.
 
-use std::sync::Arc;
-
 use super::{Binding, Body, Reading, Section};
 use crate::tree::terraform::{Binder, ItemPart, Loop, TerraformOp, Yields, keyword};
-use crate::tree::{Field, Key, Kind, Op, Operator, Syntax, Term, complete};
+use crate::tree::{Field, Key, Kind, Mark, Op, Operator, Syntax, Term, complete};
 use crate::typed::Type;
 
 pub(crate) struct Lowering {
@@ -54,23 +52,15 @@ impl Target {
     }
 }
 
-/// Takes the marks off a term, and keeps its flaws in `body` under `name`.
+/// Takes the marks off a term, and keeps its mistakes in `body` under `name`.
 fn peel(mut term: Term, name: &'static str, body: &mut Body) -> Term {
-    loop {
-        term = match term {
-            Term::Op(op) if matches!(*op, Op::Sensitive(_) | Op::Flawed { .. }) => {
-                match Arc::unwrap_or_clone(op) {
-                    Op::Flawed { message, value } => {
-                        body.flaw(name, message);
-                        value.unwrap_or(Term::Null)
-                    }
-                    Op::Sensitive(inner) => inner,
-                    other => return other.into(),
-                }
-            }
-            _ => return term,
+    while let Some(Op::Marked(mark, value)) = term.op() {
+        if let Mark::Mistake(mistake) = mark {
+            body.mistake(name, mistake.cause, &mistake.message);
         }
+        term = value.clone();
     }
+    if term.is_missing() { Term::Null } else { term }
 }
 
 impl Lowering {

@@ -1,10 +1,8 @@
 //! Changes to a body after it has been laid out, where no schema has a say.
 
-use std::sync::Arc;
-
 use super::{Body, Item, Reading, Section};
 use crate::tree::terraform::call;
-use crate::tree::{Field, Kind, Op, Syntax, Term};
+use crate::tree::{Cause, Field, Kind, Syntax, Term};
 
 #[derive(Clone)]
 pub(crate) struct Patch {
@@ -35,7 +33,11 @@ impl Patch {
     /// `fields` tell the blocks that are not there yet from attributes.
     pub fn apply(&self, body: &mut Body, fields: &'static [Field]) {
         if let Err(cause) = self.in_body(body, fields, &self.path) {
-            body.flaw("", format!("cannot patch {:?}: {cause}", self.path));
+            body.mistake(
+                "",
+                Cause::FailedPatch,
+                format!("cannot patch {:?}: {cause}", self.path),
+            );
         }
     }
 
@@ -65,7 +67,7 @@ impl Patch {
                 body.items.retain(|item| match item {
                     Item::Attribute(attribute) => attribute.name != *name,
                     Item::Block(section) => !is_named(section),
-                    Item::Gap => true,
+                    Item::Warning(..) | Item::Gap => true,
                 });
             }
             (Change::Set(_), []) if has_blocks || block.is_some() => {
@@ -115,6 +117,10 @@ impl Patch {
         };
         let removes = matches!(self.change, Change::Remove);
         let missing = || format!("`{step}` is not set");
+        let value = value.unmarked_mut();
+        if value.is_missing() {
+            *value = Term::Null;
+        }
         match value {
             Term::Null => {
                 *value = Term::Object(Vec::new());
@@ -135,18 +141,14 @@ impl Patch {
                 Some(position) => self.in_value(&mut items[position], rest)?,
                 None => return Err(format!("a list of {} has no item `{step}`", items.len())),
             },
-            Term::Op(op) => match Arc::make_mut(op) {
-                Op::Sensitive(inner) => self.in_value(inner, path)?,
-                Op::Flawed { value, .. } => self.in_value(value.get_or_insert(Term::Null), path)?,
-                _ if removes || !rest.is_empty() => {
-                    return Err(format!("`{step}` is inside an expression"));
-                }
-                _ => {
-                    let mut added = Term::Null;
-                    self.in_value(&mut added, path)?;
-                    *value = call("merge", vec![value.clone(), added]);
-                }
-            },
+            Term::Op(_) if removes || !rest.is_empty() => {
+                return Err(format!("`{step}` is inside an expression"));
+            }
+            Term::Op(_) => {
+                let mut added = Term::Null;
+                self.in_value(&mut added, path)?;
+                *value = call("merge", vec![value.clone(), added]);
+            }
             _ => return Err(format!("{} has no `{step}`", value.describe())),
         }
         Ok(())

@@ -5,7 +5,7 @@ use crate::generated::Resource;
 use crate::terraform::document::{NAME_RULE, is_identifier};
 use crate::terraform::wrapped;
 use crate::tree::terraform::{TerraformOp, keyword};
-use crate::tree::{Op, Requirement, Term};
+use crate::tree::{Cause, Op, Requirement, Term};
 use crate::typed::{Expr, Type};
 
 /// Names a resource or a module, as `depends_on`, `import`, `moved` and `removed` do.
@@ -25,7 +25,7 @@ impl Address {
         Self {
             term: match is_identifier(name) {
                 true => keyword(ty.mode.address(ty.name, name)),
-                false => Term::flawed(NAME_RULE, None),
+                false => Term::mistake(Cause::InvalidName, NAME_RULE, None),
             },
             provider: Some(*ty.provider),
         }
@@ -46,7 +46,8 @@ impl Address {
         let path = self.path();
         let others = ["var", "local", "data", "ephemeral", "module"];
         match root(&path).is_some_and(|root| others.iter().any(|other| root.mentions(other))) {
-            true => Term::flawed(
+            true => Term::mistake(
+                Cause::InvalidReference,
                 "only a managed resource can be a trigger; make this the `input` of a \
                  `TerraformData`, and name that",
                 None,
@@ -72,18 +73,24 @@ impl Address {
         };
         let is_declared = |term: &Term| matches!(term.unmarked().op(), Some(Op::Symbol(_)));
         match root(owner) {
-            Some(root) if is_declared(root) && !is_declared(owner) => {
-                Term::flawed("this must be a resource, not one of its attributes", None)
-            }
+            Some(root) if is_declared(root) && !is_declared(owner) => Term::mistake(
+                Cause::InvalidReference,
+                "this must be a resource, not one of its attributes",
+                None,
+            ),
             _ => path,
         }
     }
 }
 
 fn not_an_address(term: Term) -> Term {
-    match term.op() {
-        Some(Op::Flawed { .. }) => term,
-        _ => Term::flawed("this must be a handle, not a value computed from one", None),
+    match term.as_mistake() {
+        Some(_) => term,
+        _ => Term::mistake(
+            Cause::InvalidReference,
+            "this must be a handle, not a value computed from one",
+            None,
+        ),
     }
 }
 
@@ -120,7 +127,7 @@ impl From<&str> for Address {
     fn from(text: &str) -> Self {
         let malformed = || {
             let message = format!("`{text}` is not an address such as `google_x.name[\"key\"]`");
-            Term::flawed(message, None)
+            Term::mistake(Cause::InvalidReference, message, None)
         };
         Self {
             term: parse_path(text).unwrap_or_else(malformed),

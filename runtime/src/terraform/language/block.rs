@@ -128,7 +128,7 @@ pub(crate) fn to_object(body: &Body) -> Term {
         match item {
             Item::Attribute(attribute) => Some((attribute.name.clone(), attribute.value.clone())),
             Item::Block(section) => Some((section.kind.clone(), to_object(&section.body))),
-            Item::Gap => None,
+            Item::Warning(..) | Item::Gap => None,
         }
     };
     Term::Object(body.items.iter().filter_map(entry).collect())

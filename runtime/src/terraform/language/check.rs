@@ -3,7 +3,7 @@
 use super::IntoDeclaration;
 use crate::terraform::document::{Binding, Body, Item, NAME_RULE, Section, is_identifier};
 use crate::tree::terraform::Binder;
-use crate::tree::{Mode, Requirement};
+use crate::tree::{Cause, Mode, Requirement};
 use crate::typed::{Expr, IntoValue, Ref, Type};
 
 /// Conditions that give a warning when they fail, for [`Stack::check`](crate::Stack::check).
@@ -55,12 +55,16 @@ impl Check {
         let mut check = check(Expr::new(binder.value()));
         let body = &mut check.body;
         match parts.mode_and_type() {
-            _ if !is_identifier(name) => body.flaw("data", NAME_RULE),
+            _ if !is_identifier(name) => body.mistake("data", Cause::InvalidName, NAME_RULE),
             Some((Mode::Data, ty)) if body.binding.is_none() => {
                 let data = Section::new("data", &[ty, name], parts.body(parts.arguments()));
                 body.items.insert(0, Item::Block(data));
             }
-            _ => body.flaw("data", "a check can hold one data source, and nothing else"),
+            _ => body.mistake(
+                "data",
+                Cause::NotAllowed,
+                "a check can hold one data source, and nothing else",
+            ),
         }
         let ty = parts.mode_and_type().map_or("", |(_, ty)| ty);
         body.binding = Some(Binding::value(&binder, Mode::Data.address(ty, name)));

@@ -10,7 +10,7 @@ use crate::generated::Resource;
 use crate::terraform::document::{Change, Patch};
 use crate::terraform::wrapped;
 use crate::tree::terraform::{Binder, call};
-use crate::tree::{Mode, Number, Term};
+use crate::tree::{Cause, Mode, Number, Term};
 use crate::typed::{
     Dynamic, Expr, IntoExpr, IntoLiteral, IntoOptional, IntoValue, List, Map, Set, Type, Value,
     expression_of, term_of, value_of,
@@ -95,7 +95,11 @@ pub fn count<R: Type, D: IntoDeclaration<Resource = R, Handle = R>>(
     let mut parts = each(Expr::new(binder.value())).into_declaration().parts;
     let mut count = term_of(count);
     if matches!(count.unmarked(), Term::Number(n) if n.as_i64().is_none_or(|n| n < 0)) {
-        count = Term::flawed("this must be a whole number, and not negative", Some(count));
+        count = Term::mistake(
+            Cause::InvalidValue,
+            "this must be a whole number, and not negative",
+            Some(count),
+        );
     }
     parts.repeat = Some(Repeat::Count(binder, count));
     Declaration::new(parts)

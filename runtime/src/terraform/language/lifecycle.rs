@@ -4,7 +4,7 @@ use super::{Address, Connection, Declaration, Provisioner};
 use crate::terraform::document::{Reading, Section};
 use crate::terraform::wrapped;
 use crate::tree::terraform::{Binder, Instances, TerraformOp, keyword};
-use crate::tree::{Field, Kind, Op, Syntax, Term};
+use crate::tree::{Cause, Field, Kind, Op, Syntax, Term};
 use crate::typed::{Expr, IntoValue, Ref, Type, term_of};
 
 impl<R: Type, H> Declaration<R, H> {
@@ -31,7 +31,7 @@ impl<R: Type, H> Declaration<R, H> {
         let path = path.unwrap_or_else(|| {
             let message =
                 "this must be a field of the resource, with literal keys, and not inside a set";
-            Term::flawed(message, None)
+            Term::mistake(Cause::InvalidReference, message, None)
         });
         self.listed("ignore_changes", path)
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use super::parts::{Parts, Subject, escape};
 use super::{Address, Declaration, IntoDeclaration, ProviderRef};
 use crate::terraform::document::{Body, Reading, is_identifier};
-use crate::tree::{Key, Kind, Term};
+use crate::tree::{Cause, Key, Kind, Term};
 use crate::typed::{Assignable, Dynamic, Expr, IntoOptional, Mode, ReadError, Type};
 
 /// The names that Terraform reads itself in a module call.
@@ -81,7 +81,11 @@ impl Module {
     pub fn provider_as<P>(mut self, name: &str, provider: &ProviderRef<P>) -> Self {
         let value = match name.splitn(2, '.').all(is_identifier) {
             true => provider.name.term(),
-            false => Term::flawed("this must be `provider` or `provider.alias`", None),
+            false => Term::mistake(
+                Cause::InvalidName,
+                "this must be `provider` or `provider.alias`",
+                None,
+            ),
         };
         self.providers.retain(|(known, _)| known != name);
         self.providers.push((name.to_owned().into(), value));
@@ -151,7 +155,11 @@ impl Type for Module {
     }
 
     fn to_term(&self) -> Term {
-        Term::flawed("a module is no value until it is added to a stack", None)
+        Term::mistake(
+            Cause::InvalidReference,
+            "a module is no value until it is added to a stack",
+            None,
+        )
     }
 
     fn read(_: &Term, _: Mode) -> Result<Self, ReadError> {

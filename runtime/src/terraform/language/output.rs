@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use super::Address;
 use crate::terraform::document::{Body, Reading, Section};
 use crate::tree::terraform::TerraformOp;
-use crate::tree::{Kind, Origin, Symbol, Term};
+use crate::tree::{Cause, Kind, Origin, Symbol, Term};
 use crate::typed::{Expr, IntoExpr, IntoValue, Type, expression_of};
 
 /// An output with more than its value, for [`Stack::output`](crate::Stack::output).
@@ -175,7 +175,7 @@ impl RemoteState {
             let message = format!(
                 "`{address}`, declared at {declared_at}, is not of the stack that this state is of"
             );
-            return Expr::new(Term::flawed(message, None));
+            return Expr::new(Term::mistake(Cause::InvalidReference, message, None));
         }
         let value = Term::from(TerraformOp::Remote {
             state: self.data_source.clone(),

@@ -3,7 +3,7 @@
 use super::provider::ProviderName;
 use crate::terraform::document::{Binding, Body, Item, Lowering, Patch, Reading, Section};
 use crate::tree::terraform::{Binder, Instances, keyword};
-use crate::tree::{Family, Field, Kind, Mode, Requirement, Term, TerraformType, Wrapper};
+use crate::tree::{Cause, Family, Field, Kind, Mode, Requirement, Term, TerraformType, Wrapper};
 use crate::typed::Slot;
 
 /// The names that Terraform reads itself in a resource. A provider's own go into a `_` block.
@@ -73,7 +73,7 @@ pub(crate) fn escape(body: &mut Body, reserved: &[&str]) {
     let is_reserved = |item: &mut Item| match item {
         Item::Attribute(attribute) => reserved.contains(&&*attribute.name),
         Item::Block(section) => reserved.contains(&&*section.kind),
-        Item::Gap => false,
+        Item::Warning(..) | Item::Gap => false,
     };
     let items: Vec<Item> = body.items.extract_if(.., is_reserved).collect();
     if !items.is_empty() {
@@ -237,7 +237,7 @@ impl Parts {
         match (&self.provider, required) {
             (Some(given), Some(required)) if self.wrapper().is_some() && given.name != required => {
                 let message = format!("this needs the `{required}` provider, not `{}`", given.name);
-                Some(Term::flawed(message, None))
+                Some(Term::mistake(Cause::InvalidReference, message, None))
             }
             (Some(given), _) => Some(given.term()),
             // Terraform takes the first word of the type for the provider's name.
@@ -254,16 +254,32 @@ impl Parts {
         let settings = self.lifecycle.attributes().map(|setting| &*setting.name);
         for name in settings.chain(self.provisioning.blocks().map(|block| &*block.kind)) {
             if name == "enabled" && self.repeat.is_some() {
-                body.flaw("enabled", "this cannot go with `count` or `for_each`");
+                body.mistake(
+                    "enabled",
+                    Cause::NotAllowed,
+                    "this cannot go with `count` or `for_each`",
+                );
             } else if name != "enabled" && mode != Some(Mode::Managed) {
-                body.flaw(name.to_owned(), "only a managed resource can have this");
+                body.mistake(
+                    name.to_owned(),
+                    Cause::NotAllowed,
+                    "only a managed resource can have this",
+                );
             }
         }
         if mode.is_none() && self.lifecycle.blocks().next().is_some() {
-            body.flaw("lifecycle", "a module call cannot have conditions");
+            body.mistake(
+                "lifecycle",
+                Cause::NotAllowed,
+                "a module call cannot have conditions",
+            );
         }
         if mode.is_none() && self.provider.is_some() {
-            body.flaw("provider", "pass it with `Module::provider` instead");
+            body.mistake(
+                "provider",
+                Cause::NotAllowed,
+                "pass it with `Module::provider` instead",
+            );
         }
     }
 }

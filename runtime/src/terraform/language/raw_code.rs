@@ -1,7 +1,7 @@
 //! Expressions given as HCL source.
 
-use crate::tree::Term;
 use crate::tree::terraform::TerraformOp;
+use crate::tree::{Cause, Term};
 use crate::typed::template::pieces;
 use crate::typed::{Dynamic, Expr, Type, Value};
 
@@ -41,7 +41,11 @@ pub fn raw_with(format: &str, arguments: &[Value<Dynamic>]) -> Expr<Dynamic> {
 
 fn expression<T: Type>(code: Vec<String>, holes: Vec<Term>) -> Expr<T> {
     if holes.is_empty() && code.iter().all(|piece| piece.trim().is_empty()) {
-        return Expr::new(Term::flawed("a raw expression cannot be empty", None));
+        return Expr::new(Term::mistake(
+            Cause::InvalidValue,
+            "a raw expression cannot be empty",
+            None,
+        ));
     }
     Expr::new(TerraformOp::Raw { code, holes }.into())
 }

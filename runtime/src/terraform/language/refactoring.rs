@@ -4,7 +4,7 @@ use super::declaration::keyed;
 use super::{Address, Keyed, ProviderRef};
 use crate::terraform::document::{Binding, Body, Reading, Section};
 use crate::tree::terraform::Binder;
-use crate::tree::{Op, Requirement};
+use crate::tree::{Cause, Op, Requirement};
 use crate::typed::{Dynamic, Expr, IntoExpr, IntoValue, Map, term_of};
 
 /// An object that exists already and is to be managed, for [`Stack::import`](crate::Stack::import).
@@ -58,7 +58,7 @@ impl Import {
         let mut import = each(Expr::new(binder.key()), value);
         let mut head = Body::default();
         if import.body.binding.is_some() {
-            head.flaw("for_each", "an import can have only one");
+            head.mistake("for_each", Cause::NotAllowed, "an import can have only one");
         }
         head.expression("for_each", collection);
         head.gap();
@@ -98,8 +98,9 @@ pub(crate) fn removed(from: Address, removal: Removal) -> Body {
     let from = from.instance();
     let mut body = Body::default();
     if from.any_op(&|op| matches!(op, Op::Index(..))) {
-        body.flaw(
+        body.mistake(
             "from",
+            Cause::InvalidReference,
             "this must be a whole resource or module, with no instance key",
         );
     }

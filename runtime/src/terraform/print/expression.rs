@@ -141,8 +141,8 @@ impl Printer {
             return self.term(&unwrapped, depth);
         }
         match op {
-            Op::Sensitive(term) => self.term(term, depth),
-            Op::Flawed { value, .. } => self.term(value.as_ref().unwrap_or(&Term::Null), depth),
+            Op::Marked(_, term) => self.term(term, depth),
+            Op::Missing => self.out.push_str("null"),
             Op::Symbol(symbol) => self.out.push_str(&symbol.address),
             Op::Attribute(base, name) => {
                 self.operand(base, Binds::Primary, None);

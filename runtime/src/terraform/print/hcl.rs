@@ -33,8 +33,8 @@ impl Printer {
         let mut wants_gap = false;
         for item in &body.items {
             let is_block = matches!(item, Item::Block(_));
-            if matches!(item, Item::Gap) {
-                wants_gap = true;
+            if matches!(item, Item::Warning(..) | Item::Gap) {
+                wants_gap |= matches!(item, Item::Gap);
                 continue;
             }
             if (wants_gap || is_block) && self.out.len() > start {
@@ -48,7 +48,7 @@ impl Printer {
                     self.assignment(&mut group, name, &attribute.value, depth);
                 }
                 Item::Block(section) => self.section(section, depth),
-                Item::Gap => {}
+                Item::Warning(..) | Item::Gap => {}
             }
         }
         group.finish(&mut self.out);

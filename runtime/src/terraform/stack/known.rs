@@ -9,7 +9,7 @@ use super::{Content, Entry, Stack};
 use crate::terraform::document::{Body, Reading};
 use crate::terraform::language::parts::{Repeat, Subject};
 use crate::tree::terraform::TerraformOp;
-use crate::tree::{Kind, Mode, Op, Symbol, Term};
+use crate::tree::{Kind, Mark, Mode, Op, Symbol, Term};
 
 /// How many references one question may follow. A visitor can tie them into a circle.
 const PATIENCE: u32 = 200;
@@ -25,7 +25,7 @@ pub(super) struct Known<'a> {
 
 /// A quality that passes from a value to what is computed from it.
 #[derive(Clone, Copy)]
-enum Mark {
+enum Quality {
     Sensitive,
     Ephemeral,
 }
@@ -141,13 +141,13 @@ impl<'a> Known<'a> {
 
     pub fn holds_secret(&self, term: &Term, kind: Kind) -> bool {
         self.patience.set(PATIENCE);
-        self.holds(term, Mark::Sensitive)
+        self.holds(term, Quality::Sensitive)
             || (self.is_in_resource(term) && kind.any_field(|field| field.sensitive))
     }
 
     pub fn holds_ephemeral(&self, term: &Term) -> bool {
         self.patience.set(PATIENCE);
-        self.has_ephemerals && self.holds(term, Mark::Ephemeral)
+        self.has_ephemerals && self.holds(term, Quality::Ephemeral)
     }
 
     fn is_in_resource(&self, term: &Term) -> bool {
@@ -209,37 +209,42 @@ impl<'a> Known<'a> {
         }
     }
 
-    /// Whether the value as a whole has the mark.
-    fn has(&self, term: &Term, mark: Mark) -> bool {
+    /// Whether the value as a whole has the quality.
+    fn has(&self, term: &Term, quality: Quality) -> bool {
         let Some(op) = term.op() else {
             return false;
         };
-        let any = |terms: Vec<&Term>| terms.into_iter().any(|term| self.has(term, mark));
-        let is_own = match (op, mark) {
-            (Op::Sensitive(_), Mark::Sensitive) => true,
-            (Op::Symbol(_), Mark::Ephemeral) => {
+        let any = |terms: Vec<&Term>| terms.into_iter().any(|term| self.has(term, quality));
+        let is_own = match (op, quality) {
+            (Op::Marked(Mark::Sensitive, _), Quality::Sensitive) => true,
+            (Op::Symbol(_), Quality::Ephemeral) => {
                 self.entry(term).is_some_and(|(_, e)| is_ephemeral(e))
             }
-            (Op::Call { name, .. }, _) if clears(name, mark) => false,
-            (Op::Terraform(TerraformOp::For(each)), _) => self.has(&each.collection, mark),
+            (Op::Call { name, .. }, _) if clears(name, quality) => false,
+            (Op::Terraform(TerraformOp::For(each)), _) => self.has(&each.collection, quality),
             (Op::Terraform(TerraformOp::Raw { .. } | TerraformOp::Entries(_)), _) => false,
             _ => any(op.operands()),
         };
-        is_own || self.follow(term).is_some_and(|next| self.has(next, mark))
+        is_own
+            || self
+                .follow(term)
+                .is_some_and(|next| self.has(next, quality))
     }
 
-    /// Whether the value, or any part of it, has the mark.
-    fn holds(&self, term: &Term, mark: Mark) -> bool {
-        let holds = |term: &Term| self.holds(term, mark);
+    /// Whether the value, or any part of it, has the quality.
+    fn holds(&self, term: &Term, quality: Quality) -> bool {
+        let holds = |term: &Term| self.holds(term, quality);
         match term {
             Term::List(items) => items.iter().any(holds),
             Term::Object(entries) => entries.iter().any(|(_, value)| holds(value)),
-            Term::Op(_) if self.has(term, mark) => true,
+            Term::Op(_) if self.has(term, quality) => true,
             Term::Op(op) => match &**op {
-                Op::Call { name, .. } if clears(name, mark) || PICKING.contains(&&**name) => false,
+                Op::Call { name, .. } if clears(name, quality) || PICKING.contains(&&**name) => {
+                    false
+                }
                 Op::Terraform(TerraformOp::For(each)) => holds(&each.value),
                 Op::Call { .. }
-                | Op::Sensitive(_)
+                | Op::Marked(..)
                 | Op::Template(_)
                 | Op::Conditional { .. }
                 | Op::Terraform(TerraformOp::Entries(_)) => op.operands().into_iter().any(holds),
@@ -250,12 +255,12 @@ impl<'a> Known<'a> {
     }
 }
 
-/// The functions whose result may leave out the marked parts of their arguments.
+/// The functions whose result may leave out those parts of their arguments that have the quality.
 const PICKING: &[&str] = &["element", "keys", "length", "lookup", "matchkeys", "slice"];
 
-fn clears(function: &str, mark: Mark) -> bool {
-    match mark {
-        Mark::Sensitive => ["nonsensitive", "issensitive", "can"].contains(&function),
-        Mark::Ephemeral => ["ephemeralasnull", "can"].contains(&function),
+fn clears(function: &str, quality: Quality) -> bool {
+    match quality {
+        Quality::Sensitive => ["nonsensitive", "issensitive", "can"].contains(&function),
+        Quality::Ephemeral => ["ephemeralasnull", "can"].contains(&function),
     }
 }

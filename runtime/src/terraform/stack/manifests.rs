@@ -4,7 +4,7 @@ use super::Entry;
 use crate::kubernetes::{Identity, check_object};
 use crate::terraform::document::Body;
 use crate::terraform::language::parts::Parts;
-use crate::tree::{Problem, Term, Wrapper};
+use crate::tree::{Cause, Problem, Term, Wrapper};
 
 /// The objects whose identity is certain, with the provider that says which cluster each is in.
 #[derive(Default)]
@@ -59,7 +59,7 @@ impl<'a> Manifests<'a> {
                     address, caller, ..
                 } = first;
                 let message = format!("`{address}`, added at {caller}, is the same object");
-                (*second, Problem::new(message))
+                (*second, Problem::new(Cause::Duplicate, message))
             })
             .collect()
     }

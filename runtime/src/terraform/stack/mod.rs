@@ -26,14 +26,14 @@ use super::language::{
     refactoring,
 };
 use super::wrapped::{azapi, wrap};
+use crate::check::{WarningPolicy, warning_methods};
 use crate::kubernetes::{Bundle, Identity};
+use crate::output::{Asset, Author};
 use crate::tree::terraform::Instances;
 use crate::tree::{
-    Family, Key, Kind, Mode, Op, Origin, Problem, Requirement, Symbol, Term, Wrapper,
+    Caller, Cause, Family, Key, Kind, Mode, Op, Origin, Problem, Requirement, Symbol, Term, Wrapper,
 };
 use crate::typed::{Dynamic, Expr, IntoExpr, IntoValue, Ref, Type, Value, expression_of, term_of};
-
-type Caller = &'static Location<'static>;
 
 /// One Terraform configuration, written as HCL or as JSON.
 ///
@@ -62,8 +62,10 @@ pub struct Stack {
     providers: Vec<Requirement>,
     /// What the user said about providers, by their local name.
     required: BTreeMap<String, settings::Required>,
-    assets: Vec<crate::output::Asset>,
+    assets: Vec<Asset>,
     problems: Vec<Problem>,
+    policy: WarningPolicy,
+    author: Author,
 }
 
 /// A block at the top level, or a share of the `terraform` or the `locals` block.
@@ -166,7 +168,11 @@ impl Stack {
         let (is_sensitive, is_ephemeral) = (variable.is_sensitive, variable.is_ephemeral);
         let mut body = variable.into_body(&address);
         if super::language::module::RESERVED.contains(&name) {
-            body.flaw("", "Terraform keeps this name for itself; choose another");
+            body.mistake(
+                "",
+                Cause::InvalidName,
+                "Terraform keeps this name for itself; choose another",
+            );
         }
         let content = Content::Variable { body, is_ephemeral };
         let value = self.declare("variable", &[name], address, content);
@@ -240,6 +246,8 @@ impl Stack {
         let body = block.into_section(kind, labels).body;
         self.declare(kind.to_owned(), labels, String::new(), Content::Body(body));
     }
+
+    warning_methods!();
 
     fn add_parts(&mut self, name: &str, parts: Parts, caller: Caller) -> Term {
         let (kind, labels, address) = match parts.mode_and_type() {

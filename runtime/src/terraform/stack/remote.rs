@@ -2,12 +2,12 @@
 
 use crate::terraform::document::{Body, Section};
 use crate::terraform::language::block::to_object;
-use crate::tree::Term;
+use crate::tree::{Cause, Term};
 
 pub(super) fn arguments(backend: Option<&Section>, workspace: Option<Term>) -> Body {
     let mut body = Body::default();
     if let Err(message) = describe(backend, workspace, &mut body) {
-        body.flaw("", message);
+        body.mistake("", Cause::InvalidReference, message);
     }
     body
 }

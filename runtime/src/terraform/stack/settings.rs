@@ -11,7 +11,7 @@ use crate::terraform::language::parts::escape;
 use crate::terraform::language::provider::ProviderName;
 use crate::terraform::language::{Block, ProviderRef, RemoteState};
 use crate::tree::terraform::keyword;
-use crate::tree::{Problem, Requirement, Term};
+use crate::tree::{Cause, Problem, Requirement, Term};
 use crate::typed::{Dynamic, IntoLiteral, IntoValue, Type, term_of};
 
 /// The names that Terraform reads itself in a provider's configuration.
@@ -71,7 +71,7 @@ impl Stack {
     pub fn expect_provider<P: Provider>(&mut self, alias: &str) -> ProviderRef<P> {
         let name = self.provider_name(P::REQUIREMENT.name, Some(alias));
         if !is_identifier(alias) {
-            let problem = Problem::new(NAME_RULE).about(&name.symbol.address);
+            let problem = Problem::new(Cause::InvalidName, NAME_RULE).about(&name.symbol.address);
             self.problems.push(problem.called_at(Location::caller()));
         }
         self.require(Some(P::REQUIREMENT));
@@ -85,7 +85,8 @@ impl Stack {
     #[track_caller]
     pub fn require_provider(&mut self, name: &str, source: &str, version: &str) {
         if !is_identifier(name) {
-            let problem = Problem::new(NAME_RULE).about(format!("provider.{name}"));
+            let problem =
+                Problem::new(Cause::InvalidName, NAME_RULE).about(format!("provider.{name}"));
             self.problems.push(problem.called_at(Location::caller()));
         }
         let required = self.required.entry(name.to_owned()).or_default();
@@ -182,7 +183,7 @@ impl Stack {
             let mut head = Body::default();
             match is_identifier(alias) {
                 true => head.text("alias", alias),
-                false => head.flaw("alias", NAME_RULE),
+                false => head.mistake("alias", Cause::InvalidName, NAME_RULE),
             }
             body.items.splice(..0, head.items);
         }
@@ -224,7 +225,9 @@ impl Stack {
                     "one crate is for {} {} and another for {} {}; choose with `require_provider`",
                     known.source, known.version, new.source, new.version
                 );
-                problems.push(Problem::new(message).about(format!("provider.{}", new.name)));
+                problems.push(
+                    Problem::new(Cause::Duplicate, message).about(format!("provider.{}", new.name)),
+                );
             }
         }
         let mut all = self.required.clone();

@@ -1,66 +1,66 @@
-//! Finds the mistakes in a block, each with the path of its field.
+//! Terraform's part of the check stage: what it would refuse in a block, by the path of the field.
 
 use std::borrow::Cow;
 
 use super::known::Known;
+use crate::check::{Findings, Format, Walk};
 use crate::terraform::document::{Attribute, Body, Item, Reading};
 use crate::terraform::print::has_template_sequence;
 use crate::tree::terraform::{Binder, TerraformOp};
-use crate::tree::{FieldPath, Language, Op, Operator, Problem, REDACTED, Requirement, Step, Term};
+use crate::tree::{Cause, Language, Op, Operator, Requirement, Step, Term};
 
 #[derive(Default)]
 pub(in crate::terraform) struct Verifier<'k> {
     /// `None` for a value on its own, which may refer to any stack.
     pub(super) known: Option<&'k Known<'k>>,
     pub is_json: bool,
-    /// They have no subject or location yet.
-    pub problems: Vec<Problem>,
     /// The providers whose functions are called.
     pub(super) called: Vec<Requirement>,
 }
 
-/// Where a term stands.
-#[derive(Default)]
-struct Position<'t> {
-    path: FieldPath<'t>,
-    scope: Vec<&'t Binder>,
-    /// Inside `try`, `can` or a branch, where an error may never count.
-    may_fail: bool,
-    is_secret: bool,
-}
-
-impl Verifier<'_> {
-    pub fn check_body(&mut self, body: &Body) {
-        let mut at = Position {
-            may_fail: self.known.is_some_and(|known| known.may_be_skipped(body)),
-            ..Position::default()
-        };
-        self.body(body, &mut at);
+impl<'k> Verifier<'k> {
+    pub fn check_body(&mut self, body: &Body, findings: &mut Findings) {
+        let may_be_skipped = self.known.is_some_and(|known| known.may_be_skipped(body));
+        self.start(may_be_skipped).body(body, &mut findings.walk());
     }
 
-    pub fn check_term(&mut self, term: &Term) {
-        self.term(term, &mut Position::default());
+    pub fn check_term(&mut self, term: &Term, findings: &mut Findings) {
+        findings.walk().term(term, &mut self.start(false));
     }
 
-    fn report(&mut self, at: &Position<'_>, message: impl Into<String>) {
-        let problem = Problem::new(message).in_field(&at.path);
-        if !self.problems.contains(&problem) {
-            self.problems.push(problem);
+    fn start<'t>(&mut self, may_be_skipped: bool) -> Position<'t, '_, 'k> {
+        Position {
+            verifier: self,
+            scope: Vec::new(),
+            may_be_skipped,
         }
     }
+}
 
-    fn body<'t>(&mut self, body: &'t Body, at: &mut Position<'t>) {
-        let (depth, outer_scope) = (at.path.0.len(), at.scope.len());
-        at.scope
-            .extend(body.binding.as_ref().map(|bound| &bound.binder));
+/// What holds at the place that a walk has come to.
+struct Position<'t, 'v, 'k> {
+    verifier: &'v mut Verifier<'k>,
+    /// The closures whose arguments can be used here.
+    scope: Vec<&'t Binder>,
+    /// Inside `try`, `can` or a branch, where an error may never count.
+    may_be_skipped: bool,
+}
+
+impl<'t> Position<'t, '_, '_> {
+    fn body(&mut self, body: &'t Body, walk: &mut Walk<'t, '_>) {
+        let (depth, outer_scope) = (walk.path.0.len(), self.scope.len());
+        (self.scope).extend(body.binding.as_ref().map(|bound| &bound.binder));
         let (mut previous, mut index) = ("", 0);
+        let field = |name: &'t str| (!name.is_empty()).then_some(Step::Key(Cow::Borrowed(name)));
         for item in &body.items {
             match item {
                 Item::Attribute(attribute) => {
-                    if !attribute.name.is_empty() {
-                        at.path.0.push(Step::Key(Cow::Borrowed(&attribute.name)));
-                    }
-                    self.attribute(attribute, at);
+                    walk.path.0.extend(field(&attribute.name));
+                    self.attribute(attribute, walk);
+                }
+                Item::Warning(name, warning) => {
+                    walk.path.0.extend(field(name));
+                    walk.report(warning.cause, &warning.message);
                 }
                 Item::Block(section) => {
                     index = if previous == section.kind {
@@ -74,107 +74,69 @@ impl Verifier<'_> {
                     let names = kind
                         .into_iter()
                         .chain(section.labels.iter().map(String::as_str));
-                    at.path.0.extend(names.map(|name| Step::Key(name.into())));
+                    walk.path.0.extend(names.map(|name| Step::Key(name.into())));
                     if section.repeats && !is_dynamic {
-                        at.path.0.push(Step::Index(index));
+                        walk.path.0.push(Step::Index(index));
                     }
-                    let outer = at.may_fail;
-                    at.may_fail |= is_dynamic;
-                    self.body(&section.body, at);
-                    at.may_fail = outer;
+                    let outer = self.may_be_skipped;
+                    self.may_be_skipped |= is_dynamic;
+                    self.body(&section.body, walk);
+                    self.may_be_skipped = outer;
                 }
                 Item::Gap => {}
             }
-            at.path.0.truncate(depth);
+            walk.path.0.truncate(depth);
         }
-        at.scope.truncate(outer_scope);
+        self.scope.truncate(outer_scope);
     }
 
-    fn attribute<'t>(&mut self, attribute: &'t Attribute, at: &mut Position<'t>) {
-        let value = &attribute.value;
-        let is_computed = |op: &Op| !matches!(op, Op::Sensitive(_) | Op::Flawed { .. });
+    fn attribute(&mut self, attribute: &'t Attribute, walk: &mut Walk<'t, '_>) {
+        let (value, known) = (&attribute.value, self.verifier.known);
+        let is_computed = |op: &Op| !matches!(op, Op::Marked(..) | Op::Missing);
         match attribute.reading {
             Reading::Literal if value.any_op(&is_computed) => {
-                return self.report(at, "this must be a literal, not an expression");
+                return walk.report(Cause::NotAllowed, "this must be a literal, not an expression");
             }
-            Reading::Disputed if self.is_json && has_sequence(value) => self.report(
-                at,
+            Reading::Disputed if self.verifier.is_json && has_sequence(value) => walk.report(
+                Cause::NotAllowed,
                 "Terraform and OpenTofu disagree on what `${` and `%{` mean here in JSON; write HCL",
             ),
-            Reading::Stored if self.known.is_some_and(|known| known.holds_ephemeral(value)) => {
-                self.report(
-                    at,
+            Reading::Stored if known.is_some_and(|known| known.holds_ephemeral(value)) => {
+                walk.report(
+                    Cause::ExposedSecret,
                     "an ephemeral value cannot go into the state; give it to a write-only argument",
                 );
             }
             _ => {}
         }
-        self.term(value, at);
+        walk.term(value, self);
     }
 
-    fn term<'t>(&mut self, term: &'t Term, at: &mut Position<'t>) {
-        match term {
-            Term::List(items) => {
-                for (index, item) in items.iter().enumerate() {
-                    at.path.0.push(Step::Index(index));
-                    self.term(item, at);
-                    at.path.0.pop();
-                }
-            }
-            Term::Object(entries) => {
-                for (key, value) in entries {
-                    at.path.0.push(Step::Key(Cow::Borrowed(key)));
-                    self.term(value, at);
-                    at.path.0.pop();
-                }
-            }
-            Term::Op(op) => {
-                if let Some(message) = self.fault(op, at) {
-                    self.report(at, message);
-                }
-                let outer = (at.may_fail, at.is_secret, at.scope.len());
-                self.enter(op, at);
-                (op.operands().into_iter()).for_each(|operand| self.term(operand, at));
-                (at.may_fail, at.is_secret) = (outer.0, outer.1);
-                at.scope.truncate(outer.2);
-            }
-            _ => {}
-        }
-    }
-
-    fn enter<'t>(&mut self, op: &'t Op, at: &mut Position<'t>) {
+    /// Notes what holds inside an operation.
+    fn enter(&mut self, op: &'t Op) {
+        let Verifier { known, called, .. } = self.verifier;
         match op {
-            Op::Sensitive(_) => at.is_secret = true,
-            Op::Conditional { .. } | Op::Terraform(TerraformOp::Raw { .. }) => at.may_fail = true,
-            Op::Call { name, .. } => at.may_fail |= name == "try" || name == "can",
-            Op::Binary(_, Operator::And | Operator::Or, _) => at.may_fail = true,
+            Op::Conditional { .. }
+            | Op::Terraform(TerraformOp::Raw { .. })
+            | Op::Binary(_, Operator::And | Operator::Or, _) => self.may_be_skipped = true,
+            Op::Call { name, .. } => self.may_be_skipped |= name == "try" || name == "can",
             Op::Terraform(TerraformOp::For(each)) => {
-                at.may_fail |= each.condition.is_some()
-                    || (self.known).is_some_and(|known| known.may_be_empty(&each.collection));
-                at.scope.push(&each.binder);
+                self.may_be_skipped |= each.condition.is_some()
+                    || known.is_some_and(|known| known.may_be_empty(&each.collection));
+                self.scope.push(&each.binder);
             }
-            Op::Terraform(TerraformOp::Provided(provider, _))
-                if !self.called.contains(provider) =>
-            {
-                self.called.push(*provider);
+            Op::Terraform(TerraformOp::Provided(provider, _)) if !called.contains(provider) => {
+                called.push(*provider);
             }
             _ => {}
         }
     }
 
-    fn fault(&self, op: &Op, at: &Position<'_>) -> Option<String> {
+    /// Why the operation refers to something that is not there, if it does.
+    fn broken_reference(&self, op: &Op) -> Option<String> {
+        let known = self.verifier.known;
         match op {
-            Op::Flawed { message, value } => {
-                let secret = value
-                    .as_ref()
-                    .and_then(Term::as_str)
-                    .filter(|_| at.is_secret);
-                Some(secret.map_or_else(
-                    || message.clone(),
-                    |secret| message.replace(&format!("`{secret}`"), REDACTED),
-                ))
-            }
-            Op::Symbol(symbol) if !self.known?.owns(symbol) => Some(format!(
+            Op::Symbol(symbol) if !known?.owns(symbol) => Some(format!(
                 "`{}`, declared at {}, belongs to another stack or template; \
                  make it an output there, and read that with `remote_state`",
                 symbol.address, symbol.declared_at
@@ -186,20 +148,33 @@ impl Verifier<'_> {
             } => Some(format!(
                 "`{name}` is a function of ARM templates, which Terraform lacks"
             )),
-            Op::Terraform(TerraformOp::Bound(binder, _)) if !at.scope.contains(&binder) => Some(
+            Op::Terraform(TerraformOp::Bound(binder, _)) if !self.scope.contains(&binder) => Some(
                 "this uses the argument of a closure, such as an index or an item, outside of \
                  what that closure made"
                     .to_owned(),
             ),
-            Op::Index(collection, index) if !at.may_fail => {
+            Op::Index(collection, index) if !self.may_be_skipped => {
                 let collection = match collection.terraform_op() {
                     Some(TerraformOp::Wrapped { resource, .. }) => resource,
                     _ => collection,
                 };
-                self.known?.missing_item(collection, index)
+                known?.missing_item(collection, index)
             }
             _ => None,
         }
+    }
+}
+
+impl<'t> Format<'t> for Position<'t, '_, '_> {
+    fn operation(&mut self, op: &'t Op, walk: &mut Walk<'t, '_>) {
+        if let Some(message) = self.broken_reference(op) {
+            walk.report(Cause::InvalidReference, message);
+        }
+        let (may_be_skipped, scope) = (self.may_be_skipped, self.scope.len());
+        self.enter(op);
+        walk.operands(op, self);
+        self.may_be_skipped = may_be_skipped;
+        self.scope.truncate(scope);
     }
 }
 

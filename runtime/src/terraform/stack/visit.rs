@@ -3,12 +3,12 @@
 use std::fmt;
 use std::panic::Location;
 
-use super::{Caller, Content, Stack};
+use super::{Content, Stack};
 use crate::generated::Resource;
 use crate::terraform::document::{Change, Patch};
 use crate::terraform::language::parts::{Parts, Subject};
 use crate::tree;
-use crate::tree::{Family, Field, Kind, Problem, Wrapper};
+use crate::tree::{Caller, Cause, Family, Field, Kind, Problem, Wrapper};
 use crate::typed::{Dynamic, IntoOptional, Mode, Value, value_of};
 
 impl Stack {
@@ -113,7 +113,10 @@ impl Visited<'_> {
     /// Makes writing fail, with this message at the line that added the resource.
     #[track_caller]
     pub fn reject(&mut self, message: impl fmt::Display) {
-        let problem = Problem::new(format!("{message} (the rule at {})", Location::caller()));
+        let problem = Problem::new(
+            Cause::Rejected,
+            format!("{message} (the rule at {})", Location::caller()),
+        );
         (self.problems).push(problem.about(self.address).called_at(self.added_at));
     }
 }

@@ -1,14 +1,11 @@
 //! Writing a stack to its folder.
 
-use std::fs;
-use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use super::Stack;
-use super::render::NOTICE;
-use crate::output;
-use crate::output::Copies;
-use crate::tree::{Error, Result};
+use super::render::{Dialect, NOTICE};
+use crate::output::{Changes, Owner, copy_assets, not_ours, owner};
+use crate::tree::Result;
 
 const HCL: &str = "main.tf";
 const JSON: &str = "main.tf.json";
@@ -17,42 +14,37 @@ impl Stack {
     /// Writes `main.tf` into a folder, which is made if need be.
     ///
     /// Terraform would load a `main.tf.json` beside it too, so one that a stack wrote is removed.
-    /// A file that no stack wrote is never replaced or removed. With a problem, nothing is written.
+    /// A file that no stack wrote is never replaced or removed. With an error, nothing is written.
+    /// [Warnings](Self::warnings) go to standard error.
+    #[track_caller]
     pub fn write_hcl(&self, folder: impl AsRef<Path>) -> Result<()> {
-        self.write(folder.as_ref(), &self.to_hcl()?, HCL, JSON)
+        self.write(folder.as_ref(), Dialect::Hcl)
     }
 
     /// Writes `main.tf.json`, as [`write_hcl`](Self::write_hcl) writes `main.tf`.
+    #[track_caller]
     pub fn write_json(&self, folder: impl AsRef<Path>) -> Result<()> {
-        self.write(folder.as_ref(), &self.to_json()?, JSON, HCL)
+        self.write(folder.as_ref(), Dialect::Json)
     }
 
-    fn write(&self, folder: &Path, text: &str, name: &str, other_format: &str) -> Result<()> {
-        let (file, stale) = (folder.join(name), folder.join(other_format));
-        if is_generated(&file)? == Some(false) {
-            let cause =
-                "Ironform did not write the file that is there; move it, or write elsewhere";
-            return Err(Error::io("write", &file, cause));
+    #[track_caller]
+    fn write(&self, folder: &Path, dialect: Dialect) -> Result<()> {
+        let (text, problems) = self.render(dialect);
+        let warnings = self.policy.judge(problems)?;
+        let [file, other_format] = match dialect {
+            Dialect::Hcl => [HCL, JSON],
+            Dialect::Json => [JSON, HCL],
         }
-        let is_stale = is_generated(&stale)? == Some(true);
-        Copies::plan(&self.assets, folder, &[HCL, JSON])?.make()?;
-        output::write(&file, text)?;
-        if is_stale {
-            fs::remove_file(&stale).map_err(|cause| Error::io("remove", &stale, cause))?;
+        .map(|name| folder.join(name));
+        if owner(&file, NOTICE)? == Owner::User {
+            return Err(not_ours(&file).into());
         }
-        Ok(())
-    }
-}
-
-/// `None` if there is no such file, or it is empty.
-fn is_generated(file: &Path) -> Result<Option<bool>> {
-    // Enough for the notice, however the JSON has been indented since.
-    const HEAD: u64 = 128;
-    let mut head = Vec::new();
-    match fs::File::open(file).and_then(|file| file.take(HEAD).read_to_end(&mut head)) {
-        Ok(0) => Ok(None),
-        Ok(_) => Ok(Some(String::from_utf8_lossy(&head).contains(NOTICE))),
-        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
-        Err(cause) => Err(Error::io("read", file, cause)),
+        let mut changes = Changes::to(folder);
+        copy_assets(&self.assets, folder, &[HCL, JSON], &mut changes)?;
+        changes.write(file, text);
+        if owner(&other_format, NOTICE)? == Owner::Ironform {
+            changes.remove(other_format);
+        }
+        changes.store(&self.author, &self.policy, warnings)
     }
 }

@@ -3,7 +3,7 @@
 use crate::azure::{self, Fields, Provider, ResourceType, Scope};
 use crate::terraform::document::Body;
 use crate::tree::terraform::TerraformOp;
-use crate::tree::{Key, Mode, Op, Term, TerraformType};
+use crate::tree::{Cause, Key, Mark, Mistake, Mode, Op, Term, TerraformType};
 use crate::{arm, generated};
 
 pub(crate) const RESOURCE: TerraformType = TerraformType {
@@ -39,12 +39,12 @@ pub(crate) fn arguments(ty: ResourceType, value: Term) -> Term {
             arguments.push((name.into(), Term::Object(part)));
         }
     }
-    for (path, message) in problems {
+    for (path, Mistake { cause, message }) in problems {
         // A mistake in the resource as a whole is shown at its type.
         let key = if path.is_empty() { "type".into() } else { path };
         match arguments.iter_mut().find(|(name, _)| *name == key) {
-            Some((_, value)) => *value = Term::flawed(message, Some(value.clone())),
-            None => arguments.push((key.into(), Term::flawed(message, None))),
+            Some((_, value)) => *value = Term::mistake(cause, message, Some(value.clone())),
+            None => arguments.push((key.into(), Term::mistake(cause, message, None))),
         }
     }
     Term::Object(arguments)
@@ -53,7 +53,7 @@ pub(crate) fn arguments(ty: ResourceType, value: Term) -> Term {
 /// The arguments of the data source that reads a resource.
 pub(crate) fn existing(ty: ResourceType, id: Term) -> Body {
     let id = match arm::mismatch(&id, ty.name) {
-        Some(message) => Term::flawed(message, Some(id)),
+        Some(message) => Term::mistake(Cause::InvalidReference, message, Some(id)),
         None => id,
     };
     let mut body = Body::default();
@@ -69,7 +69,7 @@ fn type_argument(ty: &ResourceType) -> Term {
 fn parent_id(ty: &ResourceType, given: Option<Term>) -> Option<Term> {
     match given {
         Some(id) => Some(match arm::wrong_parent(ty, &id) {
-            Some(message) => Term::flawed(message, Some(id)),
+            Some(message) => Term::mistake(Cause::InvalidReference, message, Some(id)),
             None => id,
         }),
         // The one type for which the provider fills in its subscription.
@@ -81,7 +81,7 @@ fn parent_id(ty: &ResourceType, given: Option<Term>) -> Option<Term> {
             let parent = ty.describe_parent();
             let message =
                 format!("a stack has no scope of its own; set this to the ID of {parent}");
-            Some(Term::flawed(message, None))
+            Some(Term::mistake(Cause::MissingField, message, None))
         }
     }
 }
@@ -136,7 +136,7 @@ fn identity_ids(identities: &Term) -> Option<Term> {
 fn split_secrets(fields: Fields) -> (Fields, Fields) {
     let (mut plain, mut secret) = (Vec::new(), Vec::new());
     for (key, value) in fields {
-        let holds_secret = value.any_op(&|op| matches!(op, Op::Sensitive(_)));
+        let holds_secret = value.any_op(&|op| matches!(op, Op::Marked(Mark::Sensitive, _)));
         match value {
             Term::Object(inner) if holds_secret => {
                 let (inner_plain, inner_secret) = split_secrets(inner);

@@ -1,6 +1,6 @@
 //! Joining text with expressions.
 
-use crate::tree::{Number, Op, Term};
+use crate::tree::{Cause, Number, Op, Term};
 use crate::typed::{Bytes, Dynamic, Enum, Expr, IntOrString, Quantity, Time, Type, Value};
 
 /// Joins text and expressions into an `Expr<String>`, as `format!` joins text and values.
@@ -88,7 +88,8 @@ fn push(parts: &mut Vec<Term>, part: &Term) {
         (Term::String(text), Some(Term::String(last))) => last.push_str(text),
         (Term::Number(number), _) => push(parts, &Term::String(number.to_string())),
         (Term::Bool(value), _) => push(parts, &Term::String(value.to_string())),
-        (Term::Null, _) => parts.push(Term::flawed(
+        (Term::Null, _) => parts.push(Term::mistake(
+            Cause::InvalidValue,
             "a template cannot hold null or an unset value",
             None,
         )),

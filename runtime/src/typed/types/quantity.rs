@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::tree::{Kind, Number, Term};
+use crate::tree::{Cause, Kind, Number, Term};
 use crate::typed::{Mode, ReadError, Type};
 
 /// A Kubernetes quantity, such as `"250m"`, `"10Gi"` or `2`.
@@ -79,7 +79,8 @@ impl Type for Quantity {
         match &self.0 {
             Repr::Number(number) => number.to_term(),
             Repr::Text(text) if is_well_formed(text) => text.to_term(),
-            Repr::Text(text) => Term::flawed(
+            Repr::Text(text) => Term::mistake(
+                Cause::InvalidValue,
                 format!(
                     "`{text}` is not a quantity; write a number and a suffix such as `m`, `M` or `Gi`"
                 ),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::tree::{Kind, Term};
+use crate::tree::{Cause, Kind, Term};
 use crate::typed::{Mode, ReadError, Type};
 
 /// An RFC 3339 timestamp, such as `2025-01-31T09:30:00Z`.
@@ -71,7 +71,7 @@ impl Type for Time {
             return self.0.to_term();
         }
         let message = format!("`{self}` is not an RFC 3339 time, such as `2025-01-31T09:30:00Z`");
-        Term::flawed(message, Some(self.0.to_term()))
+        Term::mistake(Cause::InvalidValue, message, Some(self.0.to_term()))
     }
 
     fn read(term: &Term, _: Mode) -> Result<Self, ReadError> {

@@ -13,7 +13,7 @@ pub use collect::{FromItems, Mapping, Sequence};
 pub use convert::{Empty, IntoLiteral, IntoOptional, IntoValue, Null};
 
 use super::{Expr, List, Map, Set, Struct, Type, empty};
-use crate::tree::{Slot, State, Term};
+use crate::tree::{Cause, Slot, State, Term};
 
 /// What a field holds: nothing, null, a literal `T`, or an expression that gives a `T`.
 ///
@@ -113,8 +113,8 @@ impl<T: Type> Value<T> {
             State::Literal(_) => {}
             State::Unset | State::Null => self.slot.assign(Self::literal(empty()).slot),
             State::Expr(term) => {
-                let flawed = Term::flawed(failure, Some((**term).clone()));
-                self.slot.assign(Self::from_term(flawed).slot);
+                let refused = Term::mistake(Cause::FailedPatch, failure, Some((**term).clone()));
+                self.slot.assign(Self::from_term(refused).slot);
             }
         }
         if let Some(literal) = self.get_mut() {

@@ -53,7 +53,7 @@ pub use system::*;
 
 use crate::terraform::document::is_identifier;
 use crate::tree::terraform::TerraformOp;
-use crate::tree::{Term, terraform};
+use crate::tree::{Cause, Term, terraform};
 use crate::typed::{Dynamic, Expr, IntoValue, List, Type, value_of};
 
 /// The functions for which `f(f(a, b), c)` is meant as `f(a, b, c)`.
@@ -73,7 +73,11 @@ const JOINING: &[&str] = &[
 pub fn call<T: Type>(name: &str, arguments: impl IntoValue<List<Dynamic>>) -> Expr<T> {
     Expr::new(match name.split("::").all(is_identifier) {
         true => terraform::call(name.to_owned(), spread(arguments)),
-        false => Term::flawed(format!("`{name}` is not the name of a function"), None),
+        false => Term::mistake(
+            Cause::InvalidName,
+            format!("`{name}` is not the name of a function"),
+            None,
+        ),
     })
 }
 
