@@ -28,6 +28,17 @@ fn no_frozen_file_was_edited_added_or_removed() {
     );
 }
 
+/// Cargo searches a whole repository for a git dependency, and warns if it finds the name twice.
+#[test]
+fn no_frozen_manifest_declares_the_runtime() {
+    let mut manifests = read_folder(&frozen(""));
+    manifests.retain(|name, _| name.ends_with("Cargo.toml"));
+    assert!(manifests.len() >= 15);
+    for (name, text) in manifests {
+        assert!(!text.contains("name = \"ironform\"\n"), "{name}");
+    }
+}
+
 #[test]
 fn the_released_examples_write_what_they_wrote() {
     let examples: Vec<_> = fs::read_dir(frozen("examples")).unwrap().collect();
@@ -65,6 +76,8 @@ fn the_released_golden_crates_run_on_the_current_runtime() {
 fn the_released_project_works_with_the_current_command() {
     let project = scratch("project");
     copy_folder(&frozen("project"), &project);
+    let manifest = project.join("ironform/runtime/Cargo.toml");
+    fs::rename(manifest.with_extension("toml.frozen"), manifest).unwrap();
     copy_lock_file(&project);
     fs::create_dir(project.join("src/bin")).unwrap();
     let program = frozen("programs/project_crates.rs");
