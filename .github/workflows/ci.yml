@@ -22,6 +22,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          # The `release` checks build on the released commit.
+          fetch-depth: 0
       - uses: mamba-org/setup-micromamba@v2
       - run: rustup toolchain install stable --profile default && rustup default stable
       - run: .ci/run

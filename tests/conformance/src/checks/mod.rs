@@ -7,6 +7,8 @@ mod convert;
 mod crates;
 mod kubernetes;
 mod project;
+mod release;
+mod rust;
 mod scale;
 mod schemas;
 mod terraform;
@@ -28,8 +30,10 @@ pub fn all() -> Vec<Check> {
         constructs::CHECKS,
         upgrade::CHECKS,
         project::CHECKS,
+        release::CHECKS,
         azure::CHECKS,
         convert::CHECKS,
+        rust::CHECKS,
     ];
     areas.concat()
 }

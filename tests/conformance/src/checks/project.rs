@@ -7,7 +7,7 @@ use anyhow::{Context as _, ensure};
 use serde_json::{Value, json};
 
 use super::Check;
-use crate::harness::{Context, Result, Run, files};
+use crate::harness::{Context, Result, Run, at_least, files, git};
 
 pub const CHECKS: &[Check] = &[
     Check::new(
@@ -67,23 +67,6 @@ fn outside() -> Result<tempfile::TempDir> {
     Ok(tempfile::Builder::new().prefix("user").tempdir()?)
 }
 
-fn target(context: &Context) -> Result<PathBuf> {
-    Ok(context.workspace("project")?.target())
-}
-
-/// Gives `command` the target folder and profile that other scratch crates have.
-fn sharing_builds<'a>(context: &Context, command: &'a mut Command) -> Result<&'a mut Command> {
-    Ok((command.env("CARGO_TARGET_DIR", target(context)?))
-        .env("CARGO_PROFILE_DEV_DEBUG", "false")
-        .env("CARGO_INCREMENTAL", "0"))
-}
-
-fn cargo(context: &Context, folder: &Path) -> Result<Command> {
-    let mut cargo = context.cargo();
-    sharing_builds(context, cargo.current_dir(folder))?;
-    Ok(cargo)
-}
-
 /// The guide's text below `heading`.
 fn section(context: &Context, heading: &str) -> Result<String> {
     let guide = files::read(context.root().join(GUIDE))?;
@@ -110,9 +93,7 @@ fn follow_guide(context: &Context, name: &str, ironform: &Path) -> Result {
         match block.split_once('\n') {
             Some(("sh", script)) => {
                 let mut shell = Command::new("sh");
-                context
-                    .tofu()?
-                    .configure(sharing_builds(context, &mut shell)?);
+                context.tofu()?.configure(context.share_builds(&mut shell));
                 shell.env("PATH", &path).current_dir(&folder);
                 said = shell.args(["-e", "-c", script]).run()?;
             }
@@ -144,7 +125,7 @@ fn crds_and_azure(context: &Context) -> Result {
     let spec = roots.lines().next().context("no spec")?;
     ironform(&["add", "azure"])?.arg(specs.join(spec)).run()?;
     ironform(&["generate", "--check"])?.run()?;
-    cargo(context, &folder)?.arg("check").run().map(drop)
+    context.cargo_in(&folder).arg("check").run().map(drop)
 }
 
 const SCRIPT: &str = r#"
@@ -216,40 +197,14 @@ fn run_stack(
         format!("{package}\n[dependencies]\n{dependencies}"),
     )?;
     files::write(folder.join("src/main.rs"), main)?;
-    cargo(context, folder)?.arg("run").run().map(drop)
+    context.cargo_in(folder).arg("run").run().map(drop)
 }
 
 /// The URL of a repository with one commit: the files of this checkout as they are now.
 fn repository(context: &Context) -> Result<String> {
     let folder = context.scratch("project-repository")?;
-    Command::new("git")
-        .args(["init", "--quiet", "--bare"])
-        .arg(&folder)
-        .run()?;
-    for words in [
-        &["add", "--all"][..],
-        &[
-            "commit",
-            "--quiet",
-            "--no-gpg-sign",
-            "--no-verify",
-            "--message=Snapshot",
-        ],
-    ] {
-        (Command::new("git").current_dir(context.root()))
-            .env("GIT_DIR", &folder)
-            .env("GIT_WORK_TREE", context.root())
-            .args([
-                "-c",
-                "user.name=conformance",
-                "-c",
-                "user.email=conformance@localhost",
-            ])
-            .args(["-c", "gc.auto=0"])
-            .args(words)
-            .run()?;
-    }
-    Ok(format!("file://{}", folder.display()))
+    git::snapshot(context.root(), &folder)?;
+    Ok(git::url(&folder))
 }
 
 fn install_git(context: &Context) -> Result {
@@ -290,7 +245,7 @@ fn install(context: &Context, option: &str, value: &str) -> Result<tempfile::Tem
     let index = words.iter().take_while(|word| **word != option).count();
     words[index + 1] = value;
     let prefix = outside()?;
-    (cargo(context, prefix.path())?.arg("install").args(words))
+    (context.cargo_in(prefix.path()).arg("install").args(words))
         .args(["--debug", "--root"])
         .arg(prefix.path())
         .run()?;
@@ -304,20 +259,20 @@ fn package(context: &Context, folder: &Path) -> Result<Vec<(Value, PathBuf)>> {
         .arg(&clone)
         .run()?;
     let metadata = ["metadata", "--no-deps", "--format-version=1"];
-    let metadata: Value = cargo(context, &clone)?.args(metadata).run()?.parse()?;
+    let metadata: Value = context.cargo_in(&clone).args(metadata).run()?.parse()?;
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
     let packages: Vec<&Value> = (metadata["packages"].as_array().into_iter().flatten())
         .filter(|about| about["publish"].is_null())
         .filter(|about| !Path::new(&text(&about["manifest_path"])).starts_with(clone.join("tests")))
         .collect();
-    (cargo(context, &clone)?.args(["package", "--no-verify"]))
+    (context.cargo_in(&clone).args(["package", "--no-verify"]))
         .args(
             packages
                 .iter()
                 .map(|about| format!("--package={}", text(&about["name"]))),
         )
         .run()?;
-    let archives = target(context)?.join("package");
+    let archives = context.target().join("package");
     let with_archive = |about: &Value| {
         let name = format!("{}-{}.crate", text(&about["name"]), text(&about["version"]));
         (about.clone(), archives.join(name))
@@ -326,7 +281,9 @@ fn package(context: &Context, folder: &Path) -> Result<Vec<(Value, PathBuf)>> {
 }
 
 fn package_limits(context: &Context) -> Result {
-    for (about, archive) in package(context, outside()?.path())? {
+    let packages = package(context, outside()?.path())?;
+    at_least("packages", packages.len(), 7)?;
+    for (about, archive) in packages {
         let name = &about["name"];
         let bytes = archive.metadata()?.len();
         let features = about["features"].as_object().map_or(0, |all| all.len());

@@ -3,6 +3,7 @@
 pub mod bicep;
 pub mod cluster;
 pub mod files;
+pub mod git;
 mod process;
 pub mod terraform;
 pub mod tools;
@@ -24,7 +25,20 @@ use workspace::Workspace;
 
 pub type Result<T = ()> = anyhow::Result<T>;
 
-/// Everything in it is installed, built or started on first use.
+/// Prints a count, and fails if it is below `floor`.
+///
+/// A loop over nothing finds no fault. So a check that loops over inputs, or leaves some out, says
+/// how many it must have judged.
+pub fn at_least(what: &str, count: usize, floor: usize) -> Result {
+    println!("        {what}: {count}");
+    anyhow::ensure!(
+        count >= floor,
+        "{what}: {count}, but there must be at least {floor}"
+    );
+    Ok(())
+}
+
+/// What a check is given. Everything in it is installed, built or started on first use.
 pub struct Context {
     root: PathBuf,
     shared: Option<PathBuf>,
@@ -79,6 +93,28 @@ impl Context {
         Prefix::install(&self.home(), packages)
     }
 
+    /// The program of a crate that conda-forge does not have. Cargo builds it the first time.
+    pub fn install_crate(&self, name: &str, version: &str) -> Result<PathBuf> {
+        let root = self.home().join(format!("tools/{name}-{version}"));
+        let program = root.join("bin").join(name);
+        if !program.exists() {
+            println!("        building {name} {version}");
+            (self.cargo().env("CARGO_PROFILE_DEV_DEBUG", "false"))
+                .args([
+                    "install",
+                    "--locked",
+                    "--debug",
+                    name,
+                    "--version",
+                    version,
+                    "--root",
+                ])
+                .arg(root)
+                .run()?;
+        }
+        Ok(program)
+    }
+
     pub fn tofu(&self) -> Result<Terraform> {
         Terraform::new("tofu", self.tools()?, &self.home())
     }
@@ -106,6 +142,25 @@ impl Context {
         let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
         cargo.current_dir(&self.root);
         cargo
+    }
+
+    /// Cargo, in a package outside the repository's workspace.
+    pub fn cargo_in(&self, package: &Path) -> Command {
+        let mut cargo = self.cargo();
+        self.share_builds(cargo.current_dir(package));
+        cargo
+    }
+
+    /// Gives `command` the target folder and the profile that all scratch crates have.
+    pub fn share_builds<'a>(&self, command: &'a mut Command) -> &'a mut Command {
+        (command.env("CARGO_TARGET_DIR", self.target()))
+            .env("CARGO_PROFILE_DEV_DEBUG", "false")
+            .env("CARGO_INCREMENTAL", "0")
+    }
+
+    /// The target folder that all scratch crates share.
+    pub fn target(&self) -> PathBuf {
+        self.home().join("target")
     }
 
     /// The `ironform` command.

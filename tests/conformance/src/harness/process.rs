@@ -17,6 +17,9 @@ pub trait Run {
     /// The same, with `input` as its standard input.
     fn run_with(&mut self, input: &str) -> Result<String>;
 
+    /// Its standard output and then its standard error, if it succeeds.
+    fn run_for_log(&mut self) -> Result<String>;
+
     /// All that it printed, if it fails.
     fn run_failing(&mut self) -> Result<String>;
 }
@@ -31,6 +34,13 @@ impl Run for Command {
         let (command, status) = (describe(self), output.status);
         ensure!(status.success(), "{command}: {status}\n{}", said(&output));
         Ok(String::from_utf8(output.stdout)?)
+    }
+
+    fn run_for_log(&mut self) -> Result<String> {
+        let output = finish(self, "")?;
+        let (command, status, said) = (describe(self), output.status, said(&output));
+        ensure!(status.success(), "{command}: {status}\n{said}");
+        Ok(said)
     }
 
     fn run_failing(&mut self) -> Result<String> {

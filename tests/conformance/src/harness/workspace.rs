@@ -110,7 +110,7 @@ impl<'a> Workspace<'a> {
 
     /// The shared target folder.
     pub fn target(&self) -> PathBuf {
-        self.context.home().join("target")
+        self.context.target()
     }
 
     /// `cargo check`, failing on warnings too. `options` may be `--package NAME --features …`.

@@ -1,0 +1,60 @@
+//! Local git repositories, for Cargo to fetch dependencies from.
+
+use std::path::Path;
+use std::process::Command;
+
+use super::{Result, Run};
+
+pub fn url(repository: &Path) -> String {
+    format!("file://{}", repository.display())
+}
+
+/// False in a shallow clone that ends before `commit`, and in a folder that is no repository.
+pub fn has_commit(checkout: &Path, commit: &str) -> bool {
+    let mut git = Command::new("git");
+    git.current_dir(checkout).args(["cat-file", "-e", commit]);
+    git.run().is_ok() && is_complete(checkout)
+}
+
+/// Neither git nor Cargo copies a commit whose ancestors are missing.
+fn is_complete(checkout: &Path) -> bool {
+    let mut git = Command::new("git");
+    (git.current_dir(checkout)).args(["rev-parse", "--is-shallow-repository"]);
+    git.run().is_ok_and(|answer| answer.trim() == "false")
+}
+
+/// Makes the empty folder `repository` a repository that has `commit` of `checkout`.
+pub fn copy_commit(checkout: &Path, commit: &str, repository: &Path) -> Result {
+    init(repository)?;
+    (Command::new("git").current_dir(checkout))
+        .args(["push", "--quiet", "--no-verify"])
+        .arg(repository)
+        .arg(format!("{commit}:refs/heads/main"))
+        .run()
+        .map(drop)
+}
+
+/// Makes the empty folder `repository` a repository with one commit, which it returns: the files of
+/// `folder` as they are now.
+pub fn snapshot(folder: &Path, repository: &Path) -> Result<String> {
+    init(repository)?;
+    let git = |arguments: &[&str]| {
+        (Command::new("git").current_dir(folder))
+            .env("GIT_DIR", repository)
+            .env("GIT_WORK_TREE", folder)
+            .args(["-c", "user.name=conformance"])
+            .args(["-c", "user.email=conformance@localhost"])
+            .args(["-c", "gc.auto=0"])
+            .args(arguments)
+            .run()
+    };
+    git(&["add", "--all"])?;
+    git(&["commit", "--no-gpg-sign", "--no-verify", "-qm", "Snapshot"])?;
+    Ok(git(&["rev-parse", "HEAD"])?.trim().to_owned())
+}
+
+fn init(repository: &Path) -> Result {
+    let mut git = Command::new("git");
+    git.args(["init", "--quiet", "--bare", "--initial-branch=main"]);
+    git.arg(repository).run().map(drop)
+}
