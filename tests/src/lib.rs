@@ -9,7 +9,7 @@ pub fn path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
 }
 
-/// Compares `actual` with `tests/goldens/output/<name>`.
+/// Compares `actual` with its golden: the expected text, stored as `tests/goldens/output/<name>`.
 ///
 /// A failing test never changes a golden. Running with `IRONFORM_BLESS=1` writes them instead.
 #[track_caller]
@@ -19,7 +19,9 @@ pub fn assert_golden(name: &str, actual: &str) {
         std::fs::create_dir_all(file.parent().expect("a folder")).expect("the folder is writable");
         return std::fs::write(&file, actual).expect("the golden is writable");
     }
-    let expected = std::fs::read_to_string(&file).unwrap_or_default();
+    let Ok(expected) = std::fs::read_to_string(&file) else {
+        panic!("{name} has no golden; run again with IRONFORM_BLESS=1 to write it");
+    };
     assert!(
         expected == actual,
         "{name} differs from its golden; if that is right, run again with IRONFORM_BLESS=1\n{}",

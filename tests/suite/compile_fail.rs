@@ -24,7 +24,11 @@ fn mistakes_do_not_compile() {
         .collect();
     let (errors, log) = compile(&files);
     let expected: Vec<Diagnostic> = files.iter().flat_map(|file| expectations(file)).collect();
-    assert!(expected.len() >= files.len());
+    assert!(
+        expected.len() >= 51,
+        "only {} expectations were found",
+        expected.len()
+    );
 
     let is_at = |a: &Diagnostic, b: &Diagnostic| (&a.file, a.line) == (&b.file, b.line);
     let mut report = String::new();
@@ -63,7 +67,7 @@ fn expectations(file: &Path) -> Vec<Diagnostic> {
     source.lines().enumerate().filter_map(expectation).collect()
 }
 
-/// The errors, and what cargo said besides.
+/// The compiler's errors, and Cargo's own messages.
 fn compile(files: &[PathBuf]) -> (Vec<Diagnostic>, String) {
     let package = Path::new(env!("CARGO_TARGET_TMPDIR")).join("compile-fail");
     std::fs::create_dir_all(&package).unwrap();
@@ -130,7 +134,7 @@ fn error(json: &str) -> Option<Diagnostic> {
     while span["file_name"] != file && span["expansion"].is_object() {
         span = &span["expansion"]["span"];
     }
-    // Without the quoted source, which would hold the expectation itself.
+    // The rendered message is no use: it quotes the line, whose comment has the expected text.
     let notes = message["children"]
         .as_array()?
         .iter()

@@ -116,6 +116,7 @@ fn schema_text_cannot_become_code_or_leave_the_output_folder() {
     let folder = tempfile::tempdir().unwrap();
     let output = generate(folder.path(), &schema.to_string()).unwrap();
     output.write().unwrap();
+    let mut has_the_text = false;
     for file in output.stale_files() {
         let below = file.path().strip_prefix(folder.path().join("out")).unwrap();
         assert!(
@@ -127,8 +128,10 @@ fn schema_text_cannot_become_code_or_leave_the_output_folder() {
             let text = std::fs::read_to_string(file.path()).unwrap();
             assert!(!text.contains(['\r', '\u{202e}']));
             assert!(!has_word(text.parse().unwrap(), "compile_error"), "{text}");
+            has_the_text |= text.contains("compile_error");
         }
     }
+    assert!(has_the_text, "the hostile text is in none of the files");
 }
 
 fn has_word(tokens: TokenStream, word: &str) -> bool {

@@ -18,6 +18,7 @@ fn main() -> ExitCode {
     let mut arguments = std::env::args().skip(1);
     let command = arguments.next().unwrap_or_default();
     match command.as_str() {
+        // `regenerate --check google` is `ironform generate --check --source=google`.
         "regenerate" => ironform(
             "generate",
             arguments.map(|argument| match argument.starts_with('-') {
@@ -44,6 +45,7 @@ fn main() -> ExitCode {
 
 /// Runs a subcommand of `ironform` on this repository's schemas.
 fn ironform(subcommand: &str, arguments: impl Iterator<Item = String>) -> ExitCode {
+    // From the root, a relative path keeps the messages short.
     let config = match std::path::Path::new(CONFIG).exists() {
         true => CONFIG.to_owned(),
         false => format!("{ROOT}/{CONFIG}"),
@@ -52,7 +54,8 @@ fn ironform(subcommand: &str, arguments: impl Iterator<Item = String>) -> ExitCo
     ironform_codegen::cli::run(start.into_iter().chain(arguments))
 }
 
-/// Runs a package that needs the generated crates, which xtask itself must work without.
+/// Runs a package of the main workspace. It cannot be a dependency: Cargo loads that workspace only
+/// when the manifests under `generated/` are whole, and xtask must be able to repair them.
 fn run_package(package: &str, arguments: impl Iterator<Item = String>) -> ExitCode {
     let manifest = format!("{ROOT}/Cargo.toml");
     let status = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))

@@ -2,10 +2,6 @@
 
 mod bench;
 mod checks;
-#[allow(
-    dead_code,
-    reason = "a toolbox that offers more than today's checks use"
-)]
 mod harness;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -20,7 +16,8 @@ const USAGE: &str = "\
 Usage: cargo xtask conformance [--corpus DIR] [--list] [CHECK]...
        cargo xtask bench [--list] [BENCHMARK]...
 
-Runs the checks named, or all but the long ones. `area` also names every `area-…` that is not long.
+Runs the checks named, or all but the long ones. The start of a name, such as `terraform`, stands for
+every `terraform-…` that is not long.
 
   --corpus DIR  The folder that holds corpus/ and parity/; checks that need it are skipped without it
   --list        Show the checks
@@ -36,6 +33,7 @@ fn main() -> ExitCode {
     };
     let mut corpus = None;
     let mut selected: Vec<&Check> = Vec::new();
+    let mut names = Vec::new();
     while let Some(argument) = arguments.next() {
         match argument.as_str() {
             "--help" | "-h" => {
@@ -52,9 +50,18 @@ fn main() -> ExitCode {
             },
             name if all.iter().any(|check| check.answers_to(name)) => {
                 selected.extend(all.iter().filter(|check| check.answers_to(name)));
+                names.push(argument);
             }
             name => return wrong_call(&format!("there is no check or option `{name}`")),
         }
+    }
+    let needs_corpus = |name: &&String| {
+        let mut named = all.iter().filter(|check| check.answers_to(name));
+        named.all(|check| check.needs_corpus)
+    };
+    // Skipping all that a name asks for would look like a pass.
+    if let Some(name) = names.iter().find(needs_corpus).filter(|_| corpus.is_none()) {
+        return wrong_call(&format!("`{name}` needs --corpus"));
     }
     if selected.is_empty() {
         selected.extend(all.iter().filter(|check| !check.long));

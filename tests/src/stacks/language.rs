@@ -155,7 +155,7 @@ fn resources(stack: &mut Stack) {
     );
 }
 
-/// What the stack becomes later: one resource renamed, and one let go.
+/// A later version of the stack: one resource is renamed, and one leaves the state undestroyed.
 pub fn next() -> Stack {
     next_with_output().0
 }

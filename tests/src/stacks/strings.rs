@@ -12,7 +12,7 @@ const PIECES: &[&str] = &[
     "for", "null", "a", "7", "-", ".", "=", ",", "[", "]", "(", "var.x",
 ];
 
-/// Pieces that leave a text fit for a heredoc.
+/// Pieces that a heredoc can hold, so that some of the strings are written as one.
 const LINE_PIECES: &[&str] = &[
     "\n", "\n", " ", "  ", "\t", "a", "EOT", "$", "%", "{", "}", "${", "\\", "\"", "~", "é",
     "\u{a0}",

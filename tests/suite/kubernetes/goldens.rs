@@ -12,7 +12,7 @@ use ironform_k8s::storage::v1::storage_class::{ReclaimPolicy, VolumeBindingMode}
 use ironform_tests::{assert_golden, run_example};
 use serde_json::json;
 
-/// The golden also reads back as what was written.
+/// Compares with the golden, and checks that reading the YAML gives the same objects again.
 #[track_caller]
 fn assert_chart(golden: &str, chart: &Chart) {
     let yaml = chart.to_yaml().unwrap();

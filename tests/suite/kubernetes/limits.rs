@@ -1,5 +1,7 @@
 //! Oversized and damaged YAML.
 
+use std::cell::Cell;
+
 use ironform::kubernetes::{from_yaml, from_yaml_file, to_yaml};
 use ironform::prelude::*;
 use ironform_k8s::Object;
@@ -122,14 +124,19 @@ const OTHERS: [&str; 2] = [
     "apiVersion: batch/v1\nkind: CronJob\nmetadata: {name: a, labels: {a/b: c}}\nspec: {schedule: '1-5/2 * * * mon'}\n",
 ];
 
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), failure_persistence: None, cases: 2000, ..ProptestConfig::default() })]
-
-    #[test]
-    fn mutated_yaml_gives_a_placed_error_or_data_that_survives_writing(
+#[test]
+fn mutated_yaml_gives_a_placed_error_or_data_that_survives_writing() {
+    let config = ProptestConfig {
+        rng_seed: RngSeed::Fixed(4),
+        failure_persistence: None,
+        cases: 2000,
+        ..ProptestConfig::default()
+    };
+    let (readable, refused) = (Cell::new(0), Cell::new(0));
+    proptest!(config, |(
         original in select(vec![POD, OTHERS[0], OTHERS[1]]),
         edits in prop::collection::vec((any::<Index>(), 0..6_usize, select(PIECES)), 1..4),
-    ) {
+    )| {
         let mut text: Vec<char> = original.chars().collect();
         for (at, cut, piece) in edits {
             let start = at.index(text.len());
@@ -142,11 +149,19 @@ proptest! {
         chart.visit(|_: &mut Object| {});
         let outcomes = [included, chart.to_yaml().map(drop), from_yaml::<Object>(&text).map(drop)];
         for error in outcomes.into_iter().filter_map(Result::err) {
+            refused.set(refused.get() + 1);
             assert!(error.problems().iter().all(|it| it.location().is_some()), "{error}");
         }
         for document in from_yaml::<Dynamic>(&text).unwrap_or_default() {
+            readable.set(readable.get() + 1);
             let yaml = to_yaml(&document).unwrap();
             assert_eq!(from_yaml::<Dynamic>(&yaml).unwrap(), [document], "{yaml}");
         }
-    }
+    });
+    // The edits must lead to both outcomes, or half of the test would not run.
+    assert!(
+        readable.get() >= 500,
+        "only {readable:?} documents were read"
+    );
+    assert!(refused.get() >= 500, "only {refused:?} errors were seen");
 }

@@ -1,4 +1,4 @@
-//! `from_yaml`.
+//! Reading manifests with `from_yaml`.
 
 use ironform::kubernetes::{from_yaml, from_yaml_file};
 use ironform::prelude::*;

@@ -104,7 +104,7 @@ fn an_original_is_never_removed_as_a_stale_copy() {
     let temporary = tempfile::tempdir().unwrap();
     let [source, out] = ["source", "out"].map(|name| temporary.path().join(name));
     fs::write(&source, "text").unwrap();
-    // A copy becomes the source, where it is or of another copy.
+    // An earlier copy is now the source: first of a copy at its own path, then of one at another.
     for (copy, next) in [("a", "a"), ("b", "c")] {
         write_asset(&source, copy, &out);
         write_asset(&out.join(copy), next, &out);

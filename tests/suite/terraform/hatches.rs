@@ -1,4 +1,5 @@
-//! Escape hatches. Only the schema can tell a block that is not there yet from an attribute.
+//! Escape hatches, which edit a resource by path. When a path names something that is not set yet,
+//! the schema decides whether it becomes a block or an attribute.
 
 use ironform::prelude::*;
 use ironform::terraform::{Block, Connection, Module, declare, untyped_data, untyped_resource};

@@ -1,4 +1,4 @@
-//! What Rust programs have at hand, given where no field dictates a type.
+//! Rust's own values in places that take any type, such as locals and outputs.
 
 use std::collections::{BTreeMap, BTreeSet};
 

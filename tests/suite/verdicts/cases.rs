@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+/// Cases that are put into one schema, and so into one generated crate.
 pub struct Family {
     pub name: &'static str,
     /// Makes a schema of the cases' parts, each with its case's name.
@@ -12,13 +13,15 @@ pub struct Family {
     pub cases: Vec<Case>,
 }
 
+/// One change to a schema, from the part `old` to the part `new`.
 pub struct Case {
     pub name: &'static str,
-    /// Null where that side has nothing.
+    /// Null if the change adds the part; `new` is null if it removes it.
     pub old: Value,
     pub new: Value,
     /// Each change's class, and what it breaks.
     pub expected: &'static str,
+    /// Rust that uses the part. `$C` is the crate, and `$name` and `$Name` are the case's name.
     pub caller: &'static str,
 }
 

@@ -53,6 +53,8 @@ fn the_compiler_agrees_with_each_verdict() {
          [dependencies]\nironform = {{ path = {:?} }}\n",
         ironform_tests::path("../runtime")
     );
+    let count: usize = families.iter().map(|family| family.cases.len()).sum();
+    assert!(count >= 53, "there are only {count} cases");
     let mut faults = String::new();
     for family in &families {
         for case in &family.cases {
@@ -98,6 +100,7 @@ fn the_compiler_agrees_with_each_verdict() {
     assert_eq!(failing_lines(&log, "old"), BTreeSet::new(), "{log}");
     let failing = failing_lines(&log, "new");
     for (index, (_, case)) in all().enumerate() {
+        // Line 1 is the header, and each caller has one line after it.
         let fails = failing.contains(&(index + 2));
         if fails != case.expected.contains("rust") {
             writeln!(faults, "{}: failing to compile is {fails}", case.name).unwrap();
@@ -106,7 +109,7 @@ fn the_compiler_agrees_with_each_verdict() {
     assert!(faults.is_empty(), "{faults}\n{log}");
 }
 
-/// As the cases spell them: `made-required config rust, enum-opened`.
+/// The class of each reported change, and what it breaks: `made-required config rust, enum-opened`.
 fn findings(old: &Bindings, new: &Bindings) -> String {
     let report: Value = old.diff(new).unwrap().to_json().unwrap().parse().unwrap();
     let finding = |change: &Value| {
@@ -127,7 +130,8 @@ fn findings(old: &Bindings, new: &Bindings) -> String {
     findings.join(", ")
 }
 
-/// One build for both sides, in the folder where the runtime has been checked already.
+/// Checks the old and the new callers, and gives the log. It shares the target folder of the
+/// compile-fail test, so that the runtime is checked only once.
 fn compile() -> String {
     fs::copy(
         ironform_tests::path("../Cargo.lock"),

@@ -55,8 +55,10 @@ fn ours(context: &Context, package: &str) -> Result<Usage> {
     check(context, &folder, package, &["ironform"])
 }
 
-/// `cargo check` of `package` alone. Its dependencies are checked first, by a check of the whole
-/// or, where that would take minutes, of just those named.
+/// Times `cargo check` of `package` alone, after its dependencies have been checked.
+///
+/// With no `dependencies` named, a first check of the package itself does that. Name them for a
+/// package that takes minutes.
 fn check(context: &Context, folder: &Path, package: &str, dependencies: &[&str]) -> Result<Usage> {
     let cargo = |subcommand: &str| {
         let mut cargo = context.cargo();
@@ -77,6 +79,10 @@ fn check(context: &Context, folder: &Path, package: &str, dependencies: &[&str])
 
 pub fn edit_and_run(context: &Context) -> Result {
     let source = files::read(context.root().join("tests/examples/gke.rs"))?;
+    anyhow::ensure!(
+        source.contains(".size(10)"),
+        "the example has no `.size(10)` to edit"
+    );
     let dependencies = [
         "ironform-k8s",
         "ironform-provider-google:client,compute,container",

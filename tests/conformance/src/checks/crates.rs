@@ -4,7 +4,7 @@ use anyhow::{Context as _, ensure};
 use serde_json::Value;
 
 use super::Check;
-use crate::harness::{Context, Result, Run};
+use crate::harness::{Context, Result, Run, at_least};
 
 pub const CHECKS: &[Check] = &[
     Check::new(
@@ -44,11 +44,15 @@ fn generated_packages(context: &Context) -> Result<Vec<(String, Vec<String>)>> {
             ));
         }
     }
+    at_least("packages", packages.len(), 10)?;
     Ok(packages)
 }
 
 fn features(context: &Context) -> Result {
-    for (package, features) in generated_packages(context)? {
+    let packages = generated_packages(context)?;
+    let count = packages.iter().map(|(_, features)| features.len()).sum();
+    at_least("features", count, 123)?;
+    for (package, features) in packages {
         for feature in features.iter().map(String::as_str).chain([""]) {
             let mut check = context.cargo();
             check

@@ -6,19 +6,19 @@ use serde_json::Value;
 use super::Check;
 use crate::bench::measure::{Targets, measure, show};
 use crate::harness::terraform::Terraform;
-use crate::harness::{Context, Result, Run, files};
+use crate::harness::{Context, Result, Run, at_least, files};
 
 pub const CHECKS: &[Check] = &[
     Check::new(
         "scale-aws",
         "all of the aws provider compiles within 8 GiB",
-        |context| whole(context, AWS),
+        |context| whole(context, AWS, 2332),
     )
     .long(),
     Check::new(
         "scale-azurerm",
         "all of the azurerm provider compiles within 8 GiB",
-        |context| whole(context, AZURERM),
+        |context| whole(context, AZURERM, 1530),
     )
     .long(),
     Check::new(
@@ -29,6 +29,7 @@ pub const CHECKS: &[Check] = &[
     .long(),
 ];
 
+/// A provider's name and version.
 type Pin = (&'static str, &'static str);
 
 const AWS: Pin = ("aws", "6.46.0");
@@ -54,7 +55,8 @@ fn count_resources(folder: &std::path::Path) -> Result<usize> {
         .count())
 }
 
-fn whole(context: &Context, pin: Pin) -> Result {
+/// Generates and builds all of a provider, which has at least `floor` resources.
+fn whole(context: &Context, pin: Pin, floor: usize) -> Result {
     let (_, schema) = dump(context, pin)?;
     let mut workspace = context.workspace("scale")?;
     let folder = workspace.generate(pin.0, [&schema, "--schema-version", pin.1])?;
@@ -78,7 +80,7 @@ fn whole(context: &Context, pin: Pin) -> Result {
         found == expected,
         "{found} of {expected} resources were generated"
     );
-    println!("        {found} resources and data sources");
+    at_least("resources and data sources", found, floor)?;
 
     workspace.check(&["--package", "ironform"])?;
     let usage = measure(

@@ -10,7 +10,7 @@ use anyhow::{Context as _, bail, ensure};
 use serde_json::{Value, json};
 
 use super::Check;
-use crate::harness::{Context, Result, Run, files};
+use crate::harness::{Context, Result, Run, at_least, files};
 
 pub const CHECKS: &[Check] = &[
     Check::new(
@@ -50,22 +50,24 @@ const JSON_PROGRAM: &str = include_str!("../../programs/json_schemas.rs");
 
 fn crd_examples(context: &Context) -> Result {
     let program = crd_program(context)?;
-    for project in folders(&context.corpus("corpus/crds")?)? {
+    let mut count = 0;
+    for project in crd_projects(context)? {
         for example in samples(&project.join("examples"))? {
             let mut command = Command::new(&program);
             command.args(["read", &crate_name(&project)]).arg(&example);
             let written = as_kubectl_reads(context, &command.run()?)?;
             let original = as_kubectl_reads(context, &files::read(&example)?)?;
             ensure_same(&example, &original, &written)?;
+            count += 1;
         }
     }
-    Ok(())
+    at_least("examples", count, 28)
 }
 
 fn crd_server(context: &Context) -> Result {
     let program = crd_program(context)?;
     let cluster = context.cluster()?;
-    for project in folders(&context.corpus("corpus/crds")?)? {
+    for project in crd_projects(context)? {
         install(context, &project)?;
         let name = crate_name(&project);
         let yaml = Command::new(&program).args(["build", &name]).run()?;
@@ -112,7 +114,7 @@ fn crd_list(context: &Context) -> Result {
             .arg(scratch.join(out))
             .run()?;
         let mut sources = files::below(scratch.join(out).join("src"))?;
-        // It names the files that the crate was made from.
+        // `lib.rs` names the files that the crate was made from, which differ.
         sources.retain(|path| !path.ends_with("src/lib.rs"));
         sources.iter().map(files::read).collect()
     };
@@ -177,7 +179,7 @@ fn cluster_openapi(context: &Context) -> Result {
 }
 
 fn json_schemas(context: &Context) -> Result {
-    let projects = folders(&context.corpus("corpus/jsonschema")?)?;
+    let projects = folders(&context.corpus("corpus/jsonschema")?, 4)?;
     let storage_class = context.corpus("corpus/jkcfg-v1.8.14/storageclass.json")?;
     let mut schemas = vec![("jkcfg".to_owned(), storage_class)];
     schemas.extend((projects.iter()).map(|it| (crate_name(it), it.join("schema.json"))));
@@ -198,7 +200,7 @@ fn json_schemas(context: &Context) -> Result {
             };
             round_trip("serde")?;
             // Serde keeps what it cannot type, so only the strict way shows that the types fit.
-            // That refuses keys which a schema tolerates without listing them, and nothing else.
+            // It may refuse keys that a schema allows without listing them, but nothing else.
             if let Err(error) = round_trip("strict") {
                 let said = format!("{error:#}");
                 let unlisted = said.matches(": unknown field `").count();
@@ -211,7 +213,8 @@ fn json_schemas(context: &Context) -> Result {
             count += 1;
         }
     }
-    println!("  {count} instances; `from_yaml` finds unlisted keys in {with_unlisted_keys}");
+    at_least("instances", count, 62)?;
+    at_least("of which read strictly", count - with_unlisted_keys, 46)?;
 
     let manifest = "apiVersion: storage.k8s.io/v1beta1\nkind: StorageClass\nmetadata:\n  name: fast\n\
         parameters:\n  type: pd-ssd\nprovisioner: kubernetes.io/gce-pd\n";
@@ -225,8 +228,12 @@ fn json_schemas(context: &Context) -> Result {
     Ok(())
 }
 
+fn crd_projects(context: &Context) -> Result<Vec<PathBuf>> {
+    folders(&context.corpus("corpus/crds")?, 5)
+}
+
 fn crd_program(context: &Context) -> Result<PathBuf> {
-    let projects = folders(&context.corpus("corpus/crds")?)?;
+    let projects = crd_projects(context)?;
     let schemas: Vec<_> = (projects.into_iter().map(|it| (crate_name(&it), it))).collect();
     build(context, "crds", &schemas, CRD_PROGRAM)
 }
@@ -274,14 +281,19 @@ fn samples(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(samples)
 }
 
-fn folders(parent: &Path) -> Result<Vec<PathBuf>> {
+/// The folders in `parent`, of which there must be at least `floor`.
+fn folders(parent: &Path, floor: usize) -> Result<Vec<PathBuf>> {
     let mut folders = Vec::new();
     for entry in std::fs::read_dir(parent)? {
         folders.push(entry?.path());
     }
     folders.retain(|path| path.is_dir());
     folders.sort();
-    ensure!(!folders.is_empty(), "{} is empty", parent.display());
+    ensure!(
+        folders.len() >= floor,
+        "{} should have {floor} folders",
+        parent.display()
+    );
     Ok(folders)
 }
 

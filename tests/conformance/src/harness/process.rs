@@ -19,9 +19,6 @@ pub trait Run {
 
     /// Its standard output and then its standard error, if it succeeds.
     fn run_for_log(&mut self) -> Result<String>;
-
-    /// All that it printed, if it fails.
-    fn run_failing(&mut self) -> Result<String>;
 }
 
 impl Run for Command {
@@ -40,13 +37,6 @@ impl Run for Command {
         let output = finish(self, "")?;
         let (command, status, said) = (describe(self), output.status, said(&output));
         ensure!(status.success(), "{command}: {status}\n{said}");
-        Ok(said)
-    }
-
-    fn run_failing(&mut self) -> Result<String> {
-        let output = finish(self, "")?;
-        let (command, said) = (describe(self), said(&output));
-        ensure!(!output.status.success(), "{command} did not fail\n{said}");
         Ok(said)
     }
 }

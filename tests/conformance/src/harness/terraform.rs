@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Context as _;
+use anyhow::{Context as _, ensure};
 use serde_json::{Value, json};
+use walkdir::WalkDir;
 
 use super::tools::Prefix;
 use super::{Result, Run, files};
@@ -86,10 +87,12 @@ impl Terraform {
     }
 
     pub fn validate(&self, folder: &Path) -> Result {
+        ensure_has_file(folder, &[".tf", ".tf.json"], 1)?;
         self.run(folder, "validate", &[]).map(drop)
     }
 
     pub fn fmt_check(&self, folder: &Path) -> Result {
+        ensure_has_file(folder, &[".tf"], usize::MAX)?;
         let options = ["-check", "-diff", "-recursive"];
         self.run(folder, "fmt", &options).map(drop)
     }
@@ -152,4 +155,16 @@ impl Terraform {
         files::write(&file, dump)?;
         Ok(file)
     }
+}
+
+/// `validate` and `fmt` accept a folder that has no configuration, so a pass would prove nothing.
+fn ensure_has_file(folder: &Path, endings: &[&str], depth: usize) -> Result {
+    let mut entries = WalkDir::new(folder).max_depth(depth).into_iter().flatten();
+    let is_configuration = |name: &str| endings.iter().any(|ending| name.ends_with(ending));
+    ensure!(
+        entries.any(|entry| is_configuration(&entry.file_name().to_string_lossy())),
+        "{} has no configuration",
+        folder.display()
+    );
+    Ok(())
 }

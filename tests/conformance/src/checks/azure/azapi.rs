@@ -10,16 +10,21 @@ use anyhow::{Context as _, ensure};
 use serde_json::{Map, Value, json};
 
 use super::templates::written_by;
-use crate::harness::{Context, Result, files};
+use crate::harness::{Context, Result, at_least, files};
 
-/// By example: an expression of the template, and the one that means the same in the stack.
-const EXPRESSIONS: [(&str, &[(&str, &str)]); 2] = [
+/// An expression of the template, and the one that means the same in the stack.
+type Counterparts = (&'static str, &'static str);
+
+/// Each example's name, its number of resources, and its expressions.
+const EXAMPLES: [(&str, usize, &[Counterparts]); 2] = [
     (
         "azure_storage_classes",
+        5,
         &[("parameters('secret')", "var.secret")],
     ),
     (
         "azure_aks",
+        8,
         &[
             ("parameters('location')", "var.location"),
             ("parameters('password')", "var.password"),
@@ -62,12 +67,13 @@ const EXPRESSIONS: [(&str, &[(&str, &str)]); 2] = [
 
 pub fn bodies(context: &Context) -> Result {
     let tofu = context.tofu()?;
-    for (example, expressions) in EXPRESSIONS {
+    for (example, floor, expressions) in EXAMPLES {
         let out = written_by(context, example)?;
         let template: Value = files::read(out.join("azuredeploy.json"))?.parse()?;
         let resources = template["resources"].as_array().context("no resources")?;
         let expected = resources.iter().map(|it| arm_request(it, expressions));
         let expected = expected.collect::<Result<Map<_, _>>>()?;
+        at_least(&format!("resources of {example}"), expected.len(), floor)?;
 
         tofu.fmt_check(&out.join("hcl"))?;
         for (format, file) in [("hcl", "main.tf"), ("json", "main.tf.json")] {
@@ -107,10 +113,12 @@ pub fn bodies(context: &Context) -> Result {
     Ok(())
 }
 
+/// Takes the place of an expression on both sides, since only Azure could evaluate it.
 fn stand_in(number: usize) -> Value {
     format!("expression {number}").into()
 }
 
+/// Rewrites each `azapi_resource` as an output whose value is its arguments.
 fn hcl_outputs(source: &str) -> String {
     let mut outputs = String::new();
     let mut is_inside = false;
@@ -203,6 +211,7 @@ fn arm_request(resource: &Value, expressions: &[(&str, &str)]) -> Result<(String
     ))
 }
 
+/// `value` with ARM's escape `[[` undone, and with a stand-in for each expression.
 fn as_arm_reads(value: &Value, expressions: &[(&str, &str)]) -> Result<Value> {
     let read = |value: &Value| as_arm_reads(value, expressions);
     Ok(match value {

@@ -10,7 +10,7 @@ use anyhow::{Context as _, ensure};
 use serde_json::{Value, json};
 
 use crate::harness::workspace::Workspace;
-use crate::harness::{Context, Result, Run, files};
+use crate::harness::{Context, Result, Run, at_least, files};
 
 /// Reads `[type, label, body]` lines, and prints the label and the fault of each body that has one.
 ///
@@ -75,17 +75,8 @@ pub fn rest_specs(context: &Context) -> Result {
     let lines: String = examples.iter().map(|it| format!("{it}\n")).collect();
     let said = workspace.build("round-trip")?.run_with(&lines)?;
     ensure!(said.is_empty(), "{said}");
-    ensure!(
-        examples.len() > 200,
-        "only {} examples were found",
-        examples.len()
-    );
-    println!(
-        "{} resource types, {} examples",
-        generated.len(),
-        examples.len()
-    );
-    Ok(())
+    at_least("resource types", generated.len(), 37)?;
+    at_least("examples", examples.len(), 216)
 }
 
 /// The fields on which the specs and the type definitions really differ.
@@ -126,6 +117,11 @@ fn readers_agree(context: &Context, specs: &Path) -> Result {
         "the two readers disagree:\n{}",
         others.join("\n")
     );
+    // If the two sides had no type in common, every change would be an expected removal.
+    for field in DISAGREEMENTS {
+        let is_reported = changes.iter().any(|change| change["schema_path"] == field);
+        ensure!(is_reported, "the known difference in {field} was not found");
+    }
     Ok(())
 }
 
@@ -235,11 +231,8 @@ fn all_types<'a>(context: &'a Context) -> Result<(Workspace<'a>, PathBuf)> {
         );
     }
     let distinct: BTreeSet<_> = generated.keys().map(|it| it.split('@').next()).collect();
-    println!(
-        "{} resource types in {} versions",
-        distinct.len(),
-        generated.len()
-    );
+    at_least("resource types", distinct.len(), 2790)?;
+    at_least("versions of them", generated.len(), 4380)?;
     Ok((workspace, folder))
 }
 
@@ -272,7 +265,8 @@ pub fn compile_all(context: &Context) -> Result {
             _ => chunks.push((vec![feature], size)),
         }
     }
-    ensure!(!chunks.is_empty(), "the crate has no features");
+    let megabytes = chunks.iter().map(|(_, size)| size).sum::<u64>() / 1_000_000;
+    at_least("MB of source in the features", megabytes.try_into()?, 80)?;
     let mut failures = Vec::new();
     for (number, (names, _)) in (1..).zip(&chunks) {
         let (started, names) = (Instant::now(), names.join(","));

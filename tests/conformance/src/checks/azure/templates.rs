@@ -27,7 +27,7 @@ pub fn examples(context: &Context) -> Result {
 /// Some text, what replaces it, and the code that Bicep must then report.
 type Fault = (&'static str, &'static str, &'static str);
 
-/// By example.
+/// The faults to put into the template of each example.
 const FAULTS: [(&str, &[Fault]); 2] = [
     (
         "azure_storage_classes",

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::Check;
 use crate::harness::cluster::Cluster;
-use crate::harness::{Context, Result, Run};
+use crate::harness::{Context, Result, Run, at_least};
 
 pub const CHECKS: &[Check] = &[
     Check::new(
@@ -87,13 +87,13 @@ fn server(context: &Context) -> Result {
         );
         count += accepted.len();
     }
-    println!("        {count} objects in {} cases", cases.len());
-    Ok(())
+    at_least("cases", cases.len(), 12)?;
+    at_least("objects", count, 59)
 }
 
 fn controllers(context: &Context) -> Result {
     let cases = cases(context)?;
-    // The controllers would act on what other checks store.
+    // A server of its own, because the controllers would act on what other checks store.
     let cluster = context.own_cluster("constructs-controllers", context.tools()?)?;
     let restricted = json!({"pod-security.kubernetes.io/enforce": "restricted"});
     add_namespaces(&cluster, &cases, &restricted)?;

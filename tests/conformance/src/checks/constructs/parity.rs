@@ -1,7 +1,8 @@
 //! The same cases as cdk8s-plus wrote them.
 //!
 //! Both go through the server, so a field that only repeats Kubernetes's default is no difference.
-//! Every other one is made here, and stands in `docs/constructs.md`.
+//! The intended differences, which `docs/constructs.md` lists, are applied to cdk8s-plus's objects
+//! first. Any that is left fails the check.
 
 use std::collections::BTreeMap;
 
@@ -10,15 +11,16 @@ use serde_json::{Value, json};
 
 use super::{add_namespaces, as_list};
 use crate::harness::cluster::Cluster;
-use crate::harness::{Context, Result, files};
+use crate::harness::{Context, Result, at_least, files};
 
 const THEIR_LABEL: &str = "cdk8s.io/metadata.addr";
 
 pub fn cases(context: &Context) -> Result {
     let (mut cases, cluster) = (super::cases(context)?, context.cluster()?);
     add_namespaces(cluster, &cases, &json!({}))?;
+    // This case has the remaining constructs, for which there is no output of cdk8s-plus.
     cases.remove("rest");
-    let mut differences = Vec::new();
+    let (mut differences, mut objects) = (Vec::new(), 0);
     for (name, case) in &cases {
         let file = context.corpus(&format!("parity/{name}/expected.json"))?;
         let mut theirs: Vec<Value> = serde_json::from_str(&files::read(file)?)?;
@@ -26,13 +28,15 @@ pub fn cases(context: &Context) -> Result {
         let theirs =
             as_served(cluster, theirs).with_context(|| format!("{name}, from cdk8s-plus"))?;
         let ours = as_served(cluster, case.objects.clone())?;
+        objects += case.objects.len();
         compare(name, &ours, &theirs, &mut differences);
     }
     ensure!(differences.is_empty(), "{}", differences.join("\n"));
-    println!("        {} cases", cases.len());
-    Ok(())
+    at_least("cases", cases.len(), 11)?;
+    at_least("objects", objects, 35)
 }
 
+/// Edits the objects of cdk8s-plus into what the constructs are meant to give.
 fn make_differences(objects: &mut [Value]) {
     let label = (objects.iter())
         .find(|object| {
@@ -132,7 +136,7 @@ fn as_served(cluster: &Cluster, mut objects: Vec<Value>) -> Result<Value> {
     Ok(json!(served))
 }
 
-/// cdk8s-plus's fractions of a unit are all exact in a double.
+/// A size such as `0.5Gi` in bytes. A float is exact for every fraction that cdk8s-plus writes.
 fn bytes(size: &str) -> Option<f64> {
     let in_unit = |(suffix, power)| {
         Some(size.strip_suffix(suffix)?.parse::<f64>().ok()? * 1024_f64.powi(power))

@@ -7,7 +7,7 @@ use anyhow::ensure;
 
 use super::{adopt, build_all, convert};
 use crate::checks::kubernetes::read_with_kubectl;
-use crate::harness::{Context, Result, Run, files};
+use crate::harness::{Context, Result, Run, at_least, files};
 
 pub fn corpus(context: &Context) -> Result {
     let scratch = context.scratch("convert-manifests")?;
@@ -21,26 +21,28 @@ pub fn corpus(context: &Context) -> Result {
     let own = context
         .root()
         .join("tests/conformance/programs/convert/manifests");
+    // Each is a name, the inputs, the folder that they are in, options, and the least number of objects.
     let cases = [
-        ("odd", vec![own.clone()], &own, vec![]),
-        ("built-in", vec![manifests.clone()], &manifests, vec![]),
+        ("odd", vec![own.clone()], &own, vec![], 6),
+        ("built-in", vec![manifests.clone()], &manifests, vec![], 308),
         (
             "custom",
             examples,
             &crds,
             vec![PathBuf::from("--schema"), crds.clone()],
+            37,
         ),
     ];
     let mut workspace = context.workspace("convert-manifests")?;
-    for (name, inputs, _, options) in &cases {
+    for (name, inputs, _, options, _) in &cases {
         let (runtime, project) = (context.root().join("runtime"), scratch.join(name));
         let arguments = [&inputs[..], options].concat();
-        print!("  {name}:");
+        println!("        {name}:");
         convert(context.ironform()?, &arguments, &runtime, &project)?.report();
         adopt(&mut workspace, &project)?;
     }
     let programs = build_all(&workspace)?;
-    for (name, inputs, root, _) in &cases {
+    for (name, inputs, root, _, floor) in &cases {
         let out = scratch.join("written").join(name);
         Command::new(programs.join(name)).arg(&out).run()?;
         let (mut originals, mut written) = (Vec::new(), Vec::new());
@@ -68,15 +70,12 @@ pub fn corpus(context: &Context) -> Result {
         for (expected, found) in expected.iter().zip(&found) {
             ensure!(expected == found, "{expected}\nbecame\n{found}");
         }
-        ensure!(
-            expected.len() == found.len() && !found.is_empty(),
-            "objects were lost"
-        );
-        println!(
-            "  {name}: {} objects in {} files are the same",
+        ensure!(expected.len() == found.len(), "objects were lost");
+        at_least(
+            &format!("{name} objects that are the same"),
             found.len(),
-            written.len()
-        );
+            *floor,
+        )?;
     }
     Ok(())
 }

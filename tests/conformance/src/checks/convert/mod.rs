@@ -53,7 +53,7 @@ pub const CHECKS: &[Check] = &[
     .long(),
 ];
 
-/// From the command's summary: the typed ones, and the others.
+/// The numbers in the command's summary. Each pair is how many are typed, and how many are not.
 #[derive(Clone, Copy, Default)]
 struct Counts {
     resources: [usize; 2],
@@ -75,13 +75,13 @@ impl Counts {
         let ([typed, untyped], [values, raw]) = (self.resources, self.values);
         let share = 100.0 * values as f64 / (values + raw) as f64;
         println!(
-            "  {typed} typed resources and {untyped} untyped; {values} typed values and {raw} raw: {share:.1}%"
+            "        {typed} typed resources and {untyped} untyped; {values} typed values and {raw} raw: {share:.1}%"
         );
         share
     }
 }
 
-/// Converts into `folder/name`, and has `cargo fmt` judge the result.
+/// Converts into the folder `project`, and has `rustfmt` judge the result.
 fn convert(
     mut ironform: Command,
     arguments: &[impl AsRef<OsStr>],
@@ -104,7 +104,9 @@ fn convert(
     })
 }
 
-/// Makes a project a member, with its own manifest and features. Unchanged files are left alone.
+/// Copies a converted project into the scratch workspace, and gives its name there.
+///
+/// Files that are already right are left alone, so that Cargo does not build them again.
 fn adopt(workspace: &mut Workspace<'_>, project: &Path) -> Result<String> {
     let name = project.file_name().context("a project has a name")?;
     let name = name.to_string_lossy().into_owned();

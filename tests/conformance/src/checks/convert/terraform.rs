@@ -1,4 +1,6 @@
-//! Other people's Terraform. It is one build, since the google crate takes most of the time.
+//! Converts other people's Terraform, and compares the plans before and after.
+//!
+//! The three checks here share one build, since compiling the google crate takes most of the time.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,17 +11,18 @@ use serde_json::Value;
 
 use super::{Counts, adopt, build_all, convert, for_all, ironform};
 use crate::harness::terraform::Terraform;
-use crate::harness::{Context, Result, Run, files};
+use crate::harness::{Context, Result, Run, at_least, files};
 
+/// The cases in the corpus's `parity/` folder whose CDKTF output is converted.
 const CDKTF: [&str; 2] = ["gke-cluster", "meta-arguments"];
-/// Our own, which is here to share the build.
+/// A module of our own, in `programs/convert/`, with nested and dynamic blocks.
 const BLOCKS: &str = "blocks";
 const LEAST_TYPED_PERCENT: f64 = 95.0;
 
 /// Values for the modules' required variables, without which they would have no plan.
 const VARIABLES: &str = include_str!("../../../programs/convert/variables.json");
 
-/// What a mock would otherwise make nonsense of, which the provider then refuses.
+/// A mock fills `policy_data` with random text, which the provider then refuses because it is not JSON.
 const MOCKS: &str = r#"
   mock_data "google_iam_policy" {
     defaults = { policy_data = "{}" }
@@ -85,8 +88,9 @@ fn cases(context: &Context) -> Result<&'static [Case]> {
     Ok(CASES.get_or_init(|| cases))
 }
 
-/// In a shared build one project's features would make up for another's, so they are compared
-/// with what gates the modules that the program names.
+/// The project must turn on exactly those features of the google crate whose modules it names.
+///
+/// Compiling does not show this: in a shared build, a project also gets the features of the others.
 fn check_features(project: &Path, runtime: &Path) -> Result {
     let google = runtime.join("../generated/provider-google/src");
     let gates = files::read(google.join("lib.rs"))? + &files::read(google.join("data.rs"))?;
@@ -114,14 +118,21 @@ fn check_features(project: &Path, runtime: &Path) -> Result {
     Ok(())
 }
 
-/// What would happen, without how the configuration spells it.
+/// The changes to resources and to outputs. The rest of a plan repeats the configuration's own text.
 fn plan(tofu: &Terraform, folder: &Path, providers: &[&str]) -> Result<[Value; 2]> {
     let mut plan = tofu.mocked_plan_with(folder, providers, MOCKS)?;
     Ok(["resource_changes", "output_changes"].map(|key| plan[key].take()))
 }
 
-/// Gives the reason if the original has no plan.
-fn judge(tofu: &Terraform, case: &Case) -> Result<Option<String>> {
+enum Outcome {
+    /// Both plans are the same, with this many resources.
+    SamePlan(usize),
+    /// The original cannot be planned against a mock, for this reason.
+    NoPlan(String),
+}
+
+/// Validates what the converted program wrote, and compares its plan with the original's.
+fn judge(tofu: &Terraform, case: &Case) -> Result<Outcome> {
     let Case {
         name,
         original,
@@ -159,7 +170,7 @@ fn judge(tofu: &Terraform, case: &Case) -> Result<Option<String>> {
                 .split("\"summary\":\"")
                 .nth(1)
                 .and_then(|it| it.split('"').next());
-            return Ok(Some(format!(
+            return Ok(Outcome::NoPlan(format!(
                 "{name}: {}",
                 reason.with_context(|| said.clone())?
             )));
@@ -179,41 +190,69 @@ fn judge(tofu: &Terraform, case: &Case) -> Result<Option<String>> {
             written.display()
         );
     }
-    Ok(None)
+    Ok(Outcome::SamePlan(before[0].as_array().map_or(0, Vec::len)))
 }
 
-/// Gives the percentage of typed values, and the number of plans that were compared.
-fn judge_all(context: &Context, is_chosen: fn(&str) -> bool) -> Result<(f64, usize)> {
+/// How much a check must have judged. Without this, originals that fail to plan would pass unseen.
+struct Floors {
+    modules: usize,
+    plans: usize,
+    planned_resources: usize,
+}
+
+/// Judges the cases whose names are chosen, and gives the percentage of their values that are typed.
+fn judge_all(context: &Context, is_chosen: fn(&str) -> bool, floors: Floors) -> Result<f64> {
     let cases = cases(context)?.iter();
     let cases: Vec<&Case> = cases.filter(|it| is_chosen(&it.name)).collect();
     let tofu = context.tofu()?;
-    let unplanned: Vec<String> = for_all(&cases, |case| judge(&tofu, case))?
-        .into_iter()
-        .flatten()
-        .collect();
-    let planned = cases.len() - unplanned.len();
-    println!("  {} validate, and {planned} plan the same", cases.len());
-    unplanned
-        .iter()
-        .for_each(|it| println!("  the original has no plan: {it}"));
+    let (mut plans, mut resources) = (0, 0);
+    for outcome in for_all(&cases, |case| judge(&tofu, case))? {
+        match outcome {
+            Outcome::SamePlan(count) => {
+                plans += 1;
+                resources += count;
+            }
+            Outcome::NoPlan(reason) => println!("        the original has no plan: {reason}"),
+        }
+    }
+    at_least("modules that validate", cases.len(), floors.modules)?;
+    at_least("plans that are the same", plans, floors.plans)?;
+    at_least("resources in them", resources, floors.planned_resources)?;
     let mut counts = Counts::default();
     cases.iter().for_each(|case| counts += case.counts);
-    Ok((counts.report(), planned))
+    Ok(counts.report())
 }
 
 pub fn corpus(context: &Context) -> Result {
-    let (typed, planned) = judge_all(context, |name| name != BLOCKS && !CDKTF.contains(&name))?;
-    ensure!(planned > 0, "no original has a plan");
+    // Two of the originals read values that a mock leaves out.
+    let floors = Floors {
+        modules: 40,
+        plans: 38,
+        planned_resources: 1,
+    };
+    let typed = judge_all(
+        context,
+        |name| name != BLOCKS && !CDKTF.contains(&name),
+        floors,
+    )?;
     ensure!(typed >= LEAST_TYPED_PERCENT, "too few values are typed");
     Ok(())
 }
 
 pub fn cdktf(context: &Context) -> Result {
-    judge_all(context, |name| CDKTF.contains(&name)).map(drop)
+    let floors = Floors {
+        modules: 2,
+        plans: 2,
+        planned_resources: 1,
+    };
+    judge_all(context, |name| CDKTF.contains(&name), floors).map(drop)
 }
 
 pub fn blocks(context: &Context) -> Result {
-    let (_, planned) = judge_all(context, |name| name == BLOCKS)?;
-    ensure!(planned == 1, "the original must have a plan");
-    Ok(())
+    let floors = Floors {
+        modules: 1,
+        plans: 1,
+        planned_resources: 1,
+    };
+    judge_all(context, |name| name == BLOCKS, floors).map(drop)
 }

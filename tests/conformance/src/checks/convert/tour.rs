@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::ensure;
 
 use super::{adopt, build_all, convert};
-use crate::harness::{Context, Result, Run, files};
+use crate::harness::{Context, Result, Run, at_least, files};
 
 pub fn state(context: &Context) -> Result {
     let scratch = context.scratch("convert-state")?;
@@ -21,17 +21,21 @@ pub fn state(context: &Context) -> Result {
         .args(["providers", "schema", "-json"]))
     .run()?;
     let mut dump: serde_json::Value = dump.parse()?;
-    // The resources of `tls` are to be untyped.
+    // With no schema for `tls`, its resources test how untyped ones are converted.
     if let Some(providers) = dump["provider_schemas"].as_object_mut() {
         providers.retain(|address, _| !address.ends_with("/tls"));
     }
     let schema = scratch.join("schema.json");
     files::write(&schema, dump.to_string())?;
     let outputs = tofu.apply(&original)?;
+    at_least("outputs", outputs.as_object().map_or(0, |all| all.len()), 1)?;
 
     let arguments = [&original, Path::new("--schema"), &schema];
     let runtime = context.root().join("runtime");
-    convert(context.ironform()?, &arguments, &runtime, &project)?.report();
+    let counts = convert(context.ironform()?, &arguments, &runtime, &project)?;
+    counts.report();
+    // A converter that left everything as raw HCL would keep the state too.
+    at_least("typed values", counts.values[0], 1)?;
     let mut workspace = context.workspace("convert-state")?;
     let name = adopt(&mut workspace, &project)?;
     (Command::new(build_all(&workspace)?.join(name)).arg(&written)).run()?;

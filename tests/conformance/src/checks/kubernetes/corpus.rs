@@ -6,20 +6,25 @@ use anyhow::{Context as _, bail, ensure};
 use serde_json::{Value, json};
 
 use super::{pass, read_with_kubectl, served_kinds};
-use crate::harness::{Context, Result, files};
+use crate::harness::{Context, Result, at_least, files};
 
-fn read_folder(context: &Context, folder: &str) -> Result<(Vec<PathBuf>, Vec<String>)> {
+/// The paths and the texts of the files in a folder of the corpus, which has at least `floor`.
+fn read_folder(
+    context: &Context,
+    folder: &str,
+    floor: usize,
+) -> Result<(Vec<PathBuf>, Vec<String>)> {
     let paths = files::below(context.corpus(folder)?)?;
-    ensure!(!paths.is_empty(), "{folder} is empty");
+    at_least("files", paths.len(), floor)?;
     let texts = paths.iter().map(files::read).collect::<Result<_>>()?;
     Ok((paths, texts))
 }
 
 pub fn fixtures(context: &Context) -> Result {
-    let (paths, texts) = read_folder(context, "corpus/k8s-roundtrip")?;
+    let (paths, texts) = read_folder(context, "corpus/k8s-roundtrip", 182)?;
     let served = served_kinds(context)?;
     let mut same = 0;
-    // A chart would refuse them: their names and labels are placeholders.
+    // They do not go through a chart, which would refuse their placeholder names and labels.
     let outcomes = pass(context, "through-yaml", &texts)?;
     for ((path, text), outcome) in paths.iter().zip(&texts).zip(outcomes) {
         let original: Value = text.parse()?;
@@ -33,16 +38,12 @@ pub fn fixtures(context: &Context) -> Result {
             Err(error) => bail!("{}: {error}", path.display()),
         }
     }
-    ensure!(same > 0, "no fixture is of a served kind");
-    println!(
-        "  {same} of {} came back the same; the others' kinds are not served",
-        paths.len()
-    );
-    Ok(())
+    // The others are of kinds that the server does not serve.
+    at_least("fixtures that came back the same", same, 67)
 }
 
 pub fn manifests(context: &Context) -> Result {
-    let (paths, texts) = read_folder(context, "corpus/manifests")?;
+    let (paths, texts) = read_folder(context, "corpus/manifests", 115)?;
     // A chart puts its objects in an order of its own.
     let sorted = |texts: &[String]| -> Result<Vec<String>> {
         let mut objects: Vec<_> = read_with_kubectl(context, texts)?
@@ -68,12 +69,11 @@ pub fn manifests(context: &Context) -> Result {
             "`{way}` changed the number of objects"
         );
     }
-    println!("  {} objects in {} files", expected.len(), paths.len());
-    Ok(())
+    at_least("objects", expected.len(), 308)
 }
 
 pub fn nonconforming(context: &Context) -> Result {
-    let (paths, texts) = read_folder(context, "corpus/manifests-nonconforming")?;
+    let (paths, texts) = read_folder(context, "corpus/manifests-nonconforming", 5)?;
     let root = context.corpus("corpus")?;
     let sources = files::read(root.join("SOURCES.md"))?;
     for (path, outcome) in paths.iter().zip(pass(context, "read-typed", &texts)?) {

@@ -57,7 +57,9 @@ pub const CHECKS: &[Check] = &[
     ),
 ];
 
-/// What the runtime makes of each text, or its error. The program says which ways there are.
+/// Passes each text through the runtime, and gives the result or the error for each.
+///
+/// `way` says what is done with a text, such as `add` or `include`; see `programs/manifests.rs`.
 fn pass(context: &Context, way: &str, texts: &[String]) -> Result<Vec<Result<Value>>> {
     const NAME: &str = "pass-manifests";
     let mut workspace = context.workspace("kubernetes")?;
@@ -74,10 +76,10 @@ fn pass(context: &Context, way: &str, texts: &[String]) -> Result<Vec<Result<Val
         Some(error) => bail!("{error}"),
         None => Ok(outcome["ok"].take()),
     };
-    Ok(serde_json::from_str::<Vec<Value>>(&answer)?
-        .into_iter()
-        .map(outcome)
-        .collect())
+    let outcomes: Vec<Value> = serde_json::from_str(&answer)?;
+    // Callers zip the two, which would pass over a missing answer.
+    anyhow::ensure!(outcomes.len() == texts.len(), "{NAME} left texts out");
+    Ok(outcomes.into_iter().map(outcome).collect())
 }
 
 /// The objects that kubectl reads in these texts, with no server involved.
@@ -108,7 +110,7 @@ struct ServedKind {
     namespaced: bool,
 }
 
-/// Those of Kubernetes itself: other checks may have installed CRDs.
+/// The built-in kinds that the server serves. CRDs, which other checks may have installed, are left out.
 fn served_kinds(context: &Context) -> Result<Vec<ServedKind>> {
     let get = |path: &str| -> Result<Value> {
         Ok(context

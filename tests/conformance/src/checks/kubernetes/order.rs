@@ -6,7 +6,8 @@ use serde_json::json;
 use super::pass;
 use crate::harness::{Context, Result, Run};
 
-/// Each object needs one below it, or would block it. `ID` keeps the runs apart.
+/// Objects in the wrong order: the pod needs those after it, and the webhook would block the pod.
+/// Each use replaces `ID` with a name of its own.
 const BACKWARDS: &str = "
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration

@@ -4,7 +4,7 @@ use anyhow::ensure;
 use serde_json::{Value, json};
 
 use super::{pass, served_kinds};
-use crate::harness::{Context, Result, Run, files};
+use crate::harness::{Context, Result, Run, at_least, files};
 
 pub fn scopes(context: &Context) -> Result {
     let kinds = served_kinds(context)?;
@@ -27,19 +27,19 @@ pub fn scopes(context: &Context) -> Result {
 
 pub fn agreement(context: &Context) -> Result {
     let typed = [names(), labels(), selectors(), schedules(), scalars()].concat();
-    agree(context, "add", &typed)?;
-    agree(context, "include", &quantities())
+    agree(context, "add", &typed, [342, 414])?;
+    agree(context, "include", &quantities(), [9, 7])
 }
 
-fn agree(context: &Context, way: &str, cases: &[Value]) -> Result {
+/// A chart and the server must accept the same `cases`. `floors` are the least numbers that both
+/// must accept and refuse.
+fn agree(context: &Context, way: &str, cases: &[Value], floors: [usize; 2]) -> Result {
     let texts: Vec<String> = cases.iter().map(Value::to_string).collect();
     let (accepted, refused) = (
         context.scratch("rules-accepted")?,
         context.scratch("rules-refused")?,
     );
-    let mut refusals = 0;
     for (index, (text, outcome)) in texts.iter().zip(pass(context, way, &texts)?).enumerate() {
-        refusals += usize::from(outcome.is_err());
         let folder = if outcome.is_ok() { &accepted } else { &refused };
         files::write(folder.join(format!("{index}.json")), text)?;
     }
@@ -49,26 +49,32 @@ fn agree(context: &Context, way: &str, cases: &[Value]) -> Result {
             "create",
             "--dry-run=server",
             "--validate=strict",
-            "--output=json",
+            "--output=name",
             "--filename",
         ]);
         kubectl.arg(folder);
         Ok(kubectl)
     };
-    let created = create(&refused)?.output()?.stdout;
-    let created = String::from_utf8_lossy(&created);
+    let answer = create(&refused)?.output()?;
+    let created = String::from_utf8_lossy(&answer.stdout);
     ensure!(
         created.is_empty(),
         "a chart refuses what the server accepts:\n{created}"
     );
-    create(&accepted)?
-        .stdout(std::process::Stdio::null())
-        .run()?;
-    println!(
-        "  both refuse {refusals} of {} objects, and accept the others",
-        cases.len()
+    // kubectl also creates nothing if it fails for another reason, so each refusal must be seen.
+    let errors = String::from_utf8_lossy(&answer.stderr);
+    let refused = files::below(&refused)?;
+    for file in &refused {
+        let name = file.display().to_string();
+        ensure!(errors.contains(&name), "no error names {name}:\n{errors}");
+    }
+    let created = create(&accepted)?.run()?.lines().count();
+    ensure!(
+        created + refused.len() == cases.len(),
+        "objects went missing"
     );
-    Ok(())
+    at_least("objects that both accept", created, floors[0])?;
+    at_least("objects that both refuse", refused.len(), floors[1])
 }
 
 fn object(api_version: &str, kind: &str, mut fields: Value) -> Value {
@@ -317,7 +323,8 @@ fn scalars() -> Vec<Value> {
     .concat()
 }
 
-/// Where a chart knows a quantity without a schema, beside text that only looks like one.
+/// A good and a bad quantity in each field that a chart checks in untyped YAML, and in a ConfigMap,
+/// where it is only text.
 fn quantities() -> Vec<Value> {
     let with = |amount: &str| {
         let resources = json!({"requests": {"memory": amount}});

@@ -1,4 +1,4 @@
-//! The corners of YAML.
+//! Strings and YAML syntax that a reader or a writer could get wrong.
 
 use std::collections::BTreeMap;
 
@@ -6,8 +6,9 @@ use anyhow::{Context as _, ensure};
 use serde_json::{Value, json};
 
 use super::{pass, read_with_kubectl};
-use crate::harness::{Context, Result, Run};
+use crate::harness::{Context, Result, Run, at_least};
 
+/// Strings that YAML would read as something else if they were not quoted.
 const LOOK_ALIKES: &str = "no 1e3 0777 12:30 = y N on Off YES true null Null ~ << 0891 0x1F 0o17 \
     0b11 1_000 -_1 +1 .5 1. -.inf .NaN 1e-3 2024-01-31 2001-12-14t21:59:43.10-05:00 190:20:30.15 \
     --- ... - -- ? ! !!str & *a | > % @ ` # , [] {} '' \"\" ${HOME} 18446744073709551616";
@@ -126,8 +127,7 @@ pub fn strings(context: &Context) -> Result {
             "{reader} has keys that were not sent"
         );
     }
-    println!("  {} strings", data.len());
-    Ok(())
+    at_least("strings", data.len(), 9000)
 }
 
 const HEAD: &str = "apiVersion: example.com/v1\nkind: Sample\nmetadata: {name: a}\n";
@@ -169,6 +169,7 @@ pub fn reading(context: &Context) -> Result {
     ]);
 
     let mut expected = read_with_kubectl(context, &texts)?.into_iter();
+    at_least("objects", expected.len(), 18)?;
     for (text, outcome) in texts.iter().zip(pass(context, "read-untyped", &texts)?) {
         for found in serde_json::from_value::<Vec<Value>>(outcome.context(text.clone())?)? {
             let expected = expected.next().context("kubectl found fewer objects")?;

@@ -78,7 +78,10 @@ pub fn check(context: &Context) -> Result {
     finds_spoiled_resources(&tofu, &out.join("spoiled"))
 }
 
-/// The errors in a configuration's shape. Those that a provider's own checks find have an address.
+/// The errors in a configuration's structure, such as an unknown, missing or read-only argument.
+///
+/// The provider's own checks also refuse the made-up values. Those errors have an address, and are
+/// left out.
 fn structural_errors(tofu: &Terraform, folder: &Path) -> Result<Vec<String>> {
     const READ_ONLY: [&str; 3] = ["Invalid or unknown key", "unconfigurable", "Read-Only"];
     tofu.init(folder)?;
@@ -101,7 +104,7 @@ fn structural_errors(tofu: &Terraform, folder: &Path) -> Result<Vec<String>> {
         .collect())
 }
 
-/// Shows that the judge sees each kind of fault.
+/// Shows that `structural_errors` finds each kind of fault.
 fn finds_spoiled_resources(tofu: &Terraform, folder: &Path) -> Result {
     let faults = [
         "metadata {}\nunknown = 1",

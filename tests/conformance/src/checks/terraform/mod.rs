@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::Check;
 use crate::harness::terraform::Terraform;
-use crate::harness::{Context, Result, Run, files};
+use crate::harness::{Context, Result, Run, at_least, files};
 
 pub const CHECKS: &[Check] = &[
     Check::new(
@@ -172,6 +172,11 @@ fn blocks(context: &Context) -> Result {
 fn strings(context: &Context) -> Result {
     let out = stacks(context, "terraform-strings")?;
     let expected: Value = files::read(out.join("strings.json"))?.parse()?;
+    at_least(
+        "outputs",
+        expected.as_object().map_or(0, |all| all.len()),
+        900,
+    )?;
     let tofu = context.tofu()?;
     for folder in FORMATS.map(|format| out.join(format).join("strings")) {
         ensure_equal(&apply(&tofu, &folder)?, &expected, &folder)?;

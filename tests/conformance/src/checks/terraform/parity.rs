@@ -67,7 +67,7 @@ fn plan(tofu: &Terraform, folder: &Path, providers: &[&str]) -> Result<Value> {
         .collect())
 }
 
-/// What a mocked plan does not show.
+/// The parts of a JSON configuration that a mocked plan does not show, such as `depends_on`.
 fn unplanned(configuration: &Value) -> Value {
     let mut parts = json!({"backend": configuration["terraform"]["backend"]});
     for kind in ["provider", "import", "moved"] {

@@ -1,4 +1,5 @@
-//! A plain comparison of two schemas' JSON, sharing no code with the generator, to hold reports against.
+//! A second opinion on an upgrade's report: a plain comparison of two schemas' JSON, which shares no
+//! code with the generator.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -14,8 +15,9 @@ pub type Changes = BTreeSet<(String, String)>;
 /// The definitions and fields of a schema by path.
 pub type Facts = BTreeMap<String, Fact>;
 
+/// What a schema says about one definition or field.
 pub struct Fact {
-    /// What it is in; `None` for a definition.
+    /// The path of the definition or block that has this field; `None` for a definition.
     owner: Option<String>,
     /// A definition that is no resource, and is not reported when it comes in with a field.
     is_helper: bool,

@@ -83,7 +83,8 @@ impl<'a> Pins<'a> {
         Ok(ironform)
     }
 
-    /// The pin, the snapshot and the code agree, the code compiles, and the report fits.
+    /// Checks that the pin, the snapshot and the code agree, that the code compiles, and that the
+    /// report is short enough for a pull request.
     fn verify(&mut self, source: &str, version: &str, folder: &str, features: &str) -> Result {
         let report = files::read(self.schemas.join("report.md"))?;
         ensure!(
@@ -117,7 +118,7 @@ fn provider(context: &Context, name: &str, version: &str, program: &str) -> Resu
     let changes = reported(&report.parse()?);
     agree(&changes, &old, &provider_facts(&dump)?)?;
 
-    // Compiling every service of a large provider would take minutes and show no more.
+    // Only the services that changed are compiled: all of a large provider would take minutes.
     let folder = format!("provider-{name}");
     let manifest = files::read(
         pins.schemas
@@ -131,6 +132,10 @@ fn provider(context: &Context, name: &str, version: &str, program: &str) -> Resu
         })
         .filter(|service| manifest.contains(&format!("\n{service} = []")))
         .collect();
+    ensure!(
+        !services.is_empty() || manifest.contains("\nall = []"),
+        "no service has changed, so none would be compiled"
+    );
     pins.verify(name, version, &folder, &Vec::from_iter(services).join(","))
 }
 
