@@ -46,8 +46,25 @@ fn the_released_examples_write_what_they_wrote() {
     for example in examples {
         let example = example.unwrap().path();
         let name = example.file_stem().unwrap().to_str().unwrap();
-        assert_output(name, Command::new(&PROGRAMS[&format!("frozen_{name}")]));
+        let mut written = output_of(Command::new(&PROGRAMS[&format!("frozen_{name}")]));
+        // The examples use the checked-in crates, whose providers move on.
+        for (provider, released) in [("google", "6.13.0"), ("kubernetes", "2.37.1")] {
+            let pinned = format!("\"{}\"", pinned_version(provider));
+            for text in written.values_mut() {
+                *text = text.replace(&pinned, &format!("\"{released}\""));
+            }
+        }
+        assert_same_as_released(name, &written);
     }
+}
+
+fn pinned_version(source: &str) -> String {
+    let pins = fs::read_to_string(ironform_tests::path("../schemas/ironform.toml")).unwrap();
+    let (_, table) = pins
+        .split_once(&format!("\nname = \"{source}\"\n"))
+        .unwrap();
+    let (_, rest) = table.split_once("\nversion = \"").unwrap();
+    rest.split('"').next().unwrap().to_owned()
 }
 
 #[test]
@@ -97,15 +114,25 @@ fn the_released_project_works_with_the_current_command() {
     assert_output("project_crates", cargo_run(&project, "project_crates"));
 }
 
-/// Runs `program` in an empty folder, and compares what it leaves there with `output/<name>`.
 #[track_caller]
-fn assert_output(name: &str, mut program: Command) {
+fn assert_output(name: &str, program: Command) {
+    assert_same_as_released(name, &output_of(program));
+}
+
+/// The files that `program` writes into an empty folder, and what it prints as `stdout.txt`.
+#[track_caller]
+fn output_of(mut program: Command) -> BTreeMap<String, String> {
     let folder = tempfile::tempdir().unwrap();
     let printed = run(program.current_dir(&folder));
-    let mut actual = read_folder(folder.path());
+    let mut files = read_folder(folder.path());
     if !printed.is_empty() {
-        actual.insert("stdout.txt".to_owned(), printed);
+        files.insert("stdout.txt".to_owned(), printed);
     }
+    files
+}
+
+#[track_caller]
+fn assert_same_as_released(name: &str, actual: &BTreeMap<String, String>) {
     let expected = read_folder(&frozen("output").join(name));
     assert_eq!(
         Vec::from_iter(actual.keys()),
