@@ -2,11 +2,11 @@
 
 mod azure;
 mod compile_fail;
+mod docs;
 mod emitted;
 mod frozen;
 mod kubernetes;
 mod layers;
-mod readme;
 mod schemas;
 mod terraform;
 mod values;
