@@ -228,7 +228,7 @@ pub fn corpus(context: &Context) -> Result {
     let floors = Floors {
         modules: 40,
         plans: 38,
-        planned_resources: 1,
+        planned_resources: 161,
     };
     let typed = judge_all(
         context,
@@ -243,7 +243,7 @@ pub fn cdktf(context: &Context) -> Result {
     let floors = Floors {
         modules: 2,
         plans: 2,
-        planned_resources: 1,
+        planned_resources: 15,
     };
     judge_all(context, |name| CDKTF.contains(&name), floors).map(drop)
 }
@@ -252,7 +252,7 @@ pub fn blocks(context: &Context) -> Result {
     let floors = Floors {
         modules: 1,
         plans: 1,
-        planned_resources: 1,
+        planned_resources: 4,
     };
     judge_all(context, |name| name == BLOCKS, floors).map(drop)
 }

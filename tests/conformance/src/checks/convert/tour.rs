@@ -28,14 +28,18 @@ pub fn state(context: &Context) -> Result {
     let schema = scratch.join("schema.json");
     files::write(&schema, dump.to_string())?;
     let outputs = tofu.apply(&original)?;
-    at_least("outputs", outputs.as_object().map_or(0, |all| all.len()), 1)?;
+    at_least(
+        "outputs",
+        outputs.as_object().map_or(0, |all| all.len()),
+        11,
+    )?;
 
     let arguments = [&original, Path::new("--schema"), &schema];
     let runtime = context.root().join("runtime");
     let counts = convert(context.ironform()?, &arguments, &runtime, &project)?;
     counts.report();
     // A converter that left everything as raw HCL would keep the state too.
-    at_least("typed values", counts.values[0], 1)?;
+    at_least("typed values", counts.values[0], 54)?;
     let mut workspace = context.workspace("convert-state")?;
     let name = adopt(&mut workspace, &project)?;
     (Command::new(build_all(&workspace)?.join(name)).arg(&written)).run()?;
