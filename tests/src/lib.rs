@@ -64,4 +64,6 @@ mod documentation {
     mod bindings {}
     #[doc = include_str!("../../docs/terraform.md")]
     mod terraform {}
+    #[doc = include_str!("../../docs/problems.md")]
+    mod problems {}
 }

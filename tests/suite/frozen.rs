@@ -140,6 +140,13 @@ fn assert_same_as_released(name: &str, actual: &BTreeMap<String, String>) {
         "{name} writes other files than it did with the release"
     );
     for (file, expected) in &expected {
+        if file.ends_with(".ironform-assets.json") {
+            // This is the runtime's own note, which now has a fingerprint for each path in the list.
+            let paths: Vec<String> = serde_json::from_str(expected).unwrap();
+            let record: BTreeMap<String, Value> = serde_json::from_str(&actual[file]).unwrap();
+            assert_eq!(Vec::from_iter(record.into_keys()), paths);
+            continue;
+        }
         assert!(
             *expected == actual[file],
             "{name} writes another {file} than it did with the release\n{}",

@@ -24,6 +24,23 @@ const GENERATOR: Layers = &[
     &["error", "paths"],
 ];
 
+const RUNTIME: Layers = &[
+    &["prelude"],
+    &["terraform"],
+    &["arm"],
+    &["azure", "kubernetes"],
+    &["output"],
+    &["generated"],
+    &["typed"],
+    &["check"],
+    &["tree"],
+];
+
+#[test]
+fn the_runtime_imports_one_way() {
+    assert_layered("runtime/src", RUNTIME, 400);
+}
+
 #[test]
 fn the_generator_imports_one_way() {
     assert_layered("codegen/src", GENERATOR, 400);

@@ -12,6 +12,7 @@ use super::syntax::{call, join, object, text, to_data};
 use super::template::{Entry, Item, Template, holds_secret};
 use super::{id, nested, syntax};
 use crate::azure::{ResourceType, Scope};
+use crate::check::earlier_place;
 use crate::tree::{Cause, Key, Op, Problem, Term};
 use crate::typed::Type;
 
@@ -51,6 +52,7 @@ pub(super) fn render(template: &Template) -> (String, Vec<Problem>) {
         }
         // ARM ignores letter case in names.
         if let Some(first) = taken.insert(entry.address().to_lowercase(), entry.caller) {
+            let first = earlier_place(&first.into(), &entry.caller.into());
             resolver.fail(
                 Cause::Duplicate,
                 format!("this name is already used, at {first}"),

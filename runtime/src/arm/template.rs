@@ -8,7 +8,7 @@ use super::parameter::{Parameter, Settings};
 use crate::azure::{Resource, ResourceType, Scope};
 use crate::check::{WarningPolicy, warning_methods};
 use crate::output::{Author, Changes};
-use crate::tree::{Kind, Mark, Op, Origin, Problem, Result, Symbol, Term};
+use crate::tree::{Kind, Mark, Op, Origin, Problem, Result, Symbol, Term, with_room};
 use crate::typed::{Expr, IntoExpr, IntoValue, Ref, Type};
 
 /// An ARM template.
@@ -141,7 +141,7 @@ impl Template {
 
     /// The template as JSON text.
     pub fn to_json(&self) -> Result<String> {
-        let (text, problems) = super::document::render(self);
+        let (text, problems) = self.render();
         self.policy.judge(problems).map(|_| text)
     }
 
@@ -149,7 +149,7 @@ impl Template {
     /// written. [Warnings](Self::warnings) go to standard error.
     #[track_caller]
     pub fn write(&self, file: impl AsRef<Path>) -> Result<()> {
-        let (text, problems) = super::document::render(self);
+        let (text, problems) = self.render();
         let warnings = self.policy.judge(problems)?;
         let mut changes = Changes::to(file.as_ref());
         changes.write(file.as_ref(), text);
@@ -159,7 +159,12 @@ impl Template {
     warning_methods!();
 
     fn problems(&self) -> Vec<Problem> {
-        super::document::render(self).1
+        self.render().1
+    }
+
+    fn render(&self) -> (String, Vec<Problem>) {
+        with_room(|| super::document::render(self))
+            .unwrap_or_else(|problem| (String::new(), vec![problem]))
     }
 
     #[track_caller]

@@ -3,7 +3,10 @@
 use std::borrow::Cow;
 
 use super::Findings;
-use crate::tree::{Cause, FieldPath, Mark, Op, Step, Term};
+use crate::tree::{Cause, FieldPath, Mark, Op, Step, Term, holds_stand_in, replacement_warning};
+
+/// The most that one expression may have when it is written out: some hundreds of megabytes.
+const MOST_WEIGHT: u64 = 50_000_000;
 
 /// What an output format says about operations, such as that plain YAML can hold none.
 pub(crate) trait Format<'t> {
@@ -35,8 +38,8 @@ impl<'t, 'f> Walk<'t, 'f> {
 
     pub fn term(&mut self, term: &'t Term, format: &mut impl Format<'t>) {
         match term {
-            Term::String(text) if self.is_in_secret => self.findings.secrets.push(text.clone()),
-            Term::Null | Term::Bool(_) | Term::Number(_) | Term::String(_) => {}
+            Term::Null | Term::Bool(_) | Term::Number(_) => {}
+            Term::String(text) => self.text(text),
             Term::List(items) => {
                 for (index, item) in items.iter().enumerate() {
                     self.below(Step::Index(index), item, format);
@@ -44,9 +47,17 @@ impl<'t, 'f> Walk<'t, 'f> {
             }
             Term::Object(entries) => {
                 for (key, value) in entries {
+                    self.warn_of_debug_text(key);
                     self.below(Step::Key(Cow::Borrowed(key)), value, format);
                 }
             }
+            Term::Op(op) if op.weight() > MOST_WEIGHT => self.report(
+                Cause::OverLimit,
+                format!(
+                    "written out, this would have more than {MOST_WEIGHT} values and operations, \
+                     which is the limit; it repeats a part that cannot be written just once"
+                ),
+            ),
             Term::Op(op) => match &**op {
                 Op::Marked(mark, value) => self.marked(mark, value, format),
                 Op::Missing => {}
@@ -68,11 +79,33 @@ impl<'t, 'f> Walk<'t, 'f> {
         }
     }
 
+    fn text(&mut self, text: &str) {
+        if self.is_in_secret {
+            self.findings.secrets.push(text.to_owned());
+        }
+        self.warn_of_debug_text(text);
+    }
+
+    fn warn_of_debug_text(&mut self, text: &str) {
+        if holds_stand_in(text) {
+            self.report(
+                Cause::DebugText,
+                "this holds what `{:?}` shows for an expression or a secret, which is not its \
+                 value; join the parts with `template!` instead of `format!`",
+            );
+        }
+    }
+
     fn marked(&mut self, mark: &Mark, value: &'t Term, format: &mut impl Format<'t>) {
         let was_in_secret = self.is_in_secret;
         match mark {
             Mark::Sensitive => self.is_in_secret = true,
             Mark::Mistake(mistake) => self.report(mistake.cause, &mistake.message),
+            Mark::Replaced(lost) => {
+                let warning = replacement_warning(lost);
+                self.report(warning.cause, warning.message);
+            }
+            Mark::Shared(_) => {}
         }
         self.term(value, format);
         self.is_in_secret = was_in_secret;

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use crate::tree::Field;
+use crate::tree::{Field, Kind};
 use crate::typed::{
     IntoOptional, IntoValue, List, Map, Set, Slot, Struct, Type, Value, initial_slots,
 };
@@ -43,10 +43,9 @@ impl<State> Draft<State> {
         S::from_slots(&mut self.slots.into())
     }
 
-    pub fn set<T, Next>(self, name: &str, value: impl IntoOptional<T>) -> Draft<Next> {
-        self.change(name, |slot: &mut Value<T>| {
-            slot.slot.assign(value.into_value().slot)
-        })
+    pub fn set<T, Next>(mut self, name: &str, value: impl IntoOptional<T>) -> Draft<Next> {
+        set(self.fields, &mut self.slots, name, value.into_value().slot);
+        self.into_next()
     }
 
     /// Appends to a list.
@@ -71,15 +70,19 @@ impl<State> Draft<State> {
 
     /// Sets the keys that the schema does not list.
     pub fn additional<T: Type>(mut self, value: impl IntoOptional<Map<T>>) -> Self {
-        find_slot(self.fields, &mut self.slots, None).assign(value.into_value().slot);
+        self.slots[position(self.fields, None)].assign(value.into_value().slot);
         self
     }
 
     fn change<T, Next>(mut self, name: &str, change: impl FnOnce(&mut Value<T>)) -> Draft<Next> {
-        let slot = find_slot(self.fields, &mut self.slots, Some(name));
+        let slot = &mut self.slots[position(self.fields, Some(name))];
         let mut value = Value::from_slot(std::mem::take(slot));
         change(&mut value);
         *slot = value.slot;
+        self.into_next()
+    }
+
+    fn into_next<Next>(self) -> Draft<Next> {
         Draft {
             fields: self.fields,
             slots: self.slots,
@@ -88,14 +91,22 @@ impl<State> Draft<State> {
     }
 }
 
-/// The slot of the field with this wire name, or with `None` the one for the keys that have no field.
+fn set(fields: &'static [Field], slots: &mut [Slot], name: &str, value: Slot) {
+    let position = position(fields, Some(name));
+    match fields[position].kind {
+        Kind::Struct(_) | Kind::Map(_) => slots[position].replace(value),
+        _ => slots[position].assign(value),
+    }
+}
+
+/// Where the field with this wire name is, or with `None` the one for the keys that have no field.
 ///
 /// A setter and its table are generated together, so no input can make this fail. If they have come
 /// apart, going on would drop the setter's value without a word.
-fn find_slot<'a>(fields: &[Field], slots: &'a mut [Slot], name: Option<&str>) -> &'a mut Slot {
+fn position(fields: &'static [Field], name: Option<&str>) -> usize {
     let is_wanted = |field: &Field| name.map_or(field.is_overflow(), |name| field.name == name);
-    match (fields.iter().position(is_wanted)).and_then(|index| slots.get_mut(index)) {
-        Some(slot) => slot,
+    match Field::settable(fields).iter().position(is_wanted) {
+        Some(position) => position,
         None => panic!(
             "a setter names `{}`, which is not in its struct's field table; generate the crate again",
             name.unwrap_or("additional properties")

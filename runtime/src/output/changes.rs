@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use super::Author;
-use crate::check::WarningPolicy;
+use crate::check::{WarningPolicy, earlier_place};
 use crate::tree::{Caller, Cause, Error, Problem, Result};
 
 /// What one call is about to do to the disk, in order.
@@ -99,8 +99,9 @@ impl<'a> Changes<'a> {
             }
         }
         let warning = |other: Caller| {
+            let other = earlier_place(&other.into(), &caller.into());
             let message = format!(
-                "this replaces or removes what the call at {other} wrote there; \
+                "this replaces or removes what was written there at {other}; \
                  give each stack, chart and template a place of its own"
             );
             let problem = Problem::new(Cause::OverwrittenOutput, message);

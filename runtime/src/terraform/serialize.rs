@@ -4,7 +4,7 @@ use super::document::{Body, Lowering, Reading};
 use super::print::{Json, Printer};
 use super::stack::{Verifier, Visited};
 use crate::check::Findings;
-use crate::tree::{Cause, Error, Field, Kind, Problem, Result, Term};
+use crate::tree::{Cause, Error, Field, Kind, Problem, Result, Term, with_room};
 use crate::typed::Generated;
 
 /// Gives a value in Terraform's JSON syntax. Every generated type has it.
@@ -49,7 +49,7 @@ fn to_value(print: impl FnOnce(&mut Json)) -> Result<serde_json::Value> {
 }
 
 fn body_to_value(body: &Body) -> Result<serde_json::Value> {
-    verify(|verifier, findings| verifier.check_body(body, findings))?;
+    verify(|verifier, findings| verifier.check_body(body, &[], findings))?;
     to_value(|json| json.body(body))
 }
 
@@ -58,7 +58,7 @@ impl Form {
         match self {
             Self::Body(body) => body_to_value(body),
             Self::Value(term) => {
-                verify(|verifier, findings| verifier.check_term(term, findings))?;
+                verify(|verifier, findings| verifier.check_term(term, &[], findings))?;
                 to_value(|json| json.value(term, Reading::Expression))
             }
         }
@@ -68,11 +68,11 @@ impl Form {
         let mut printer = Printer::default();
         match self {
             Self::Body(body) => {
-                verify(|verifier, findings| verifier.check_body(body, findings))?;
+                verify(|verifier, findings| verifier.check_body(body, &[], findings))?;
                 printer.body(body, 0);
             }
             Self::Value(term) => {
-                verify(|verifier, findings| verifier.check_term(term, findings))?;
+                verify(|verifier, findings| verifier.check_term(term, &[], findings))?;
                 printer.value(term);
             }
         }
@@ -81,20 +81,29 @@ impl Form {
     }
 }
 
+fn to_terraform(kind: Kind, term: Term) -> Result<serde_json::Value> {
+    with_room(|| form(kind, term).to_terraform())?
+}
+
+fn to_hcl(kind: Kind, term: Term) -> Result<String> {
+    with_room(|| form(kind, term).to_hcl())?
+}
+
 impl<G: Generated> ToTerraform for G {
     fn to_terraform(&self) -> Result<serde_json::Value> {
-        form(G::KIND, self.to_term()).to_terraform()
+        to_terraform(G::KIND, self.to_term())
     }
 }
 
 impl<G: Generated> ToHcl for G {
     fn to_hcl(&self) -> Result<String> {
-        form(G::KIND, self.to_term()).to_hcl()
+        to_hcl(G::KIND, self.to_term())
     }
 }
 
 impl ToTerraform for Visited<'_> {
     fn to_terraform(&self) -> Result<serde_json::Value> {
-        body_to_value(&self.parts.body(self.parts.arguments()))
+        let parts = &*self.parts;
+        with_room(|| body_to_value(&parts.body(parts.arguments())))?
     }
 }

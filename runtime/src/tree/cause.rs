@@ -50,6 +50,10 @@ causes! {
         Rejected = "rejected",
     }
     Warning {
+        DebugText = "debug-text",
+        LostSettings = "lost-settings",
+        MovedToNowhere = "moved-to-nowhere",
         OverwrittenOutput = "overwritten-output",
+        RepeatedExpression = "repeated-expression",
     }
 }

@@ -4,12 +4,17 @@
 
 mod cause;
 mod complete;
+mod debug;
+mod depth;
+mod node;
 mod number;
+mod operands;
 mod path;
 mod place;
 mod problem;
 #[doc(hidden)]
 pub(crate) mod read;
+mod replaced;
 mod resource;
 mod slot;
 #[doc(hidden)]
@@ -21,15 +26,19 @@ mod wire;
 
 pub(crate) use cause::Cause;
 pub use cause::Severity;
-pub(crate) use complete::complete;
+pub(crate) use complete::{complete, complete_argument};
+pub(crate) use debug::{REDACTED, holds_stand_in, show_stand_in};
+pub(crate) use depth::with_room;
+pub(crate) use node::{Node, NodeId};
 pub use number::Number;
 pub(crate) use path::{FieldPath, Step};
 pub(crate) use place::{Caller, Place};
 pub use problem::{Error, Problem, Result};
+pub(crate) use replaced::replacement_warning;
 pub use resource::{AzureScope, AzureType, Family, Mode, Requirement, TerraformType, Wrapper};
 pub use slot::Slot;
 pub(crate) use slot::{Literal, ReadLiteral, State};
 pub use table::{Choice, Field, Kind};
 pub(crate) use table::{Presence, Syntax};
 pub use term::Term;
-pub(crate) use term::{Key, Language, Mark, Mistake, Op, Operator, Origin, REDACTED, Symbol};
+pub(crate) use term::{Key, Language, Mark, Mistake, Op, Operator, Origin, Symbol};

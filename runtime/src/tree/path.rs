@@ -5,7 +5,7 @@ use std::fmt;
 
 /// The way from a resource to one of its fields, shown as `spec.containers[0].name`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct FieldPath<'a>(pub Vec<Step<'a>>);
+pub struct FieldPath<'a>(pub(crate) Vec<Step<'a>>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Step<'a> {

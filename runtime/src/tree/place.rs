@@ -17,6 +17,10 @@ pub(crate) struct Place {
 }
 
 impl Place {
+    pub fn is_in_rust(&self) -> bool {
+        (self.file.as_ref()).is_some_and(|file| file.extension().is_some_and(|it| it == "rs"))
+    }
+
     pub fn in_text(file: Option<&Path>, line: usize, column: Option<usize>) -> Self {
         let narrow = |number: usize| u32::try_from(number).unwrap_or(u32::MAX);
         Self {

@@ -4,7 +4,8 @@ use std::any::Any;
 use std::fmt;
 
 use super::read::{Mode, ReadError};
-use super::{Mark, Op, REDACTED, Term};
+use super::replaced::{lacks, lost_settings};
+use super::{FieldPath, Mark, Op, REDACTED, Term, show_stand_in};
 
 #[derive(Clone, Default)]
 pub struct Slot {
@@ -22,6 +23,18 @@ pub(crate) enum State {
     Null,
     Literal(Box<dyn Literal>),
     Expr(Box<Term>),
+    /// A literal that took the place of another, with the settings that went with that one.
+    Replacement(Box<(Box<dyn Literal>, Vec<FieldPath<'static>>)>),
+}
+
+impl State {
+    fn literal(&self) -> Option<&dyn Literal> {
+        match self {
+            Self::Literal(literal) => Some(&**literal),
+            Self::Replacement(replacement) => Some(&*replacement.0),
+            Self::Unset | Self::Null | Self::Expr(_) => None,
+        }
+    }
 }
 
 pub(crate) trait Literal: Any + fmt::Debug + Send + Sync {
@@ -43,6 +56,10 @@ impl Slot {
                     sensitive: true,
                     ..Self::read(secret, mode, literal)?
                 }),
+                Op::Marked(Mark::Replaced(lost), value) => {
+                    Ok(Self::read(value, mode, literal)?.having_lost(lost.clone()))
+                }
+                Op::Marked(Mark::Shared(_), value) => Self::read(value, mode, literal),
                 _ => Ok(State::Expr(Box::new(term.clone())).into()),
             },
             _ => literal(term, mode),
@@ -60,20 +77,38 @@ impl Slot {
         self.as_read = false;
     }
 
+    /// Likewise for a struct or a map, whose keys writing warns of if the new value lacks them.
+    pub(crate) fn replace(&mut self, other: Slot) {
+        let is_literal = |slot: &Slot| slot.state.literal().is_some();
+        let lost = match is_literal(self) && is_literal(&other) {
+            true => lost_settings(&self.to_term_or_null(), &other.to_term_or_null()),
+            false => Vec::new(),
+        };
+        self.assign(other.having_lost(lost));
+    }
+
+    fn having_lost(mut self, lost: Vec<FieldPath<'static>>) -> Self {
+        self.state = match self.state {
+            State::Literal(literal) if !lost.is_empty() => {
+                State::Replacement(Box::new((literal, lost)))
+            }
+            state => state,
+        };
+        self
+    }
+
     pub(crate) fn mark_as_read(&mut self) {
         self.as_read = true;
     }
 
     pub(crate) fn literal<T: 'static>(&self) -> Option<&T> {
-        match &self.state {
-            State::Literal(literal) => (&**literal as &dyn Any).downcast_ref(),
-            _ => None,
-        }
+        (self.state.literal()? as &dyn Any).downcast_ref()
     }
 
     pub(crate) fn literal_mut<T: 'static>(&mut self) -> Option<&mut T> {
         match &mut self.state {
             State::Literal(literal) => (&mut **literal as &mut dyn Any).downcast_mut(),
+            State::Replacement(it) => (&mut *it.0 as &mut dyn Any).downcast_mut(),
             _ => None,
         }
     }
@@ -85,6 +120,15 @@ impl Slot {
             State::Null => return Some(Term::Null),
             State::Literal(literal) => literal.term(),
             State::Expr(term) => (**term).clone(),
+            State::Replacement(replacement) => {
+                let (term, mut lost) = (replacement.0.term(), replacement.1.clone());
+                // The program may have put some back since.
+                lost.retain(|path| lacks(&term, path));
+                match lost.is_empty() {
+                    true => term,
+                    false => term.marked(Mark::Replaced(lost)),
+                }
+            }
         };
         Some(if self.sensitive {
             term.sensitive()
@@ -115,6 +159,9 @@ impl Clone for State {
             Self::Null => Self::Null,
             Self::Literal(literal) => Self::Literal(literal.boxed_clone()),
             Self::Expr(term) => Self::Expr(term.clone()),
+            Self::Replacement(it) => {
+                Self::Replacement(Box::new((it.0.boxed_clone(), it.1.clone())))
+            }
         }
     }
 }
@@ -123,9 +170,9 @@ impl PartialEq for Slot {
     fn eq(&self, other: &Self) -> bool {
         match (&self.state, &other.state) {
             (State::Unset, State::Unset) | (State::Null, State::Null) => true,
-            (State::Literal(left), State::Literal(right)) => left.equals(&**right),
             (State::Expr(left), State::Expr(right)) => left == right,
-            _ => false,
+            (left, right) => (left.literal().zip(right.literal()))
+                .is_some_and(|(left, right)| left.equals(right)),
         }
     }
 }
@@ -135,9 +182,10 @@ impl fmt::Debug for Slot {
         match &self.state {
             State::Unset => f.write_str("<unset>"),
             State::Null => f.write_str("null"),
-            _ if self.sensitive => f.write_str(REDACTED),
+            _ if self.sensitive => show_stand_in(f, format_args!("{REDACTED}")),
             State::Literal(literal) => literal.fmt(f),
-            State::Expr(term) => write!(f, "Expr({term:?})"),
+            State::Replacement(replacement) => replacement.0.fmt(f),
+            State::Expr(term) => show_stand_in(f, format_args!("Expr({term:?})")),
         }
     }
 }

@@ -56,6 +56,8 @@ pub struct Field {
     pub(crate) kind: Kind,
     pub(crate) syntax: Syntax,
     pub(crate) presence: Presence,
+    /// In a JSON object: null is a valid value even if the field is required. In a provider's
+    /// struct: the key may be left out of its object, and Terraform makes it null.
     pub(crate) nullable: bool,
     pub(crate) sensitive: bool,
     pub(crate) write_only: bool,

@@ -1,11 +1,10 @@
 //! The untyped tree that every typed value and expression comes down to, and that writers print.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::panic::Location;
 use std::sync::Arc;
 
-use super::{Cause, Number};
+use super::{Cause, FieldPath, Node, Number};
 
 pub(crate) type Key = Cow<'static, str>;
 
@@ -19,7 +18,7 @@ pub enum Term {
     List(Vec<Term>),
     /// In the order in which it is written. Keys are distinct.
     Object(Vec<(Key, Term)>),
-    Op(Arc<Op>),
+    Op(Node),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +56,10 @@ pub enum Mark {
     /// It is a secret, which `Debug` and problems do not show.
     Sensitive,
     Mistake(Mistake),
+    /// It took the place of a value that had these settings, which it lacks.
+    Replaced(Vec<FieldPath<'static>>),
+    /// It is data, this many levels deep, that is too large to copy each time it is used.
+    Shared(u32),
 }
 
 /// A problem that is kept in its place until writing reports it with its path. That lets every
@@ -107,37 +110,6 @@ pub(crate) struct Origin(Arc<()>);
 impl PartialEq for Origin {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl From<Op> for Term {
-    fn from(op: Op) -> Self {
-        Term::Op(Arc::new(op))
-    }
-}
-
-impl Op {
-    /// The terms directly inside.
-    pub(crate) fn operands(&self) -> Vec<&Term> {
-        match self {
-            Op::Symbol(_) | Op::Missing => Vec::new(),
-            Op::Terraform(construct) => construct.operands(),
-            Op::Marked(_, term)
-            | Op::Attribute(term, _)
-            | Op::Only(term)
-            | Op::Not(term)
-            | Op::Negate(term) => vec![term],
-            Op::Index(left, right) | Op::Binary(left, _, right) => vec![left, right],
-            Op::Template(terms)
-            | Op::Call {
-                arguments: terms, ..
-            } => terms.iter().collect(),
-            Op::Conditional {
-                condition,
-                then,
-                otherwise,
-            } => vec![condition, then, otherwise],
-        }
     }
 }
 
@@ -199,7 +171,7 @@ impl Term {
             let Term::Op(op) = term else {
                 unreachable!("the loop has just seen a mark here");
             };
-            let Op::Marked(_, inner) = Arc::make_mut(op) else {
+            let Op::Marked(_, inner) = op.mark_mut() else {
                 unreachable!("the loop has just seen a mark here");
             };
             term = inner;
@@ -230,25 +202,6 @@ impl Term {
         }
     }
 
-    /// Whether any operation at any depth passes a test.
-    pub(crate) fn any_op(&self, test: &impl Fn(&Op) -> bool) -> bool {
-        match self {
-            Term::List(items) => items.iter().any(|item| item.any_op(test)),
-            Term::Object(entries) => entries.iter().any(|(_, value)| value.any_op(test)),
-            Term::Op(op) => test(op) || op.operands().iter().any(|term| term.any_op(test)),
-            _ => false,
-        }
-    }
-
-    /// Shows `visit` every operation at any depth.
-    pub(crate) fn each_op(&self, visit: &mut impl FnMut(&Op)) {
-        let visit = std::cell::RefCell::new(visit);
-        self.any_op(&|op| {
-            visit.borrow_mut()(op);
-            false
-        });
-    }
-
     /// What this is, for messages. It never shows the value, which may be a secret.
     pub(crate) fn describe(&self) -> &'static str {
         match self.unmarked() {
@@ -262,29 +215,3 @@ impl Term {
         }
     }
 }
-
-impl fmt::Debug for Term {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Term::Null => f.write_str("null"),
-            Term::Bool(value) => value.fmt(f),
-            Term::Number(value) => value.fmt(f),
-            Term::String(value) => value.fmt(f),
-            Term::List(items) => items.fmt(f),
-            Term::Object(entries) => f
-                .debug_map()
-                .entries(entries.iter().map(|(key, value)| (key, value)))
-                .finish(),
-            Term::Op(op) => match &**op {
-                Op::Marked(Mark::Sensitive, _) => f.write_str(REDACTED),
-                Op::Symbol(symbol) => f.write_str(&symbol.address),
-                Op::Attribute(base, name) => write!(f, "{base:?}.{name}"),
-                Op::Index(base, index) => write!(f, "{base:?}[{index:?}]"),
-                other => other.fmt(f),
-            },
-        }
-    }
-}
-
-/// What `Debug` shows for a secret.
-pub(crate) const REDACTED: &str = "<sensitive>";

@@ -119,22 +119,6 @@ impl Loop {
     }
 }
 
-impl TerraformOp {
-    /// The terms directly inside.
-    pub(crate) fn operands(&self) -> Vec<&Term> {
-        match self {
-            Self::Bound(..) | Self::Builtin(_) => Vec::new(),
-            Self::For(each) => [&each.collection].into_iter().chain(each.body()).collect(),
-            Self::Entries(entries) => entries.iter().flat_map(|(k, v)| [k, v]).collect(),
-            Self::Raw { holes: terms, .. } | Self::Blocks(terms) => terms.iter().collect(),
-            Self::Expand(term)
-            | Self::Provided(_, term)
-            | Self::Wrapped { resource: term, .. }
-            | Self::Remote { state: term, .. } => vec![term],
-        }
-    }
-}
-
 impl Term {
     pub(crate) fn terraform_op(&self) -> Option<&TerraformOp> {
         match self.op()? {

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::{Generated, Mode, ReadError, Slot, Type, Value, read_struct};
-use crate::generated::Path;
+use super::{Generated, Mode, Path, ReadError, Slot, Type, Value, read_struct};
 use crate::tree::{Cause, Choice, Field, Key, Kind, Mark, Op, Presence, REDACTED, Term};
 
 /// A generated struct.

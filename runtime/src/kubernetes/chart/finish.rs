@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::Chart;
-use crate::check::Findings;
+use crate::check::{Findings, earlier_place};
 use crate::kubernetes::check::check_object;
 use crate::kubernetes::entry::{Entry, Identity, at, entries_mut, text_at};
 use crate::kubernetes::kinds::{Stage, built_in_scope};
@@ -50,6 +50,7 @@ impl Chart {
             if !identity.name.is_empty()
                 && let Some(other) = seen.insert(identity, &object.added_at)
             {
+                let other = earlier_place(other, &object.added_at);
                 found.add(Problem::new(
                     Cause::Duplicate,
                     format!("this object is already in the chart, from {other}"),

@@ -1,8 +1,12 @@
 //! From a struct's value to the attributes and blocks that its field table calls for.
 
+use super::repeats::is_repetitive;
 use super::{Binding, Body, Reading, Section};
 use crate::tree::terraform::{Binder, ItemPart, Loop, TerraformOp, Yields, keyword};
-use crate::tree::{Field, Key, Kind, Mark, Op, Operator, Syntax, Term, complete};
+use crate::tree::{
+    Field, Key, Kind, Mark, Mistake, Op, Operator, Syntax, Term, complete, complete_argument,
+    replacement_warning,
+};
 use crate::typed::Type;
 
 pub(crate) struct Lowering {
@@ -55,8 +59,13 @@ impl Target {
 /// Takes the marks off a term, and keeps its mistakes in `body` under `name`.
 fn peel(mut term: Term, name: &'static str, body: &mut Body) -> Term {
     while let Some(Op::Marked(mark, value)) = term.op() {
-        if let Mark::Mistake(mistake) = mark {
-            body.mistake(name, mistake.cause, &mistake.message);
+        let mistake = match mark {
+            Mark::Mistake(mistake) => Some(mistake.clone()),
+            Mark::Replaced(lost) => Some(replacement_warning(lost)),
+            Mark::Sensitive | Mark::Shared(_) => None,
+        };
+        if let Some(Mistake { cause, message }) = mistake {
+            body.mistake(name, cause, message);
         }
         term = value.clone();
     }
@@ -86,12 +95,20 @@ impl Lowering {
                 continue;
             };
             match Target::of(field) {
+                // Taking it apart would make blocks for each of its repeats.
+                Some(target)
+                    if value.unmarked().op().is_some()
+                        && is_repetitive(&value)
+                        && !has_write_only(field) =>
+                {
+                    blocks.block(self.by_value(target, complete(value, field.kind), None));
+                }
                 Some(target) => self.blocks(target, value, None, &mut blocks),
                 None if self.is_completed && value == Term::Null => {}
-                None if field.write_only || field.kind.any_field(|inner| inner.write_only) => {
-                    body.expression(name, complete(value, field.kind));
+                None if has_write_only(field) => {
+                    body.expression(name, complete_argument(value, field.kind));
                 }
-                None => body.push(name, complete(value, field.kind), self.reading),
+                None => body.push(name, complete_argument(value, field.kind), self.reading),
             }
         }
         body.items.append(&mut blocks.items);
@@ -183,21 +200,26 @@ impl Lowering {
         {
             out.block(self.looped(target, each, guard));
         } else {
-            let binder = Binder::default();
-            let mut each = Loop {
-                collection: value.clone(),
-                condition: None,
-                value: unpacked(&binder.value(), target.fields),
-                yields: Yields::List,
-                binder,
-            };
-            match target.nesting {
-                Nesting::Single => each.collection = at_most_one(each.collection),
-                Nesting::Repeated => {}
-                Nesting::Labelled => each.yields = Yields::Map(each.binder.key()),
-            }
-            out.block(self.looped(target, &each, guard));
+            out.block(self.by_value(target, value.clone(), guard));
         }
+    }
+
+    /// A dynamic block that takes every field from what `value` turns out to be.
+    fn by_value(&mut self, target: Target, value: Term, guard: Option<&Term>) -> Section {
+        let binder = Binder::default();
+        let mut each = Loop {
+            collection: value,
+            condition: None,
+            value: unpacked(&binder.value(), target.fields),
+            yields: Yields::List,
+            binder,
+        };
+        match target.nesting {
+            Nesting::Single => each.collection = at_most_one(each.collection),
+            Nesting::Repeated => {}
+            Nesting::Labelled => each.yields = Yields::Map(each.binder.key()),
+        }
+        self.looped(target, &each, guard)
     }
 
     /// A `for` expression whose items are literal structs, as one dynamic block.
@@ -264,6 +286,10 @@ impl Lowering {
         self.iterators.pop();
         Section::new("dynamic", &[target.name], body)
     }
+}
+
+fn has_write_only(field: &Field) -> bool {
+    field.write_only || field.kind.any_field(|inner| inner.write_only)
 }
 
 fn guarded(guard: Option<&Term>, list: Term) -> Term {

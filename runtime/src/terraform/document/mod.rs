@@ -3,7 +3,9 @@
 mod body;
 mod lower;
 mod patch;
+mod repeats;
 
 pub(crate) use body::{Attribute, Binding, Body, Item, NAME_RULE, Reading, Section, is_identifier};
 pub(crate) use lower::Lowering;
 pub(crate) use patch::{Change, Patch};
+pub(crate) use repeats::{Repeats, is_repetitive};

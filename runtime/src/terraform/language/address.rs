@@ -95,15 +95,16 @@ fn not_an_address(term: Term) -> Term {
 }
 
 /// What a path of attributes and indices starts from.
-fn root(term: &Term) -> Option<&Term> {
-    let term = term.unmarked();
-    match term.op()? {
-        Op::Symbol(_) | Op::Terraform(TerraformOp::Builtin(_)) => Some(term),
-        Op::Attribute(base, _)
-        | Op::Index(base, _)
-        | Op::Only(base)
-        | Op::Terraform(TerraformOp::Wrapped { resource: base, .. }) => root(base),
-        _ => None,
+fn root(mut term: &Term) -> Option<&Term> {
+    loop {
+        term = match term.unmarked().op()? {
+            Op::Symbol(_) | Op::Terraform(TerraformOp::Builtin(_)) => return Some(term.unmarked()),
+            Op::Attribute(base, _)
+            | Op::Index(base, _)
+            | Op::Only(base)
+            | Op::Terraform(TerraformOp::Wrapped { resource: base, .. }) => base,
+            _ => return None,
+        };
     }
 }
 

@@ -157,7 +157,7 @@ pub(crate) fn keyed<C: Keyed>(
     binder: &Binder,
 ) -> (Term, Expr<C::Item>) {
     let (mut collection, value) = wrapped::iterate(expression_of(collection), binder);
-    let is_list = C::IS_SET || matches!(collection, Term::List(_));
+    let is_list = C::IS_SET || matches!(collection.unmarked(), Term::List(_));
     if is_list && collection.arguments_of("toset").is_none() {
         collection = call("toset", vec![collection]);
     }

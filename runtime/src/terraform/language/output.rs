@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use super::Address;
 use crate::terraform::document::{Body, Reading, Section};
 use crate::tree::terraform::TerraformOp;
-use crate::tree::{Cause, Kind, Origin, Symbol, Term};
+use crate::tree::{Cause, Kind, Origin, Symbol, Term, show_stand_in};
 use crate::typed::{Expr, IntoExpr, IntoValue, Type, expression_of};
 
 /// An output with more than its value, for [`Stack::output`](crate::Stack::output).
@@ -149,11 +149,36 @@ impl<T: Type> IntoOutput for Output<T> {
 }
 
 /// A handle to an output, which other stacks read through [`RemoteState::get`].
-#[derive(Clone, Debug)]
+///
+/// [`Stack::output`](crate::Stack::output) returns one. It is no expression, since its value is in
+/// the state of its own stack. A function that builds a stack hands it to its caller by this name:
+///
+/// ```
+/// use ironform::prelude::*;
+/// use ironform::terraform::{Block, OutputRef};
+///
+/// fn network() -> (Stack, OutputRef<String>) {
+///     let mut stack = Stack::new();
+///     stack.backend("gcs", Block::new().attribute("bucket", "acme-state"));
+///     let range = stack.output("range", "10.0.0.0/16");
+///     (stack, range)
+/// }
+///
+/// let (network, range) = network();
+/// let mut app = Stack::new();
+/// let range: Expr<String> = app.remote_state("network", &network).get(&range);
+/// ```
+#[derive(Clone)]
 pub struct OutputRef<T> {
     pub(crate) symbol: Symbol,
     pub(crate) is_sensitive: bool,
     pub(crate) ty: PhantomData<fn() -> T>,
+}
+
+impl<T> fmt::Debug for OutputRef<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        show_stand_in(f, format_args!("OutputRef({})", self.symbol.address))
+    }
 }
 
 /// The outputs of another stack, from [`Stack::remote_state`](crate::Stack::remote_state).

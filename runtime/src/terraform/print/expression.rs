@@ -18,6 +18,9 @@ pub(crate) struct Printer {
 /// The indentation at which a term may go on over several lines, or `None` to stay on one.
 pub(super) type Depth = Option<usize>;
 
+/// A deeper expression stays on one line.
+const MOST_INDENTED_LEVELS: u32 = 1000;
+
 /// How tightly an expression holds together.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Binds {
@@ -122,7 +125,8 @@ impl Printer {
                 };
                 self.object(entries.len(), key, |index| &entries[index].1, depth);
             }
-            Term::Op(op) => self.op(op, depth),
+            // Indenting each of so many levels would make the text grow with their square.
+            Term::Op(op) => self.op(op, depth.filter(|_| term.depth() <= MOST_INDENTED_LEVELS)),
         }
     }
 

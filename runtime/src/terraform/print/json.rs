@@ -23,6 +23,19 @@ impl Json {
         self.printer.out
     }
 
+    /// Where the next member would start.
+    pub(crate) fn position(&self) -> usize {
+        self.printer.out.len()
+    }
+
+    /// Puts a member at an earlier [`position`](Self::position) of the open object, after its first.
+    pub(crate) fn insert_member(&mut self, position: usize, key: &str, body: &Body) {
+        let rest = self.printer.out.split_off(position);
+        self.key(key);
+        self.body(body);
+        self.printer.out.push_str(&rest);
+    }
+
     pub(crate) fn open(&mut self, bracket: char) {
         self.printer.out.push(bracket);
         self.depth += 1;

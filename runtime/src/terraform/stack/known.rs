@@ -2,17 +2,26 @@
 //!
 //! Nothing here may refuse what Terraform accepts, so whatever is not certain is left unsaid.
 
-use std::cell::{Cell, OnceCell};
-use std::collections::HashMap;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{HashMap, HashSet};
 
 use super::{Content, Entry, Stack};
 use crate::terraform::document::{Body, Reading};
 use crate::terraform::language::parts::{Repeat, Subject};
 use crate::tree::terraform::TerraformOp;
-use crate::tree::{Kind, Mark, Mode, Op, Symbol, Term};
+use crate::tree::{Kind, Mark, Mode, Node, NodeId, Op, Symbol, Term};
 
 /// How many references one question may follow. A visitor can tie them into a circle.
 const PATIENCE: u32 = 200;
+
+/// How far one question may recurse, through operations and references together.
+const MOST_DEPTH: u32 = 600;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Extent {
+    Whole,
+    AnyPart,
+}
 
 pub(super) struct Known<'a> {
     stack: &'a Stack,
@@ -20,6 +29,10 @@ pub(super) struct Known<'a> {
     /// Each resource's value, once something has asked for it.
     values: Vec<OnceCell<Term>>,
     patience: Cell<u32>,
+    /// The large operations that one question has been through, and for which part of it.
+    seen: RefCell<HashSet<(NodeId, Extent)>>,
+    /// How many operations deep the question is.
+    depth: Cell<u32>,
     has_ephemerals: bool,
 }
 
@@ -46,6 +59,8 @@ impl<'a> Known<'a> {
             positions,
             values: vec![OnceCell::new(); stack.entries.len()],
             patience: Cell::new(0),
+            seen: RefCell::default(),
+            depth: Cell::new(0),
             has_ephemerals: stack.entries.iter().any(is_ephemeral),
         }
     }
@@ -86,7 +101,7 @@ impl<'a> Known<'a> {
 
     /// Whether a count may be 0, or a collection may have no items.
     pub fn may_be_empty(&self, term: &Term) -> bool {
-        self.patience.set(PATIENCE);
+        self.start_question();
         let items = term.arguments_of("toset").and_then(<[Term]>::first);
         match self.literal(items.unwrap_or(term)) {
             Term::Number(count) => count.as_i64() == Some(0),
@@ -96,9 +111,15 @@ impl<'a> Known<'a> {
         }
     }
 
+    /// Why a resource with `count` or `for_each` is sure to have no instance of this key, if it is.
+    pub fn missing_instance(&self, resource: &Entry, key: &Term) -> Option<String> {
+        let symbol = (self.stack).symbol(resource.address.clone(), resource.caller);
+        self.missing_item(&Op::Symbol(symbol).into(), key)
+    }
+
     /// Why `collection[index]` is sure to fail, if it is.
     pub fn missing_item(&self, collection: &Term, index: &Term) -> Option<String> {
-        self.patience.set(PATIENCE);
+        self.start_question();
         let repeat = self
             .entry(collection)
             .and_then(|(_, entry)| match &entry.content {
@@ -140,14 +161,34 @@ impl<'a> Known<'a> {
     }
 
     pub fn holds_secret(&self, term: &Term, kind: Kind) -> bool {
-        self.patience.set(PATIENCE);
+        self.start_question();
         self.holds(term, Quality::Sensitive)
             || (self.is_in_resource(term) && kind.any_field(|field| field.sensitive))
     }
 
     pub fn holds_ephemeral(&self, term: &Term) -> bool {
-        self.patience.set(PATIENCE);
+        self.start_question();
         self.has_ephemerals && self.holds(term, Quality::Ephemeral)
+    }
+
+    fn start_question(&self) {
+        self.patience.set(PATIENCE);
+        self.seen.borrow_mut().clear();
+    }
+
+    /// Asks about an operation, unless this question has asked before or has gone too deep.
+    /// An earlier yes would have ended the question, so the answer is no then.
+    fn ask_once(&self, term: &Term, extent: Extent, ask: impl FnOnce() -> bool) -> bool {
+        let is_new = |node: &Node| self.seen.borrow_mut().insert((node.id(), extent));
+        let depth = self.depth.get();
+        if depth > MOST_DEPTH || matches!(term, Term::Op(node) if node.is_heavy() && !is_new(node))
+        {
+            return false;
+        }
+        self.depth.set(depth + 1);
+        let answer = ask();
+        self.depth.set(depth);
+        answer
     }
 
     fn is_in_resource(&self, term: &Term) -> bool {
@@ -211,6 +252,10 @@ impl<'a> Known<'a> {
 
     /// Whether the value as a whole has the quality.
     fn has(&self, term: &Term, quality: Quality) -> bool {
+        self.ask_once(term, Extent::Whole, || self.whole_has(term, quality))
+    }
+
+    fn whole_has(&self, term: &Term, quality: Quality) -> bool {
         let Some(op) = term.op() else {
             return false;
         };
@@ -233,6 +278,10 @@ impl<'a> Known<'a> {
 
     /// Whether the value, or any part of it, has the quality.
     fn holds(&self, term: &Term, quality: Quality) -> bool {
+        self.ask_once(term, Extent::AnyPart, || self.part_has(term, quality))
+    }
+
+    fn part_has(&self, term: &Term, quality: Quality) -> bool {
         let holds = |term: &Term| self.holds(term, quality);
         match term {
             Term::List(items) => items.iter().any(holds),

@@ -1,6 +1,7 @@
 //! What the API server would refuse in a stack's Kubernetes objects.
 
 use super::Entry;
+use crate::check::earlier_place;
 use crate::kubernetes::{Identity, check_object};
 use crate::terraform::document::Body;
 use crate::terraform::language::parts::Parts;
@@ -58,6 +59,7 @@ impl<'a> Manifests<'a> {
                 let Entry {
                     address, caller, ..
                 } = first;
+                let caller = earlier_place(&(*caller).into(), &second.caller.into());
                 let message = format!("`{address}`, added at {caller}, is the same object");
                 (*second, Problem::new(Cause::Duplicate, message))
             })

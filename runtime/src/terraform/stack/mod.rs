@@ -3,9 +3,11 @@
 mod assets;
 mod known;
 mod manifests;
+mod moves;
 mod remote;
 mod render;
 mod settings;
+mod share;
 mod verify;
 mod visit;
 mod write;

@@ -11,7 +11,7 @@ use crate::terraform::language::parts::escape;
 use crate::terraform::language::provider::ProviderName;
 use crate::terraform::language::{Block, ProviderRef, RemoteState};
 use crate::tree::terraform::keyword;
-use crate::tree::{Cause, Problem, Requirement, Term};
+use crate::tree::{Cause, Field, Problem, Requirement, Term, with_room};
 use crate::typed::{Dynamic, IntoLiteral, IntoValue, Type, term_of};
 
 /// The names that Terraform reads itself in a provider's configuration.
@@ -171,10 +171,19 @@ impl Stack {
 
     #[track_caller]
     fn typed_provider<P: Provider>(&mut self, alias: Option<&str>, provider: &P) -> ProviderRef<P> {
-        let mut body = Lowering::new(Reading::Expression).body(provider.to_term(), P::fields());
+        let mut body = self.provider_body(provider.to_term(), P::fields());
         escape(&mut body, RESERVED);
         self.require(Some(P::REQUIREMENT));
         self.configure(P::REQUIREMENT.name, alias, body)
+    }
+
+    fn provider_body(&mut self, settings: Term, fields: &'static [Field]) -> Body {
+        with_room(|| Lowering::new(Reading::Expression).body(settings, fields)).unwrap_or_else(
+            |problem| {
+                self.problems.push(problem);
+                Body::default()
+            },
+        )
     }
 
     #[track_caller]

@@ -1,6 +1,7 @@
 //! Terraform's part of the check stage: what it would refuse in a block, by the path of the field.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use super::known::Known;
 use crate::check::{Findings, Format, Walk};
@@ -19,19 +20,26 @@ pub(in crate::terraform) struct Verifier<'k> {
 }
 
 impl<'k> Verifier<'k> {
-    pub fn check_body(&mut self, body: &Body, findings: &mut Findings) {
+    /// `parts` are the locals that were made of the body's repeated parts. Each is checked where it
+    /// is first used, so that a mistake in it has the path of that field.
+    pub fn check_body(&mut self, body: &Body, parts: &[(String, Term)], findings: &mut Findings) {
         let may_be_skipped = self.known.is_some_and(|known| known.may_be_skipped(body));
-        self.start(may_be_skipped).body(body, &mut findings.walk());
+        (self.start(parts, may_be_skipped)).body(body, &mut findings.walk());
     }
 
-    pub fn check_term(&mut self, term: &Term, findings: &mut Findings) {
-        findings.walk().term(term, &mut self.start(false));
+    pub fn check_term(&mut self, term: &Term, parts: &[(String, Term)], findings: &mut Findings) {
+        findings.walk().term(term, &mut self.start(parts, false));
     }
 
-    fn start<'t>(&mut self, may_be_skipped: bool) -> Position<'t, '_, 'k> {
+    fn start<'t>(
+        &mut self,
+        parts: &'t [(String, Term)],
+        may_be_skipped: bool,
+    ) -> Position<'t, '_, 'k> {
         Position {
             verifier: self,
             scope: Vec::new(),
+            unchecked: parts.iter().map(|(name, part)| (&**name, part)).collect(),
             may_be_skipped,
         }
     }
@@ -42,6 +50,8 @@ struct Position<'t, 'v, 'k> {
     verifier: &'v mut Verifier<'k>,
     /// The closures whose arguments can be used here.
     scope: Vec<&'t Binder>,
+    /// The repeated parts that are still to be checked, by the name of their local.
+    unchecked: HashMap<&'t str, &'t Term>,
     /// Inside `try`, `can` or a branch, where an error may never count.
     may_be_skipped: bool,
 }
@@ -169,6 +179,12 @@ impl<'t> Format<'t> for Position<'t, '_, '_> {
     fn operation(&mut self, op: &'t Op, walk: &mut Walk<'t, '_>) {
         if let Some(message) = self.broken_reference(op) {
             walk.report(Cause::InvalidReference, message);
+        }
+        if let Op::Symbol(symbol) = op
+            && let Some(name) = symbol.address.strip_prefix("local.")
+            && let Some(part) = self.unchecked.remove(name)
+        {
+            walk.term(part, self);
         }
         let (may_be_skipped, scope) = (self.may_be_skipped, self.scope.len());
         self.enter(op);

@@ -2,19 +2,50 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::typed::{Expr, IntoLiteral, List, Map, Set, Type, Value};
+use crate::tree::Term;
+use crate::typed::{Dynamic, Empty, Expr, IntoLiteral, List, Map, Null, Set, Type, Value};
 
 /// Something with a type of its own, for where no field dictates one.
 ///
 /// Strings give `Expr<String>`, arrays give lists, arrays of pairs give maps, and a builder gives
 /// its struct.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a literal or an expression")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a literal or an expression with a type of its own",
+    note = "`Null`, `None` and `Empty` take their type from elsewhere, so in a `conditional` they go last: `conditional(!&condition, value, Null)`"
+)]
 pub trait IntoExpr {
     /// The expression's type.
     type Type: Type;
 
     /// Converts it.
     fn into_expr(self) -> Expr<Self::Type>;
+}
+
+/// Nothing implements this.
+pub trait Typed {}
+
+/// These never apply. Being there makes the compiler report `IntoExpr` itself, with the remedy above.
+macro_rules! untyped {
+    ($([$($generics:tt)*] $ty:ty,)*) => {$(
+        #[doc(hidden)]
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> IntoExpr for $ty
+        where
+            for<'never> &'never Self: Typed,
+        {
+            type Type = Dynamic;
+
+            fn into_expr(self) -> Expr<Dynamic> {
+                Expr::new(Term::Null)
+            }
+        }
+    )*};
+}
+
+untyped! {
+    [] Null,
+    [] Empty,
+    [T] Option<T>,
 }
 
 /// An item of a Rust collection, which decides whether the whole is a list or a map.

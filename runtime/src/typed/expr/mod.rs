@@ -15,12 +15,12 @@ pub use into_expr::IntoExpr;
 pub use operators::conditional;
 
 use super::Type;
-use crate::tree::Term;
+use crate::tree::{Kind, Term, show_stand_in};
 
 /// A value of type `T` that is known only when Terraform or Azure runs.
 ///
 /// It is a tree, never a string with a placeholder in it. So it has no `Display` and no `==`: join
-/// it with text through [`template!`](crate::template), and compare it with
+/// it with text through [`template!`](crate::template) or `+`, and compare it with
 /// [`equals`](Self::equals). Setters take it by value or by reference.
 ///
 /// Where `T` is a generated struct, the expression has an accessor for each attribute. They are
@@ -35,6 +35,7 @@ pub type Ref<T> = Expr<T>;
 
 impl<T: Type> Expr<T> {
     pub(crate) fn new(term: Term) -> Self {
+        let term = shareable_if_untyped(term, T::KIND);
         Self {
             handle: T::handle(&term),
             term,
@@ -58,6 +59,14 @@ impl<T: Type> Expr<T> {
     }
 }
 
+/// Only untyped data can grow deeper in a loop: any other type would change with each level.
+fn shareable_if_untyped(term: Term, kind: Kind) -> Term {
+    match kind {
+        Kind::Dynamic => term.shareable(),
+        _ => term,
+    }
+}
+
 impl<T: Type> Deref for Expr<T> {
     type Target = T::Handle;
 
@@ -74,6 +83,6 @@ impl<T: Type> Clone for Expr<T> {
 
 impl<T: Type> fmt::Debug for Expr<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Expr({:?})", self.term)
+        show_stand_in(f, format_args!("Expr({:?})", self.term))
     }
 }

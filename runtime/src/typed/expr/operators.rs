@@ -2,13 +2,16 @@
 
 use std::ops;
 
-use crate::tree::{Number, Op, Operator, Term};
+use crate::tree::{Number, Op, Operator};
 use crate::typed::{
     Assignable, Bytes, Dynamic, Enum, Expr, IntOrString, IntoExpr, IntoOptional, IntoValue, List,
-    Map, Quantity, Set, Time, Type,
+    Map, Quantity, Set, Time, Type, term_of,
 };
 
 /// `then` if the condition holds when it is evaluated, else `otherwise`.
+///
+/// `then` gives the result its type. So only `otherwise` can be [`Null`](crate::Null): to have null
+/// when the condition holds, negate it with `!`.
 ///
 /// ```
 /// # use ironform::prelude::*;
@@ -22,16 +25,12 @@ pub fn conditional<V: IntoExpr>(
 ) -> Expr<V::Type> {
     Expr::new(
         Op::Conditional {
-            condition: term(condition),
+            condition: term_of(condition),
             then: then.into_expr().term,
-            otherwise: term(otherwise),
+            otherwise: term_of(otherwise),
         }
         .into(),
     )
-}
-
-fn term<T>(value: impl IntoOptional<T>) -> Term {
-    value.into_value().slot.to_term_or_null()
 }
 
 fn binary<T: Type, R, U: Type>(
@@ -39,7 +38,7 @@ fn binary<T: Type, R, U: Type>(
     operator: Operator,
     right: impl IntoOptional<R>,
 ) -> Expr<U> {
-    Expr::new(Op::Binary(left.term.clone(), operator, term(right)).into())
+    Expr::new(Op::Binary(left.term.clone(), operator, term_of(right)).into())
 }
 
 /// A type without accessors, whose names these methods would otherwise hide.
@@ -139,7 +138,7 @@ macro_rules! operators {
             type Output = Expr<Number>;
 
             fn $method(self, right: R) -> Expr<Number> {
-                Expr::new(Op::Binary(self.term.clone(), Operator::$operator, term(right)).into())
+                Expr::new(Op::Binary(self.term.clone(), Operator::$operator, term_of(right)).into())
             }
         }
 

@@ -81,6 +81,8 @@ pub fn template(format: &str, arguments: &[Term]) -> Expr<String> {
     })
 }
 
+const MOST_COPIED_PARTS: usize = 128;
+
 /// Appends a part, so that no two pieces of literal text are neighbours and none is empty.
 fn push(parts: &mut Vec<Term>, part: &Term) {
     match (part, parts.last_mut()) {
@@ -94,10 +96,35 @@ fn push(parts: &mut Vec<Term>, part: &Term) {
             None,
         )),
         _ => match part.op() {
-            Some(Op::Template(inner)) => inner.iter().for_each(|part| push(parts, part)),
+            // A long one stays whole, or a string that is joined to itself would double each time.
+            Some(Op::Template(inner)) if inner.len() <= MOST_COPIED_PARTS => {
+                inner.iter().for_each(|part| push(parts, part))
+            }
             _ => parts.push(part.clone()),
         },
     }
+}
+
+/// `+` joins a string expression with text or with another one, as `template!` does.
+///
+/// The right side's types are listed one by one. With a generic one, `x + 1` would have two
+/// meanings for as long as the compiler does not know the type of `x`.
+macro_rules! join {
+    ($($left:ty: $($right:ty),+;)*) => {$($(
+        impl std::ops::Add<$right> for $left {
+            type Output = Expr<String>;
+
+            fn add(self, right: $right) -> Expr<String> {
+                template("{}{}", &[self.template_part(), right.template_part()])
+            }
+        }
+    )+)*};
+}
+
+join! {
+    Expr<String>: &str, String, &String, Expr<String>, &Expr<String>;
+    &Expr<String>: &str, String, &String, Expr<String>, &Expr<String>;
+    &str: Expr<String>, &Expr<String>;
 }
 
 /// A type whose values read as text.

@@ -1,7 +1,9 @@
 //! Rust's collections as the values of lists, sets and maps.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::iter;
 
+use super::IntoValue;
 use super::convert::into_value;
 use crate::typed::{Bytes, Dynamic, IntoOptional, List, Map, Set, Type, Value};
 
@@ -135,4 +137,38 @@ into_value! {
     impl[C: Mapping, K: Into<String>, V: IntoOptional<C::Item>, H] HashMap<K, V, H> => C, |this| entries(this);
     impl[C: Mapping, K: Into<String> + Clone, V: IntoOptional<C::Item> + Clone] &BTreeMap<K, V> => C, |this| entries(this.clone());
     impl[C: Mapping, K: Into<String> + Clone, V: IntoOptional<C::Item> + Clone, H: Clone] &HashMap<K, V, H> => C, |this| entries(this.clone());
+}
+
+/// One implementation for every `Iterator` would overlap with those for literals, so the common
+/// ends of a chain are listed.
+macro_rules! iterators {
+    ($([$($generics:tt)*] $iterator:ty,)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<C: FromItems<V>, V, $($generics)*> IntoOptional<C> for $iterator
+        where
+            Self: Iterator<Item = V>,
+        {
+            fn into_value(self) -> Value<C> {
+                items(self)
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<C: FromItems<V>, V, $($generics)*> IntoValue<C> for $iterator
+        where
+            Self: Iterator<Item = V>,
+        {
+        }
+    )*};
+}
+
+iterators! {
+    [A, B] iter::Chain<A, B>,
+    [I] iter::Cloned<I>,
+    [I] iter::Copied<I>,
+    [I, F] iter::Filter<I, F>,
+    [I, F] iter::FilterMap<I, F>,
+    [I, U: IntoIterator, F] iter::FlatMap<I, U, F>,
+    [I, F] iter::Map<I, F>,
+    [T] std::vec::IntoIter<T>,
 }

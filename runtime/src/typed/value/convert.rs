@@ -15,7 +15,7 @@ use crate::typed::{
 /// |---|---|
 /// | `String` | `&str`, `String` |
 /// | `i32`, `i64`, [`Number`] | the Rust numbers that always fit |
-/// | [`List`], [`Set`] | arrays, `Vec`s, slices, [`list!`](crate::list), [`Empty`] |
+/// | [`List`], [`Set`] | arrays, `Vec`s, slices, iterators that end in `map`, `filter` and the like, [`list!`](crate::list), [`Empty`] |
 /// | [`Map`] | arrays and `Vec`s of pairs, `BTreeMap`, `HashMap`, [`map!`](crate::map), [`Empty`] |
 /// | a generated struct | the struct, or its builder once every required field is set |
 /// | any of them | an [`Expr`] of an [`Assignable`] type, or a [`Value`] |
@@ -25,14 +25,16 @@ use crate::typed::{
 #[diagnostic::on_unimplemented(
     message = "a required field of type `{T}` cannot take a `{Self}`",
     note = "only optional fields take `Option` and `Null`",
-    note = "a builder fits once it is complete: `…Builder<Provided, key>` still lacks `key`"
+    note = "a builder fits once it is complete: `…Builder<Provided, key>` still lacks `key`",
+    note = "any iterator fits a list, a set or a map after `.collect::<Vec<_>>()`"
 )]
 pub trait IntoValue<T>: IntoOptional<T> {}
 
 /// What the setter of an optional field takes: every [`IntoValue`], an `Option` of one, and [`Null`].
 #[diagnostic::on_unimplemented(
     message = "a field of type `{T}` cannot take a `{Self}`",
-    note = "a builder fits once it is complete: `…Builder<Provided, key>` still lacks `key`"
+    note = "a builder fits once it is complete: `…Builder<Provided, key>` still lacks `key`",
+    note = "any iterator fits a list, a set or a map after `.collect::<Vec<_>>()`"
 )]
 pub trait IntoOptional<T> {
     /// Converts it. `None` leaves the value unset.

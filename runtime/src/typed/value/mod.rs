@@ -110,8 +110,9 @@ impl<T: Type> Value<T> {
     /// changed; writing reports the attempt as `failure`.
     fn change(&mut self, empty: impl FnOnce() -> T, failure: &str, change: impl FnOnce(&mut T)) {
         match &self.slot.state {
-            State::Literal(_) => {}
+            State::Literal(_) | State::Replacement(_) => {}
             State::Unset | State::Null => self.slot.assign(Self::literal(empty()).slot),
+            State::Expr(term) if term.as_mistake().is_some_and(|it| it.message == failure) => {}
             State::Expr(term) => {
                 let refused = Term::mistake(Cause::FailedPatch, failure, Some((**term).clone()));
                 self.slot.assign(Self::from_term(refused).slot);

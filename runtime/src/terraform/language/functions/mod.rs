@@ -67,6 +67,9 @@ const JOINING: &[&str] = &[
     "try",
 ];
 
+/// Joining copies the arguments, so a chain of any length would take quadratic time.
+const MOST_JOINED: usize = 1024;
+
 /// Any function by its name, with a result that is taken to be a `T`.
 ///
 /// If the arguments are a list expression, it is expanded: `call("merge", &maps)` is `merge(maps...)`.
@@ -87,6 +90,7 @@ fn apply<T: Type>(name: &'static str, arguments: Vec<Vec<Term>>) -> Expr<T> {
     let is_expanded = |term: &Term| matches!(term.terraform_op(), Some(TerraformOp::Expand(_)));
     if JOINING.contains(&name)
         && let Some(inner) = arguments.first().and_then(|first| first.arguments_of(name))
+        && inner.len() < MOST_JOINED
         && !inner.iter().any(is_expanded)
     {
         let inner = inner.to_vec();

@@ -1,0 +1,17 @@
+//! What the runtime does by itself. The tests that need a generated crate are in the root's `tests/`.
+
+mod expressions;
+mod files;
+mod moves;
+mod problems;
+mod setters;
+
+use ironform::Problem;
+
+/// Each problem as `name subject path`.
+fn summary(problems: &[Problem]) -> Vec<String> {
+    let line = |it: &Problem| format!("{} {} {}", it.name(), it.subject(), it.path());
+    (problems.iter().map(line))
+        .map(|line| line.trim_end().to_owned())
+        .collect()
+}
