@@ -11,8 +11,8 @@ use super::{FieldPath, Mark, Op, REDACTED, Term, show_stand_in};
 pub struct Slot {
     pub(crate) state: State,
     pub(crate) sensitive: bool,
-    /// Unchanged since it was read. Schemas call fields required that servers do without, so
-    /// what a file left out is for the server to judge.
+    /// The struct was read from a file, and the program has not set this field since. It is then no
+    /// error for a required field to be unset: schemas mark fields required that servers do without.
     pub(crate) as_read: bool,
 }
 

@@ -63,8 +63,8 @@ pub struct Field {
     pub(crate) write_only: bool,
     pub(crate) min_items: u32,
     pub(crate) max_items: u32,
-    /// Only in types that can be read. Naming it makes the compiler generate code for the field's
-    /// type, which Terraform's much larger schemas do without.
+    /// Reads the field from plain data. A provider's fields have none, since the compiler would
+    /// generate such a function for each of their many thousand types.
     pub(crate) read: Option<ReadLiteral>,
 }
 
@@ -73,9 +73,9 @@ pub(crate) enum Syntax {
     Attribute,
     /// A block, or a list, set or map of them, as the kind says.
     Block,
-    /// One block to whoever sets it, but a list in references.
+    /// At most one block. It is set as a struct, but referred to as a list: `node_config[0].tags`.
     OneItemListBlock,
-    /// One block to whoever sets it, but a set in references.
+    /// Likewise, but referred to as a set: `one(settings).tier`.
     OneItemSetBlock,
 }
 
@@ -86,9 +86,9 @@ pub(crate) enum Presence {
     /// Computed or read-only. The struct has no field for it.
     Output,
     Constant(&'static str),
-    /// A map of the keys that the schema invites but does not list, written beside the others.
+    /// A map for the keys that `additionalProperties` allows. They are written beside the others.
     Additional,
-    /// Likewise, of the keys that the schema does not know.
+    /// A map for keys that a server sent although the schema lacks them, so that they are not lost.
     Unknown,
 }
 

@@ -18,7 +18,8 @@ pub enum TerraformOp {
     Builtin(Key),
     /// `list...`, as the last argument of a call.
     Expand(Term),
-    /// A key's value is blocks although no schema says so.
+    /// Objects that are to be written as blocks. A wrapper has no field table to say so, as for
+    /// azapi's `identity { … }`.
     Blocks(Vec<Term>),
     /// A Terraform resource, seen as the Kubernetes object or Azure resource that it manages.
     Wrapped {
@@ -38,15 +39,20 @@ pub enum TerraformOp {
 }
 
 /// The identity of one call of a closure. Clones are equal, and nothing else is.
+///
+/// `count(3, |index| …)` runs its closure once, with a placeholder for `index`. The binder ties the
+/// placeholder to the block or the loop that gives it a name, here `count.index`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Binder(Origin);
 
+/// Which of the two things that a closure gets for each item, as in `each.key` and `each.value`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ItemPart {
     Key,
     Value,
 }
 
+/// `[for key, value in collection : value if condition]`, or the same between braces.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Loop {
     pub(crate) binder: Binder,
@@ -127,7 +133,8 @@ impl Term {
         }
     }
 
-    /// Whether the term may refer to something by this name, which a local name would then hide.
+    /// Whether the term may refer to something by this name. A loop must not call its item `v`
+    /// if its body has raw code that means another `v`.
     pub(crate) fn mentions(&self, name: &str) -> bool {
         let is_root_of = |path: &str| path.split('.').next() == Some(name);
         let has_word = |code: &String| {

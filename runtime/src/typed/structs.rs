@@ -14,8 +14,8 @@ pub trait Struct:
 
     const CHOICES: &'static [Choice] = &[];
 
-    /// Two things in one function, since each function costs the compiler half a millisecond for
-    /// each of a crate's thousands of structs.
+    /// The field table and the handle's constructor. They share a function because each function
+    /// takes the compiler half a millisecond, and a crate has thousands of structs.
     fn parts() -> Parts<Self>;
 
     fn fields() -> &'static [Field] {
@@ -97,10 +97,9 @@ impl<S: Struct> Type for S {
 
 /// A slot for each of these fields, with nothing in it.
 pub(crate) fn empty_slots(fields: &[Field]) -> Vec<Slot> {
-    let empty = |field: &Field| {
-        let mut slot = Slot::default();
-        slot.sensitive = field.sensitive;
-        slot
+    let empty = |field: &Field| Slot {
+        sensitive: field.sensitive,
+        ..Slot::default()
     };
     fields.iter().map(empty).collect()
 }

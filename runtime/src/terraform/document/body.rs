@@ -36,13 +36,13 @@ pub(crate) enum Reading {
     Stored,
     /// Data, with no expressions in it.
     Literal,
-    /// A literal to Terraform, but an expression to OpenTofu.
+    /// A literal to Terraform, but an expression to OpenTofu, as a module's `source` is.
     Disputed,
     /// An address, a keyword or a type, or a list or map of them.
     Bare,
 }
 
-/// A block.
+/// A block with its header, such as `resource "a" "b" { … }`. `Block` is the name of a public type.
 #[derive(Clone, Debug)]
 pub(crate) struct Section {
     pub kind: Key,
@@ -52,10 +52,11 @@ pub(crate) struct Section {
     pub repeats: bool,
 }
 
+/// The names that a closure's arguments have inside a body, such as `each.key` and `each.value`.
 #[derive(Clone, Debug)]
 pub(crate) struct Binding {
     pub binder: Binder,
-    /// The name that is taken while this is in scope.
+    /// The first word of those, such as `each`, which no loop inside may use for its own item.
     pub name: String,
     pub key: String,
     pub value: String,

@@ -14,13 +14,14 @@ pub(crate) struct Lowering {
     reading: Reading,
     /// The names of the dynamic blocks' iterators that are in scope.
     iterators: Vec<String>,
-    /// Inside a function's arguments, whose structs were given a null for each unset field.
+    /// Set inside the arguments of `concat`. Its structs have been given a null for each unset
+    /// field, and those nulls are left out again when the structs become blocks.
     is_completed: bool,
 }
 
 /// A field that is written as blocks.
 #[derive(Clone, Copy)]
-struct Target {
+struct BlockField {
     name: &'static str,
     fields: &'static [Field],
     nesting: Nesting,
@@ -33,7 +34,7 @@ enum Nesting {
     Labelled,
 }
 
-impl Target {
+impl BlockField {
     fn of(field: &Field) -> Option<Self> {
         let (nesting, fields) = match (field.syntax, field.kind) {
             (Syntax::Attribute, _) => return None,
@@ -94,7 +95,7 @@ impl Lowering {
                 self.unlisted(name, value, &mut body, &mut blocks);
                 continue;
             };
-            match Target::of(field) {
+            match BlockField::of(field) {
                 // Taking it apart would make blocks for each of its repeats.
                 Some(target)
                     if value.unmarked().op().is_some()
@@ -133,8 +134,11 @@ impl Lowering {
         }
     }
 
-    /// Appends the blocks for `value`. With a `guard`, they appear only if it holds.
-    fn blocks(&mut self, target: Target, value: Term, guard: Option<&Term>, out: &mut Body) {
+    /// Appends the blocks for `value`.
+    ///
+    /// A `guard` is the condition of the branch that the value is in. For `c ? { … } : null` it is
+    /// `c`, and the block becomes a dynamic one with `for_each = c ? [true] : []`.
+    fn blocks(&mut self, target: BlockField, value: Term, guard: Option<&Term>, out: &mut Body) {
         let item = target.with(Nesting::Single);
         match peel(value, target.name, out) {
             Term::Null => {}
@@ -166,7 +170,7 @@ impl Lowering {
     }
 
     /// Appends the blocks for an expression.
-    fn computed(&mut self, target: Target, value: &Term, guard: Option<&Term>, out: &mut Body) {
+    fn computed(&mut self, target: BlockField, value: &Term, guard: Option<&Term>, out: &mut Body) {
         if let Some(Op::Conditional {
             condition,
             then,
@@ -205,7 +209,7 @@ impl Lowering {
     }
 
     /// A dynamic block that takes every field from what `value` turns out to be.
-    fn by_value(&mut self, target: Target, value: Term, guard: Option<&Term>) -> Section {
+    fn by_value(&mut self, target: BlockField, value: Term, guard: Option<&Term>) -> Section {
         let binder = Binder::default();
         let mut each = Loop {
             collection: value,
@@ -223,7 +227,7 @@ impl Lowering {
     }
 
     /// A `for` expression whose items are literal structs, as one dynamic block.
-    fn looped(&mut self, target: Target, each: &Loop, guard: Option<&Term>) -> Section {
+    fn looped(&mut self, target: BlockField, each: &Loop, guard: Option<&Term>) -> Section {
         let binder = &each.binder;
         let label = match &each.yields {
             Yields::Map(key) | Yields::Groups(key) => Some(key.clone()),
@@ -231,7 +235,8 @@ impl Lowering {
         };
         let (mut collection, mut path) = (each.collection.clone(), "");
         if guard.is_some() || each.condition.is_some() {
-            // Picking items makes a list of them, so one that needs its key carries it along.
+            // The filter gives a list, whose keys are new indices. So if the content uses the
+            // original key, each item becomes `{ key = k, value = v }`.
             let mut item = binder.value();
             if (label.iter().chain([&each.value])).any(|term| term.uses(binder, ItemPart::Key)) {
                 item = Term::Object(vec![("key".into(), binder.key()), ("value".into(), item)]);
@@ -243,10 +248,14 @@ impl Lowering {
         self.dynamic(target, collection, binder, path, label, each.value.clone())
     }
 
-    /// `path` leads from the iterator to the object that has the binder's key and value.
+    /// A `dynamic` block with `value` as its content.
+    ///
+    /// The binder's key and value are `rule.key` and `rule.value` for an iterator named `rule`. If the
+    /// collection carries its own keys along, `path` is `.value` and they are `rule.value.key` and
+    /// `rule.value.value`.
     fn dynamic(
         &mut self,
-        target: Target,
+        target: BlockField,
         collection: Term,
         binder: &Binder,
         path: &str,

@@ -31,7 +31,7 @@ impl Address {
         }
     }
 
-    /// All of it, which may go on to an attribute.
+    /// The whole path, which may end in an attribute: `google_x.a[0].name`.
     pub(crate) fn path(self) -> Term {
         match (wrapped::instance(&self.term), self.term.terraform_op()) {
             (Some((instance, _)), _) => instance,
@@ -41,7 +41,7 @@ impl Address {
         }
     }
 
-    /// All of it, if it is in a managed resource.
+    /// The path for `replace_triggered_by`, which takes only what is in a managed resource.
     pub(crate) fn trigger(self) -> Term {
         let path = self.path();
         let others = ["var", "local", "data", "ephemeral", "module"];
@@ -56,7 +56,7 @@ impl Address {
         }
     }
 
-    /// The resource or module that it is in, as a whole.
+    /// The resource or module that it is in, without a key or an attribute: `google_x.a`.
     pub(crate) fn whole(self) -> Term {
         match root(&self.term) {
             Some(root) if matches!(root.op(), Some(Op::Symbol(_))) => root.clone(),
@@ -64,7 +64,7 @@ impl Address {
         }
     }
 
-    /// A resource or a module, or one instance of one.
+    /// A resource or a module, or one of its instances: `google_x.a[0]`.
     pub(crate) fn instance(self) -> Term {
         let path = self.path();
         let owner = match path.unmarked().op() {

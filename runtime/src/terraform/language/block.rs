@@ -74,7 +74,7 @@ impl Block {
     ) -> Self {
         let binder = Binder::default();
         let content = each(Expr::new(binder.key()), Expr::new(binder.value()));
-        // The closure has run, so the iterators inside have their names, and this one gives way.
+        // The dynamic blocks inside have named their iterators already, so this one must avoid them.
         let mut iterator = kind.to_owned();
         while ["each", "count", "self"].contains(&&*iterator) || takes(&content.0, &iterator) {
             iterator.push_str("_item");

@@ -18,6 +18,7 @@ const META_ARGUMENTS: &[&str] = &[
     "locals",
 ];
 
+/// A resource or a module call with its meta-arguments, but without its Rust type.
 #[derive(Clone)]
 pub(crate) struct Parts {
     pub subject: Subject,
@@ -68,7 +69,8 @@ pub(crate) fn resource_type(family: Family) -> TerraformType {
     }
 }
 
-/// Moves what is named like one of Terraform's own arguments into the block that is meant for it.
+/// Moves a provider's or a module's argument that is named like one of Terraform's own into a block
+/// called `_`, which is Terraform's way to tell them apart: `_ { count = 3 }`.
 pub(crate) fn escape(body: &mut Body, reserved: &[&str]) {
     let is_reserved = |item: &mut Item| match item {
         Item::Attribute(attribute) => reserved.contains(&&*attribute.name),

@@ -135,7 +135,8 @@ impl<T> fmt::Debug for Variable<T> {
     }
 }
 
-/// `outer` are the tables of the objects that it is in.
+/// The type constraint for a kind, such as `list(object({ … }))`. `outer` are the field tables of
+/// the objects around it, by which a type that contains itself is noticed.
 fn constraint(kind: Kind, outer: &[*const Field]) -> Term {
     let inner = |kind: Kind| constraint(kind, outer);
     let of = |name, item: Term| call(name, vec![item]);
@@ -167,7 +168,7 @@ fn constraint(kind: Kind, outer: &[*const Field]) -> Term {
     }
 }
 
-/// A field's type, in the shape that a reference to it has.
+/// A field's type as a reference to it has it: a one-item block is a list.
 fn member(field: &Field, outer: &[*const Field]) -> Term {
     let no_blocks = Term::List(Vec::new());
     let ty = constraint(field.kind, outer);

@@ -21,7 +21,7 @@ pub(super) type Depth = Option<usize>;
 /// A deeper expression stays on one line.
 const MOST_INDENTED_LEVELS: u32 = 1000;
 
-/// How tightly an expression holds together.
+/// Precedence, from the loosest. An operand needs parentheses if it binds less than its place asks.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Binds {
     Conditional,
@@ -333,7 +333,8 @@ impl Printer {
         });
     }
 
-    /// The formatter takes a keyword for a name, so it allows no space before the `tight` signs.
+    /// Prints `if` or `in`, and the term after it. `tofu fmt` takes the keyword for a function's name
+    /// and writes `if(a)`, so no space goes before a term that starts with one of the `tight` signs.
     pub(super) fn after_keyword(&mut self, keyword: &str, term: &Term, binds: Binds, tight: &str) {
         let text = self.capture(|printer| printer.operand(term, binds, None));
         let _ = match text.chars().next() {

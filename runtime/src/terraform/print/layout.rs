@@ -242,6 +242,7 @@ impl Printer {
     pub(super) fn conditional(&mut self, parts: [&Term; 3], depth: Depth) {
         let [condition, then, otherwise] = parts;
         let depth = depth.filter(|_| !fit(parts));
+        // With just one long branch the signs stay on its first and last lines: `c ? [` … `] : []`.
         let hugs = breaks(then) != breaks(otherwise);
         let own_lines = depth.filter(|_| !hugs);
         if own_lines.is_some() {

@@ -66,7 +66,8 @@ pub(super) fn push_key(out: &mut String, key: &str) {
     }
 }
 
-/// Splits off the `$`s that would escape an interpolation that follows. They go into one of their own.
+/// Splits off the `$` and `%` signs at the end of a text. Before an interpolation, `$` would make
+/// the escape `$${`. So they are written in an interpolation of their own: `${"$"}${var.price}`.
 pub(super) fn split_trailing_signs(text: &str) -> (&str, &str) {
     text.split_at(text.trim_end_matches(['$', '%']).len())
 }

@@ -11,8 +11,9 @@ use crate::terraform::language::parts::{Repeat, Subject};
 use crate::tree::terraform::TerraformOp;
 use crate::tree::{Kind, Mark, Mode, Node, NodeId, Op, Symbol, Term};
 
-/// How many references one question may follow. A visitor can tie them into a circle.
-const PATIENCE: u32 = 200;
+/// How many references one question may follow. There must be a limit, since a visitor can make
+/// two resources refer to each other.
+const MOST_REFERENCES: u32 = 200;
 
 /// How far one question may recurse, through operations and references together.
 const MOST_DEPTH: u32 = 600;
@@ -28,7 +29,7 @@ pub(super) struct Known<'a> {
     positions: HashMap<&'a str, usize>,
     /// Each resource's value, once something has asked for it.
     values: Vec<OnceCell<Term>>,
-    patience: Cell<u32>,
+    references_left: Cell<u32>,
     /// The large operations that one question has been through, and for which part of it.
     seen: RefCell<HashSet<(NodeId, Extent)>>,
     /// How many operations deep the question is.
@@ -58,7 +59,7 @@ impl<'a> Known<'a> {
             stack,
             positions,
             values: vec![OnceCell::new(); stack.entries.len()],
-            patience: Cell::new(0),
+            references_left: Cell::new(0),
             seen: RefCell::default(),
             depth: Cell::new(0),
             has_ephemerals: stack.entries.iter().any(is_ephemeral),
@@ -172,7 +173,7 @@ impl<'a> Known<'a> {
     }
 
     fn start_question(&self) {
-        self.patience.set(PATIENCE);
+        self.references_left.set(MOST_REFERENCES);
         self.seen.borrow_mut().clear();
     }
 
@@ -211,7 +212,8 @@ impl<'a> Known<'a> {
     /// The term that a reference was given, if there is one.
     fn follow<'t>(&'t self, term: &'t Term) -> Option<&'t Term> {
         let op = term.op()?;
-        self.patience.set(self.patience.get().checked_sub(1)?);
+        self.references_left
+            .set(self.references_left.get().checked_sub(1)?);
         match op {
             Op::Symbol(_) => self.value(term),
             Op::Attribute(base, name) => self.literal(base).get(name),
@@ -232,7 +234,8 @@ impl<'a> Known<'a> {
         let (position, entry) = self.entry(symbol)?;
         match &entry.content {
             Content::Local(value) => Some(value),
-            // A data source's answer, a patch and `ignore_changes` all make the value another.
+            // An argument reads back as it was given only in a plain managed resource. A data
+            // source, a patch or `ignore_changes` can each give it another value.
             Content::Resource(parts) if entry.kind == Mode::Managed.keyword() => {
                 let Subject::Typed { value, .. } = &parts.subject else {
                     return None;

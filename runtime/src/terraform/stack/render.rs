@@ -55,10 +55,10 @@ impl Stack {
 
     fn render_hcl<'a>(&'a self, mut render: Render<'a>) -> (String, Vec<Problem>) {
         let mut entries: Vec<&Entry> = self.entries.iter().collect();
-        entries.sort_by_key(|entry| place(&entry.kind));
+        entries.sort_by_key(|entry| rank(&entry.kind));
         let mut printer = Printer::default();
         let (mut settings, mut locals, mut locals_at) = (Body::default(), Body::default(), 0);
-        for group in entries.chunk_by(|a, b| is_shared(a) && a.kind == b.kind) {
+        for group in entries.chunk_by(|a, b| joins_others(a) && a.kind == b.kind) {
             let section = render.section(group);
             match &*section.kind {
                 "terraform" => settings.items.extend(section.body.items),
@@ -68,7 +68,7 @@ impl Stack {
                     printer.section(&section, 0);
                 }
             }
-            if place(&section.kind) < place("locals") {
+            if rank(&section.kind) < rank("locals") {
                 locals_at = printer.out.len();
             }
         }
@@ -92,7 +92,7 @@ impl Stack {
 
     fn render_json<'a>(&'a self, mut render: Render<'a>) -> (String, Vec<Problem>) {
         let mut entries: Vec<&Entry> = self.entries.iter().collect();
-        entries.sort_by_key(|entry| (place(&entry.kind), &entry.kind, labels(entry)));
+        entries.sort_by_key(|entry| (rank(&entry.kind), &entry.kind, labels(entry)));
         let mut json = Json::default();
         json.open('{');
         json.key("//");
@@ -108,7 +108,7 @@ impl Stack {
                     render.json(group, 0, &mut json);
                 }
             }
-            if place(&group[0].kind) < place("locals") {
+            if rank(&group[0].kind) < rank("locals") {
                 locals_at = json.position();
             }
         }
@@ -126,7 +126,7 @@ impl Stack {
 }
 
 /// The order of a file: what configures it, its resources as they were added, and its results.
-fn place(kind: &str) -> u8 {
+fn rank(kind: &str) -> u8 {
     match kind {
         "terraform" => 0,
         "provider" => 1,
@@ -139,12 +139,16 @@ fn place(kind: &str) -> u8 {
 }
 
 /// Whether all the entries of this kind make one block.
-fn is_shared(entry: &Entry) -> bool {
+fn joins_others(entry: &Entry) -> bool {
     entry.kind == "terraform" || entry.kind == "locals"
 }
 
 fn labels(entry: &Entry) -> &[String] {
-    if is_shared(entry) { &[] } else { &entry.labels }
+    if joins_others(entry) {
+        &[]
+    } else {
+        &entry.labels
+    }
 }
 
 struct Render<'a> {
@@ -212,7 +216,8 @@ impl<'a> Render<'a> {
         }
     }
 
-    /// Entries of one kind whose first `depth` labels are the same.
+    /// Prints entries of one kind whose first `depth` labels are the same. JSON has an object for
+    /// each label: `"resource": { "google_x": { "a": { … } } }`.
     fn json(&mut self, entries: &[&'a Entry], depth: usize, json: &mut Json) {
         let label = |entry: &'a Entry| labels(entry).get(depth);
         if label(entries[0]).is_some() {

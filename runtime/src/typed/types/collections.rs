@@ -113,7 +113,8 @@ macro_rules! sequences {
 }
 sequences!(List, Set);
 
-// These two are all that is compiled for each type of item; see `value::literal`.
+// Only these two are compiled again for each type of item, so they are plain loops: the compiler
+// would generate each closure and iterator adapter again too.
 fn slots<T>(mut items: &[Value<T>]) -> Vec<&Slot> {
     let mut slots = Vec::with_capacity(items.len());
     while let [item, rest @ ..] = items {
