@@ -141,7 +141,8 @@ fn row(row_type: &TokenStream, named: &NamedField<'_, '_>, is_readable: bool) ->
         Presence::Output => quote!(#row_type::#constructor::<#ty>(#wire).output()),
     };
     for (flag, is_set) in [
-        ("nullable", field.nullable),
+        // Every released runtime has this flag. A provider's optional field has no other use for it.
+        ("nullable", field.nullable || field.omissible),
         ("sensitive", field.sensitive),
         ("write_only", field.write_only),
     ] {

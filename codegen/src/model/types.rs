@@ -78,6 +78,8 @@ pub(crate) struct Field {
     pub docs: Docs,
     /// An explicit null is allowed although the field is required.
     pub nullable: bool,
+    /// Its key may be left out of a Terraform object. Otherwise an unset one is written as null.
+    pub omissible: bool,
     pub sensitive: bool,
     /// Can be set, but not read back.
     pub write_only: bool,
@@ -96,6 +98,7 @@ impl Field {
             syntax: Syntax::Attribute,
             docs: Docs::default(),
             nullable: false,
+            omissible: false,
             sensitive: false,
             write_only: false,
             min_items: None,

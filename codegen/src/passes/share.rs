@@ -161,6 +161,7 @@ impl<'m> SharedTypes<'m> {
             syntax,
             docs,
             nullable,
+            omissible,
             sensitive,
             write_only,
             min_items,
@@ -185,7 +186,7 @@ impl<'m> SharedTypes<'m> {
         }
         hash.0.update([
             *syntax as u8,
-            (*nullable).into(),
+            (*nullable || *omissible).into(),
             (*sensitive).into(),
             (*write_only).into(),
         ]);

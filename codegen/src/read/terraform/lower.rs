@@ -192,7 +192,12 @@ fn nested_field(
     nested: dump::NestedType,
     is_output: bool,
 ) -> Result<Field, NestedError> {
-    let item = Type::Inline(object(attribute_fields(nested.attributes, is_output)?));
+    let mut fields = attribute_fields(nested.attributes, is_output)?;
+    // Unlike a plain object type, a nested type says which of its keys are optional.
+    for field in &mut fields {
+        field.omissible = field.presence == Presence::Optional;
+    }
+    let item = Type::Inline(object(fields));
     let mut field = Field::new(name, nest(&nested.nesting_mode, item)?);
     limit(&mut field, nested.min_items, nested.max_items);
     Ok(field)

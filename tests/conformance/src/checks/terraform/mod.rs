@@ -35,6 +35,11 @@ pub const CHECKS: &[Check] = &[
         strings,
     ),
     Check::new(
+        "terraform-large-expressions",
+        "parts that are written once, as locals, give the same values and the same errors",
+        large_expressions,
+    ),
+    Check::new(
         "terraform-cluster",
         "a stack applies to an API server, and its other format then changes nothing",
         cluster,
@@ -227,6 +232,37 @@ fn cluster(context: &Context) -> Result {
     tofu.run(&json, "plan", &["-detailed-exitcode"]).map(drop)
 }
 
+fn large_expressions(context: &Context) -> Result {
+    let mut workspace = context.workspace("terraform-large-expressions")?;
+    let main = include_str!("../../../programs/large_expressions.rs");
+    workspace.program("large-expressions", &[], main)?;
+    let expected = json!({
+        "sum": 1_i64 << 40,
+        "choice": 39,
+        "list": [1, 1],
+        "text": 64,
+        "deep": 5001,
+        "guarded": 0,
+        "later": {"a": 41},
+    });
+    for (name, tool) in tools(context)? {
+        let out = context.scratch(&format!("terraform-large-expressions-{name}"))?;
+        workspace.build("large-expressions")?.arg(&out).run()?;
+        for format in FORMATS {
+            let folder = out.join(format);
+            ensure_equal(&apply(&tool, &folder)?, &expected, &folder)?;
+            let needed = tool.run(&folder, "plan", &["-var=needs_absent=true"]);
+            ensure!(
+                needed.is_err_and(|error| format!("{error:#}").contains("Invalid index")),
+                "{}: an error in a part that is needed was lost",
+                folder.display()
+            );
+        }
+        tool.fmt_check(&out.join("hcl"))?;
+    }
+    Ok(())
+}
+
 fn other_providers(context: &Context) -> Result {
     let (tofu, out) = (
         context.tofu()?,
@@ -264,5 +300,10 @@ fn other_providers(context: &Context) -> Result {
             json!({"length": 12, "subject": "CN=example.test", "is_pem": true, "read": "7 ${x}"});
         ensure_equal(&apply(&tofu, &folder)?, &expected, &folder)?;
     }
+    let release = files::read(out.join("hcl/release/main.tf"))?;
+    ensure!(
+        !release.contains("null"),
+        "unset keys were written:\n{release}"
+    );
     tofu.fmt_check(&out.join("hcl"))
 }

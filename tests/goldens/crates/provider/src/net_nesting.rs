@@ -5,7 +5,7 @@
 use ::ironform::generated::*;
 
 pub use crate::shapes::pair1_93b5f1593760::{self as pair_1, Pair1};
-pub use crate::shapes::peers_142bbbb16cbf::{self as peers, Peers};
+pub use crate::shapes::peers_8f1b48673060::{self as peers, Peers};
 pub use crate::shapes::rules_ca5d5b0680f7::{self as rules, Rules};
 pub use crate::shapes::status_43d4c04eb91f::{self as status, Status};
 pub use crate::shapes::first_9f021f06dc0c::{self as first, First};

@@ -26,7 +26,7 @@ pub mod ordered_7401f2d3688c;
 pub mod pair1_93b5f1593760;
 pub mod parse_cae940a30a9d;
 #[cfg(feature = "net")]
-pub mod peers_142bbbb16cbf;
+pub mod peers_8f1b48673060;
 pub mod retry_9d314cd1c0e8;
 #[cfg(feature = "net")]
 pub mod rules_ca5d5b0680f7;

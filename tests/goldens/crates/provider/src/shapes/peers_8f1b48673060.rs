@@ -9,6 +9,8 @@ use ::ironform::generated::*;
 pub struct Peers {
     /// `host`. Required.
     pub host: Value<String>,
+    /// `port`.
+    pub port: Value<Number>,
 }
 
 /// The builder of `Peers`.
@@ -19,6 +21,11 @@ impl<R1> PeersBuilder<R1> {
     /// `host`. Required.
     pub fn host(self, value: impl IntoValue<String>) -> PeersBuilder<Provided> {
         PeersBuilder(self.0.set("host", value))
+    }
+
+    /// `port`.
+    pub fn port(self, value: impl IntoOptional<Number>) -> Self {
+        Self(self.0.set("port", value))
     }
 }
 
@@ -34,6 +41,12 @@ impl PeersHandle {
         self.0.field("host")
     }
 
+    /// Refers to `port`.
+    #[inline]
+    pub fn port(&self) -> Expr<Number> {
+        self.0.field("port")
+    }
+
     /// `seen`.
     #[inline]
     pub fn seen(&self) -> Expr<String> {
@@ -41,6 +54,9 @@ impl PeersHandle {
     }
 }
 
-static FIELDS: &[Field] = &[Field::attribute::<String>("host").required()];
+static FIELDS: &[Field] = &[
+    Field::attribute::<String>("host").required(),
+    Field::attribute::<Number>("port").nullable(),
+];
 
-impl_struct!(Peers, PeersHandle, [host]);
+impl_struct!(Peers, PeersHandle, [host, port]);
