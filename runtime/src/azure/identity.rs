@@ -1,5 +1,6 @@
 //! User-assigned identities, which Azure takes as the keys of a map.
 
+use super::with_marks_of;
 use crate::tree::terraform::TerraformOp;
 use crate::tree::{Cause, Term};
 use crate::typed::{Dynamic, IntoOptional, IntoValue, List, Map, Type, Value};
@@ -15,14 +16,17 @@ use crate::typed::{Dynamic, IntoOptional, IntoValue, List, Map, Type, Value};
 /// field.set(azure::identities([&identity_id]));
 /// ```
 pub fn identities(ids: impl IntoValue<List<String>>) -> Identities {
-    Identities(match ids.into_value().slot.to_term_or_null() {
-        Term::List(ids) => {
-            let entries = ids.into_iter().map(|id| (id, Term::Object(Vec::new())));
-            TerraformOp::Entries(entries.collect()).into()
+    let ids = ids.into_value().slot.to_term_or_null();
+    Identities(match ids.unmarked() {
+        Term::List(items) => {
+            let entries = items
+                .iter()
+                .map(|id| (id.clone(), Term::Object(Vec::new())));
+            with_marks_of(&ids, TerraformOp::Entries(entries.collect()).into())
         }
-        other => {
+        _ => {
             let message = "list the identities one by one, as an array or with `list![]`";
-            Term::mistake(Cause::InvalidValue, message, Some(other))
+            Term::mistake(Cause::InvalidValue, message, Some(ids))
         }
     })
 }

@@ -87,6 +87,8 @@ settings! {
     /// Whether Azure checks new resources during the plan.
     enable_preflight: bool;
     /// How many times to try again when Azure answers that it is busy.
+    ///
+    /// Later 2.x providers have deprecated this, and by default try until the resource's timeout.
     maximum_busy_retry_attempts: i64;
     /// Whether a resource that exports nothing gets an empty `output`.
     disable_default_output: bool;
@@ -108,5 +110,6 @@ pub struct ProviderBuilder(Draft);
 pub struct ProviderHandle(#[expect(dead_code)] Path<Provider>);
 
 crate::__impl_builder!(Provider, ProviderBuilder);
-// `sensitive_body` came with 2.4, which wrongly refused values that are unknown at plan time.
+// `sensitive_body` came with 2.4, but that version refuses a body whose values are unknown at plan
+// time. When this changes, so does `NEWEST_KNOWN_MONTH` in `terraform/wrapped/azapi.rs`.
 crate::__terraform_provider!(Provider, "azapi", "Azure/azapi", "~> 2.5");

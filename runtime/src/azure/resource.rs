@@ -1,10 +1,10 @@
 //! What holds for an Azure resource in a template and in a stack alike.
 
-use super::{ResourceType, Scope};
-use crate::tree::{Cause, Key, Mark, Mistake, Op, Term};
+use super::{ResourceType, Scope, marks};
+use crate::tree::{Cause, Key, Mark, Mistake, Term};
 
 impl ResourceType {
-    /// The type that this is a child of.
+    /// The type that this is a child of: `Microsoft.KeyVault/vaults` for `…/vaults/secrets`.
     pub(crate) fn parent(&self) -> Option<&'static str> {
         let (parent, _) = self.name.rsplit_once('/')?;
         parent.contains('/').then_some(parent)
@@ -31,7 +31,8 @@ impl ResourceType {
     }
 }
 
-/// Outputs that a value read from Azure's answer has, and that its type and place already say.
+/// A resource that was read from Azure's JSON has these fields. They are not written, because its
+/// Rust type and its `parent_id` already say the same.
 const ENVELOPE: [&str; 3] = ["id", "type", "apiVersion"];
 
 pub(crate) type Fields = Vec<(Key, Term)>;
@@ -50,12 +51,10 @@ pub(crate) fn fields(ty: &ResourceType, value: &Term) -> (Fields, Vec<(String, M
             "Azure makes resources of this type itself; refer to one with `existing`",
         );
     }
-    let mut inner = value;
-    while let Some(Op::Marked(mark, value)) = inner.op() {
+    for mark in marks(value) {
         if let Mark::Mistake(mistake) = mark {
             report(mistake.cause, "", &mistake.message);
         }
-        inner = value;
     }
     let mut fields = match value.unmarked() {
         Term::Object(fields) => fields.clone(),
@@ -79,7 +78,8 @@ pub(crate) fn fields(ty: &ResourceType, value: &Term) -> (Fields, Vec<(String, M
         );
     }
     fields.retain(|(key, value)| {
-        // No resource type is one word, so such a `type` tells the variants of a body apart.
+        // A resource type always has a `/`. A `type` without one, such as `AzureBlob`, is the
+        // discriminator of a body that has variants, and must be written.
         let is_tag = key == "type" && value.as_str().is_some_and(|it| !it.contains('/'));
         is_tag || (!ENVELOPE.contains(&&**key) && (key != "parent_id" || *value != Term::Null))
     });

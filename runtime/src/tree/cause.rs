@@ -51,9 +51,14 @@ causes! {
     }
     Warning {
         DebugText = "debug-text",
+        DoubtfulScope = "doubtful-scope",
+        GuessedType = "guessed-type",
+        InexactIgnore = "inexact-ignore",
+        LongExpression = "long-expression",
         LostSettings = "lost-settings",
         MovedToNowhere = "moved-to-nowhere",
         OverwrittenOutput = "overwritten-output",
         RepeatedExpression = "repeated-expression",
+        SecretInHistory = "secret-in-history",
     }
 }

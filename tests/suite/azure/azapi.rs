@@ -165,6 +165,103 @@ fn an_identity_is_a_block_unless_the_block_cannot_say_it() {
     );
 }
 
+/// The provider sends the block's spelling of the type, and refuses IDs beside a type that it
+/// cannot see to be user-assigned.
+#[test]
+fn an_identity_that_the_block_would_change_or_refuse_stays_in_the_body() {
+    let mut stack = Stack::new();
+    let kind: Expr<String> = stack.variable("kind", Variable::new());
+    let with = |kind: Expr<String>, ids: &[&str]| {
+        let mut cluster = cluster();
+        cluster.identity.edit(|it| {
+            it.r#type.set(kind.cast::<Type>());
+            if !ids.is_empty() {
+                it.user_assigned_identities.set(identities(ids.to_vec()));
+            }
+        });
+        cluster
+    };
+    let cases = [
+        (
+            "spaced",
+            "SystemAssigned, UserAssigned".into_expr(),
+            &["/id"][..],
+            true,
+        ),
+        (
+            "unspaced",
+            "SystemAssigned,UserAssigned".into_expr(),
+            &["/id"],
+            false,
+        ),
+        ("system", "SystemAssigned".into_expr(), &["/id"], false),
+        ("unknown", kind.clone(), &["/id"], false),
+        ("unknown_alone", kind, &[], true),
+    ];
+    for (name, kind, ids, is_block) in cases {
+        let handle = stack.add(name, with(kind, ids));
+        stack.output(name, handle.identity().principal_id());
+        let written = resource(&stack, name);
+        assert_eq!(written.get("identity").is_some(), is_block, "{name}");
+        assert_eq!(
+            written["body"].get("identity").is_none(),
+            is_block,
+            "{name}"
+        );
+        assert_eq!(
+            written["response_export_values"],
+            json!(["identity.principalId"])
+        );
+    }
+    assert_eq!(
+        resource(&stack, "unspaced")["body"]["identity"]["type"],
+        "SystemAssigned,UserAssigned"
+    );
+}
+
+#[test]
+fn a_warning_about_lost_settings_moves_nothing() {
+    let stack_with = |is_set_twice: bool| {
+        let mut cluster = ManagedCluster::builder()
+            .name("shop")
+            .parent_id(GROUP)
+            .location("x");
+        if is_set_twice {
+            cluster = cluster
+                .identity_with(|it| it.delegated_resources(Empty))
+                .properties_with(|p| p.kubernetes_version("1"));
+        }
+        let cluster = cluster
+            .identity_with(|it| it.r#type(Type::SystemAssigned))
+            .properties_with(|p| {
+                p.dns_prefix("shop")
+                    .service_principal_profile_with(|it| it.client_id("app").secret("key"))
+            });
+        let mut stack = Stack::new();
+        stack.add("cluster", cluster);
+        stack
+    };
+    let (once, twice) = (stack_with(false), stack_with(true));
+    assert_eq!(twice.to_hcl().unwrap(), once.to_hcl().unwrap());
+    let names: Vec<_> = twice.warnings().iter().map(|it| it.name()).collect();
+    assert_eq!(names, ["lost-settings"; 2]);
+}
+
+#[test]
+fn a_field_that_is_read_in_a_huge_expression_is_exported() {
+    let mut stack = Stack::new();
+    let app = stack.add("app", identity_in(GROUP, "app"));
+    let mut value = app.properties().client_id();
+    for _ in 0..60 {
+        value = conditional(value.equals(""), "none", &value);
+    }
+    stack.output("client", value);
+    assert_eq!(
+        resource(&stack, "app")["response_export_values"],
+        json!(["properties.clientId"])
+    );
+}
+
 #[test]
 fn the_provider_is_required_and_can_be_configured() {
     let mut stack = Stack::new();

@@ -24,6 +24,8 @@ impl<R: Type, H> Declaration<R, H> {
     }
 
     /// Leaves one field as it is once the resource exists: `|cluster| cluster.node_count()`.
+    ///
+    /// A secret of an Azure resource cannot be ignored, and writing says so.
     pub fn ignore_changes<T: Type>(self, field: impl FnOnce(Ref<R>) -> Expr<T>) -> Self {
         let binder = Binder::default();
         let field = field(self.this(&binder)).into_term();

@@ -2,6 +2,7 @@
 
 use super::provider::ProviderName;
 use crate::terraform::document::{Binding, Body, Item, Lowering, Patch, Reading, Section};
+use crate::terraform::wrapped::ignored;
 use crate::tree::terraform::{Binder, Instances, keyword};
 use crate::tree::{Cause, Family, Field, Kind, Mode, Requirement, Term, TerraformType, Wrapper};
 use crate::typed::Slot;
@@ -214,6 +215,9 @@ impl Parts {
         let mut body = arguments;
         body.items.extend_from_slice(&self.provisioning.items);
         self.add_lifecycle(&mut body);
+        if let Some(Wrapper::Azapi(_)) = self.wrapper() {
+            ignored::correct(&mut body);
+        }
         body.depends_on(&self.depends_on);
         self.refuse_misplaced(&mut body);
         body

@@ -1,6 +1,7 @@
 //! An Azure resource as Terraform's `azapi_resource`.
 
-use crate::azure::{self, Fields, Provider, ResourceType, Scope};
+use super::identity;
+use crate::azure::{self, Fields, Provider, ResourceType, Scope, unless_secret};
 use crate::terraform::document::Body;
 use crate::tree::terraform::TerraformOp;
 use crate::tree::{Cause, Key, Mark, Mistake, Mode, Op, Term, TerraformType};
@@ -15,6 +16,10 @@ pub(crate) const RESOURCE: TerraformType = TerraformType {
 /// The fields that are arguments of their own rather than part of `body`.
 const ARGUMENTS: [&str; 4] = ["name", "parent_id", "location", "tags"];
 
+/// The month of azapi 2.5, the oldest version that a stack allows. The provider has Azure's schemas
+/// built in, and unless its validation is off, it refuses an API version that is not among them.
+const NEWEST_KNOWN_MONTH: &str = "2025-06";
+
 /// The resource's arguments, as an object. A key whose value is `TerraformOp::Blocks` is a block.
 pub(crate) fn arguments(ty: ResourceType, value: Term) -> Term {
     let (mut body, problems) = azure::fields(&ty, &value);
@@ -28,7 +33,7 @@ pub(crate) fn arguments(ty: ResourceType, value: Term) -> Term {
         arguments.extend(given.map(|value| (name.into(), value)));
     }
     if let Some(position) = body.iter().position(|(key, _)| key == "identity")
-        && let Some(block) = identity_block(&body[position].1)
+        && let Some(block) = identity::block(&body[position].1)
     {
         let (key, _) = body.remove(position);
         arguments.push((key, TerraformOp::Blocks(vec![block]).into()));
@@ -38,6 +43,9 @@ pub(crate) fn arguments(ty: ResourceType, value: Term) -> Term {
         if !part.is_empty() {
             arguments.push((name.into(), Term::Object(part)));
         }
+    }
+    if is_newer_than_provider(&ty) {
+        arguments.push(("schema_validation_enabled".into(), Term::Bool(false)));
     }
     for (path, Mistake { cause, message }) in problems {
         // A mistake in the resource as a whole is shown at its type.
@@ -62,6 +70,12 @@ pub(crate) fn existing(ty: ResourceType, id: Term) -> Body {
     body
 }
 
+/// An API version starts with its date, as in `2025-09-01-preview`.
+fn is_newer_than_provider(ty: &ResourceType) -> bool {
+    let month = ty.api_version.get(..NEWEST_KNOWN_MONTH.len());
+    month.is_some_and(|month| month.starts_with("20") && month > NEWEST_KNOWN_MONTH)
+}
+
 fn type_argument(ty: &ResourceType) -> Term {
     Term::String(format!("{}@{}", ty.name, ty.api_version))
 }
@@ -72,7 +86,7 @@ fn parent_id(ty: &ResourceType, given: Option<Term>) -> Option<Term> {
             Some(message) => Term::mistake(Cause::InvalidReference, message, Some(id)),
             None => id,
         }),
-        // The one type for which the provider fills in its subscription.
+        // The provider puts a resource group in its own subscription. No other type has a default.
         None if ty.name == arm::RESOURCE_GROUPS => None,
         None if ty.parent().is_none() && ty.scopes == [Scope::Tenant] => {
             Some(Term::String("/".into()))
@@ -86,71 +100,37 @@ fn parent_id(ty: &ResourceType, given: Option<Term>) -> Option<Term> {
     }
 }
 
-/// `None` if the block cannot say all of it. The provider then takes it in `body`.
-fn identity_block(identity: &Term) -> Option<Term> {
-    const TYPES: [&str; 4] = [
-        "SystemAssigned",
-        "UserAssigned",
-        "SystemAssigned, UserAssigned",
-        "None",
-    ];
-    let Term::Object(fields) = identity else {
-        return None;
-    };
-    let mut block = Vec::new();
-    for (name, value) in fields {
-        block.push(match (&**name, value) {
-            ("type", Term::String(given)) => {
-                // Services disagree on the space after the comma.
-                let same = |known: &&str| known.replace(' ', "") == given.replace(' ', "");
-                (
-                    name.clone(),
-                    Term::String(TYPES.into_iter().find(same)?.into()),
-                )
-            }
-            ("type", Term::Op(_)) => (name.clone(), value.clone()),
-            ("userAssignedIdentities", _) => ("identity_ids".into(), identity_ids(value)?),
-            _ => return None,
-        });
-    }
-    block.sort_by_key(|(name, _)| name != "type");
-    (block.first()?.0 == "type").then_some(Term::Object(block))
-}
-
-fn identity_ids(identities: &Term) -> Option<Term> {
-    let is_empty = |value: &Term| matches!(value, Term::Object(fields) if fields.is_empty());
-    let ids: Option<Vec<Term>> = match (identities, identities.terraform_op()) {
-        (Term::Object(entries), _) => (entries.iter())
-            .map(|(id, value)| is_empty(value).then(|| Term::String(id.to_string())))
-            .collect(),
-        (_, Some(TerraformOp::Entries(entries))) => (entries.iter())
-            .map(|(id, value)| is_empty(value).then(|| id.clone()))
-            .collect(),
-        _ => None,
-    };
-    ids.map(Term::List)
-}
-
-/// What is not secret, and what is. The provider applies the second to the first as a merge patch,
-/// which replaces lists whole, so a list goes where its most secret item does.
+/// Divides `fields` into those for `body` and those for `sensitive_body`.
+///
+/// The provider merges the two again, object by object, so `{a = {b = 1, c = secret}}` is divided
+/// into `{a = {b = 1}}` and `{a = {c = secret}}`. A list cannot be divided like that, so all of it
+/// is secret if one item is.
 fn split_secrets(fields: Fields) -> (Fields, Fields) {
     let (mut plain, mut secret) = (Vec::new(), Vec::new());
     for (key, value) in fields {
-        let holds_secret = value.any_op(&|op| matches!(op, Op::Marked(Mark::Sensitive, _)));
-        match value {
-            Term::Object(inner) if holds_secret => {
-                let (inner_plain, inner_secret) = split_secrets(inner);
-                plain.push((key.clone(), Term::Object(inner_plain)));
-                secret.push((key, Term::Object(inner_secret)));
-            }
-            value if holds_secret => secret.push((key, value)),
-            value => plain.push((key, value)),
+        if !value.any_op(&|op| matches!(op, Op::Marked(Mark::Sensitive, _))) {
+            plain.push((key, value));
+        } else if let Some(Term::Object(inner)) = unless_secret(&value)
+            && !is_large_shared_data(&value)
+        {
+            let (inner_plain, inner_secret) = split_secrets(inner.clone());
+            let inner_plain = azure::with_marks_of(&value, Term::Object(inner_plain));
+            plain.push((key.clone(), inner_plain));
+            secret.push((key, Term::Object(inner_secret)));
+        } else {
+            secret.push((key, value));
         }
     }
     (plain, secret)
 }
 
-/// Where a field is among the arguments, for `ignore_changes`.
+/// Data that holds one part many times over may be far too large to take apart.
+fn is_large_shared_data(value: &Term) -> bool {
+    value.weight() > 100_000 && azure::marks(value).any(|mark| matches!(mark, Mark::Shared(_)))
+}
+
+/// Where a field usually is among the arguments, for `ignore_changes`. [`super::ignored`] corrects
+/// the path once the arguments are laid out.
 pub(crate) fn argument(arguments: Term, field: Key) -> Term {
     if field == "identity" || ARGUMENTS.contains(&&*field) {
         arguments.attribute(field)
@@ -160,6 +140,9 @@ pub(crate) fn argument(arguments: Term, field: Key) -> Term {
 }
 
 /// Reads a field back from an instance of the resource.
+///
+/// `identity` comes from Azure's answer like the rest, since the `identity` block is empty when the
+/// field is in `body`.
 pub(crate) fn attribute(ty: &ResourceType, instance: Term, field: Key) -> Term {
     match &*field {
         // Azure's answer has no version, and the resource's `type` has both in one string.
@@ -175,7 +158,8 @@ pub(crate) fn is_in_output(field: &str) -> bool {
     !["id", "type", "apiVersion"].contains(&field) && !ARGUMENTS.contains(&field)
 }
 
-/// The path among the resource's fields that a path among the arguments stands for.
+/// The path among the resource's fields that a path among the arguments stands for:
+/// `body.properties.sku` is `properties.sku`, and `tags` is `tags`.
 pub(crate) fn field_path<'p, 's>(path: &'p [&'s str]) -> Option<&'p [&'s str]> {
     match path {
         ["body", first, ..] if !ARGUMENTS.contains(first) => Some(&path[1..]),
@@ -187,4 +171,71 @@ pub(crate) fn field_path<'p, 's>(path: &'p [&'s str]) -> Option<&'p [&'s str]> {
 /// Reads all the fields back, as one object.
 pub(crate) fn whole(instance: Term) -> Term {
     instance.attribute("output")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn arguments_of(api_version: &'static str, fields: Fields) -> Term {
+        let ty = ResourceType {
+            name: arm::RESOURCE_GROUPS,
+            api_version,
+            scopes: &[Scope::Subscription],
+            read_only: false,
+        };
+        let name = ("name".into(), Term::String("shop".into()));
+        arguments(ty, Term::Object([name].into_iter().chain(fields).collect()))
+    }
+
+    fn object<const N: usize>(entries: [(&'static str, Term); N]) -> Term {
+        Term::Object(entries.map(|(key, value)| (key.into(), value)).into())
+    }
+
+    fn warned(term: Term) -> Term {
+        Term::mistake(Cause::InexactIgnore, "a warning", Some(term))
+    }
+
+    #[test]
+    fn validation_is_off_only_for_versions_that_the_provider_may_not_know() {
+        let setting = |version| {
+            let arguments = arguments_of(version, Vec::new());
+            arguments.get("schema_validation_enabled").cloned()
+        };
+        assert_eq!(setting("2024-03-01"), None);
+        assert_eq!(setting("2025-06-01-preview"), None);
+        assert_eq!(setting("2025-07-01"), Some(Term::Bool(false)));
+        assert_eq!(setting("2026-01-01-preview"), Some(Term::Bool(false)));
+    }
+
+    #[test]
+    fn a_warning_on_an_object_moves_nothing_and_is_kept() {
+        let (user, id) = (
+            Term::String("UserAssigned".into()),
+            Term::String("/id".into()),
+        );
+        let ids = warned(object([("/id", warned(object([])))]));
+        let identity = warned(object([
+            ("type", user.clone()),
+            ("userAssignedIdentities", ids),
+        ]));
+        let key = Term::String("key".into()).sensitive();
+        let properties = warned(object([("on", Term::Bool(true)), ("key", key.clone())]));
+        let fields = vec![
+            ("identity".into(), identity),
+            ("properties".into(), properties),
+        ];
+        let arguments = arguments_of("2024-03-01", fields);
+
+        let ids = warned(Term::List(vec![warned(id)]));
+        let block = warned(object([("type", user), ("identity_ids", ids)]));
+        assert_eq!(
+            arguments.get("identity"),
+            Some(&TerraformOp::Blocks(vec![block]).into())
+        );
+        let plain = object([("properties", warned(object([("on", Term::Bool(true))])))]);
+        assert_eq!(arguments.get("body"), Some(&plain));
+        let secret = object([("properties", object([("key", key)]))]);
+        assert_eq!(arguments.get("sensitive_body"), Some(&secret));
+    }
 }

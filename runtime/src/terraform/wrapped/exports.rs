@@ -1,6 +1,9 @@
 //! The parts of Azure's answers that a stack reads, which azapi must be told to keep.
+//!
+//! If the stack uses `identity.properties().client_id()`, that resource gets
+//! `response_export_values = ["properties.clientId"]`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::azapi;
 use crate::terraform::document::{Body, Reading};
@@ -17,11 +20,11 @@ impl Exports {
     /// Notes what the block at `owner` reads.
     pub fn collect(&mut self, body: &Body, owner: &str) {
         let values = body.attributes().filter(|a| a.reading != Reading::Bare);
-        values.for_each(|attribute| self.term(&attribute.value, owner, &[]));
+        values.for_each(|attribute| self.term(&attribute.value, owner));
         (body.blocks()).for_each(|section| self.collect(&section.body, owner));
     }
 
-    /// Tells the resource at `address` what to keep, unless the user did.
+    /// Tells the resource at `address` what to keep, unless the program has set that itself.
     pub fn declare(&self, address: &str, arguments: &mut Body) {
         const ARGUMENT: &str = "response_export_values";
         let Some(paths) = self.0.get(address) else {
@@ -40,29 +43,48 @@ impl Exports {
         }
     }
 
-    /// `then` are the attributes that are read from the term's value.
-    fn term(&mut self, term: &Term, owner: &str, then: &[&str]) {
-        match term.unmarked() {
-            Term::List(items) => items.iter().for_each(|item| self.term(item, owner, &[])),
-            Term::Object(entries) => entries.iter().for_each(|(_, v)| self.term(v, owner, &[])),
-            Term::Op(op) => match &**op {
-                Op::Attribute(base, name) => self.term(base, owner, &[&[&**name], then].concat()),
-                Op::Index(base, index) => {
-                    let picks_instance = matches!(
-                        base.unmarked().terraform_op(),
-                        Some(TerraformOp::Wrapped { instances, .. }) if *instances != Instances::One
-                    );
-                    self.term(base, owner, if picks_instance { then } else { &[] });
-                    self.term(index, owner, &[]);
+    /// Notes each chain of attributes in `root` that starts at an Azure resource.
+    fn term(&mut self, root: &Term, owner: &str) {
+        // Each term comes with the attributes that are read from its value, the last one first.
+        let mut pending = vec![(root, Vec::new())];
+        // An expression may use another many times over, so each is looked into only once.
+        let mut seen = HashSet::new();
+        let whole = |term| (term, Vec::new());
+        while let Some((term, mut then)) = pending.pop() {
+            let op = match term {
+                Term::List(items) => {
+                    pending.extend(items.iter().map(whole));
+                    continue;
+                }
+                Term::Object(entries) => {
+                    pending.extend(entries.iter().map(|(_, value)| whole(value)));
+                    continue;
+                }
+                Term::Op(op) => op,
+                _ => continue,
+            };
+            match &**op {
+                _ if then.is_empty() && !seen.insert(op.id()) => {}
+                Op::Marked(_, inner) if inner.op().is_some() => pending.push((inner, then)),
+                Op::Attribute(base, name) => {
+                    then.push(&**name);
+                    pending.push((base, then));
+                }
+                Op::Index(base, index) if has_instances(base) => {
+                    pending.extend([(base, then), whole(index)]);
                 }
                 Op::Terraform(TerraformOp::Wrapped {
                     wrapper: Wrapper::Azapi(_),
                     address,
                     ..
-                }) => self.read(address.as_deref().unwrap_or(owner), then),
-                _ => (op.operands().into_iter()).for_each(|inner| self.term(inner, owner, &[])),
-            },
-            _ => {}
+                }) => {
+                    then.reverse();
+                    self.read(address.as_deref().unwrap_or(owner), &then);
+                }
+                // Nothing says which part of any other operation's operands the attributes are in.
+                _ if !then.is_empty() => pending.push(whole(term)),
+                _ => pending.extend(op.operands().into_iter().map(whole)),
+            }
         }
     }
 
@@ -83,4 +105,12 @@ impl Exports {
         };
         self.0.entry(address.to_owned()).or_default().insert(path);
     }
+}
+
+/// Whether `term` is a resource with `count` or `for_each`, so that an index picks an instance.
+fn has_instances(term: &Term) -> bool {
+    matches!(
+        term.unmarked().terraform_op(),
+        Some(TerraformOp::Wrapped { instances, .. }) if *instances != Instances::One
+    )
 }

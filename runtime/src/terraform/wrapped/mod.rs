@@ -2,6 +2,8 @@
 
 pub(crate) mod azapi;
 mod exports;
+mod identity;
+pub(crate) mod ignored;
 mod wrapper;
 
 pub(crate) use exports::Exports;
