@@ -13,6 +13,28 @@ use walkdir::WalkDir;
 /// The files in `tests/frozen/` that describe and build the rest, and so may change.
 const NOT_FROZEN: [&str; 4] = ["Cargo.toml", "README.md", "SHA256SUMS", "rustfmt.toml"];
 
+/// A passage that the release wrote wrongly, and what must be written in its place.
+struct Correction {
+    program: &'static str,
+    file: &'static str,
+    released: &'static str,
+    corrected: &'static str,
+}
+
+const CORRECTIONS: [Correction; 1] = [
+    // The whole resource went into the deployment's history, where one field is read.
+    Correction {
+        program: "azure_subscription",
+        file: "out/azuredeploy.json",
+        released: r#""[reference(resourceId('Microsoft.ManagedIdentity/userAssignedIdentities', parameters('values').value0), '2023-01-31', 'full')]""#,
+        corrected: r#"{
+                "properties": {
+                  "clientId": "[reference(resourceId('Microsoft.ManagedIdentity/userAssignedIdentities', parameters('values').value0), '2023-01-31', 'full').properties.clientId]"
+                }
+              }"#,
+    },
+];
+
 #[test]
 fn no_frozen_file_was_edited_added_or_removed() {
     let list = fs::read_to_string(frozen("SHA256SUMS")).unwrap();
@@ -133,7 +155,12 @@ fn output_of(mut program: Command) -> BTreeMap<String, String> {
 
 #[track_caller]
 fn assert_same_as_released(name: &str, actual: &BTreeMap<String, String>) {
-    let expected = read_folder(&frozen("output").join(name));
+    let mut expected = read_folder(&frozen("output").join(name));
+    for correction in CORRECTIONS.iter().filter(|it| it.program == name) {
+        let text = expected.get_mut(correction.file).unwrap();
+        assert_eq!(text.matches(correction.released).count(), 1);
+        *text = text.replace(correction.released, correction.corrected);
+    }
     assert_eq!(
         Vec::from_iter(actual.keys()),
         Vec::from_iter(expected.keys()),

@@ -1,11 +1,12 @@
 //! How a resource is deployed: under a condition, in a loop, or after another.
 
+use std::fmt;
 use std::marker::PhantomData;
 use std::panic::Location;
 
 use super::syntax::call;
 use crate::azure::{Resource, ResourceType};
-use crate::tree::{Op, Origin, Symbol, Term};
+use crate::tree::{Kind, Op, Origin, Symbol, Term};
 use crate::typed::{Expr, IntoExpr, IntoLiteral, IntoValue, List, Type};
 
 /// A resource with what [`when`], [`copy`], [`for_each`] and [`after`] say about it.
@@ -18,13 +19,28 @@ pub struct Declaration<T> {
     handle: PhantomData<fn() -> T>,
 }
 
-#[derive(Clone, Debug)]
+/// A [`Declaration`] without its Rust type.
+#[derive(Clone)]
 pub(super) struct Parts {
     pub ty: ResourceType,
+    /// The resource's generated struct.
+    pub kind: Kind,
     pub value: Term,
     pub conditions: Vec<Term>,
     pub after: Vec<Term>,
     pub repeat: Option<Loop>,
+}
+
+impl fmt::Debug for Parts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Parts")
+            .field("ty", &self.ty)
+            .field("value", &self.value)
+            .field("conditions", &self.conditions)
+            .field("after", &self.after)
+            .field("repeat", &self.repeat)
+            .finish_non_exhaustive()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -54,6 +70,7 @@ impl<L: IntoLiteral<Literal: Resource>> IntoDeclaration for L {
     fn into_declaration(self) -> Declaration<L::Literal> {
         Declaration::new(Parts {
             ty: L::Literal::TYPE,
+            kind: L::Literal::KIND,
             value: self.into_literal().to_term(),
             conditions: Vec::new(),
             after: Vec::new(),

@@ -5,10 +5,10 @@
 //! [`template!`](crate::template) need no function, and work in both.
 
 use super::declaration::local;
-use super::syntax;
-use super::syntax::text;
-use crate::azure::Resource;
-use crate::tree::{Cause, Op, Term};
+use super::scope;
+use super::syntax::{self, text};
+use crate::azure::{self, Resource};
+use crate::tree::{Cause, Mark, Op, Term};
 use crate::typed::{Dynamic, Expr, IntoExpr, IntoOptional, IntoValue, List, Map, Ref, Type};
 
 fn term<T>(value: impl IntoOptional<T>) -> Term {
@@ -19,25 +19,30 @@ fn typed<T: Type>(name: &'static str, arguments: impl IntoIterator<Item = Term>)
     Expr::new(syntax::call(name, arguments))
 }
 
-/// The items of a literal list as the arguments of a function that takes any number.
-fn spread<T: Type>(list: impl IntoValue<List<T>>) -> Vec<Term> {
-    match term(list) {
-        Term::List(items) => items,
-        other => {
+/// Gives `make` the items of a literal list, for a function that takes any number of arguments.
+/// The list's marks move to the result, so that a secret list makes a secret.
+fn spread<T: Type, R: Type>(
+    list: impl IntoValue<List<T>>,
+    make: impl FnOnce(Vec<Term>) -> Term,
+) -> Expr<R> {
+    let list = term(list);
+    Expr::new(match list.unmarked() {
+        Term::List(items) => azure::with_marks_of(&list, make(items.clone())),
+        _ => {
             let message = "list the arguments one by one, as an array or with `list![]`";
-            vec![Term::mistake(Cause::InvalidValue, message, Some(other))]
+            Term::mistake(Cause::InvalidValue, message, Some(list))
         }
-    }
+    })
 }
 
-/// Any function, for those that this module lacks. Nothing about it is checked.
+/// Any function, for those that this module lacks. Its arguments and its result type are not checked.
 ///
 /// ```
 /// # use ironform::{arm::functions, prelude::*};
 /// let padded: Expr<String> = functions::call("padLeft", list!["7", 3, "0"]);
 /// ```
 pub fn call<T: Type>(name: &str, arguments: impl IntoValue<List<Dynamic>>) -> Expr<T> {
-    Expr::new(syntax::call(name.to_owned(), spread(arguments)))
+    spread(arguments, |items| syntax::call(name.to_owned(), items))
 }
 
 macro_rules! scopes {
@@ -63,7 +68,7 @@ macro_rules! scopes {
 }
 
 scopes! {
-    /// The resource group that the template is deployed to.
+    /// The resource group that the template is deployed to. A subscription's template has none.
     resource_group = "resourceGroup" -> ResourceGroup {
         /// Its full ID.
         id = "id",
@@ -148,22 +153,38 @@ functions! {
 
 /// A hash of 13 characters that depends on `seeds` alone, for names that must be unique.
 pub fn unique_string(seeds: impl IntoValue<List<String>>) -> Expr<String> {
-    typed("uniqueString", spread(seeds))
+    spread(seeds, |seeds| syntax::call("uniqueString", seeds))
 }
 
 /// A GUID that depends on `seeds` alone, as the name of a role assignment should.
 pub fn guid(seeds: impl IntoValue<List<String>>) -> Expr<String> {
-    typed("guid", spread(seeds))
+    spread(seeds, |seeds| syntax::call("guid", seeds))
 }
 
 /// The ID of an `R` in the template's resource group. A child's names start with its parents'.
 pub fn resource_id<R: Resource>(names: impl IntoValue<List<String>>) -> Expr<String> {
-    typed("resourceId", id_arguments::<R>(spread(names)))
+    spread(names, |names| {
+        let id = syntax::call("resourceId", id_arguments::<R>(names));
+        match scope::needs_group(&R::TYPE) {
+            true => id.marked(Mark::InOwnGroup),
+            false => id,
+        }
+    })
 }
 
 /// The ID of an `R` in the template's subscription, such as a built-in role definition.
 pub fn subscription_resource_id<R: Resource>(names: impl IntoValue<List<String>>) -> Expr<String> {
-    typed("subscriptionResourceId", id_arguments::<R>(spread(names)))
+    spread(names, |names| {
+        let id = syntax::call("subscriptionResourceId", id_arguments::<R>(names));
+        if !scope::needs_group(&R::TYPE) {
+            return id;
+        }
+        let message = format!(
+            "a `{}` is in a resource group, which this ID leaves out; use `resource_id`",
+            R::TYPE.name
+        );
+        Term::mistake(Cause::DoubtfulScope, message, Some(id))
+    })
 }
 
 fn id_arguments<R: Resource>(mut names: Vec<Term>) -> Vec<Term> {

@@ -9,7 +9,7 @@ pub(crate) const RESOURCE_GROUPS: &str = "Microsoft.Resources/resourceGroups";
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Home {
     Tenant,
-    /// `None` is the deployment's own, here and below.
+    /// A subscription or a group that is `None` is the one that the template is deployed to.
     Subscription(Option<Term>),
     Group {
         subscription: Option<Term>,
@@ -23,7 +23,7 @@ pub(super) struct ResourceId {
     /// The ID of the resource that this one, or its top ancestor, extends.
     pub extends: Option<Term>,
     pub ty: String,
-    /// One for each level of the type.
+    /// One for each level of the type: a subnet has its network's name and its own.
     pub names: Vec<Term>,
 }
 
@@ -68,7 +68,8 @@ impl ResourceId {
             }
             (None, Home::Group { name: None, .. }) => ("resourceId", Vec::new()),
             (None, Home::Group { subscription, name }) => {
-                // With only the group, a subscription's template would take it for a subscription.
+                // The subscription is always named, because in a subscription's template
+                // `resourceId('g', type, name)` would take `g` for a subscription.
                 let own = || call("subscription", []).attribute("subscriptionId");
                 let subscription = subscription.clone().unwrap_or_else(own);
                 (
@@ -108,7 +109,8 @@ impl ResourceId {
     }
 }
 
-/// `None` if only a deployment can tell.
+/// What `id` names, if it is a literal ID or a call such as `resourceId(…)`. `None` if it is not an
+/// ID, or if only a deployment can tell.
 pub(super) fn parse(id: &Term) -> Option<Target> {
     if let Term::String(literal) = id {
         return parse_literal(literal);
@@ -158,6 +160,8 @@ pub(super) fn parse(id: &Term) -> Option<Target> {
     })
 }
 
+/// An ID is a series of pairs: `/subscriptions/s`, `/resourceGroups/g`, `/providers/Namespace`, and
+/// a `/type/name` for each level. An extension's has a second `/providers/…` after all of that.
 fn parse_literal(id: &str) -> Option<Target> {
     let path = id.strip_prefix('/')?.trim_end_matches('/');
     let words: Vec<&str> = path.split('/').filter(|_| !path.is_empty()).collect();

@@ -6,15 +6,25 @@
 
 mod check;
 mod declaration;
+mod dependencies;
 mod document;
 pub mod functions;
+mod handles;
 mod id;
+mod known;
+mod layout;
+mod limits;
 mod nested;
 mod parameter;
 mod placement;
+mod reads;
 mod resolve;
+mod resources;
+mod scope;
 mod syntax;
 mod template;
+mod value_type;
+mod values;
 
 pub use declaration::{Declaration, IntoDeclaration, after, copy, for_each, when};
 pub use parameter::Parameter;

@@ -1,13 +1,14 @@
 //! Nested deployments, which take a resource into another resource group than the template's.
 //!
-//! The inner template evaluates its own expressions. Everything that it needs from outside arrives
-//! in one secure parameter, and the resource's state leaves in one output.
+//! The inner template cannot see the outer one. So the outer one evaluates each expression of the
+//! resource, and passes the results in one secure parameter, `values`. The fields that the outer
+//! template reads come back in one output, `resource`.
 
-use super::document;
-use super::document::GROUP_SCHEMA;
+use super::handles::Deployed;
 use super::id::{Home, ResourceId};
+use super::layout::{self, GROUP_SCHEMA};
+use super::reads::Reads;
 use super::syntax::{call, object, text};
-use crate::azure::ResourceType;
 use crate::tree::{Key, Term};
 
 const DEPLOYMENTS: &str = "Microsoft.Resources/deployments";
@@ -22,20 +23,19 @@ pub(super) fn deployment_id(resource: &ResourceId, name: Term) -> ResourceId {
     }
 }
 
-/// The whole state of the resource inside `deployment`.
+/// The output of `deployment`, which has the shape of the resource inside it.
 pub(super) fn state(deployment: &ResourceId) -> Term {
     let outputs = call("reference", [deployment.to_term(), text(API_VERSION)]).attribute("outputs");
     outputs.attribute("resource").attribute("value")
 }
 
-/// The keys of the deployment resource.
+/// The keys of the deployment that holds `resource`.
 pub(super) fn wrap(
     deployment: &ResourceId,
-    ty: &ResourceType,
-    id: &ResourceId,
-    body: &Term,
-    is_read: bool,
+    resource: &Deployed,
+    reads: Option<&Reads>,
 ) -> Vec<(Key, Term)> {
+    let Deployed { ty, id, body, .. } = resource;
     let mut values = Vec::new();
     let id = ResourceId {
         home: Home::OWN_GROUP,
@@ -43,9 +43,9 @@ pub(super) fn wrap(
         ty: id.ty.clone(),
         names: id.names.iter().map(|it| pass_in(it, &mut values)).collect(),
     };
-    let resource = document::resource(ty, &id, &pass_in(body, &mut values));
+    let resource = layout::resource(ty, &id, &pass_in(body, &mut values));
 
-    let mut template = document::header(GROUP_SCHEMA);
+    let mut template = layout::header(GROUP_SCHEMA);
     let mut properties = vec![
         ("mode", text("Incremental")),
         (
@@ -60,12 +60,12 @@ pub(super) fn wrap(
         properties.push(("parameters", object([("values", given)])));
     }
     template.push(("resources", Term::List(vec![Term::Object(resource)])));
-    if is_read {
+    if let Some(reads) = reads {
         let state = call(
             "reference",
             [id.to_term(), text(ty.api_version), text("full")],
         );
-        let output = object([("type", text("object")), ("value", state)]);
+        let output = object([("type", text("object")), ("value", reads.pick(&state))]);
         template.push(("outputs", object([("resource", output)])));
     }
     properties.push(("template", object(template)));
@@ -85,7 +85,8 @@ pub(super) fn wrap(
         .collect()
 }
 
-/// Moves each expression of `term` to `values`, and refers to it there.
+/// Moves each expression of `term` to `values`, and leaves `parameters('values').value0` or the
+/// like in its place.
 fn pass_in(term: &Term, values: &mut Vec<(Key, Term)>) -> Term {
     match term {
         Term::List(items) => Term::List(items.iter().map(|it| pass_in(it, values)).collect()),

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use crate::tree::{Kind, Term};
+use super::value_type::RustType;
+use crate::tree::Term;
 use crate::typed::{IntoValue, List, Type};
 
 /// A parameter of type `T`, for [`Template::parameter`](super::Template::parameter).
@@ -24,7 +25,7 @@ pub struct Parameter<T> {
 
 #[derive(Clone)]
 pub(super) struct Settings {
-    pub kind: Kind,
+    pub ty: RustType,
     pub secure: bool,
     pub default: Option<Term>,
     pub allowed: Vec<Term>,
@@ -42,7 +43,7 @@ impl<T: Type> Parameter<T> {
     pub fn new() -> Self {
         Self {
             settings: Settings {
-                kind: T::KIND,
+                ty: RustType::of::<T>(),
                 secure: false,
                 default: None,
                 allowed: Vec::new(),
@@ -120,34 +121,9 @@ lengths! {
     impl[T: Type] List<T>;
 }
 
-// The default may be a secret.
+// This shows no settings, since the default may be a secret.
 impl<T> fmt::Debug for Parameter<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Parameter").finish_non_exhaustive()
-    }
-}
-
-/// ARM's word for a type. `sample` tells what an untyped value is, if it is a literal.
-pub(super) fn type_name(
-    kind: Kind,
-    secure: bool,
-    sample: Option<&Term>,
-) -> Result<&'static str, &'static str> {
-    let name = match (kind, sample.map(Term::unmarked)) {
-        (Kind::Number | Kind::Dynamic, Some(Term::Number(number))) if number.as_i64().is_none() => {
-            return Err("ARM has no type for fractions; use a string, and `json` to read it");
-        }
-        (Kind::String, _) | (Kind::Dynamic, Some(Term::String(_))) => "string",
-        (Kind::Bool, _) | (Kind::Dynamic, Some(Term::Bool(_))) => "bool",
-        (Kind::Integer | Kind::Number, _) | (Kind::Dynamic, Some(Term::Number(_))) => "int",
-        (Kind::List(_) | Kind::Set(_) | Kind::Tuple(_), _)
-        | (Kind::Dynamic, Some(Term::List(_))) => "array",
-        (Kind::Map(_) | Kind::Struct(_) | Kind::Dynamic, _) => "object",
-    };
-    match (secure, name) {
-        (false, _) => Ok(name),
-        (true, "string") => Ok("securestring"),
-        (true, "object") => Ok("secureObject"),
-        (true, _) => Err("ARM keeps only strings and objects secret; put this in a map"),
     }
 }

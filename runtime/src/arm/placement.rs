@@ -77,7 +77,11 @@ impl Placer {
         message
     }
 
-    /// What an ID that is known only at deployment must name, going by the resource's type.
+    /// What a `parent_id` that is known only at deployment must name, going by the resource's type.
+    ///
+    /// The parts are cut out of the ID when it is deployed. In
+    /// `/subscriptions/s/resourceGroups/g/providers/Microsoft.KeyVault/vaults/v`, split at each `/`,
+    /// the subscription is word 2, the group is word 4, and the names are every other word from the end.
     fn assume(&self, ty: &ResourceType, id: &Term) -> Target {
         let words = call("split", [id.clone(), text("/")]);
         let is_extension = ty.allows(Scope::Extension);
@@ -146,6 +150,7 @@ impl Placer {
     }
 }
 
+/// Keeps the first literal name in `known`, and refuses any later one that differs.
 fn agree(known: &mut Option<String>, named: Option<Term>, what: &str) -> Result<(), String> {
     let Some(Term::String(named)) = named else {
         return Ok(());

@@ -72,35 +72,32 @@ pub(super) fn reads_resource(op: &Op) -> bool {
 
 /// `listKeys` and its like.
 pub(super) fn lists_secrets(op: &Op) -> bool {
-    matches!(op, Op::Call { name, .. } if name.starts_with("list"))
+    let is_list = |start: &str| start.eq_ignore_ascii_case("list");
+    matches!(op, Op::Call { name, .. } if name.get(..4).is_some_and(is_list))
 }
 
+/// ARM ignores the letter case of a function's name.
 pub(super) fn is_call(op: &Op, function: &str) -> bool {
-    matches!(op, Op::Call { name, .. } if name == function)
+    matches!(op, Op::Call { name, .. } if name.eq_ignore_ascii_case(function))
 }
 
-/// `term` with every `copyIndex()` replaced by `index`.
-pub(super) fn at_index(term: &Term, index: &Term) -> Term {
-    let each = |terms: &[Term]| {
-        terms
-            .iter()
-            .map(|it| at_index(it, index))
-            .collect::<Vec<_>>()
-    };
+/// `term` with every `copyIndex()` replaced by what `index` gives.
+pub(super) fn at_index(term: &Term, index: &mut dyn FnMut() -> Term) -> Term {
+    let mut inside = |term: &Term| at_index(term, index);
     match term {
-        Term::List(items) => Term::List(each(items)),
+        Term::List(items) => Term::List(items.iter().map(inside).collect()),
         Term::Object(entries) => {
-            let entry = |(key, value): &(Key, Term)| (key.clone(), at_index(value, index));
+            let entry = |(key, value): &(Key, Term)| (key.clone(), inside(value));
             Term::Object(entries.iter().map(entry).collect())
         }
         Term::Op(op) => match &**op {
-            Op::Call { name, .. } if name == "copyIndex" => index.clone(),
+            op if is_call(op, "copyIndex") => index(),
             Op::Call {
                 name, arguments, ..
-            } => call(name.clone(), each(arguments)),
-            Op::Template(parts) => join(each(parts)),
-            Op::Attribute(base, name) => at_index(base, index).attribute(name.clone()),
-            Op::Index(base, key) => at_index(base, index).index(at_index(key, index)),
+            } => call(name.clone(), arguments.iter().map(inside)),
+            Op::Template(parts) => join(parts.iter().map(inside)),
+            Op::Attribute(base, name) => inside(base).attribute(name.clone()),
+            Op::Index(base, key) => inside(base).index(inside(key)),
             _ => term.clone(),
         },
         _ => term.clone(),
@@ -116,23 +113,34 @@ pub(super) fn to_data(term: &Term) -> Term {
             let entry = |(name, value): &(Key, Term)| (key(name), to_data(value));
             Term::Object(entries.iter().map(entry).collect())
         }
-        Term::Op(_) => match as_call(term) {
-            // ARM evaluates keys too, and this is how people write one that is an expression.
-            Some(("createObject", pairs)) if pairs.len() % 2 == 0 => {
-                let entry = |pair: &[Term]| match &pair[0] {
-                    Term::String(name) => (key(name), to_data(&pair[1])),
-                    computed => (bracketed(computed).into(), to_data(&pair[1])),
+        Term::Op(op) => match object_pairs(op) {
+            Some(pairs) => {
+                let entry = |[name, value]: &[Term; 2]| match name {
+                    Term::String(name) => (key(name), to_data(value)),
+                    computed => (bracketed(computed).into(), to_data(value)),
                 };
-                Term::Object(pairs.chunks(2).map(entry).collect())
+                Term::Object(pairs.iter().map(entry).collect())
             }
-            _ => text(bracketed(term)),
+            None => text(bracketed(term)),
         },
         _ => term.clone(),
     }
 }
 
+/// The keys and values of a call of `createObject`. Outside an expression it is written as a JSON
+/// object, since ARM evaluates keys too: `{"[parameters('id')]": {}}`.
+pub(super) fn object_pairs(op: &Op) -> Option<&[[Term; 2]]> {
+    match op {
+        Op::Call { arguments, .. } if is_call(op, "createObject") => match arguments.as_chunks() {
+            (pairs, []) => Some(pairs),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
 fn key(name: &str) -> Key {
-    // A key of this name would start a loop.
+    // ARM takes a key named `copy` for a loop, unless an expression makes the name.
     if name.eq_ignore_ascii_case("copy") {
         return bracketed(&call("string", [text(name)])).into();
     }
@@ -147,6 +155,13 @@ pub(super) fn escape(literal: &str) -> String {
     } else {
         literal.to_owned()
     }
+}
+
+/// The expression as it is written between the brackets.
+pub(super) fn source(op: &Op) -> String {
+    let mut out = String::new();
+    print_op(op, &mut out);
+    out
 }
 
 fn bracketed(term: &Term) -> String {
@@ -168,20 +183,24 @@ fn print(term: &Term, out: &mut String) {
             let pairs: Vec<Term> = entries.iter().flat_map(pair).collect();
             print_call("createObject", &pairs, out);
         }
-        Term::Op(op) => match &**op {
-            Op::Call {
-                name, arguments, ..
-            } => print_call(name, arguments, out),
-            Op::Template(parts) => print_call("format", &format_arguments(parts), out),
-            Op::Attribute(base, name) if is_identifier(name) => {
-                print(base, out);
-                out.push('.');
-                out.push_str(name);
-            }
-            Op::Attribute(base, name) => print_index(base, &text(&**name), out),
-            Op::Index(base, index) => print_index(base, index, out),
-            _ => unreachable!("resolving leaves only calls, templates, attributes and indices"),
-        },
+        Term::Op(op) => print_op(op, out),
+    }
+}
+
+fn print_op(op: &Op, out: &mut String) {
+    match op {
+        Op::Call {
+            name, arguments, ..
+        } => print_call(name, arguments, out),
+        Op::Template(parts) => print_call("format", &format_arguments(parts), out),
+        Op::Attribute(base, name) if is_identifier(name) => {
+            print(base, out);
+            out.push('.');
+            out.push_str(name);
+        }
+        Op::Attribute(base, name) => print_index(base, &text(&**name), out),
+        Op::Index(base, index) => print_index(base, index, out),
+        _ => unreachable!("resolving leaves only calls, templates, attributes and indices"),
     }
 }
 
@@ -209,6 +228,7 @@ fn print_call(name: &str, arguments: &[Term], out: &mut String) {
     out.push(')');
 }
 
+/// The arguments of `format` for these parts: `'team-{0}'` and then the values.
 fn format_arguments(parts: &[Term]) -> Vec<Term> {
     let mut pattern = String::new();
     let mut values = Vec::new();

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use super::declaration::{IntoDeclaration, Parts};
 use super::parameter::{Parameter, Settings};
+use super::value_type::RustType;
 use crate::azure::{Resource, ResourceType, Scope};
 use crate::check::{WarningPolicy, warning_methods};
 use crate::output::{Author, Changes};
-use crate::tree::{Kind, Mark, Op, Origin, Problem, Result, Symbol, Term, with_room};
+use crate::tree::{Mark, Op, Origin, Problem, Result, Symbol, Term};
 use crate::typed::{Expr, IntoExpr, IntoValue, Ref, Type};
 
 /// An ARM template.
@@ -52,7 +53,7 @@ pub(super) enum Item {
     Variable(Term),
     Resource(Parts),
     Existing { ty: ResourceType, id: Term },
-    Output(Kind, Term),
+    Output(RustType, Term),
 }
 
 impl Entry {
@@ -133,15 +134,18 @@ impl Template {
     }
 
     /// Declares an output. One that holds a secret gets a secure type, so that Azure does not log it.
+    ///
+    /// ARM needs its type. For a `Dynamic` or a `Number` that is worked out from the value, and
+    /// where it cannot be, a warning asks for a [`cast`](Expr::cast).
     #[track_caller]
     pub fn output<V: IntoExpr>(&mut self, name: &str, value: V) {
         let value = value.into_expr().into_term();
-        self.declare(name, Item::Output(V::Type::KIND, value));
+        self.declare(name, Item::Output(RustType::of::<V::Type>(), value));
     }
 
     /// The template as JSON text.
     pub fn to_json(&self) -> Result<String> {
-        let (text, problems) = self.render();
+        let (text, problems) = super::document::render(self);
         self.policy.judge(problems).map(|_| text)
     }
 
@@ -149,7 +153,7 @@ impl Template {
     /// written. [Warnings](Self::warnings) go to standard error.
     #[track_caller]
     pub fn write(&self, file: impl AsRef<Path>) -> Result<()> {
-        let (text, problems) = self.render();
+        let (text, problems) = super::document::render(self);
         let warnings = self.policy.judge(problems)?;
         let mut changes = Changes::to(file.as_ref());
         changes.write(file.as_ref(), text);
@@ -159,12 +163,7 @@ impl Template {
     warning_methods!();
 
     fn problems(&self) -> Vec<Problem> {
-        self.render().1
-    }
-
-    fn render(&self) -> (String, Vec<Problem>) {
-        with_room(|| super::document::render(self))
-            .unwrap_or_else(|problem| (String::new(), vec![problem]))
+        super::document::render(self).1
     }
 
     #[track_caller]

@@ -105,7 +105,7 @@ impl<'t, 'f> Walk<'t, 'f> {
                 let warning = replacement_warning(lost);
                 self.report(warning.cause, warning.message);
             }
-            Mark::Shared(_) => {}
+            Mark::Shared(_) | Mark::InOwnGroup => {}
         }
         self.term(value, format);
         self.is_in_secret = was_in_secret;

@@ -56,6 +56,8 @@ pub enum Mark {
     /// It is a secret, which `Debug` and problems do not show.
     Sensitive,
     Mistake(Mistake),
+    /// It is the ID of something in the resource group that an ARM template is deployed to.
+    InOwnGroup,
     /// It took the place of a value that had these settings, which it lacks.
     Replaced(Vec<FieldPath<'static>>),
     /// It is data, this many levels deep, that is too large to copy each time it is used.

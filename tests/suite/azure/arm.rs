@@ -7,36 +7,12 @@ use ironform_azure::key_vault::v2023_07_01::vaults::Vault;
 use ironform_azure::kubernetes_runtime::v2024_03_01::services::Service;
 use ironform_azure::managed_identity::v2023_01_31::identities::Identity;
 use ironform_azure::resources::v2024_03_01::resource_groups::ResourceGroup;
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::templates::{assert_problems, written};
 use super::{GROUP, identity, identity_in, secret};
 
 const IDENTITIES: &str = "'Microsoft.ManagedIdentity/userAssignedIdentities'";
-
-fn written(template: &Template) -> Value {
-    template.to_json().unwrap().parse().unwrap()
-}
-
-/// Each problem as `subject: path: message`.
-fn problems(template: &Template) -> Vec<String> {
-    let error = template.to_json().unwrap_err();
-    let line = |problem: &ironform::Problem| {
-        assert!(problem.location().is_some_and(|it| it.contains("arm.rs:")));
-        let text = problem.to_string();
-        text.lines().next().unwrap().to_owned()
-    };
-    error.problems().iter().map(line).collect()
-}
-
-#[track_caller]
-fn assert_problems(template: &Template, starts: &[&str]) {
-    let found = problems(template);
-    let agree = found
-        .iter()
-        .zip(starts)
-        .all(|(line, start)| line.starts_with(start));
-    assert!(agree && found.len() == starts.len(), "{found:#?}");
-}
 
 #[test]
 fn parameters_and_outputs_have_the_type_of_their_value() {

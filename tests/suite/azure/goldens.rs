@@ -18,11 +18,13 @@ mod storage_classes;
 mod subscription;
 
 fn assert_template(name: &str, template: &Template) {
+    assert_eq!(template.warnings(), []);
     let json = template.to_json().unwrap();
     assert_golden(&format!("azure/{name}/azuredeploy.json"), &json);
 }
 
 fn assert_stack(name: &str, stack: &Stack) {
+    assert_eq!(stack.warnings(), []);
     let folder = tempfile::tempdir().unwrap();
     stack.write_hcl(folder.path().join("hcl")).unwrap();
     stack.write_json(folder.path().join("json")).unwrap();

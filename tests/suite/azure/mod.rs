@@ -3,6 +3,12 @@
 mod arm;
 mod azapi;
 mod goldens;
+mod ignored;
+mod limits;
+mod nested;
+mod scopes;
+mod templates;
+mod types;
 
 use ironform::prelude::*;
 use ironform_azure::key_vault::v2023_07_01::vaults::secrets::Secret;

@@ -20,8 +20,11 @@ pub fn examples(context: &Context) -> Result {
         ensure!(findings.is_empty(), "{example}\n{}", findings.join("\n"));
     }
     // The linter has advice on the style of what the decompiler makes of nested deployments.
-    let template = written_by(context, "azure_subscription")?.join("azuredeploy.json");
-    context.bicep()?.check(&template)
+    for example in ["azure_subscription", "azure_nested"] {
+        let template = written_by(context, example)?.join("azuredeploy.json");
+        context.bicep()?.check(&template)?;
+    }
+    Ok(())
 }
 
 /// Some text, what replaces it, and the code that Bicep must then report.
