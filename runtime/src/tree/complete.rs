@@ -57,11 +57,14 @@ enum Relation {
     OnlyBlock,
 }
 
+/// An operation, and what it is completed as. A kind is told by its variant and its field table.
+type Task = (NodeId, Relation, Discriminant<Kind>, Option<*const Field>);
+
 struct Completion {
     /// Until it goes into an operation. The branches of a conditional need the same keys.
     is_argument: bool,
     /// What became of each large operation, which is kept so that its identity is not used again.
-    done: HashMap<(NodeId, Relation, Discriminant<Kind>, Option<*const Field>), (Node, Term)>,
+    done: HashMap<Task, (Node, Term)>,
 }
 
 impl Completion {
