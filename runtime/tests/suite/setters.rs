@@ -2,7 +2,7 @@
 
 use ironform::arm::Template;
 use ironform::prelude::*;
-use ironform::terraform::TerraformData;
+use ironform::terraform::{TerraformData, declare};
 
 use crate::summary;
 
@@ -125,4 +125,20 @@ fn debug_text_in_a_string_gets_a_warning() {
         summary(&chart.warnings()),
         ["debug-text ConfigMap a data.url"]
     );
+}
+
+#[test]
+fn ignoring_a_key_of_an_untyped_argument_names_it_as_an_attribute() {
+    let data = || declare(TerraformData::builder().input([("a", 1), ("b.c", 2)]));
+    let mut stack = Stack::new();
+    stack.add("plain", data().ignore_changes(|it| it.input().get("a")));
+    stack.add("dotted", data().ignore_changes(|it| it.input().get("b.c")));
+    assert!(
+        stack
+            .to_hcl()
+            .unwrap()
+            .contains("ignore_changes = [input.a]")
+    );
+    let expected = "inexact-ignore terraform_data.dotted lifecycle.ignore_changes[0]";
+    assert_eq!(summary(&stack.warnings()), [expected]);
 }

@@ -215,8 +215,13 @@ impl Parts {
         let mut body = arguments;
         body.items.extend_from_slice(&self.provisioning.items);
         self.add_lifecycle(&mut body);
-        if let Some(Wrapper::Azapi(_)) = self.wrapper() {
-            ignored::correct(&mut body);
+        match self.wrapper() {
+            _ if self.lifecycle.items.is_empty() && self.patches.is_empty() => {}
+            Some(Wrapper::Azapi(_)) => ignored::correct(&mut body),
+            Some(Wrapper::Manifest) => ignored::correct_keys(&mut body, |name| name == "manifest"),
+            None => ignored::correct_keys(&mut body, |name| {
+                Field::find(self.fields(), name).is_some_and(|it| matches!(it.kind, Kind::Dynamic))
+            }),
         }
         body.depends_on(&self.depends_on);
         self.refuse_misplaced(&mut body);

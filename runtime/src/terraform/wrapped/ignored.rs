@@ -1,7 +1,7 @@
-//! `ignore_changes` on an `azapi_resource`.
+//! `ignore_changes` inside arguments that have no schema: `body`, `manifest` and the like.
 //!
-//! The program names a field of the Azure resource. Which argument holds that field is known only
-//! once the arguments are laid out, so the paths are corrected here, on the finished block.
+//! The program names a field of its value. Which argument holds that field, and as what, is known
+//! only once the arguments are laid out, so the paths are corrected here, on the finished block.
 
 use crate::azure::Access;
 use crate::terraform::document::{Body, Item, is_identifier};
@@ -13,7 +13,7 @@ use crate::typed::Type;
 const WRITE_ONLY: &str = "`sensitive_body`, which is write-only, so azapi sends it whenever it \
     changes. To send it only when you say so, set `sensitive_body_version` with `set_attribute`";
 
-/// Points each path of the resource's `ignore_changes` at the argument that holds its field, and
+/// Points each path of an `azapi_resource`'s `ignore_changes` at the argument that holds its field, and
 /// marks those that cannot do what they say.
 pub(crate) fn correct(resource: &mut Body) {
     let argument = |name: &str| {
@@ -28,16 +28,36 @@ pub(crate) fn correct(resource: &mut Body) {
         secrets: argument("sensitive_body"),
         has_versions: argument("sensitive_body_version").is_some(),
     };
-    let settings = resource.items.iter_mut().flat_map(|item| match item {
+    if let Some(ignored) = ignore_changes(resource) {
+        arguments.correct(ignored);
+    }
+}
+
+/// Respells the keys in the paths that lead into the arguments which `is_untyped` picks.
+pub(crate) fn correct_keys(resource: &mut Body, is_untyped: impl Fn(&str) -> bool) {
+    let Some(Term::List(mut paths)) = ignore_changes(resource).cloned() else {
+        return;
+    };
+    for path in &mut paths {
+        if let Some((argument, steps)) = parse(path).filter(|(it, _)| is_untyped(it)) {
+            let given = resource.attributes().find(|it| it.name == argument);
+            *path = in_untyped(argument, given.map(|it| &it.value), &steps);
+        }
+    }
+    if let Some(ignored) = ignore_changes(resource) {
+        *ignored = Term::List(paths);
+    }
+}
+
+fn ignore_changes(resource: &mut Body) -> Option<&mut Term> {
+    let mut settings = resource.items.iter_mut().flat_map(|item| match item {
         Item::Block(block) if block.kind == "lifecycle" => &mut block.body.items[..],
         _ => &mut [],
     });
-    for setting in settings {
-        match setting {
-            Item::Attribute(it) if it.name == "ignore_changes" => arguments.correct(&mut it.value),
-            _ => {}
-        }
-    }
+    settings.find_map(|setting| match setting {
+        Item::Attribute(it) if it.name == "ignore_changes" => Some(&mut it.value),
+        _ => None,
+    })
 }
 
 struct Arguments {
@@ -72,35 +92,7 @@ impl Arguments {
             "identity" => return in_identity_block(&steps),
             _ => return None,
         }
-        Some(self.note_secrets(self.in_body(&steps), &steps))
-    }
-
-    /// A map that is written out in `body` is an object to Terraform, since `body` has no schema.
-    /// There `tags["a"].b` would ignore nothing, and `tags["a"]` all of `tags`, so keys are written
-    /// as attributes.
-    fn in_body(&self, steps: &[Access]) -> Term {
-        let (mut path, mut value) = (keyword("body"), self.body.as_ref());
-        let mut is_exact = true;
-        for step in steps {
-            let is_object = matches!(value.map(Term::unmarked), Some(Term::Object(_)));
-            path = match step {
-                Access::Attribute(name) => path.attribute(name.clone()),
-                Access::Index(Term::String(key)) if is_object && is_identifier(key) => {
-                    path.attribute(key.clone())
-                }
-                Access::Index(index) => {
-                    is_exact &= !is_object;
-                    path.index(index.clone())
-                }
-            };
-            value = value.and_then(|value| step.pick(value));
-        }
-        if is_exact {
-            return path;
-        }
-        let message = "inside `body`, Terraform can single out a key only if it is a plain name: it \
-                       will ignore the whole map, or nothing. Ignore the map instead";
-        Term::mistake(Cause::InexactIgnore, message, Some(path))
+        Some(self.note_secrets(in_untyped("body", self.body.as_ref(), &steps), &steps))
     }
 
     /// Marks `path` if some or all of the field at `steps` is in `sensitive_body`.
@@ -125,6 +117,35 @@ impl Arguments {
         let message = format!("{part} not ignored, being in {WRITE_ONLY}");
         Term::mistake(cause, message, Some(path))
     }
+}
+
+/// A map that is written out in an argument with no schema is an object to Terraform. There
+/// `tags["a"].b` would ignore nothing, and `tags["a"]` all of `tags`, so keys are written as attributes.
+fn in_untyped(argument: &str, mut value: Option<&Term>, steps: &[Access]) -> Term {
+    let mut path = keyword(argument.to_owned());
+    let mut is_exact = true;
+    for step in steps {
+        let is_object = matches!(value.map(Term::unmarked), Some(Term::Object(_)));
+        path = match step {
+            Access::Attribute(name) => path.attribute(name.clone()),
+            Access::Index(Term::String(key)) if is_object && is_identifier(key) => {
+                path.attribute(key.clone())
+            }
+            Access::Index(index) => {
+                is_exact &= !is_object;
+                path.index(index.clone())
+            }
+        };
+        value = value.and_then(|value| step.pick(value));
+    }
+    if is_exact {
+        return path;
+    }
+    let message = format!(
+        "inside `{argument}`, Terraform can single out a key only if it is a plain name: it \
+         will ignore the whole map, or nothing. Ignore the map instead"
+    );
+    Term::mistake(Cause::InexactIgnore, message, Some(path))
 }
 
 /// The block is a list of one, and has its own names for the fields.
