@@ -88,5 +88,7 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
         bindings
     });
     console.busy("Comparing".to_owned());
-    arguments.report.print(&old.diff(&new)?, console)
+    let diff = old.diff(&new)?;
+    console.warnings(&diff.warnings);
+    arguments.report.print(&diff, console)
 }

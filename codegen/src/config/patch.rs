@@ -23,6 +23,9 @@ pub(crate) struct Patch {
     pub values: Option<Vec<String>>,
     #[serde(default)]
     pub remove: bool,
+    /// Whether structs take keys that the schema does not list: those in `fields`, or else the
+    /// definition, with all the anonymous structs inside them.
+    pub additional_properties: Option<bool>,
 }
 
 impl Patch {
@@ -37,7 +40,7 @@ impl Patch {
             Some("has `rename`, which renames a definition's type and cannot go with `fields`")
         } else if changes_fields && self.fields.is_empty() {
             Some("needs `fields`, to say which ones it changes")
-        } else if !changes_fields && self.rename.is_none() {
+        } else if !changes_fields && self.rename.is_none() && self.additional_properties.is_none() {
             Some("does not say what to change")
         } else if self.required == Some(true) && self.read_only == Some(true) {
             Some("cannot make a field both required and read-only")

@@ -11,7 +11,7 @@ use crate::config::{Runtime, Source};
 use crate::emit::package::{self, K8S_CRATE};
 use crate::error::{Error, Result};
 use crate::input::{self, SourceFile};
-use crate::model::Family;
+use crate::model::{Family, short_source};
 use crate::passes::features;
 use crate::paths;
 use crate::project::batch::{Batch, bundled_runtime};
@@ -40,6 +40,7 @@ pub(super) fn load(
     wanted: &[Key],
     out: &Path,
     catalog: &mut Catalog,
+    warnings: &mut Vec<Error>,
 ) -> Result<Vec<Crate>> {
     let has_kinds = wanted.iter().any(|key| matches!(key, Key::Kubernetes(..)));
     let providers: BTreeSet<&str> = (wanted.iter())
@@ -48,7 +49,7 @@ pub(super) fn load(
             Key::Kubernetes(..) => None,
         })
         .collect();
-    let given = given(schemas, &providers, out)?;
+    let given = given(schemas, &providers, out, warnings)?;
     let is_needed = |source: &Source| match &source.provider {
         Some(provider) => {
             providers.contains(&**provider)
@@ -76,7 +77,12 @@ pub(super) fn load(
 }
 
 /// A crate for each provider that is used, one for all the CRDs, and one for a cluster's documents.
-fn given(paths: &[PathBuf], providers: &BTreeSet<&str>, out: &Path) -> Result<Vec<Crate>> {
+fn given(
+    paths: &[PathBuf],
+    providers: &BTreeSet<&str>,
+    out: &Path,
+    warnings: &mut Vec<Error>,
+) -> Result<Vec<Crate>> {
     let mut crates: Vec<Crate> = Vec::new();
     let mut add = |name: &str, crate_name: String, provider: Option<String>, schemas: &Schemas| {
         let source = Source {
@@ -97,12 +103,10 @@ fn given(paths: &[PathBuf], providers: &BTreeSet<&str>, out: &Path) -> Result<Ve
         });
         Ok::<_, Error>(())
     };
-    let mut merged = [Kind::Kubernetes, Kind::Crd].map(|kind| Schemas {
-        kind,
-        files: Vec::new(),
-    });
+    let mut merged = [Kind::Kubernetes, Kind::Crd].map(|kind| Schemas::new(kind, Vec::new()));
     for path in paths {
-        let schemas = read::recognise(input::load(std::slice::from_ref(path))?)?;
+        let mut schemas = read::recognise(input::load(std::slice::from_ref(path))?)?;
+        warnings.append(&mut schemas.warnings);
         if let Some(all) = merged.iter_mut().find(|all| all.kind == schemas.kind) {
             all.files.extend(schemas.files);
             continue;
@@ -116,10 +120,7 @@ fn given(paths: &[PathBuf], providers: &BTreeSet<&str>, out: &Path) -> Result<Ve
         for file in schemas.files {
             let mut sources = providers_in(&file)?;
             sources.retain(|source| providers.contains(&*source.to_lowercase()));
-            let dump = Schemas {
-                kind: Kind::Provider,
-                files: vec![file],
-            };
+            let dump = Schemas::new(Kind::Provider, vec![file]);
             for source in sources {
                 let name = source.rsplit('/').next().unwrap_or_default().to_lowercase();
                 add(
@@ -145,9 +146,7 @@ fn providers_in(dump: &SourceFile) -> Result<Vec<String>> {
         provider_schemas: BTreeMap<String, IgnoredAny>,
     }
     let addresses = dump.json::<Dump>()?.provider_schemas.into_keys();
-    Ok(addresses
-        .map(|it| read::short_source(&it).to_owned())
-        .collect())
+    Ok(addresses.map(|it| short_source(&it).to_owned()).collect())
 }
 
 /// The dependencies of a program that uses `used`. What has to be generated goes into `session`.

@@ -86,8 +86,16 @@ impl Conversion {
     fn plan(&self) -> Result<(Output, Copies, Tally)> {
         let mut batch = Batch::new(self.runtime.as_ref(), &self.out)?;
         let (mut catalog, mut tally) = (Catalog::new(), Tally::default());
-        let mut load =
-            |wanted: &[Key]| crates::load(&self.schemas, wanted, &self.out, &mut catalog);
+        let mut warnings = Vec::new();
+        let mut load = |wanted: &[Key]| {
+            crates::load(
+                &self.schemas,
+                wanted,
+                &self.out,
+                &mut catalog,
+                &mut warnings,
+            )
+        };
         let (crates, mut program) = match inputs::find(&self.inputs)? {
             Inputs::Terraform(files) => {
                 let module = terraform::Module::read(&files)?;
@@ -104,6 +112,7 @@ impl Conversion {
                 )
             }
         };
+        program.warnings.splice(..0, warnings);
         if tally.uses_deprecated {
             let line =
                 "// Remove this to see what the schema has deprecated.\n#![allow(deprecated)]\n";

@@ -38,6 +38,9 @@ pub struct Diff {
     /// Breaking ones first.
     changes: Vec<Change>,
     changed_descriptions: usize,
+    /// About files of either schema that were passed over, whose types then seem to come or go.
+    #[cfg(feature = "cli")]
+    pub(crate) warnings: Vec<Error>,
 }
 
 /// The part of the generated crate's version that has to go up.
@@ -97,6 +100,8 @@ impl Diff {
             is_provider: matches!(new_model.family, Family::Terraform(_)),
             changes,
             changed_descriptions,
+            #[cfg(feature = "cli")]
+            warnings: [&*old_model.warnings, &new_model.warnings].concat(),
         })
     }
 

@@ -7,6 +7,7 @@ use super::type_file::{Subject, TypeFile};
 use super::{docs, markdown};
 use crate::model::{
     AzureResource, AzureScope, Composite, Family, Presence, Provider, Role, Type, Union,
+    short_source,
 };
 use crate::passes::name::{ident, snake};
 
@@ -171,6 +172,7 @@ pub(super) fn registry_link(family: &Family, text: &str, page: &str) -> String {
     else {
         return text;
     };
+    let source = short_source(source);
     let path = format!(
         "{source}/{}/docs{page}",
         version.as_deref().unwrap_or("latest")

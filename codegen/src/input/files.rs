@@ -27,7 +27,8 @@ pub(crate) fn load(paths: &[PathBuf]) -> Result<Vec<Input>> {
         };
         if found.is_empty() {
             let message = "there is no .json, .yaml or .yml file in this folder";
-            return Err(Error::at(Place::file(path), message));
+            let help = "a file whose name starts with `.` is read only if you name it by itself";
+            return Err(Error::at(Place::file(path), message).help(help));
         }
         for path in found {
             if seen.insert(crate::paths::absolute(&path)) {

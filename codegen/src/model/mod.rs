@@ -20,6 +20,8 @@ pub(crate) struct Model {
     pub definitions: BTreeMap<DefinitionId, Definition>,
     /// Provider-defined functions, by name.
     pub functions: BTreeMap<String, Function>,
+    /// About the files as a whole, and so reported whatever is selected.
+    pub warnings: Vec<Error>,
 }
 
 pub(crate) type DefinitionId = String;
@@ -30,6 +32,7 @@ impl Model {
             family,
             definitions: BTreeMap::new(),
             functions: BTreeMap::new(),
+            warnings: Vec::new(),
         }
     }
 }
@@ -48,10 +51,22 @@ pub(crate) enum Family {
 pub(crate) struct Provider {
     /// The local name: `google`.
     pub name: String,
-    /// As in `required_providers`: `hashicorp/google`.
+    /// As in `required_providers`: `hashicorp/google`. It starts with the host of a public registry
+    /// only if the user named that.
     pub source: String,
     /// A dump does not record it, so it comes from the pin.
     pub version: Option<String>,
+}
+
+/// OpenTofu and Terraform each fill in their own where a provider's source has no host.
+const PUBLIC_HOSTS: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
+
+/// A provider's source without the host of a public registry: `hashicorp/google`.
+pub(crate) fn short_source(source: &str) -> &str {
+    match source.split_once('/') {
+        Some((host, rest)) if PUBLIC_HOSTS.contains(&&*host.to_lowercase()) => rest,
+        _ => source,
+    }
 }
 
 /// A type that the schema names.

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use crate::config::{Patch, Source, TypeName};
 use crate::error::{Error, Result};
-use crate::model::{Composite, Definition, Enum, EnumValue, Field, Model, Presence, Syntax, Type};
+use crate::model::{
+    Composite, Definition, Enum, EnumValue, Family, Field, Model, Presence, Syntax, Type,
+};
 
 /// Applies the source's patches in order, and returns warnings about needless ones.
 ///
@@ -23,6 +25,11 @@ pub(crate) fn apply(
         };
         if let Some(mistake) = patch.mistake() {
             return Err(problem("name", mistake));
+        }
+        if patch.additional_properties.is_some() && matches!(model.family, Family::Terraform(_)) {
+            let message = "cannot change which keys a provider takes";
+            return Err(problem("additional_properties", message)
+                .help("set an argument that the schema lacks with `set_attribute`"));
         }
         let glob = source.glob(&format!("{key}/definition"), &patch.definition)?;
         if !model.definitions.keys().any(|id| glob.matches(id)) {
@@ -44,6 +51,14 @@ pub(crate) fn apply(
             for target in &mut targets {
                 effective |= target.address.name != *name;
                 target.address.name = name.clone();
+            }
+        }
+        if let Some(allowed) = patch
+            .additional_properties
+            .filter(|_| patch.fields.is_empty())
+        {
+            for body in targets.iter_mut().flat_map(|target| target.body.as_mut()) {
+                effective |= set_additional(body, allowed);
             }
         }
         for (index, path) in patch.fields.iter().enumerate() {
@@ -99,6 +114,43 @@ fn change(field: &mut Field, patch: &Patch) {
     }
     if patch.ty.is_some() || patch.values.is_some() {
         field.syntax = Syntax::Attribute;
+    }
+    if let Some(allowed) = patch.additional_properties {
+        set_additional_in(&mut field.ty, allowed);
+    }
+}
+
+/// Makes every struct in `composite` take, or refuse, keys that it does not list. Returns whether
+/// that changed any. Where the schema gives such keys a type, they keep it.
+fn set_additional(composite: &mut Composite, allowed: bool) -> bool {
+    let mut changed = false;
+    match composite {
+        Composite::Enum(_) => {}
+        Composite::Union(union) => {
+            for variant in &mut Arc::make_mut(union).variants {
+                changed |= set_additional_in(&mut variant.ty, allowed);
+            }
+        }
+        Composite::Object(object) => {
+            let object = Arc::make_mut(object);
+            changed = object.additional.is_some() != allowed;
+            object.additional = allowed.then(|| object.additional.take().unwrap_or(Type::Dynamic));
+            let fields = object.fields.iter_mut().map(|field| &mut field.ty);
+            for ty in fields.chain(&mut object.additional) {
+                changed |= set_additional_in(ty, allowed);
+            }
+        }
+    }
+    changed
+}
+
+fn set_additional_in(ty: &mut Type, allowed: bool) -> bool {
+    match element_mut(ty) {
+        Type::Inline(composite) => set_additional(composite, allowed),
+        Type::Tuple(items) => (items.iter_mut()).fold(false, |changed, item| {
+            set_additional_in(item, allowed) | changed
+        }),
+        _ => false,
     }
 }
 

@@ -165,7 +165,7 @@ impl Bindings {
                 .map(|file| file.path.clone());
             drop(old_schemas);
             let new_schemas = read::recognise(input::load(&new_source.files)?)?;
-            let new = pipeline::read_as(new_source, new_schemas, like.as_deref())?;
+            let new = pipeline::read_as(new_source, &new_schemas, like.as_deref())?;
 
             // A glob may name what only one side has, but not what neither has.
             let (mut not_in_old, mut not_in_new) = (Vec::new(), Vec::new());

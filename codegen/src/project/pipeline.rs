@@ -65,15 +65,16 @@ pub(crate) fn read(source: &Source, schemas: &Schemas) -> Result<Model> {
 
 /// Reads a lone JSON Schema as if it had the file name of `like`. The name decides that of the root
 /// type, which must stay `Values` when `values-2.0.json` replaces `values.json`.
-pub(crate) fn read_as(source: &Source, mut schemas: Schemas, like: Option<&Path>) -> Result<Model> {
-    let model = read(source, &schemas)?;
-    match (&mut schemas.files[..], like.and_then(Path::file_name)) {
+pub(crate) fn read_as(source: &Source, schemas: &Schemas, like: Option<&Path>) -> Result<Model> {
+    let model = read(source, schemas)?;
+    match (&schemas.files[..], like.and_then(Path::file_name)) {
         ([file], Some(name))
             if model.family == Family::JsonSchema && file.path.file_name() != Some(name) =>
         {
             let extension = crate::input::extension(&file.path);
-            file.path = file.path.with_file_name(name).with_extension(extension);
-            read(source, &schemas)
+            let mut renamed = schemas.clone();
+            renamed.files[0].path = file.path.with_file_name(name).with_extension(extension);
+            read(source, &renamed)
         }
         _ => Ok(model),
     }
@@ -92,7 +93,8 @@ pub(crate) fn prepare_leniently(
     mut model: Model,
     unmatched: &mut Vec<Error>,
 ) -> Result<Prepared> {
-    let mut warnings = patch::apply(&mut model, source, unmatched)?;
+    let mut warnings = model.warnings.clone();
+    warnings.extend(patch::apply(&mut model, source, unmatched)?);
     warnings.extend(select::select(&mut model, source, unmatched)?);
     read::finish(&mut model);
     Ok(Prepared { model, warnings })

@@ -2,6 +2,7 @@
 
 pub(crate) mod azure;
 pub(crate) mod crd;
+mod damaged;
 pub(crate) mod json_schema;
 pub(crate) mod kubernetes;
 mod openapi;
@@ -9,8 +10,6 @@ mod recognise;
 mod terraform;
 
 pub(crate) use recognise::{Kind, Schemas, recognise};
-#[cfg(feature = "cli")]
-pub(crate) use terraform::short_source;
 
 use crate::error::{Error, Result};
 use crate::model::{Family, Model};
@@ -21,8 +20,12 @@ pub(crate) fn read(
     provider: Option<&str>,
     version: Option<&str>,
 ) -> Result<Model> {
-    let Schemas { kind, files } = schemas;
-    match kind {
+    let Schemas {
+        kind,
+        files,
+        warnings,
+    } = schemas;
+    let mut model = match kind {
         Kind::Provider => match files.as_slice() {
             [_, second, ..] => Err(Error::at(second.place(), "this is a second provider dump")
                 .help("a crate holds one provider: generate each by itself")),
@@ -33,7 +36,9 @@ pub(crate) fn read(
         Kind::Crd => crd::read(files),
         Kind::JsonSchema => json_schema::read(files),
         Kind::Azure => azure::read(files),
-    }
+    }?;
+    model.warnings.clone_from(warnings);
+    Ok(model)
 }
 
 /// Adds what depends on which definitions were selected.

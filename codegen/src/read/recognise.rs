@@ -8,7 +8,7 @@ use serde::Deserializer;
 use serde::de::{self, IgnoredAny};
 use serde_json::Value;
 
-use super::{azure, crd, json_schema, kubernetes};
+use super::{azure, crd, damaged, json_schema, kubernetes};
 use crate::error::{Error, Result};
 use crate::input::{Input, SourceFile};
 
@@ -22,9 +22,23 @@ pub(crate) enum Kind {
 }
 
 /// Files of one kind; at least one.
+#[derive(Clone)]
 pub(crate) struct Schemas {
     pub kind: Kind,
     pub files: Vec<SourceFile>,
+    /// About files that came with these, and should have been schemas too.
+    pub warnings: Vec<Error>,
+}
+
+#[cfg(feature = "cli")]
+impl Schemas {
+    pub fn new(kind: Kind, files: Vec<SourceFile>) -> Self {
+        Self {
+            kind,
+            files,
+            warnings: Vec::new(),
+        }
+    }
 }
 
 type Recogniser = fn(&Value) -> bool;
@@ -54,18 +68,20 @@ const KNOWN: &str = "Ironform reads the output of `tofu providers schema -json`,
 
 /// The one kind of schema among `inputs`, and the files of that kind.
 ///
-/// Other files in a folder, such as examples, are passed over. A malformed one is not, since it
-/// may be a damaged schema.
+/// Other files in a folder, such as examples, are passed over, with a warning if they look like what
+/// is left of a schema. One that cannot be parsed is an error.
 pub(crate) fn recognise(inputs: Vec<Input>) -> Result<Schemas> {
-    let kinds: Vec<_> = inputs.par_iter().map(|input| of(&input.file)).collect();
+    let verdicts: Vec<_> = inputs.par_iter().map(|input| of(&input.file)).collect();
     let mut found: Option<(Kind, Vec<SourceFile>)> = None;
-    let mut passed_over = None;
-    for (Input { file, in_folder }, kind) in inputs.into_iter().zip(kinds) {
-        match (kind?, &mut found) {
+    let (mut passed_over, mut warnings) = (None, Vec::new());
+    for (Input { file, in_folder }, verdict) in inputs.into_iter().zip(verdicts) {
+        let Verdict { kind, damage } = verdict?;
+        match (kind, &mut found) {
             (None, _) if in_folder => passed_over = passed_over.or(Some(file.place())),
             (None, _) => {
                 let message = "this is not a schema that Ironform knows";
-                return Err(Error::at(file.place().at(1, 1), message).help(KNOWN));
+                let error = Error::at(file.place().at(1, 1), message).help(KNOWN);
+                return Err(damaged::lfs_pointer(&file).unwrap_or(error));
             }
             (Some(kind), None) => found = Some((kind, vec![file])),
             (Some(kind), Some((first, files))) if kind == *first => files.push(file),
@@ -76,22 +92,43 @@ pub(crate) fn recognise(inputs: Vec<Input>) -> Result<Schemas> {
                     .help("a crate holds one kind of schema: generate each kind by itself"));
             }
         }
+        warnings.extend(damage);
     }
-    let found = found.map(|(kind, files)| Schemas { kind, files });
-    found.ok_or_else(|| {
+    let Some((kind, files)) = found else {
         let message = "neither this nor any file with it is a schema that Ironform knows";
-        Error::at(passed_over.unwrap_or_default(), message).help(KNOWN)
+        let error = Error::at(passed_over.unwrap_or_default(), message).help(KNOWN);
+        return Err(warnings.into_iter().next().unwrap_or(error));
+    };
+    Ok(Schemas {
+        kind,
+        files,
+        warnings,
     })
 }
 
-fn of(file: &SourceFile) -> Result<Option<Kind>> {
+struct Verdict {
+    kind: Option<Kind>,
+    /// Why the file, or one of its documents, seems to be a broken schema.
+    damage: Option<Error>,
+}
+
+fn of(file: &SourceFile) -> Result<Verdict> {
     if is_provider_dump(&file.text) {
-        return Ok(Some(Kind::Provider));
+        return Ok(Verdict {
+            kind: Some(Kind::Provider),
+            damage: None,
+        });
     }
-    let documents = file.documents()?;
-    Ok((RECOGNISERS.iter())
-        .find(|(_, recognises)| documents.iter().any(recognises))
-        .map(|(kind, _)| *kind))
+    let pointer = damaged::lfs_pointer(file);
+    let documents = (file.documents()).map_err(|error| pointer.clone().unwrap_or(error))?;
+    let found = (RECOGNISERS.iter()).find(|(_, recognises)| documents.iter().any(recognises));
+    let others: Vec<&Value> = (documents.iter())
+        .filter(|document| found.is_none_or(|(_, recognises)| !recognises(document)))
+        .collect();
+    Ok(Verdict {
+        kind: found.map(|(kind, _)| *kind),
+        damage: pointer.or_else(|| damaged::damage(file, &others, found.is_some())),
+    })
 }
 
 /// Stops at the telling key, which is near the start of what may be hundreds of megabytes.

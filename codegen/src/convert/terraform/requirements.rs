@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::convert::catalog::Key;
 use crate::input::hcl::expect::{address, list, literal_text};
 use crate::input::hcl::{At, Block, Body, Node, Outcome};
-use crate::read::short_source;
+use crate::model::short_source;
 
 /// By their local names.
 pub(super) struct Providers(BTreeMap<String, Requirement>);

@@ -73,7 +73,7 @@ pub(crate) fn upgrade(
         }
         let schemas = obtain(&supplier, request, &mut source)?;
         let snapshot = Snapshot::new(project, &source, &schemas, Some(&old_schemas))?;
-        let model = pipeline::read_as(&source, schemas, snapshot.sole_file())?;
+        let model = pipeline::read_as(&source, &schemas, snapshot.sole_file())?;
 
         // The patches and globs may have been corrected for the new version already.
         let old = pipeline::prepare_leniently(old_source, old_model, &mut Vec::new())?;

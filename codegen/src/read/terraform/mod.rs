@@ -7,10 +7,7 @@ use std::collections::BTreeMap;
 
 use crate::error::{Error, Place, Result};
 use crate::input::SourceFile;
-use crate::model::{Address, Definition, Family, Model, Provider, Role};
-
-/// The public registries serve the same providers, and each tool fills in its own.
-const DEFAULT_HOSTS: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];
+use crate::model::{Address, Definition, Family, Model, Provider, Role, short_source};
 
 /// `provider` picks one from a dump of several, by name or source.
 pub(crate) fn read(
@@ -36,9 +33,13 @@ pub(crate) fn read(
     let place = place.child(&address);
     let source = short_source(&address);
     let name = local_name(source);
+    // The dump's public host is only that of the tool that made it, but the user's is a choice.
+    let host = provider.map_or("", |given| {
+        &given[..given.len() - short_source(given).len()]
+    });
     let mut model = Model::new(Family::Terraform(Provider {
         name: name.to_owned(),
-        source: source.to_owned(),
+        source: format!("{}{source}", host.to_lowercase()),
         version: version.map(str::to_owned),
     }));
 
@@ -124,6 +125,11 @@ fn choose(
         .map(|address| short_source(address))
         .collect();
     let listed = sources.join("`, `");
+    // One configuration can take the same provider from both public registries.
+    let is_exact = |address: &String| wanted.is_some_and(|it| it.eq_ignore_ascii_case(address));
+    if providers.keys().any(is_exact) {
+        providers.retain(|address, _| is_exact(address));
+    }
     providers.retain(|address, _| {
         let source = short_source(address);
         wanted.is_none_or(|wanted| {
@@ -148,13 +154,6 @@ fn choose(
         ),
     };
     Err(Error::at(place.clone(), message).help(help))
-}
-
-pub(crate) fn short_source(address: &str) -> &str {
-    DEFAULT_HOSTS
-        .iter()
-        .find_map(|host| address.strip_prefix(host))
-        .unwrap_or(address)
 }
 
 fn local_name(source: &str) -> &str {
