@@ -1,6 +1,6 @@
 //! `ironform add`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Subcommand;
@@ -9,7 +9,6 @@ use super::Console;
 use super::interrupt::Interrupt;
 use crate::config::FILE_NAME;
 use crate::error::Result;
-use crate::project::Project;
 use crate::project::pin::{self, Addition, Request, Supplier};
 use crate::read::Kind;
 
@@ -19,7 +18,8 @@ use crate::read::Kind;
 pub(super) struct Arguments {
     #[command(subcommand)]
     source: Source,
-    /// Generate only what matches, and what that refers to; may be repeated
+    /// Generate only what matches, and what that refers to; may be repeated. For a source that the
+    /// project has, this widens its selection
     #[arg(long, global = true, value_name = "GLOB")]
     include: Vec<String>,
     /// Leave out what matches; may be repeated
@@ -91,7 +91,6 @@ Examples:
   ironform add azure managedClusters.json --name aks --include '*/managedClusters'";
 
 pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
-    let project = Project::open(&arguments.config)?;
     let files = |kind, word: &str, files: Files| {
         (
             kind,
@@ -144,15 +143,17 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
 
     let interrupt = Interrupt::hold()?;
     console.busy(format!("Adding {}", addition.name));
-    let added = interrupt.check(pin::add(&project, supplier, request, addition))?;
-    console.warnings(added.output.warnings());
-    added.output.write()?;
-    for summary in added.output.summaries() {
+    let on_wait = &|folder: &Path| interrupt.check(console.waiting(folder));
+    let added = pin::add(&arguments.config, &supplier, &request, &addition, on_wait);
+    let (pending, source) = interrupt.check(added)?;
+    console.warnings(pending.output.warnings());
+    let output = pending.write(on_wait)?;
+    for summary in output.summaries() {
         console.status("Generated", summary);
     }
-    console.written(&added.output);
-    if added.has_features {
-        let name = &added.crate_name;
+    console.written(&output);
+    if source.features == Some(true) {
+        let name = &source.crate_name;
         let advice = "each service is a feature: turn on those you use with";
         console.status("Next", format!("{advice} `cargo add {name} --features …`"));
     }

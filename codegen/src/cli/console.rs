@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 use std::io::{ErrorKind, IsTerminal, Write};
+use std::path::Path;
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use clap::builder::styling::{AnsiColor, Style};
@@ -19,6 +21,7 @@ pub(super) struct Console {
     /// It draws nothing unless standard error is a terminal.
     spinner: ProgressBar,
     started: Instant,
+    said_waiting: Once,
 }
 
 impl Console {
@@ -28,6 +31,7 @@ impl Console {
             colour: std::io::stderr().is_terminal() && !no_colour,
             spinner: ProgressBar::new_spinner(),
             started: Instant::now(),
+            said_waiting: Once::new(),
         }
     }
 
@@ -60,6 +64,27 @@ impl Console {
     pub fn busy(&self, message: String) {
         self.spinner.set_message(message);
         self.spinner.enable_steady_tick(Duration::from_millis(100));
+    }
+
+    /// Says, once, why nothing is happening.
+    pub fn waiting(&self, folder: &Path) -> Result<()> {
+        self.said_waiting.call_once(|| {
+            let folder = crate::paths::absolute(folder);
+            self.status(
+                "Waiting",
+                format!("for another command in {}", folder.display()),
+            );
+        });
+        Ok(())
+    }
+
+    pub fn joined(&self, workspace: Option<&Path>) {
+        if let Some(manifest) = workspace {
+            self.status(
+                "Joined",
+                format!("the Cargo workspace of {}", manifest.display()),
+            );
+        }
     }
 
     pub fn progress(&self, progress: Progress) {

@@ -43,12 +43,14 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
     let Report {
         tally,
         copies,
+        joined,
         warnings,
-    } = conversion.run()?;
+    } = conversion.run(&|folder| console.waiting(folder))?;
     console.warnings(&warnings);
     for copy in copies {
         console.status("Copied", copy);
     }
+    console.joined(joined.as_deref());
     let Tally {
         typed_resources,
         untyped_resources,

@@ -1,12 +1,12 @@
 //! `ironform generate`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::Console;
 use crate::config::FILE_NAME;
 use crate::error::{Result, counted};
-use crate::project::{Bindings, Project};
+use crate::project::{Access, Bindings, Pending};
 
 /// Generate every source in ironform.toml, or one crate from the schemas given
 #[derive(clap::Args)]
@@ -61,7 +61,13 @@ Examples:
   ironform generate crds/ --out cert-manager --name cert-manager";
 
 pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
-    let output = if let (Some(name), Some(out)) = (&arguments.name, &arguments.out) {
+    let access = if arguments.check {
+        Access::Read
+    } else {
+        Access::Write
+    };
+    let on_wait = &|folder: &Path| console.waiting(folder);
+    let pending = if let (Some(name), Some(out)) = (&arguments.name, &arguments.out) {
         let mut bindings = Bindings::new(arguments.schemas);
         if let Some(runtime) = arguments.runtime {
             bindings = bindings.runtime(runtime);
@@ -72,15 +78,27 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
         source.provider = arguments.provider;
         source.version = arguments.schema_version;
         source.features = arguments.features;
-        bindings.generate_with(name, out, &|step| console.progress(step))?
+        let lock = access.lock(out, on_wait)?;
+        Pending::new(
+            bindings.generate_with(name, out, &|step| console.progress(step))?,
+            [lock],
+        )
     } else {
-        let mut project = Project::open(arguments.config.unwrap_or(FILE_NAME.into()))?;
+        let config = arguments.config.unwrap_or(FILE_NAME.into());
+        let (mut project, lock) = access.open(&config, on_wait)?;
         if !arguments.source.is_empty() {
             project = project.only(&arguments.source)?;
         }
-        project.generate_with(&|step| console.progress(step))?
+        Pending::new(
+            project.generate_with(&|step| console.progress(step))?,
+            [lock],
+        )
     };
-    console.warnings(output.warnings());
+    console.warnings(pending.output.warnings());
+    let output = match access {
+        Access::Read => pending.abandon(),
+        Access::Write => pending.write(on_wait)?,
+    };
 
     let stale = output.stale_files();
     if arguments.check && !stale.is_empty() {
@@ -92,7 +110,6 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
         ));
         return Ok(ExitCode::FAILURE);
     }
-    output.write()?;
     console.written(&output);
     Ok(ExitCode::SUCCESS)
 }

@@ -1,6 +1,6 @@
 //! `ironform init`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::Console;
@@ -41,8 +41,11 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
         })
     });
     let runtime = arguments.runtime.map(Runtime::path).or(git);
-    let output = scaffold::init(&arguments.folder, runtime)?;
-    output.write()?;
+    let on_wait = &|folder: &Path| console.waiting(folder);
+    let (pending, joined) = scaffold::init(&arguments.folder, runtime, on_wait)?;
+    let output = pending.write(on_wait)?;
+    console.warnings(output.warnings());
+    console.joined(joined.as_deref());
     console.written(&output);
     console.status("Next", "ironform add provider hashicorp/random");
     Ok(ExitCode::SUCCESS)

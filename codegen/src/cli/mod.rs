@@ -7,6 +7,7 @@ mod diff;
 mod generate;
 mod init;
 mod interrupt;
+mod remove;
 mod upgrade;
 
 use std::ffi::OsString;
@@ -38,6 +39,7 @@ Exit codes: 0 for success, 1 for a failed check or bad input, 2 for a wrong call
 enum Command {
     Init(init::Arguments),
     Add(add::Arguments),
+    Remove(remove::Arguments),
     Generate(generate::Arguments),
     Diff(diff::Arguments),
     Upgrade(upgrade::Arguments),
@@ -55,6 +57,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     let result = match Arguments::parse_from(arguments).command {
         Command::Init(arguments) => init::run(arguments, &console),
         Command::Add(arguments) => add::run(arguments, &console),
+        Command::Remove(arguments) => remove::run(arguments, &console),
         Command::Generate(arguments) => generate::run(arguments, &console),
         Command::Diff(arguments) => diff::run(arguments, &console),
         Command::Upgrade(arguments) => upgrade::run(arguments, &console),

@@ -1,6 +1,6 @@
 //! `ironform upgrade`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::Console;
@@ -8,8 +8,8 @@ use super::diff::Report;
 use super::interrupt::Interrupt;
 use crate::config::FILE_NAME;
 use crate::error::Result;
-use crate::project::Project;
-use crate::project::pin::{self, Request};
+use crate::project::Access;
+use crate::project::pin::{self, Request, Upgrade};
 
 /// Move a source to another version: get its schema, pin it, regenerate, and report what changed
 #[derive(clap::Args)]
@@ -48,27 +48,37 @@ Examples:
   ironform upgrade cert-manager 1.22.0 --from cert-manager.crds.yaml";
 
 pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
-    let project = Project::open(&arguments.config)?;
-    let (name, from) = (&arguments.source, arguments.from);
-    let request = Request {
-        version: Some(arguments.version),
-        origin: arguments.origin,
-        license: None,
+    let upgrade = Upgrade {
+        name: arguments.source,
+        request: Request {
+            version: Some(arguments.version),
+            origin: arguments.origin,
+            license: None,
+        },
+        from: arguments.from,
+        program: arguments.terraform,
+    };
+    let access = if arguments.dry_run {
+        Access::Read
+    } else {
+        Access::Write
     };
     let interrupt = Interrupt::hold()?;
-    console.busy(format!("Upgrading {name}"));
-    let upgraded = pin::upgrade(&project, name, request, from, arguments.terraform);
-    let (output, diff) = interrupt.check(upgraded)?;
-    console.warnings(output.warnings());
+    console.busy(format!("Upgrading {}", upgrade.name));
+    let on_wait = &|folder: &Path| interrupt.check(console.waiting(folder));
+    let (pending, diff) =
+        interrupt.check(pin::upgrade(&arguments.config, &upgrade, access, on_wait))?;
+    console.warnings(pending.output.warnings());
 
     if let Some(path) = &arguments.report_file {
         let mut plan = crate::write::Plan::default();
         plan.replace(path, diff.to_markdown()?)?;
         plan.apply()?;
     }
-    if !arguments.dry_run && !arguments.report.denies(&diff) {
-        output.write()?;
-        console.written(&output);
+    if arguments.dry_run || arguments.report.denies(&diff) {
+        drop(pending);
+    } else {
+        console.written(&pending.write(on_wait)?);
     }
     arguments.report.print(&diff, console)
 }

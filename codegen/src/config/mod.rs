@@ -53,7 +53,7 @@ pub(crate) struct Git {
 }
 
 /// Schemas that become one crate.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Source {
     pub name: String,

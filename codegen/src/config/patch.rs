@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::model::Type;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Patch {
     pub name: String,
@@ -53,7 +53,7 @@ impl Patch {
 }
 
 /// A type as a patch spells it: `list(string)`.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
 pub(crate) struct TypeName(pub Type);
 

@@ -14,7 +14,7 @@ use crate::input::{self, SourceFile};
 use crate::model::{Family, short_source};
 use crate::passes::features;
 use crate::paths;
-use crate::project::batch::{Batch, bundled_runtime};
+use crate::project::batch::Batch;
 use crate::project::pipeline::{self, Prepared};
 use crate::read::{self, Kind, Schemas};
 
@@ -149,51 +149,66 @@ fn providers_in(dump: &SourceFile) -> Result<Vec<String>> {
     Ok(addresses.map(|it| short_source(&it).to_owned()).collect())
 }
 
-/// The dependencies of a program that uses `used`. What has to be generated goes into `session`.
+/// A crate that the program uses, with the Cargo features that it needs of it.
+pub(super) struct Used {
+    krate: Crate,
+    features: BTreeSet<String>,
+}
+
+impl Used {
+    /// Its name, if it is generated for this project alone.
+    pub fn own_name(&self) -> Option<&str> {
+        (!self.krate.is_pinned).then_some(&self.krate.source.crate_name)
+    }
+}
+
+/// Those of `crates` that have one of `paths`, such as `ironform_k8s::core::v1::Pod`.
+pub(super) fn used(crates: Vec<Crate>, paths: &BTreeSet<String>, catalog: &Catalog) -> Vec<Used> {
+    let used = |krate: Crate| {
+        let prefix = format!("{}::", krate.source.crate_name.replace('-', "_"));
+        let mut own = paths
+            .iter()
+            .filter(|path| path.starts_with(&prefix))
+            .peekable();
+        own.peek()?;
+        let features = own
+            .filter_map(|path| catalog.features.get(path))
+            .cloned()
+            .collect();
+        Some(Used { krate, features })
+    };
+    crates.into_iter().filter_map(used).collect()
+}
+
+/// The dependencies of the program in `out`. What has to be generated goes into `batch`.
 pub(super) fn dependencies(
-    crates: Vec<Crate>,
-    used: &BTreeSet<String>,
-    catalog: &Catalog,
-    runtime: Option<&Runtime>,
+    crates: Vec<Used>,
     out: &Path,
     batch: &mut Batch,
 ) -> Result<Vec<(String, InlineTable)>> {
-    let (is_bundled, bundled) = (runtime.is_none(), bundled_runtime(out));
-    let runtime = runtime.unwrap_or(&bundled);
+    let runtime = batch.runtime.clone();
     let mut dependencies = vec![(
         "ironform".to_owned(),
-        package::dependency(runtime, ".", out),
+        package::dependency(&runtime, ".", out),
     )];
-    for Crate {
-        mut source,
-        prepared,
-        is_pinned,
-    } in crates
-    {
-        let prefix = format!("{}::", source.crate_name.replace('-', "_"));
-        let own: Vec<&String> = used
-            .iter()
-            .filter(|path| path.starts_with(&prefix))
-            .collect();
-        if own.is_empty() {
-            continue;
-        }
+    for Used { krate, features } in crates {
+        let Crate {
+            mut source,
+            prepared,
+            is_pinned,
+        } = krate;
         let mut location = match is_pinned {
-            true => package::dependency(runtime, &source.out.to_string_lossy(), out),
+            true => package::dependency(&runtime, &source.out.to_string_lossy(), out),
             false => package::dependency(&Runtime::relative(&source.out), ".", out),
         };
-        if let (true, Runtime::Path { folder, .. }) = (is_pinned, runtime) {
+        if let (true, Runtime::Path { folder, .. }) = (is_pinned, &runtime) {
             source.out = paths::join(folder, &source.out);
         }
         match (is_pinned, &prepared.model.family) {
-            (true, _) if !is_bundled => {}
+            (true, _) if !batch.is_bundled => {}
             (true, Family::Kubernetes) => batch.use_k8s(),
             _ => drop(batch.add(&source, &prepared)?),
         }
-        let features: BTreeSet<_> = own
-            .iter()
-            .filter_map(|it| catalog.features.get(*it))
-            .collect();
         if !features.is_empty() {
             location.insert("features", features.into_iter().collect());
         }

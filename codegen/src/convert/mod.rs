@@ -14,27 +14,17 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use askama::Template;
-use toml_edit::InlineTable;
-
 use crate::config::Runtime;
-use crate::emit::package;
 use crate::error::{Error, Place, Result};
 use crate::project::batch::Batch;
-use crate::project::{pipeline, scaffold};
-use crate::write::Output;
+use crate::project::cargo::Placement;
+use crate::project::{Pending, pipeline, scaffold};
+use crate::write::{Lock, OnWait};
 use crate::{input, paths};
 use catalog::{Catalog, Key};
 use inputs::Inputs;
 use program::{ASSETS, Copies};
 pub(crate) use translate::Tally;
-
-#[derive(Template)]
-#[template(path = "convert/Cargo.toml.txt", escape = "none")]
-struct Manifest {
-    name: String,
-    dependencies: Vec<(String, InlineTable)>,
-}
 
 pub(crate) struct Conversion {
     pub inputs: Vec<PathBuf>,
@@ -47,31 +37,59 @@ pub(crate) struct Report {
     pub tally: Tally,
     /// From the project's folder.
     pub copies: Vec<String>,
+    /// The manifest of the Cargo workspace that the project has joined.
+    pub joined: Option<PathBuf>,
     pub warnings: Vec<Error>,
+}
+
+/// The converted program, before it is decided where its dependencies are.
+struct Translated {
+    /// The Rust files, by their paths in the project.
+    files: Vec<(String, String)>,
+    crates: Vec<crates::Used>,
+    copies: Copies,
+    tally: Tally,
+    warnings: Vec<Error>,
 }
 
 impl Conversion {
     /// Writes the whole project, or nothing.
-    pub fn run(&self) -> Result<Report> {
-        let existed = self.out.exists();
-        if existed && !(self.out.is_dir() && input::entries(&self.out)?.is_empty()) {
+    pub fn run(&self, on_wait: OnWait<'_>) -> Result<Report> {
+        self.refuse_unless_empty()?;
+        // This runs rustfmt, so it comes before the lock.
+        let translated = pipeline::run(|| self.translate())?;
+        let lock = Lock::to_write(&self.out, on_wait)?;
+        self.refuse_unless_empty()?;
+        let Translated {
+            files,
+            crates,
+            copies,
+            tally,
+            warnings,
+        } = translated;
+        let (pending, joined) = pipeline::run(|| self.plan(files, crates, on_wait))?;
+        let written = self.copy(&copies).and_then(|()| pending.write(on_wait));
+        if written.is_err() {
+            // The failure to write is the one to report.
+            let _ = fs::remove_dir_all(self.out.join(ASSETS));
+        }
+        drop(lock);
+        Ok(Report {
+            tally,
+            copies: (copies.iter().map(|(_, name)| format!("{ASSETS}/{name}"))).collect(),
+            joined,
+            warnings: [warnings, written?.warnings].concat(),
+        })
+    }
+
+    fn refuse_unless_empty(&self) -> Result<()> {
+        if self.out.exists() && !(self.out.is_dir() && input::entries(&self.out)?.is_empty()) {
             return Err(
                 Error::at(Place::file(&self.out), "this is not an empty folder")
                     .help("name a new one with `--out`; nothing was written"),
             );
         }
-        let (output, copies, tally) = pipeline::run(|| self.plan())?;
-        let written = self.copy(&copies).and_then(|()| output.write());
-        if written.is_err() {
-            // The failure to write is the one to report.
-            let _ = fs::remove_dir_all(self.out.join(ASSETS));
-            let _ = existed || fs::remove_dir(&self.out).is_ok();
-        }
-        written.map(|()| Report {
-            tally,
-            copies: (copies.iter().map(|(_, name)| format!("{ASSETS}/{name}"))).collect(),
-            warnings: output.warnings,
-        })
+        Ok(())
     }
 
     fn copy(&self, copies: &[(PathBuf, String)]) -> Result<()> {
@@ -83,8 +101,7 @@ impl Conversion {
         })
     }
 
-    fn plan(&self) -> Result<(Output, Copies, Tally)> {
-        let mut batch = Batch::new(self.runtime.as_ref(), &self.out)?;
+    fn translate(&self) -> Result<Translated> {
         let (mut catalog, mut tally) = (Catalog::new(), Tally::default());
         let mut warnings = Vec::new();
         let mut load = |wanted: &[Key]| {
@@ -128,21 +145,38 @@ impl Conversion {
         .collect();
         program.warnings.extend(self.format(&mut files).err());
 
-        let runtime = self.runtime.as_ref();
-        let manifest = Manifest {
-            name: scaffold::package_name(&self.out),
-            dependencies: crates::dependencies(
-                crates, &used, &catalog, runtime, &self.out, &mut batch,
-            )?,
-        };
-        files.push(("Cargo.toml".to_owned(), package::render(&manifest)?));
+        Ok(Translated {
+            files,
+            crates: crates::used(crates, &used, &catalog),
+            copies: program.copies,
+            tally,
+            warnings: program.warnings,
+        })
+    }
+
+    /// The caller has the lock of the project's folder.
+    fn plan(
+        &self,
+        mut files: Vec<(String, String)>,
+        crates: Vec<crates::Used>,
+        on_wait: OnWait<'_>,
+    ) -> Result<(Pending, Option<PathBuf>)> {
+        let own: Vec<&str> = crates.iter().filter_map(crates::Used::own_name).collect();
+        let placement = Placement::new(&self.out, self.runtime.clone(), &own, on_wait)?;
+        let mut batch = Batch::new(placement.runtime.as_ref(), &self.out)?;
+        let dependencies = crates::dependencies(crates, &self.out, &mut batch)?;
+        files.push((
+            "Cargo.toml".to_owned(),
+            placement.new_manifest(&dependencies)?,
+        ));
         files.push((".gitignore".to_owned(), scaffold::IGNORED.to_owned()));
         let mut output = batch.finish()?;
         for (name, text) in files {
             output.plan.create(&self.out.join(name), text)?;
         }
-        output.warnings.splice(..0, program.warnings);
-        Ok((output, program.copies, tally))
+        let joined = placement.joined.clone();
+        let workspace_lock = placement.finish(&mut output)?;
+        Ok((Pending::new(output, workspace_lock), joined))
     }
 
     fn format(&self, files: &mut [(String, String)]) -> Result<()> {

@@ -110,6 +110,12 @@ impl Diff {
         self.changes.iter().any(|change| change.breaks.anything())
     }
 
+    /// Whether the two differ in nothing but descriptions.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.changes.is_empty()
+    }
+
     fn bump(&self) -> Bump {
         if self.is_breaking() {
             Bump::Major

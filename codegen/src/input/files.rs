@@ -1,5 +1,6 @@
 //! Finds and loads the files that a source names, and computes their checksum.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
@@ -44,9 +45,7 @@ pub(crate) fn load(paths: &[PathBuf]) -> Result<Vec<Input>> {
 pub(crate) fn below(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = (WalkDir::new(folder).follow_links(true).sort_by_file_name())
         .into_iter()
-        .filter_entry(|entry| {
-            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-        });
+        .filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name()));
     let mut paths = Vec::new();
     for entry in entries {
         let entry = entry.map_err(|cause| Error::io("read", folder, cause))?;
@@ -66,6 +65,10 @@ pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut entries = entries.map_err(|cause| Error::io("read", folder, cause))?;
     entries.sort();
     Ok(entries)
+}
+
+pub(crate) fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
 }
 
 pub(crate) fn is_data(path: &Path) -> bool {

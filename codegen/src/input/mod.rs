@@ -11,5 +11,5 @@ mod yaml;
 
 pub(crate) use files::{Input, checksum, is_data, load};
 #[cfg(feature = "cli")]
-pub(crate) use files::{below, entries};
+pub(crate) use files::{below, entries, is_hidden};
 pub(crate) use source::{SourceFile, extension, with_lf};

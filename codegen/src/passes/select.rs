@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::config::Source;
 use crate::error::{Error, Result};
-use crate::model::{DefinitionId, Model, Role, function_id, references};
+use crate::model::{DefinitionId, Family, Model, Role, function_id, references};
 
 /// Drops the definitions and functions that are not selected. Returns the warnings of those that
 /// stay, or an error if one of them is broken.
@@ -27,8 +27,13 @@ pub(crate) fn select(
             let mut matches = all.clone().filter(|id| glob.matches(id)).peekable();
             if matches.peek().is_none() {
                 let example = ids.last().map_or("", String::as_str);
+                let mut message = format!("`{text}` matches nothing in the schema");
+                if model.family == Family::Azure && source.checksum.is_some() {
+                    message += " (a snapshot has only the files that were selected: to select \
+                                from others, run `ironform add azure` again with `--include`)";
+                }
                 unmatched.push(
-                    (source.error(&key, format!("`{text}` matches nothing in the schema")))
+                    (source.error(&key, message))
                         .help(format!(
                             "globs match the schema's names, such as `{example}`"
                         ))

@@ -7,7 +7,7 @@ use crate::config::{Runtime, Source};
 use crate::emit::package;
 use crate::error::{Error, Place, Result};
 use crate::paths;
-use crate::write::{Output, Summary};
+use crate::write::{Output, Summary, is_generated};
 
 /// What a long step is doing.
 #[cfg_attr(
@@ -42,8 +42,9 @@ pub(crate) fn bundled_runtime(home: &Path) -> Runtime {
 
 /// Gathers crates that share a runtime into one [`Output`].
 pub(crate) struct Batch {
-    runtime: Runtime,
-    is_bundled: bool,
+    pub runtime: Runtime,
+    /// The runtime is a copy that the generator writes, and not a checkout.
+    pub is_bundled: bool,
     output: Output,
 }
 
@@ -57,10 +58,21 @@ impl Batch {
                     .help("set `runtime`, or turn on the `bundle` feature of ironform-codegen"));
             }
         }
+        let is_bundled = match runtime {
+            None => true,
+            // Projects in one Cargo workspace share a copy, and each keeps it in step.
+            Some(Runtime::Path { folder, .. }) => {
+                cfg!(feature = "bundle") && is_generated(&folder.join("Cargo.toml"))
+            }
+            Some(Runtime::Git(_)) => false,
+        };
         Ok(Self {
             runtime: runtime.cloned().unwrap_or_else(|| bundled_runtime(home)),
-            is_bundled: runtime.is_none(),
-            output: Output::default(),
+            is_bundled,
+            output: Output {
+                home: Some(home.to_owned()),
+                ..Output::default()
+            },
         })
     }
 
@@ -90,6 +102,7 @@ impl Batch {
             let has_k8s = k8s.join("Cargo.toml").exists();
             let output = &mut self.output;
             if self.is_bundled {
+                output.runtime_copy = Some(folder.clone());
                 // A copy that the user's own code may depend on keeps step with the runtime.
                 #[cfg(feature = "bundle")]
                 super::bundle::add(&mut output.plan, folder, output.uses_k8s || has_k8s)?;

@@ -116,6 +116,7 @@ fn runtime_manifest() -> Result<String> {
     manifest["lib"] = toml_edit::table();
     manifest["lib"]["test"] = value(false);
     manifest["lib"]["doctest"] = value(false);
+    manifest["lib"]["bench"] = value(false);
     for key in ["dependencies", "features"] {
         manifest[key] = original.get(key).cloned().unwrap_or(Item::None);
     }

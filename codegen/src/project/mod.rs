@@ -5,7 +5,11 @@ mod bindings;
 #[cfg(feature = "bundle")]
 pub(crate) mod bundle;
 #[cfg(feature = "cli")]
+pub(crate) mod cargo;
+#[cfg(feature = "cli")]
 mod edit;
+#[cfg(feature = "cli")]
+mod pending;
 #[cfg(feature = "cli")]
 pub(crate) mod pin;
 pub(crate) mod pipeline;
@@ -19,10 +23,12 @@ use crate::config::{Config, Source};
 use crate::error::{Error, Place, Result};
 use crate::input::{SourceFile, locate};
 use crate::paths;
-use crate::write::Output;
+use crate::write::{self, Lock, OnWait, Origin, Output, PATIENTLY};
 use batch::{Batch, Progress};
 
 pub use bindings::Bindings;
+#[cfg(feature = "cli")]
+pub(crate) use pending::{Access, Pending};
 
 /// An `ironform.toml`.
 ///
@@ -46,13 +52,34 @@ impl Project {
     /// Reads the file at `path`. The paths in it are relative to its folder.
     ///
     /// If a killed `ironform upgrade` was replacing a pin and its snapshot, this completes or
-    /// discards that change.
+    /// discards that change. It waits for any command that is writing in the project, but keeps no
+    /// lock: other commands can run while a `Project` or an [`Output`] exists.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        crate::write::recover(path)?;
+        Ok(Self::open_to_write(path.as_ref(), PATIENTLY)?.0)
+    }
+
+    /// Nobody else changes the project, or reads it, for as long as the lock is kept.
+    pub(crate) fn open_to_write(path: &Path, on_wait: OnWait<'_>) -> Result<(Self, Lock)> {
+        let folder = paths::join(path, Path::new(".."));
+        if !folder.is_dir() {
+            return Err(no_such_file(path));
+        }
+        let lock = Lock::to_write(&folder, on_wait)?;
+        write::recover(path)?;
+        Ok((Self::load(path)?, lock))
+    }
+
+    /// For a command that changes nothing at all. Nobody else does while the lock is kept.
+    #[cfg(feature = "cli")]
+    pub(crate) fn open_to_read(path: &Path, on_wait: OnWait<'_>) -> Result<(Self, Lock)> {
+        let lock = Lock::to_read(&paths::join(path, Path::new("..")), on_wait)?;
+        write::refuse_unfinished(path)?;
+        Ok((Self::load(path)?, lock))
+    }
+
+    fn load(path: &Path) -> Result<Self> {
         if !path.exists() {
-            return Err(Error::at(Place::file(path), "there is no such file")
-                .help("start a project with `ironform init`, or name its file with `--config`"));
+            return Err(no_such_file(path));
         }
         Self::parse(SourceFile::load(path)?)
     }
@@ -75,9 +102,22 @@ impl Project {
 
     /// Generates every source, in memory.
     pub fn generate(&self) -> Result<Output> {
-        self.generate_with(&|_| {})
+        let _lock = Lock::to_read(&self.folder(), PATIENTLY)?;
+        let origin = Origin {
+            config: self.file.path.clone(),
+            sources: self.config.sources.clone(),
+        };
+        match self.generate_with(&|_| {}) {
+            Ok(output) => Ok(Output {
+                origin: Some(origin),
+                ..output
+            }),
+            // After someone's upgrade, the snapshot no longer has the checksum that was read.
+            Err(error) => origin.refuse_if_changed().and(Err(error)),
+        }
     }
 
+    /// The caller has the project's lock.
     pub(crate) fn generate_with(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<Output> {
         let batch = Batch::new(self.config.runtime.as_ref(), &self.folder())?;
         let mut output = batch::generate(&self.config.sources, batch, progress)?;
@@ -101,7 +141,7 @@ impl Project {
             .flatten())
         .map(|entry| paths::join(&entry.path(), Path::new(".")))
         .filter(|folder| !self.outs.contains(folder))
-        .filter(|folder| crate::write::is_generated(&folder.join("Cargo.toml")))
+        .filter(|folder| write::is_generated(&folder.join("Cargo.toml")))
         .collect()
     }
 
@@ -123,4 +163,9 @@ impl Project {
                 .suggest(name, names)
         })
     }
+}
+
+fn no_such_file(path: &Path) -> Error {
+    Error::at(Place::file(path), "there is no such file")
+        .help("start a project with `ironform init`, or name its file with `--config`")
 }

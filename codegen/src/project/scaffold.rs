@@ -1,19 +1,18 @@
 //! The files of a user's own project.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use askama::Template;
-use heck::ToKebabCase;
-use toml_edit::InlineTable;
 
-use super::batch::{self, Batch};
-use super::edit::Document;
-use crate::config::{FILE_NAME, FORMAT, Runtime, is_name};
+use super::Pending;
+use super::batch::Batch;
+use super::cargo::Placement;
+use crate::config::{FILE_NAME, FORMAT, Runtime};
 use crate::emit::package;
 use crate::error::{Error, Place, Result};
 use crate::input::SourceFile;
 use crate::paths;
-use crate::write::{Output, Plan};
+use crate::write::{self, Lock, OnWait, Plan};
 
 #[derive(Template)]
 #[template(path = "init/ironform.toml.txt", escape = "none")]
@@ -22,15 +21,8 @@ struct Settings {
     runtime: Option<toml_edit::Value>,
 }
 
-#[derive(Template)]
-#[template(path = "init/Cargo.toml.txt", escape = "none")]
-struct Manifest {
-    name: String,
-    runtime: InlineTable,
-}
-
 const MAIN: &str = include_str!("../../templates/init/main.rs.txt");
-pub(crate) const IGNORED: &str = "/target/\n/out/\n";
+pub(crate) const IGNORED: &str = include_str!("../../templates/package/gitignore.txt");
 const ATTRIBUTES: &str = "\
 # Reviews fold these. An upgrade's report says what changed in them.
 /generated/** linguist-generated
@@ -38,20 +30,28 @@ const ATTRIBUTES: &str = "\
 /schemas/** linguist-generated
 ";
 
-/// Starts a project in `folder`, around its Cargo package if it has one.
-pub(crate) fn init(folder: &Path, runtime: Option<Runtime>) -> Result<Output> {
+/// Starts a project in `folder`, around its Cargo package if it has one. Also returns the manifest of
+/// the workspace that a new package joins.
+pub(crate) fn init(
+    folder: &Path,
+    runtime: Option<Runtime>,
+    on_wait: OnWait<'_>,
+) -> Result<(Pending, Option<PathBuf>)> {
     let path = |name: &str| paths::join(folder, Path::new(name));
+    let lock = Lock::to_write(folder, on_wait)?;
+    write::recover(&path(FILE_NAME))?;
     if path(FILE_NAME).exists() {
         return Err(
             Error::at(Place::file(path(FILE_NAME)), "this is a project already")
                 .help("add a schema to it with `ironform add`"),
         );
     }
-    let mut output = Batch::new(runtime.as_ref(), folder)?.finish()?;
+    let mut placement = Placement::new(folder, runtime, &[], on_wait)?;
+    let batch = Batch::new(placement.runtime.as_ref(), folder)?;
+    let location = package::dependency(&batch.runtime, ".", folder);
+    let mut output = batch.finish()?;
     let plan = &mut output.plan;
-    let used = (runtime.clone()).unwrap_or_else(|| batch::bundled_runtime(folder));
-    let location = package::dependency(&used, ".", folder);
-    let runtime = runtime.map(|_| {
+    let runtime = placement.runtime.as_ref().map(|_| {
         let mut table = location.clone();
         table.remove("version");
         table.get("path").cloned().unwrap_or(table.into())
@@ -63,24 +63,25 @@ pub(crate) fn init(folder: &Path, runtime: Option<Runtime>) -> Result<Output> {
     )?;
 
     fold_in_reviews(plan, &path(".gitattributes"))?;
-    let mut starters = Vec::new();
-    if path("Cargo.toml").exists() {
-        depend(plan, folder, vec![("ironform", location)])?;
+    if let Some(mut manifest) = placement.take_existing_manifest()? {
+        manifest.depend("ironform", location)?;
+        manifest.save(plan)?;
     } else {
-        let manifest = Manifest {
-            name: package_name(folder),
-            runtime: location,
-        };
-        plan.create(&path("Cargo.toml"), package::render(&manifest)?)?;
-        starters.extend([("src/main.rs", MAIN), (".gitignore", IGNORED)]);
-    }
-    for (name, text) in starters {
-        if !path(name).exists() {
-            plan.create(&path(name), text.to_owned())?;
+        let dependencies = [("ironform".to_owned(), location)];
+        plan.create(&path("Cargo.toml"), placement.new_manifest(&dependencies)?)?;
+        for (name, text) in [("src/main.rs", MAIN), (".gitignore", IGNORED)] {
+            if !path(name).exists() {
+                plan.create(&path(name), text.to_owned())?;
+            }
         }
     }
     plan.keep_journal(&path(FILE_NAME));
-    Ok(output)
+    let joined = placement.joined.clone();
+    let workspace_lock = placement.finish(&mut output)?;
+    Ok((
+        Pending::new(output, workspace_lock.into_iter().chain([lock])),
+        joined,
+    ))
 }
 
 /// Adds to the file what it lacks of [`ATTRIBUTES`].
@@ -99,34 +100,4 @@ fn fold_in_reviews(plan: &mut Plan, path: &Path) -> Result<()> {
         }
     }
     plan.replace(path, text)
-}
-
-/// The folder's name, where Cargo takes it and no crate of ours or folder of its own has it.
-pub(crate) fn package_name(folder: &Path) -> String {
-    let folder = paths::absolute(folder);
-    let name = (folder.file_name().unwrap_or_default().to_string_lossy()).to_kebab_case();
-    let reserved = ["build", "deps", "examples", "incremental"].contains(&name.as_str());
-    if is_name(&name) && !reserved && !name.starts_with("ironform") {
-        name
-    } else {
-        "infrastructure".to_owned()
-    }
-}
-
-/// Adds `dependencies` to the `Cargo.toml` in `folder`, if there is one.
-pub(super) fn depend(
-    plan: &mut Plan,
-    folder: &Path,
-    dependencies: Vec<(&str, InlineTable)>,
-) -> Result<()> {
-    let path = paths::join(folder, Path::new("Cargo.toml"));
-    if !path.exists() {
-        return Ok(());
-    }
-    let manifest = SourceFile::load(&path)?;
-    let mut document = Document::parse(&manifest)?;
-    for (name, location) in dependencies {
-        document.depend(name, location);
-    }
-    plan.replace(&path, document.finish().text)
 }

@@ -41,6 +41,20 @@ impl Schemas {
     }
 }
 
+#[cfg(feature = "cli")]
+impl Kind {
+    /// The part of `document` that is a schema of this kind, if any is.
+    pub fn schema_in(self, document: &Value) -> Option<Value> {
+        let is_other =
+            |(kind, recognises): &(Kind, Recogniser)| *kind == self && !recognises(document);
+        match self {
+            _ if RECOGNISERS.iter().any(is_other) => None,
+            Kind::Crd => Some(crd::only_crds(document)),
+            _ => Some(document.clone()),
+        }
+    }
+}
+
 type Recogniser = fn(&Value) -> bool;
 
 /// The first that recognises one of a file's documents wins, so the least particular goes last.

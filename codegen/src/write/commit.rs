@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 use super::{Plan, StaleFile, journal};
 use crate::error::{Error, Result};
+use crate::paths;
 
 const STAGED_SUFFIX: &str = ".ironform-new";
 
@@ -65,12 +66,15 @@ pub(super) fn rename_staged(path: &Path) -> Result<()> {
 }
 
 fn put_in_place(files: &[StaleFile], roots: &[PathBuf]) -> Result<()> {
+    let roots: Vec<PathBuf> = roots.iter().map(|root| paths::absolute(root)).collect();
     let writes = files.par_iter().filter(|file| file.contents.is_some());
     writes.try_for_each(|file| rename_staged(&file.path))?;
     for file in files.iter().filter(|file| file.contents.is_none()) {
         remove(&file.path)?;
-        let is_inside =
-            |folder: &&Path| (roots.iter()).any(|root| folder.starts_with(root) && folder != root);
+        let is_inside = |folder: &&Path| {
+            let folder = paths::absolute(folder);
+            (roots.iter()).any(|root| folder.starts_with(root) && folder != *root)
+        };
         // Removing a folder fails unless it is empty, which ends the climb.
         let mut parents = file.path.ancestors().skip(1).take_while(is_inside);
         let _ = parents.try_for_each(fs::remove_dir);

@@ -45,7 +45,9 @@ pub(crate) fn recover(config: &Path) -> Result<()> {
     let journal_path = path(config);
     let inside = |name: &PathBuf| {
         let is_plain = |part| matches!(part, Component::Normal(_));
-        (name.components().all(is_plain)).then(|| journal_path.with_file_name(name))
+        // The one file outside a project that a command changes is the manifest of its workspace.
+        (name.components().all(is_plain) || name.ends_with("Cargo.toml"))
+            .then(|| paths::join(&journal_path, &Path::new("..").join(name)))
     };
     if staged(&journal_path).exists() {
         // If it was cut short, nothing was staged after it.
@@ -65,6 +67,23 @@ pub(crate) fn recover(config: &Path) -> Result<()> {
     let removals = journal.remove.iter().filter_map(inside);
     (removals.filter(|path| crate::input::is_data(path))).try_for_each(|path| remove(&path))?;
     remove(&journal_path)
+}
+
+/// For a command that may change nothing, and so cannot [`recover`].
+#[cfg(feature = "cli")]
+pub(crate) fn refuse_unfinished(config: &Path) -> Result<()> {
+    let journal_path = path(config);
+    match [staged(&journal_path), journal_path]
+        .iter()
+        .find(|it| it.exists())
+    {
+        None => Ok(()),
+        Some(found) => Err(Error::at(
+            crate::error::Place::file(found),
+            "a command was killed while it changed this project",
+        )
+        .help("run `ironform generate`, which completes or discards that change")),
+    }
 }
 
 fn load(path: &Path) -> Result<Journal> {

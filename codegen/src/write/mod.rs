@@ -2,11 +2,13 @@
 
 mod commit;
 mod journal;
+mod lock;
 mod output;
 
 use std::collections::BTreeMap;
 use std::io::{ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 use std::{fmt, fs};
 
 use rayon::prelude::*;
@@ -16,6 +18,10 @@ use crate::error::{Error, Place, Result};
 use crate::input::{extension, with_lf};
 
 pub(crate) use journal::recover;
+#[cfg(feature = "cli")]
+pub(crate) use journal::refuse_unfinished;
+pub(crate) use lock::{Lock, OnWait, PATIENTLY};
+pub(crate) use output::Origin;
 pub use output::{Output, Summary};
 
 /// In a comment on the first line of every file that the generator owns.
@@ -27,7 +33,7 @@ pub struct StaleFile {
     path: PathBuf,
     state: FileState,
     /// `None` for a file to remove.
-    contents: Option<String>,
+    contents: Option<Arc<String>>,
 }
 
 /// How a file differs from what the generator would write.
@@ -86,6 +92,21 @@ pub(crate) struct Plan {
     /// user's own files, which cannot be made again and so go through the journal.
     generated: usize,
     journal: Option<PathBuf>,
+    /// What the generated part of `files` was worked out from.
+    folders: Vec<GeneratedFolder>,
+}
+
+/// All the generated files that belong below a folder, also those that are up to date.
+#[derive(Clone)]
+struct GeneratedFolder {
+    root: PathBuf,
+    files: BTreeMap<PathBuf, Arc<String>>,
+}
+
+impl fmt::Debug for GeneratedFolder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.root.fmt(f)
+    }
 }
 
 /// For files that have no marker: snapshots, `ironform.toml`, a project's own manifest.
@@ -94,7 +115,7 @@ impl Plan {
     /// A file that must not exist yet, unless it has these contents.
     pub fn create(&mut self, path: &Path, contents: String) -> Result<()> {
         self.files
-            .extend(compare(path.to_owned(), contents, |_| false)?);
+            .extend(compare(path.to_owned(), contents.into(), |_| false)?);
         Ok(())
     }
 
@@ -104,7 +125,7 @@ impl Plan {
             true => fs::canonicalize(path).map_err(|cause| Error::io("read", path, cause))?,
             false => path.to_owned(),
         };
-        self.files.extend(compare(path, contents, |_| true)?);
+        self.files.extend(compare(path, contents.into(), |_| true)?);
         Ok(())
     }
 
@@ -116,6 +137,13 @@ impl Plan {
             state: FileState::Orphaned,
             contents: None,
         });
+    }
+
+    /// Removes the generated files below `root`, and the folders that this leaves empty in `project`.
+    pub fn remove_generated(&mut self, root: &Path, project: &Path) -> Result<()> {
+        let parent = crate::paths::join(root, Path::new(".."));
+        self.roots.extend([project.to_owned(), parent]);
+        self.add_folder(root, BTreeMap::new())
     }
 
     /// Makes these files of the project at `config` change all together or not at all.
@@ -134,11 +162,19 @@ impl Plan {
                 let message = format!("{name:?} would be outside this folder");
                 return Err(Error::at(Place::file(root), message));
             }
-            wanted.insert(root.join(name), contents);
+            wanted.insert(root.join(name), contents.into());
         }
-        let mut stale = orphans(root, &wanted, &mut self.strays)?;
-        let compared: Vec<_> = (wanted.into_par_iter())
-            .map(|(path, contents)| compare(path, contents, is_replaceable))
+        self.roots.push(root.to_owned());
+        self.compare_folder(GeneratedFolder {
+            root: root.to_owned(),
+            files: wanted,
+        })
+    }
+
+    fn compare_folder(&mut self, folder: GeneratedFolder) -> Result<()> {
+        let mut stale = orphans(&folder.root, &folder.files, &mut self.strays)?;
+        let compared: Vec<_> = (folder.files.par_iter())
+            .map(|(path, contents)| compare(path.clone(), Arc::clone(contents), is_replaceable))
             .collect();
         for file in compared {
             stale.extend(file?);
@@ -147,8 +183,20 @@ impl Plan {
         let end = self.generated;
         self.generated += stale.len();
         self.files.splice(end..end, stale);
-        self.roots.push(root.to_owned());
+        self.folders.push(folder);
         Ok(())
+    }
+
+    /// The same plan for the disk as it is now, since another process may have generated there.
+    fn refreshed(&self) -> Result<Self> {
+        let mut plan = Self {
+            files: self.files[self.generated..].to_vec(),
+            roots: self.roots.clone(),
+            journal: self.journal.clone(),
+            ..Self::default()
+        };
+        (self.folders.iter()).try_for_each(|folder| plan.compare_folder(folder.clone()))?;
+        Ok(plan)
     }
 
     /// Carries the plan out. A failure to write leaves every file as it was.
@@ -180,7 +228,7 @@ fn has_marker(bytes: &[u8]) -> bool {
 
 fn compare(
     path: PathBuf,
-    contents: String,
+    contents: Arc<String>,
     is_ours: fn(&[u8]) -> bool,
 ) -> Result<Option<StaleFile>> {
     let state = match fs::read(&path) {
@@ -203,7 +251,7 @@ fn compare(
 
 fn orphans(
     root: &Path,
-    wanted: &BTreeMap<PathBuf, String>,
+    wanted: &BTreeMap<PathBuf, Arc<String>>,
     strays: &mut Vec<PathBuf>,
 ) -> Result<Vec<StaleFile>> {
     if !root.is_dir() {

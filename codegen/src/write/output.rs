@@ -1,9 +1,12 @@
 //! Generated code that has not been written yet.
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 
-use super::{Plan, StaleFile};
-use crate::error::{Error, Result, counted};
+use super::{Lock, OnWait, PATIENTLY, Plan, StaleFile, recover};
+use crate::config::{Config, Source};
+use crate::error::{Error, Place, Result, counted};
+use crate::input::SourceFile;
 
 /// Generated crates, compared with what is on disk. Nothing is written before [`Output::write`].
 #[derive(Debug, Default)]
@@ -14,6 +17,48 @@ pub struct Output {
     pub(crate) plan: Plan,
     /// Some crate depends on `ironform-k8s`.
     pub(crate) uses_k8s: bool,
+    /// The folder to lock: the project's, or that of a lone crate.
+    pub(crate) home: Option<PathBuf>,
+    /// The copy of the runtime, which other projects of a Cargo workspace may write too.
+    pub(crate) runtime_copy: Option<PathBuf>,
+    pub(crate) origin: Option<Origin>,
+}
+
+/// The `ironform.toml` that code was generated from, and those sources as it had them then.
+#[derive(Debug)]
+pub(crate) struct Origin {
+    pub config: PathBuf,
+    pub sources: Vec<Source>,
+}
+
+impl Origin {
+    /// Code for a pin that has moved since would undo a part of the command that moved it.
+    pub fn refuse_if_changed(&self) -> Result<()> {
+        // A file that is gone or broken pins nothing.
+        let Ok(now) = SourceFile::load(&self.config).and_then(|it| Config::parse(&it)) else {
+            return Ok(());
+        };
+        let unplaced = |source: &Source| Source {
+            place: None,
+            ..source.clone()
+        };
+        let current: Vec<Source> = now.sources.iter().map(unplaced).collect();
+        match self
+            .sources
+            .iter()
+            .find(|it| !current.contains(&unplaced(it)))
+        {
+            None => Ok(()),
+            Some(source) => {
+                let message = format!(
+                    "`{}` has changed here since the project was opened",
+                    source.name
+                );
+                Err(Error::at(Place::file(&self.config), message)
+                    .help("open it and generate again; nothing was written"))
+            }
+        }
+    }
 }
 
 impl Output {
@@ -36,8 +81,23 @@ impl Output {
     ///
     /// Unchanged files are not touched. A file that the generator did not write is never replaced
     /// or removed: if one is in the way, or the disk is full, this fails and changes nothing.
+    ///
+    /// It waits for any command or program that is writing in the same project. If that changed or
+    /// removed one of these sources in `ironform.toml`, this fails and changes nothing, too.
     pub fn write(&self) -> Result<()> {
-        self.plan.apply()
+        let lock = |folder: &Path| Lock::to_write(folder, PATIENTLY);
+        let _lock = self.home.as_deref().map(lock).transpose()?;
+        if let Some(origin) = &self.origin {
+            recover(&origin.config)?;
+            origin.refuse_if_changed()?;
+        }
+        self.write_in_locked_home(PATIENTLY)
+    }
+
+    pub(crate) fn write_in_locked_home(&self, on_wait: OnWait<'_>) -> Result<()> {
+        let lock = |folder: &Path| Lock::to_write(folder, on_wait);
+        let _lock = self.runtime_copy.as_deref().map(lock).transpose()?;
+        self.plan.refreshed()?.apply()
     }
 }
 

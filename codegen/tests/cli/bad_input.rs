@@ -1,6 +1,6 @@
 //! Damaged and foreign input, and files as other systems save them.
 
-use crate::scratch::{AZURE, CRD, JSON_SCHEMA, PROVIDER, assert_has, reading, replaced};
+use crate::scratch::{AZURE, CRD, JSON_SCHEMA, PROVIDER, RUNTIME, assert_has, reading, replaced};
 
 const SAMPLES: [(&str, &str); 4] = [
     ("a.json", PROVIDER),
@@ -92,4 +92,93 @@ fn a_folder_may_hold_examples_but_only_one_kind_of_schema() {
     project.refuses("generate", &["this is an Azure schema, but", "is a CRD"]);
     project.write("crds/types.json", &AZURE[..100]);
     project.refuses("generate", &["types.json:", "cut short"]);
+}
+
+#[test]
+fn a_file_that_should_have_been_a_schema_gets_a_warning() {
+    let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12345\n";
+    let status = r#"{"kind": "Status", "apiVersion": "v1", "status": "Failure", "code": 403}"#;
+    let listed = r#"[{"kind": "CustomResourceDefinition", "spec": {"names": {}}}]"#;
+    let misspelt = CRD.replace(
+        "kind: CustomResourceDefinition",
+        "kind: CustomResourceDefintion",
+    );
+    let damaged = [
+        ("pointer.yaml", pointer, "Git LFS pointer"),
+        ("empty.yml", "\n", "is empty"),
+        ("404.yaml", "404: Not Found", "an error message"),
+        (
+            "kubectl.yaml",
+            "Error from server (NotFound): no carts\n",
+            "an error message",
+        ),
+        (
+            "api.json",
+            r#"{"message": "Not Found", "status": "404"}"#,
+            "an error message",
+        ),
+        ("status.json", status, "an error message"),
+        (
+            "page.yaml",
+            "<html>\n<h1>Sign in</h1>\n</html>\n",
+            "plain text",
+        ),
+        ("link.yaml", "../upstream/cart.yaml", "plain text"),
+        (
+            "cut.yaml",
+            "apiVersion: apiextensions.k8s.io/v1\n",
+            "looks like a CRD",
+        ),
+        ("misspelt.yaml", &misspelt, "looks like a CRD"),
+        ("items.json", listed, "are not read"),
+        (
+            "values.schema.json",
+            r#"{"propertis": {}}"#,
+            "named like a JSON Schema",
+        ),
+        (
+            "joined.yaml",
+            &format!("{CRD}---\n429: Too Many Requests\n"),
+            "an error message",
+        ),
+    ];
+    let project = reading("crds/cart.yaml", CRD);
+    for (name, text) in [
+        ("example.yaml", "apiVersion: shop.example/v1\nkind: Cart\n"),
+        ("kustomization.yaml", "resources: [cart.yaml]\n"),
+        ("patch.yaml", "- {op: remove, path: /spec/conversion}\n"),
+        ("disabled.yaml", "# Source: chart/templates/crd.yaml\n---\n"),
+        ("greeting.json", r#"{"message": "hello"}"#),
+    ] {
+        project.write(&format!("crds/{name}"), text);
+    }
+    assert!(!project.run(0, "generate").stderr.contains("warning"));
+
+    for (name, text, _) in &damaged {
+        project.write(&format!("crds/{name}"), text);
+    }
+    project.write(
+        "pod.yaml",
+        "{apiVersion: v1, kind: Pod, metadata: {name: a}}",
+    );
+    for command in [
+        "generate",
+        "add crds crds --name shop",
+        "upgrade shop 2 --from crds",
+        "diff crds/cart.yaml crds",
+        &format!("convert pod.yaml --out converted --schema crds --runtime {RUNTIME}"),
+    ] {
+        let said = project.run(0, command).stderr;
+        for (name, _, words) in &damaged {
+            let line = said
+                .lines()
+                .find(|line| line.contains(&format!("/{name}:")));
+            assert_has(line.unwrap_or(&said), &["warning: crds", name, words]);
+        }
+    }
+
+    project.write("crds/pointer.json", pointer);
+    project.refuses("generate", &["pointer.json:1:1", "git lfs pull"]);
+    reading("only/404.yaml", "404: Not Found")
+        .refuses("generate", &["404.yaml", "an error message"]);
 }

@@ -182,6 +182,50 @@ fn a_patch_gives_what_the_corrected_schema_would() {
 }
 
 #[test]
+fn a_patch_lets_structs_take_keys_that_the_schema_does_not_list() {
+    let schema = |is_root_open: bool, is_image_open: bool| {
+        let object = |properties, is_open: bool| match is_open {
+            true => json!({"properties": properties, "additionalProperties": true}),
+            false => json!({"properties": properties}),
+        };
+        let image = object(json!({"tag": {"type": "string"}}), is_image_open);
+        object(json!({"images": {"items": image}}), is_root_open).to_string()
+    };
+    let generated = |project: Scratch, schema: String| {
+        project.write("demo.json", schema);
+        project.run(0, "generate");
+        let mut files = project.files();
+        files.retain(|name, _| name.starts_with("out/src/"));
+        files
+    };
+    for (patch, given, corrected) in [
+        (
+            "additional_properties = true",
+            schema(false, false),
+            schema(true, true),
+        ),
+        (
+            "additional_properties = true\nfields = ['images']",
+            schema(false, false),
+            schema(false, true),
+        ),
+        (
+            "additional_properties = false",
+            schema(true, true),
+            schema(false, false),
+        ),
+    ] {
+        let unpatched = |schema| generated(Scratch::project(""), schema);
+        let result = generated(patched("*", patch), given.clone());
+        assert!(
+            result == unpatched(corrected) && result != unpatched(given),
+            "{patch}"
+        );
+    }
+    patched("*", "additional_properties = true").refuses("generate", &["cannot change which keys"]);
+}
+
+#[test]
 fn a_patch_that_matches_nothing_is_an_error_and_a_needless_one_a_warning() {
     patched("demo_dsk", "rename = 'A'").refuses(
         "generate",

@@ -7,7 +7,13 @@ mod diff;
 mod injection;
 #[cfg(target_os = "linux")]
 mod limits;
+#[cfg(target_os = "linux")]
+mod locking;
 mod mutation;
 mod projects;
+mod remove;
 mod scratch;
+mod snapshots;
+mod widening;
+mod workspaces;
 mod writing;

@@ -1,5 +1,7 @@
 //! `init`, `add` and `upgrade`, with schemas from files. The conformance checks fetch real ones.
 
+use std::process::Command;
+
 use serde_json::json;
 
 use crate::scratch::{
@@ -18,6 +20,8 @@ fn pinned() -> Scratch {
     project.run(0, "add provider acme/demo 1.0.0 --from download.json");
     project
 }
+
+const LOCK: &str = ".terraform.lock.hcl";
 
 const UPGRADE: &str = "upgrade demo 2.0.0 --from next.json";
 
@@ -66,8 +70,78 @@ fn generated_crates_take_the_runtime_from_where_the_project_does() {
         ];
         assert_has(&project.read(manifest), &[&lines[0], &lines[1]]);
     }
-    assert_eq!(project.read("schemas/shop/cart.yaml"), CRD);
+    let only_the_crd = &CRD[CRD.find("---").unwrap()..];
+    assert_eq!(project.read("schemas/shop/cart.yaml"), only_the_crd);
     project.run(0, "generate --check");
+}
+
+#[test]
+fn git_ignores_the_output_and_the_state_but_not_the_lock_files() {
+    let project = Scratch::started();
+    project.write("in/main.tf", "output \"a\" { value = 1 }");
+    project.run(
+        0,
+        &format!("convert in --out converted --runtime {RUNTIME}"),
+    );
+    let git =
+        |arguments: &str| project.finish(Some(0), Command::new("git").args(arguments.split(' ')));
+    git("init --quiet");
+    for out in ["out", "converted/out"] {
+        for folder in [out.to_owned(), format!("{out}/prod/network")] {
+            for name in [
+                "main.tf",
+                "terraform.tfstate",
+                LOCK,
+                &format!(".terraform/modules/vpc/{LOCK}"),
+            ] {
+                project.write(&format!("{folder}/{name}"), "");
+            }
+        }
+        assert_eq!(
+            git(&format!("ls-files --others --exclude-standard {out}")).stdout,
+            format!("{out}/{LOCK}\n{out}/prod/network/{LOCK}\n")
+        );
+    }
+}
+
+#[test]
+fn a_registrys_host_is_written_if_it_was_given() {
+    let written = |project: &Scratch| project.read("generated/demo/src/provider.rs");
+    for (given, source) in [
+        ("acme/demo", "acme/demo"),
+        (
+            "registry.opentofu.org/acme/demo",
+            "registry.opentofu.org/acme/demo",
+        ),
+        (
+            "Registry.Terraform.io/acme/demo",
+            "registry.terraform.io/acme/demo",
+        ),
+    ] {
+        let project = Scratch::started();
+        project.write("download.json", PROVIDER);
+        project.run(
+            0,
+            &format!("add provider {given} 1.0.0 --from download.json"),
+        );
+        assert_has(
+            &written(&project),
+            &[&format!("{source:?}"), "/providers/acme/demo/1.0.0/"],
+        );
+        let report = project.run(0, "upgrade demo 2.0.0 --from download.json --deny breaking");
+        assert!(!report.stdout.contains("provider changed"));
+        assert_has(&written(&project), &[&format!("{source:?}")]);
+        project.run(0, "generate --check");
+    }
+
+    let mut both: serde_json::Value = PROVIDER.parse().unwrap();
+    both["provider_schemas"]["registry.terraform.io/acme/demo"] =
+        json!({"provider": {"block": {}}});
+    let project = Scratch::started();
+    project.write("both.json", both.to_string());
+    let add = "add provider registry.opentofu.org/acme/demo 1.0.0 --from both.json";
+    project.run(0, add);
+    assert!(project.path("generated/demo/src/disk.rs").exists());
 }
 
 #[test]
@@ -279,6 +353,9 @@ fn the_next_run_completes_an_upgrade_that_was_killed_between_snapshot_and_pin() 
     project.write("ironform.toml", old_pin);
     let journal = json!({"replace": ["schemas/demo.json", "ironform.toml"], "remove": []});
     project.write("ironform.journal", journal.to_string());
+    for command in ["generate --check", &format!("{UPGRADE} --dry-run")] {
+        project.refuses(command, &["ironform.journal", "run `ironform generate`"]);
+    }
     project.run(0, "generate");
     assert_eq!(project.files(), complete);
 }

@@ -27,6 +27,13 @@ impl Scratch {
         Self(tempfile::tempdir().unwrap())
     }
 
+    /// As `init` leaves it, with this checkout's runtime.
+    pub fn started() -> Self {
+        let scratch = Self::new();
+        scratch.run(0, &format!("init --runtime {RUNTIME}"));
+        scratch
+    }
+
     /// With the source `demo`, whose table ends with `more`.
     pub fn project(more: &str) -> Self {
         let scratch = Self::new();
@@ -65,6 +72,13 @@ impl Scratch {
                 let text = String::from_utf8_lossy(&fs::read(entry.path()).unwrap()).into_owned();
                 (name.to_string_lossy().replace('\\', "/"), text)
             })
+            .collect()
+    }
+
+    /// The paths of the files below `folder`, from there.
+    pub fn below(&self, folder: &str) -> Vec<String> {
+        let names = self.files().into_keys();
+        (names.filter_map(|name| Some(name.strip_prefix(folder)?.strip_prefix('/')?.to_owned())))
             .collect()
     }
 

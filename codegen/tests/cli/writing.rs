@@ -224,6 +224,7 @@ mod stopped {
         let after = project.files();
         assert!(before.iter().all(|(name, text)| after[name] == *text));
 
+        project.refuses("generate --check", &["was killed"]);
         project.run(0, "generate");
         assert_eq!(project.files(), before);
 

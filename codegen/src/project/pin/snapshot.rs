@@ -3,30 +3,31 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use percent_encoding::percent_decode_str;
-use serde_json::Value;
-
+use super::references::referenced;
+use super::schema_only::{self, Stored};
 use crate::config::Source;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::input::{self, SourceFile, with_lf};
 use crate::paths;
 use crate::project::Project;
 use crate::read::{Kind, Schemas};
 use crate::write::Plan;
 
-/// GitHub warns about a larger file, and refuses one of twice the size. The AWS provider's dump
-/// would be such a file, four fifths of it indentation.
-const MAX_INDENTED_BYTES: usize = 50 << 20;
-
+#[derive(Default)]
 pub(super) struct Snapshot {
     /// The source's `files`.
-    pub entries: Vec<PathBuf>,
+    entries: Vec<PathBuf>,
     /// The schemas that were asked for, by where they go.
     roots: BTreeMap<PathBuf, String>,
     /// The files that those refer to.
     referenced: BTreeMap<PathBuf, String>,
     /// The files of the snapshot that this one replaces.
     previous: BTreeSet<PathBuf>,
+    /// The user's own files, which were given where the snapshot goes, and stay as they are.
+    in_place: BTreeSet<PathBuf>,
+    /// The schemas with their stored texts, if reading those could give another model.
+    pub to_read_again: Option<Schemas>,
+    pub warnings: Vec<Error>,
 }
 
 pub(super) fn default_folder(project: &Project, name: &str) -> PathBuf {
@@ -34,51 +35,93 @@ pub(super) fn default_folder(project: &Project, name: &str) -> PathBuf {
 }
 
 impl Snapshot {
+    /// `schemas` may be only some of the files that were `given`. They go where they would among all
+    /// of those, so that a wider selection later moves nothing.
     pub fn new(
         project: &Project,
         source: &Source,
         schemas: &Schemas,
+        given: &[PathBuf],
         old: Option<&Schemas>,
     ) -> Result<Self> {
-        let referenced = referenced(schemas)?;
-        let is_one_file = schemas.files.len() == 1 && referenced.is_empty();
+        let others = referenced(schemas)?;
+        let is_one_file = schemas.files.len() == 1 && others.is_empty();
         let home = home(project, source, schemas, is_one_file)?;
-
-        let all = || schemas.files.iter().chain(&referenced);
-        let base = common_folder(all().map(|file| paths::absolute(&file.path)));
-        let stored = |file: &SourceFile| -> Result<(PathBuf, String)> {
-            let path = match &home {
-                Home::File(path) => path.clone(),
-                Home::Folder(folder) => folder.join(paths::relative(&base, &file.path)),
-            };
-            Ok((path, readable(file, schemas.kind)?))
+        let all = schemas.files.iter().chain(&others).map(|file| &file.path);
+        let base = common_folder(all.chain(given).map(|path| paths::absolute(path)));
+        let target = |file: &SourceFile| match &home {
+            Home::File(path) => path.clone(),
+            Home::Folder(folder) => folder.join(paths::relative(&base, &file.path)),
         };
-        let roots: BTreeMap<_, _> = schemas.files.iter().map(stored).collect::<Result<_>>()?;
-        let (Home::File(home) | Home::Folder(home)) = &home;
 
-        let mut previous = BTreeSet::new();
-        if let Some(old) = old {
-            let files = old.files.iter().map(|file| file.path.clone());
-            previous.extend(files.chain(self::referenced(old)?.into_iter().map(|file| file.path)));
-            previous.retain(|path| path.starts_with(home));
+        let mut snapshot = Self::default();
+        let mut as_stored = Vec::new();
+        for file in &schemas.files {
+            let stored = schema_only::of_schema(file, schemas.kind)?;
+            let text = snapshot.text_at(&target(file), file, stored);
+            // The reader of providers sorts everything itself, and their dumps are large.
+            if schemas.kind != Kind::Provider {
+                as_stored.push(SourceFile {
+                    path: file.path.clone(),
+                    text: text.clone(),
+                });
+            }
+            snapshot.roots.insert(target(file), text);
         }
-        // Naming the folder would turn everything else that is in it into a root as well.
-        let is_listed = |path: &PathBuf| previous.contains(path) || roots.contains_key(path);
-        let is_all = referenced.is_empty()
-            && (source.files == [home.clone()] && old.is_some()
-                || !home.is_dir()
-                || input::below(home)?.iter().all(is_listed));
-        let has_data_names = (schemas.files.iter()).all(|file| input::is_data(&file.path));
-        Ok(Self {
-            entries: if is_all && has_data_names {
-                vec![home.clone()]
-            } else {
-                roots.keys().cloned().collect()
-            },
-            referenced: referenced.iter().map(stored).collect::<Result<_>>()?,
-            roots,
-            previous,
-        })
+        for file in &others {
+            let stored = schema_only::of_referenced(file, schemas.kind)?;
+            let text = snapshot.text_at(&target(file), file, stored);
+            snapshot.referenced.insert(target(file), text);
+        }
+        let is_changed =
+            |(stored, file): (&SourceFile, &SourceFile)| stored.text != with_lf(&file.text);
+        if schemas.kind == Kind::Azure || as_stored.iter().zip(&schemas.files).any(is_changed) {
+            snapshot.to_read_again = Some(Schemas::new(schemas.kind, as_stored));
+        }
+
+        let (Home::File(home) | Home::Folder(home)) = &home;
+        if let Some(old) = old {
+            let files = old.files.iter().cloned().chain(referenced(old)?);
+            snapshot.previous = (files.map(|file| file.path))
+                .filter(|it| it.starts_with(home))
+                .collect();
+        }
+        let is_all_there = source.files == [home.clone()] && old.is_some();
+        snapshot.entries = match snapshot.is_what_home_gives(home, is_all_there)? {
+            true => vec![home.clone()],
+            false => snapshot.roots.keys().cloned().collect(),
+        };
+        Ok(snapshot)
+    }
+
+    /// What `target` will hold for `file`.
+    fn text_at(&mut self, target: &Path, file: &SourceFile, stored: Stored) -> String {
+        let real = |path: &Path| path.canonicalize().ok();
+        if real(target).is_none_or(|target| Some(target) != real(&file.path)) {
+            return stored.text;
+        }
+        if stored.is_partial {
+            let message = "this file is the snapshot itself, so it keeps what is no schema";
+            let help = "look at the rest of it before you commit it";
+            self.warnings
+                .push(Error::at(file.place(), message).help(help));
+        }
+        self.in_place.insert(target.to_owned());
+        file.text.clone()
+    }
+
+    /// Whether `files = [home]` would read the roots and nothing else. A folder gives neither hidden
+    /// files nor those with other extensions, and makes a root of every other file in it.
+    fn is_what_home_gives(&self, home: &Path, is_all_there: bool) -> Result<bool> {
+        let is_found = |path: &PathBuf| {
+            let below = path.strip_prefix(home).unwrap_or(path);
+            input::is_data(path) && !below.iter().any(input::is_hidden)
+        };
+        let is_listed =
+            |path: &PathBuf| self.previous.contains(path) || self.roots.contains_key(path);
+        Ok(self.referenced.is_empty()
+            && self.roots.keys().all(is_found)
+            && (is_all_there || !home.is_dir() || input::below(home)?.iter().all(is_listed)))
     }
 
     /// Where the schema goes, if it is one file.
@@ -90,16 +133,21 @@ impl Snapshot {
             .map(|path| &**path)
     }
 
-    pub fn checksum(&self) -> String {
-        input::checksum(self.roots.values().map(String::as_str))
+    /// Sets the `files` and the `checksum` of `source`. Files that are the user's own get no checksum:
+    /// they are there to be edited, and `remove` deletes only what has one.
+    pub fn describe_in(&self, source: &mut Source, had_checksum: bool) {
+        source.files.clone_from(&self.entries);
+        if self.in_place.is_empty() || had_checksum {
+            source.checksum = Some(input::checksum(self.roots.values().map(String::as_str)));
+        }
     }
 
     pub fn add_to(mut self, plan: &mut Plan) -> Result<()> {
         for (path, text) in self.roots.into_iter().chain(self.referenced) {
-            if self.previous.remove(&path) {
-                plan.replace(&path, text)?;
-            } else {
-                plan.create(&path, text)?;
+            match (self.previous.remove(&path), self.in_place.contains(&path)) {
+                (_, true) => {}
+                (true, _) => plan.replace(&path, text)?,
+                (false, _) => plan.create(&path, text)?,
             }
         }
         let root = common_folder(self.previous.iter().cloned());
@@ -152,74 +200,6 @@ fn home(project: &Project, source: &Source, new: &Schemas, is_one_file: bool) ->
     }
     let message = format!("another source reads {} too", path.display());
     Err((source.error("files", message)).help("give each source a copy of its own"))
-}
-
-/// JSON with sorted keys and one value a line. YAML keeps its comments, and Azure's files, if they
-/// are indented as published, keep the order of their fields.
-fn readable(file: &SourceFile, kind: Kind) -> Result<String> {
-    if !file.is_json() || kind == Kind::Azure && file.text.trim().contains('\n') {
-        return Ok(with_lf(&file.text).into_owned());
-    }
-    let mut value: Value = file.json()?;
-    value.sort_all_objects();
-    let indented = format!("{value:#}\n");
-    if indented.len() <= MAX_INDENTED_BYTES {
-        return Ok(indented);
-    }
-    Ok((indented.split_inclusive('\n').map(str::trim_start)).collect())
-}
-
-/// The other local files that `$ref`s lead to, directly or not.
-fn referenced(schemas: &Schemas) -> Result<Vec<SourceFile>> {
-    if matches!(schemas.kind, Kind::Provider | Kind::Kubernetes) {
-        return Ok(Vec::new());
-    }
-    let roots = &schemas.files;
-    let mut seen: BTreeSet<_> = roots.iter().map(|f| paths::absolute(&f.path)).collect();
-    let mut found: Vec<SourceFile> = Vec::new();
-    let mut next = 0;
-    while let Some(file) = roots.iter().chain(&found).nth(next) {
-        next += 1;
-        let folder = paths::join(&file.path, Path::new(".."));
-        let mut targets = BTreeSet::new();
-        for document in &file.documents()? {
-            collect_targets(document, &mut targets);
-        }
-        for target in targets {
-            // A URL below the file's `$id` names a file beside it.
-            let beside = (target.contains("://")).then(|| target.rsplit('/').next());
-            let path = paths::join(&folder, beside.flatten().unwrap_or(&target).as_ref());
-            if path.is_file() && seen.insert(paths::absolute(&path)) {
-                // A `$ref` may name any file, and only schemas belong in the repository.
-                let file = SourceFile::load(&path)?;
-                if input::is_data(&path) || file.is_json() {
-                    found.push(file);
-                }
-            }
-        }
-    }
-    Ok(found)
-}
-
-fn collect_targets(value: &Value, targets: &mut BTreeSet<String>) {
-    match value {
-        Value::Array(items) => items.iter().for_each(|item| collect_targets(item, targets)),
-        Value::Object(members) => {
-            for (key, member) in members {
-                match (key.as_str(), member) {
-                    ("$ref", Value::String(reference)) => {
-                        let file = reference.split('#').next().unwrap_or_default();
-                        if !file.is_empty() && !file.starts_with('/') {
-                            targets.insert(percent_decode_str(file).decode_utf8_lossy().into());
-                        }
-                    }
-                    ("x-ms-examples", _) => {}
-                    _ => collect_targets(member, targets),
-                }
-            }
-        }
-        _ => {}
-    }
 }
 
 fn common_folder(files: impl Iterator<Item = PathBuf>) -> PathBuf {

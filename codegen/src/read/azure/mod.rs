@@ -23,7 +23,7 @@ pub(crate) fn recognises(document: &serde_json::Value) -> bool {
 pub(crate) fn read(files: &[SourceFile]) -> Result<Model> {
     let (mut lists, mut indexes, mut specs) = (Vec::new(), Vec::new(), Vec::new());
     for file in files {
-        if file.text.trim_start().starts_with('[') {
+        if is_list(file) {
             lists.push(file);
             continue;
         }
@@ -45,4 +45,25 @@ pub(crate) fn read(files: &[SourceFile]) -> Result<Model> {
             .help("name a types.json, or a spec with a PUT on a `/providers/…` path"));
     }
     Ok(model)
+}
+
+/// `files`, with the lists of types in the place of an `index.json` that stands for all that it lists.
+#[cfg(feature = "cli")]
+pub(crate) fn without_lone_index(files: Vec<SourceFile>) -> Result<Vec<SourceFile>> {
+    if files.iter().any(is_list) {
+        return Ok(files);
+    }
+    // A search for the key spares parsing every spec again.
+    let is_index = |file: &SourceFile| {
+        file.text.contains("resourceFunctions")
+            && file
+                .documents()
+                .is_ok_and(|all| all.first().is_some_and(types_json::recognises))
+    };
+    let (indexes, specs): (Vec<_>, Vec<_>) = files.into_iter().partition(is_index);
+    Ok([types_json::load_listed(&Vec::from_iter(&indexes))?, specs].concat())
+}
+
+fn is_list(file: &SourceFile) -> bool {
+    file.text.trim_start().starts_with('[')
 }

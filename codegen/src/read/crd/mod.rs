@@ -57,6 +57,49 @@ fn crds_in(document: &Value, place: Place) -> Vec<(&Value, Place)> {
         .collect()
 }
 
+/// `document` without what is no schema: the other items of a list, and what a cluster has added.
+#[cfg(feature = "cli")]
+pub(crate) fn only_crds(document: &Value) -> Value {
+    if document["kind"] == "CustomResourceDefinition" {
+        return without_cluster_state(document);
+    }
+    let crds = crds_in(document, Place::default()).into_iter();
+    let mut list = only_keys(document, &["apiVersion", "kind"]);
+    list["items"] = crds.map(|(crd, _)| without_cluster_state(crd)).collect();
+    list
+}
+
+/// A CRD that was read back from a cluster has a second copy of what was applied in an annotation,
+/// with who changed it when, and the address and the certificate of that cluster's webhook.
+#[cfg(feature = "cli")]
+fn without_cluster_state(crd: &Value) -> Value {
+    let metadata = &crd["metadata"];
+    let applied = &metadata["annotations"]["kubectl.kubernetes.io/last-applied-configuration"];
+    let marks = [
+        "creationTimestamp",
+        "managedFields",
+        "resourceVersion",
+        "uid",
+    ];
+    if applied.is_null() && marks.iter().all(|key| metadata[key].is_null()) {
+        return crd.clone();
+    }
+    let mut bare = only_keys(crd, &["apiVersion", "kind", "spec"]);
+    bare["metadata"] = only_keys(metadata, &["name"]);
+    if let Some(spec) = bare.get_mut("spec").and_then(Value::as_object_mut) {
+        spec.remove("conversion");
+    }
+    bare
+}
+
+#[cfg(feature = "cli")]
+fn only_keys(object: &Value, keys: &[&str]) -> Value {
+    let kept = keys
+        .iter()
+        .filter_map(|key| Some((*key, object.get(key)?.clone())));
+    kept.collect()
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Spec {

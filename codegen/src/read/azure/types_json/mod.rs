@@ -39,7 +39,7 @@ pub(super) fn read(
     Ok(())
 }
 
-fn load_listed(indexes: &[&SourceFile]) -> Result<Vec<SourceFile>> {
+pub(super) fn load_listed(indexes: &[&SourceFile]) -> Result<Vec<SourceFile>> {
     let mut paths = BTreeSet::<PathBuf>::new();
     for index in indexes {
         for link in index.json::<format::Index>()?.resources.values() {

@@ -1,0 +1,110 @@
+//! What the command line asks for, and the schemas that this gives.
+
+use std::path::PathBuf;
+
+use super::fetch;
+use crate::config::Source;
+use crate::error::{Error, Result};
+use crate::input;
+use crate::read::{self, Kind, Schemas};
+
+/// As a version, the newest one on offer.
+const LATEST: &str = "latest";
+
+/// Where a schema comes from.
+pub(crate) enum Supplier {
+    Files(Vec<PathBuf>),
+    Provider {
+        source: String,
+        /// Otherwise `tofu`, or failing that `terraform`.
+        program: Option<PathBuf>,
+    },
+    /// The cluster of kubectl's current context.
+    Cluster,
+}
+
+/// What the command line may say about a pin.
+pub(crate) struct Request {
+    pub version: Option<String>,
+    pub origin: Option<String>,
+    pub license: Option<String>,
+}
+
+/// What `add` needs to know beyond the pin.
+pub(crate) struct Addition {
+    pub kind: Kind,
+    pub name: String,
+    pub provider: Option<String>,
+    pub crate_name: Option<String>,
+    pub include: Vec<String>,
+    pub exclude: Vec<String>,
+}
+
+pub(super) struct Obtained {
+    pub schemas: Schemas,
+    /// The files that were named one by one, and not found in a folder.
+    pub named: Vec<PathBuf>,
+    pub version: Option<String>,
+    /// What the tool that fetched them says of itself.
+    origin: Option<String>,
+}
+
+impl Request {
+    pub(super) fn is_for_latest(&self) -> bool {
+        self.version.as_deref() == Some(LATEST)
+    }
+
+    /// The version as a pin spells it; `None` for the newest.
+    pub(super) fn exact_version(&self, source: &Source) -> Option<String> {
+        let version = self.version.as_deref().filter(|_| !self.is_for_latest())?;
+        // Releases are tagged `v6.13.0`, but `required_providers` refuses that spelling.
+        let untagged = version
+            .strip_prefix('v')
+            .filter(|_| source.provider.is_some());
+        Some(untagged.unwrap_or(version).to_owned())
+    }
+
+    /// Puts what was said about the schemas, or learnt from them, into `source`.
+    pub(super) fn record(&self, obtained: &Obtained, source: &mut Source) {
+        let earlier = source.origin.as_deref().map(fetch::without_program);
+        source.origin = (self.origin.clone())
+            .or(obtained.origin.clone())
+            .or(earlier);
+        source.license = self.license.clone().or(source.license.take());
+        source.version.clone_from(&obtained.version);
+    }
+}
+
+/// Gets the schemas for `source`. This may run a tool, so the caller has no lock.
+pub(super) fn obtain(supplier: &Supplier, request: &Request, source: &Source) -> Result<Obtained> {
+    if request.is_for_latest() && matches!(supplier, Supplier::Files(_)) {
+        let message = format!("`{LATEST}` cannot be looked up for a schema from a file");
+        return Err(Error::new(message).help("give the version that the file has"));
+    }
+    let version = request.exact_version(source);
+    // The version is the caller's, so a complaint about it must not point into the file.
+    let unplaced = Source {
+        place: None,
+        version: version.clone(),
+        ..source.clone()
+    };
+    unplaced.validate()?;
+    let fetched = match supplier {
+        Supplier::Provider { source, program } => {
+            fetch::provider(source, version.as_deref(), program.as_deref())?
+        }
+        Supplier::Cluster => fetch::cluster(version.as_deref())?,
+        Supplier::Files(paths) => fetch::Fetched {
+            inputs: input::load(paths)?,
+            version,
+            origin: None,
+        },
+    };
+    let named = fetched.inputs.iter().filter(|input| !input.in_folder);
+    Ok(Obtained {
+        named: named.map(|input| input.file.path.clone()).collect(),
+        schemas: read::recognise(fetched.inputs)?,
+        version: fetched.version,
+        origin: fetched.origin,
+    })
+}

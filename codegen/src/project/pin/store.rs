@@ -1,0 +1,67 @@
+//! From schemas that were obtained to the snapshot, the pin and the crate of a source.
+
+use super::obtain::Obtained;
+use super::snapshot::Snapshot;
+use super::{prune, record};
+use crate::config::Source;
+use crate::error::Result;
+use crate::project::Project;
+use crate::project::batch::Batch;
+use crate::project::pipeline::{self, Prepared};
+use crate::read::{Kind, Schemas};
+use crate::write::Output;
+
+/// Makes the snapshot that takes the place of `old`, and points `source` at it. Returns it with the
+/// model to generate from.
+pub(super) fn take_snapshot(
+    project: &Project,
+    source: &mut Source,
+    obtained: Obtained,
+    old: Option<&Schemas>,
+) -> Result<(Snapshot, Prepared)> {
+    let Obtained {
+        mut schemas, named, ..
+    } = obtained;
+    // From here on a glob is held against what was given, and not against a stored snapshot.
+    let had_checksum = source.checksum.take().is_some();
+    let given: Vec<_> = schemas.files.iter().map(|file| file.path.clone()).collect();
+    let mut whole = None;
+    if schemas.kind == Kind::Azure {
+        let prepared = pipeline::prepare(source, pipeline::read(source, &schemas)?)?;
+        schemas = prune::to_selection(source, schemas, &named, &prepared.model)?;
+        whole = Some(prepared);
+    }
+    let snapshot = Snapshot::new(project, source, &schemas, &given, old)?;
+    let prepare = |schemas| {
+        let model = pipeline::read_as(source, schemas, snapshot.sole_file())?;
+        pipeline::prepare(source, model)
+    };
+    // Errors and warnings point into the files that the user gave. But the crate must be the one that
+    // `generate` will make from the snapshot, where the order of fields may be another.
+    let mut prepared = whole.map_or_else(|| prepare(&schemas), Ok)?;
+    if let Some(stored) = &snapshot.to_read_again {
+        prepared.model = prepare(stored)?.model;
+    }
+    snapshot.describe_in(source, had_checksum);
+    prepared.warnings.extend_from_slice(&snapshot.warnings);
+    Ok((snapshot, prepared))
+}
+
+/// Plans the crate of `source`, its entry in `ironform.toml`, and its snapshot if it has a new one.
+pub(super) fn plan(
+    project: &Project,
+    source: &Source,
+    snapshot: Option<Snapshot>,
+    prepared: &Prepared,
+) -> Result<Output> {
+    let mut batch = Batch::new(project.config.runtime.as_ref(), &project.folder())?;
+    batch.add(source, prepared)?;
+    let mut output = batch.finish()?;
+    if let Some(snapshot) = snapshot {
+        snapshot.add_to(&mut output.plan)?;
+    }
+    let edited = record::with_source(project, source)?;
+    output.plan.replace(&edited.path, edited.text)?;
+    output.plan.keep_journal(&project.file.path);
+    Ok(output)
+}
