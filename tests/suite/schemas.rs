@@ -98,3 +98,21 @@ fn variants_with_the_same_constant_are_told_apart_by_their_fields() {
         Step::Option(_)
     ));
 }
+
+#[test]
+fn an_unlisted_key_of_a_document_names_the_patch_that_keeps_it() {
+    let error = ironform::kubernetes::from_yaml::<Group>("colour: red\nsize: 2").unwrap_err();
+    let messages: Vec<_> = error.problems().iter().map(|it| it.message()).collect();
+    assert!(messages[0].starts_with("unknown field `colour`"), "{error}");
+    let remedies = messages
+        .iter()
+        .filter(|it| it.contains("`additional_properties = true`"));
+    assert_eq!(remedies.count(), 1, "{error}");
+
+    // The API server would refuse the key, so keeping it is no remedy.
+    let error = ironform::kubernetes::from_yaml::<Backup>("colour: red").unwrap_err();
+    assert!(
+        !error.to_string().contains("additional_properties"),
+        "{error}"
+    );
+}

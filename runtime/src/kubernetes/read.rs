@@ -11,6 +11,9 @@ use crate::typed::{Mode, ReadError, Type};
 
 /// Each one costs another reading of the object.
 const MAX_PROBLEMS_PER_OBJECT: usize = 20;
+const KEEPING_OTHER_KEYS: &str = ". To keep keys that the schema does not list, give its source in \
+    ironform.toml a `[[source.patch]]` with a `name`, `definition = \"*\"` and \
+    `additional_properties = true`, and run `ironform generate`";
 const TYPE_FIELDS: [&str; 2] = ["apiVersion", "kind"];
 
 /// Reads every object in a text, as `kubectl` would: YAML or JSON, any number of documents, and
@@ -173,7 +176,18 @@ fn read_typed<T: Type>(source: Source<'_>) -> Result<Vec<T>> {
                 objects.push(object);
                 Vec::new()
             }
-            Err(first) => all_errors(term, first, &|term| T::read(term, Mode::Strict).err()),
+            Err(first) => {
+                // A server would refuse the field. Other schemas, such as Helm's, are often partial.
+                let is_object = kind.is_some() || term.get("apiVersion").is_some();
+                let mut errors = all_errors(term, first, &|term| T::read(term, Mode::Strict).err());
+                if let Some(error) = errors
+                    .iter_mut()
+                    .find(|it| it.is_unknown_field && !is_object)
+                {
+                    error.message += KEEPING_OTHER_KEYS;
+                }
+                errors
+            }
         }
     })?;
     Ok(objects)

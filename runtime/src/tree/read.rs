@@ -19,6 +19,7 @@ pub enum Mode {
 pub struct ReadError {
     pub(crate) path: FieldPath<'static>,
     pub(crate) message: String,
+    pub(crate) is_unknown_field: bool,
 }
 
 impl ReadError {
@@ -26,6 +27,7 @@ impl ReadError {
         Self {
             path: FieldPath::default(),
             message: message.into(),
+            is_unknown_field: false,
         }
     }
 

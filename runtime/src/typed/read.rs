@@ -69,11 +69,12 @@ fn unknown_field(table: &[Field], key: &str) -> ReadError {
         .iter()
         .filter(|field| !field.is_overflow())
         .map(|field| field.name);
-    ReadError::new(match nearest(key, names) {
+    let mut error = ReadError::new(match nearest(key, names) {
         Some(name) => format!("unknown field `{key}`; the nearest valid name is `{name}`"),
         None => format!("unknown field `{key}`; this object has no fields"),
-    })
-    .in_key(key)
+    });
+    error.is_unknown_field = true;
+    error.in_key(key)
 }
 
 /// One way to read a union.
