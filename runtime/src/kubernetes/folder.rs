@@ -12,9 +12,9 @@ use super::yaml;
 use crate::output::{Changes, Owner, not_ours, owner};
 use crate::tree::{Error, Result, Term};
 
-/// Tells a chart's files from the others in its folder.
+/// The first line of each file, by which a later run knows that a chart wrote it.
 const HEADER: &str = "# Written by Ironform, which replaces or removes this file.";
-/// File systems allow 255 bytes.
+/// File systems allow 255 bytes in a name, which must leave room for an ending.
 const LONGEST_STEM: usize = 200;
 
 /// The file at `path`, or the files that `kubectl apply -f` reads in the folder there.
@@ -46,7 +46,7 @@ fn manifests_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-/// What it takes for the folder to hold these objects, and no others that a chart wrote.
+/// The files to write for these objects, and the files of an earlier run to remove.
 pub(super) fn changes<'a>(
     folder: &'a Path,
     objects: &mut dyn Iterator<Item = &Term>,
@@ -55,7 +55,7 @@ pub(super) fn changes<'a>(
     let mut uses = HashMap::new();
     for object in objects {
         let stem = stem(object);
-        // Objects with a `generateName` can share one.
+        // Objects with a `generateName` can have the same stem, so the later ones get a number.
         let name = match *uses
             .entry(stem.clone())
             .and_modify(|count| *count += 1)
@@ -88,14 +88,16 @@ pub(super) fn changes<'a>(
     Ok(changes)
 }
 
-/// The name counts too, so that a copy which someone keeps under another one is safe.
+/// Whether a chart wrote this file. Its name must fit as well as its first line, so that a copy
+/// which someone keeps under another name is not removed.
 fn is_ours(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
     matches!(name, [b'0'..=b'9', b'0'..=b'9', b'_', ..])
         && owner(path, HEADER) == Ok(Owner::Ironform)
 }
 
-/// As in `08_deployment.apps_shop_web`. It depends on no other object.
+/// A file's name without its ending, such as `08_deployment.apps_shop_web`. It depends only on
+/// this object, so adding another object renames no file.
 fn stem(object: &Term) -> String {
     let identity = Identity::of(object);
     let name = match identity.name {

@@ -9,7 +9,7 @@ use super::yaml::{MAX_TEXT_MIB, Node, Position, SyntaxError};
 use crate::tree::{Cause, Error, Field, Kind, Place, Presence, Problem, Result, Step, Term};
 use crate::typed::{Mode, ReadError, Type};
 
-/// Each one costs another reading of the object.
+/// There is a limit because the object is read again for each problem.
 const MAX_PROBLEMS_PER_OBJECT: usize = 20;
 const KEEPING_OTHER_KEYS: &str = ". To keep keys that the schema does not list, give its source in \
     ironform.toml a `[[source.patch]]` with a `name`, `definition = \"*\"` and \
@@ -52,7 +52,7 @@ pub(super) fn read_text(path: &Path) -> Result<String> {
     let size = file.metadata().map_err(unreadable)?.len();
     let mut bytes = Vec::new();
     if size <= limit {
-        // A pipe has no size to go by.
+        // A pipe reports a size of zero, so the reading itself is limited too.
         (file.take(limit + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
     }
     if size.max(bytes.len() as u64) > limit {
@@ -82,8 +82,8 @@ impl Source<'_> {
         Place::in_text(self.file, position.line, Some(position.column))
     }
 
-    /// Shows `each` every object, and gathers the mistakes that it finds there. A list is taken
-    /// apart unless its kind is `wanted`.
+    /// Calls `each` with every object, and gathers the mistakes that it returns. A list such as
+    /// `PodList` gives its items instead, unless that list's own kind is the `wanted` one.
     pub fn objects(
         self,
         wanted: Option<&str>,
@@ -112,7 +112,7 @@ impl Source<'_> {
     }
 }
 
-/// The first key that a list does not have.
+/// The first key of this object that does not belong in a `List`.
 fn stray_key(list: &Node) -> Option<&str> {
     let mut keys = list.entries()?.iter().map(|(key, _)| key.as_str());
     keys.find(|key| !matches!(*key, "apiVersion" | "kind" | "metadata" | "items"))
@@ -203,7 +203,8 @@ fn constant(ty: Kind, name: &str) -> Option<&'static str> {
     }
 }
 
-/// This comes before the fields, each of which would be a mistake in an object of another kind.
+/// Checks `apiVersion` or `kind`. That is done first, since in an object of another kind nearly
+/// every field would be reported as unknown.
 fn check_type(term: &Term, name: &str, expected: Option<&str>) -> Result<(), ReadError> {
     let (Some(expected), Term::Object(_)) = (expected, term) else {
         return Ok(());
@@ -216,7 +217,8 @@ fn check_type(term: &Term, name: &str, expected: Option<&str>) -> Result<(), Rea
     Err(ReadError::new(message).in_key(name))
 }
 
-/// Reading stops at a mistake, so this takes each one out and reads again.
+/// Finds the mistakes after the `first`. Reading stops at a mistake, so this removes the faulty
+/// field and reads the object again.
 fn all_errors(
     mut term: Term,
     first: ReadError,
@@ -229,7 +231,7 @@ fn all_errors(
         if errors.len() + 1 < MAX_PROBLEMS_PER_OBJECT && take_out(&mut term, path).is_some() {
             next = read(&term);
         }
-        // Taking a field out can spoil what held it, which is no mistake of the author's.
+        // Removing a required field makes its parent faulty, which is not the author's mistake.
         if !errors
             .iter()
             .any(|earlier| earlier.path.0.starts_with(path))
@@ -240,7 +242,7 @@ fn all_errors(
     errors
 }
 
-/// `None` if that changes nothing.
+/// Removes the value at `path`. Returns `None` if there was nothing to remove.
 fn take_out(term: &mut Term, path: &[Step<'_>]) -> Option<()> {
     let (step, rest) = path.split_first()?;
     match (term, step) {

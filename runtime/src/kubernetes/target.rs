@@ -15,7 +15,7 @@ use crate::tree::Origin;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Target {
-    /// A chart, and the object's place in it.
+    /// For the result of `Chart::add`: which chart that was, and the object's index in it.
     pub(super) added: Option<(Origin, usize)>,
     pub(super) name: Option<String>,
     kind: Option<String>,

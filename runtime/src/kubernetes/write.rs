@@ -27,7 +27,7 @@ pub fn to_yaml<T: Type>(value: &T) -> Result<String> {
     Ok(text)
 }
 
-/// YAML's part of the check stage: it holds data, and no expression.
+/// Refuses every expression, since plain YAML can hold only data.
 pub(super) struct PlainYaml;
 
 impl<'t> Format<'t> for PlainYaml {

@@ -4,7 +4,7 @@ struct Field {
     name: &'static str,
     least: u64,
     most: u64,
-    /// Names for the values, from the least on.
+    /// Names that can stand for the numbers, such as `jan`, starting with the smallest number.
     words: &'static [&'static str],
 }
 
@@ -92,7 +92,7 @@ impl Field {
     }
 }
 
-/// In Go's grammar: numbers, each with a unit.
+/// A duration as Go spells it: numbers that each have a unit, as in `1h30m`.
 fn is_duration(text: &str) -> bool {
     let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
     let text = text.strip_prefix(['+', '-']).unwrap_or(text);

@@ -48,8 +48,8 @@ impl Rule {
         format!("`{name}` is not a valid {what}; {remedy}")
     }
 
-    /// The server tries a prefix with a letter for its final dash and the character before that.
-    /// Then it cuts the prefix short, adds five characters, and tries the result.
+    /// Whether this can be a `generateName`. The server judges one as a name, after it has replaced
+    /// a final dash and the character before that with a letter: `web-` is judged as `wea`.
     fn allows_prefix(self, prefix: &str) -> bool {
         let masked = match (self, prefix.strip_suffix('-')) {
             (Self::PathSegment, _) => return !prefix.contains(['/', '%']),
@@ -58,7 +58,7 @@ impl Rule {
             }
             _ => prefix.to_owned(),
         };
-        // What limits the length of a Job's name looks only at the generated one.
+        // The shorter limit of a Job or a CronJob applies only to the generated name.
         match self {
             Self::Subdomain(_) => Self::Subdomain(253).allows(&masked),
             _ => self.allows(&masked),
@@ -72,7 +72,7 @@ impl Checker<'_> {
         const PREFIX: &[&str] = &["metadata", "generateName"];
         const NAMESPACE: &[&str] = &["metadata", "namespace"];
 
-        // The server drops the namespace of a cluster-scoped object unseen.
+        // The server ignores the namespace of a cluster-scoped object, even an invalid one.
         if let Some(namespace) = self.text(NAMESPACE)
             && scope == Some(Scope::Namespaced)
             && !Rule::Label.allows(namespace)
@@ -115,10 +115,11 @@ impl Checker<'_> {
         }
     }
 
-    /// `None` for a kind that is a question to the server, and needs no name.
+    /// `None` for a kind such as `TokenReview`, which is never stored and so needs no name.
     fn name_rule(&self, identity: Identity<'_>, scope: Option<Scope>) -> Option<Rule> {
         if !is_built_in(identity.group) {
-            // Of a kind that has no schema here, nothing says that a CRD serves it.
+            // A CRD's objects have subdomains as names. A kind with no known scope may come from an
+            // aggregated API server instead, which can allow more.
             return Some(scope.map_or(Rule::PathSegment, |_| Rule::Subdomain(253)));
         }
         Some(match (identity.group, identity.kind) {

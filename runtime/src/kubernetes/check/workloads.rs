@@ -20,7 +20,7 @@ impl Checker<'_> {
             }
             "Job" => {
                 self.labels_and_annotations(POD_METADATA);
-                // Otherwise the server adds labels of its own before it compares.
+                // Without `manualSelector` the server adds labels to the pods, so nothing is certain.
                 if at(self.object, &["spec", "manualSelector"]) == Some(&Term::Bool(true)) {
                     self.selector();
                 }

@@ -1,4 +1,4 @@
-//! YAML as kubectl reads it, and as every reader agrees on when it is written.
+//! Reads YAML the way kubectl does, and writes YAML that means the same to every reader.
 
 mod node;
 mod parse;

@@ -18,7 +18,8 @@ impl fmt::Display for Position {
     }
 }
 
-/// Aliases share their content, so a document is measured before anything is copied.
+/// One value of a document. An alias shares its anchor's content, so the document's expanded size
+/// can be checked against the limits before anything is copied.
 #[derive(Clone)]
 pub(crate) struct Node {
     /// For a value in a mapping, this is where its key stands.

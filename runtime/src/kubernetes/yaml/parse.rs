@@ -14,7 +14,8 @@ const MAX_DEPTH: usize = 200;
 /// What aliases may add to one text. The API server stores no object larger than 3 MiB.
 const MAX_ALIAS_MIB: usize = 64;
 pub(crate) const MAX_TEXT_MIB: usize = 256;
-/// A value takes far more memory than the two bytes that can spell it. A Deployment has about 100.
+/// Values are limited apart from bytes, since one that takes two bytes of text takes far more
+/// memory. A Deployment has about 100 values.
 const MAX_MILLION_VALUES: usize = 5;
 
 pub(crate) struct SyntaxError {
@@ -123,7 +124,7 @@ impl Composer {
         Ok(())
     }
 
-    /// The node that `event` completes, if it does, and its anchor or zero.
+    /// Handles one event. If that completes a node, gives it with its anchor's ID, or 0 for none.
     fn take(
         &mut self,
         event: Event<'_>,

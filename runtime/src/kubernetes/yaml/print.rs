@@ -16,7 +16,7 @@ fn indent(columns: usize, out: &mut String) {
     out.extend(std::iter::repeat_n(' ', columns));
 }
 
-/// Writes a value from where the line has got to. Its further lines start at `column`.
+/// Appends a value to the present line. Any further lines of it are indented to `column`.
 fn inline(term: &Term, column: usize, out: &mut String) {
     match term.unmarked() {
         Term::Object(entries) if !entries.is_empty() => mapping(entries, column, out),
@@ -78,7 +78,7 @@ fn sequence(items: &[Term], column: usize, out: &mut String) {
 fn number(value: &Number, out: &mut String) {
     let text = value.to_string();
     match text.split_once('e') {
-        // YAML 1.1 needs the point and the sign.
+        // YAML 1.1 reads an exponent only after a point and with a sign, as in `1.0e+3`.
         Some((digits, exponent)) => {
             let sign = if exponent.starts_with('-') { "" } else { "+" };
             out.extend([digits, ".0e", sign, exponent]);
@@ -87,7 +87,7 @@ fn number(value: &Number, out: &mut String) {
     }
 }
 
-/// Whether a character stands for itself. YAML 1.1 breaks lines at U+0085, U+2028 and U+2029.
+/// Whether a character needs no escape. YAML 1.1 breaks lines at U+0085, U+2028 and U+2029.
 fn is_printable(c: char) -> bool {
     !c.is_control()
         && !matches!(
@@ -96,7 +96,8 @@ fn is_printable(c: char) -> bool {
         )
 }
 
-/// Blanks at the end of a line are left to quotes, where no editor trims them.
+/// Whether a text can be written as a `|` block. One with blanks at the end of a line is quoted
+/// instead, since an editor might trim them.
 fn suits_block(text: &str) -> bool {
     text.contains('\n')
         && text.contains(|c| c != '\n')
@@ -168,7 +169,8 @@ fn is_keyword(text: &str) -> bool {
     text.len() <= 5 && KEYWORDS.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
-/// Covers the numbers, clock times and dates of every reader, and a little more.
+/// Whether some reader might take the text for a number, a clock time or a date. In doubt it says
+/// yes, which only costs a pair of quotes.
 fn looks_numeric(text: &str) -> bool {
     let is_digit = |c: char| c.is_ascii_digit();
     let unsigned = text.trim_start_matches(['+', '-', '_']);

@@ -90,7 +90,7 @@ fn integer(text: &str) -> Option<Number> {
     }
 }
 
-/// Rust's grammar is go-yaml's but for words such as `-inf`, which are not finite.
+/// Rust parses the same floats as go-yaml, and also words such as `-inf`, which are refused here.
 fn float(text: &str) -> Option<Number> {
     let value: f64 = text.parse().ok()?;
     value.is_finite().then(|| value.into())
