@@ -40,7 +40,7 @@ pub struct Secret {
 }
 construct!(Secret(core::v1::Secret), plain, namespaced, existing);
 
-/// The two differ only in the names of their fields.
+/// The methods that a ConfigMap and a Secret share. They differ only in the names of their fields.
 macro_rules! keyed {
     ($name:ident {
         text: $text:ident,
@@ -102,8 +102,7 @@ macro_rules! keyed {
                 }
                 let file = |key: &String| KeyToPath::builder().key(key).path(key);
                 let files: Vec<_> = keys.iter().map(file).collect();
-                let prefix = format!("{}-{}", $prefix, keys.join("-"));
-                Volume::of(&prefix, &self.core.name(), notes, |volume| {
+                Volume::of($prefix, &keys, &self.core.name(), notes, |volume| {
                     volume.$volume.edit(|source| {
                         source.$volume_name.set(self.core.name());
                         source.items.set(files);
@@ -139,7 +138,7 @@ macro_rules! keyed {
             #[track_caller]
             fn from(source: &$name) -> Self {
                 let name = source.core.name();
-                Self::of($prefix, &name, source.core.link(), |volume| {
+                Self::of($prefix, &[], &name, source.core.link(), |volume| {
                     volume.$volume.edit(|source| source.$volume_name.set(&name))
                 })
             }
@@ -176,20 +175,20 @@ keyed!(Secret {
 });
 
 impl ConfigMap {
-    /// The kubelet looks for variables in `data` alone.
+    /// A key of `binaryData` cannot be a variable, since the kubelet looks for those only in `data`.
     fn is_file_only(&self, key: &str) -> bool {
         (self.core.object.binary_data.get()).is_some_and(|binary| binary.contains_key(key))
     }
 }
 
 impl Secret {
-    /// The server merges both maps into one.
+    /// Any key can be a variable, since the server merges `stringData` into `data`.
     fn is_file_only(&self, _key: &str) -> bool {
         false
     }
 }
 
-/// `None` if a whole map is an expression.
+/// The keys of both maps, or `None` if either is an expression as a whole.
 fn all_keys<'a>(
     text: &'a Value<Map<String>>,
     binary: &'a Value<Map<Bytes>>,

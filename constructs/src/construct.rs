@@ -8,6 +8,7 @@ use ironform::{IntoLiteral, IntoValue, Value};
 use ironform_k8s::meta::v1::ObjectMeta;
 
 use crate::link::{Caller, Identity, Link, Notes};
+use crate::names::impossible_name;
 
 /// A generated kind that has a construct.
 pub(crate) trait Kind: Object + IntoLiteral<Literal = Self> {
@@ -18,6 +19,7 @@ pub(crate) trait Kind: Object + IntoLiteral<Literal = Self> {
     fn metadata_mut(&mut self) -> &mut Value<ObjectMeta>;
 }
 
+/// The part that every construct has: its generated object, and what is known about that.
 #[derive(Clone, Debug)]
 pub(crate) struct Core<K> {
     pub object: K,
@@ -28,11 +30,12 @@ pub(crate) struct Core<K> {
     first_link: FirstLink,
 }
 
-/// Links copy a name and a namespace, which therefore must not change afterwards.
+/// The name and the namespace that the object had when something first referred to it, and where
+/// that was. A reference copies both, so a later change is a mistake.
 #[derive(Debug, Default)]
 struct FirstLink(OnceLock<(Identity, Caller)>);
 
-/// Nothing refers to a copy yet, so it may become another object.
+/// A clone starts with no references to it, so it may still be given another name.
 impl Clone for FirstLink {
     fn clone(&self) -> Self {
         Self::default()
@@ -55,13 +58,16 @@ impl<K: Kind> Core<K> {
 
     #[track_caller]
     pub fn existing(name: impl IntoValue<String>) -> Self {
-        Self {
-            exists: true,
-            ..Self::new(name)
+        let mut core = Self::new(name);
+        core.exists = true;
+        if let Some(message) = impossible_name(&core.identity()) {
+            core.reject(message);
         }
+        core
     }
 
-    /// A new object that refers to this one, and has its name and namespace.
+    /// A new object that belongs to this one, as a Service does to its Deployment. It starts with
+    /// the same name and namespace.
     #[track_caller]
     pub fn companion<C: Kind>(&self) -> Core<C> {
         let Identity {
@@ -90,7 +96,7 @@ impl<K: Kind> Core<K> {
         (self.object.metadata_mut()).edit(|meta| meta.namespace.set(namespace));
     }
 
-    /// The object, for a change that is meant to be written.
+    /// The object, to be changed. That is a mistake if it is `existing`, since it is not written.
     pub fn change(&mut self) -> &mut K {
         if self.exists {
             let message = format!(
@@ -102,7 +108,7 @@ impl<K: Kind> Core<K> {
         &mut self.object
     }
 
-    /// The notes for something that refers to this object.
+    /// Records that something refers to this object, and gives the notes that it has to keep.
     #[track_caller]
     pub fn link(&self) -> Notes {
         self.link_at(Location::caller())
@@ -118,12 +124,13 @@ impl<K: Kind> Core<K> {
                 crosses_namespaces: false,
                 at,
             }],
-            mistakes: self.unheard_mistakes(),
+            mistakes: self.mistakes_if_existing(),
         }
     }
 
-    /// An existing object need not be added to anything, so its users report its mistakes.
-    fn unheard_mistakes(&self) -> Vec<(String, Caller)> {
+    /// An `existing` object may never be added to a chart or a stack, so the objects that refer to
+    /// it report its mistakes.
+    fn mistakes_if_existing(&self) -> Vec<(String, Caller)> {
         let mistakes = self.notes.mistakes.iter().filter(|_| self.exists);
         mistakes.cloned().collect()
     }
@@ -149,14 +156,18 @@ impl<K: Kind> Core<K> {
             self.notes.mistakes.push((message, at));
         }
         let Notes { links, mistakes } = self.notes;
-        let faults = (links.iter())
-            .filter_map(|link| Some((link.fault_from(&identity.namespace)?, link.at)));
+        let mistakes = (mistakes.into_iter()).map(|(message, at)| (message, at, None));
+        let conflicts = links.iter().filter_map(|link| {
+            let conflict = link.conflict_with(&identity.namespace)?;
+            Some((conflict.message, link.at, conflict.resolved_by))
+        });
 
         let mut bundle = Bundle::new();
         let mut reported = Vec::new();
-        for mistake in mistakes.into_iter().chain(faults) {
+        for mistake in mistakes.chain(conflicts) {
             if !reported.contains(&mistake) {
-                bundle.report(identity.to_string(), &mistake.0, mistake.1);
+                let (message, at, namespace) = &mistake;
+                bundle.report_unless_in(namespace.as_deref(), identity.to_string(), message, at);
                 reported.push(mistake);
             }
         }
@@ -167,9 +178,15 @@ impl<K: Kind> Core<K> {
     }
 }
 
-/// Gives a struct with a `core` field the methods of every construct, and those of each `option`.
+/// Gives a struct with a `core` field the methods of every construct. Each option adds more:
 ///
-/// It converts into a bundle through its own `finish`, unless it is `plain`.
+/// | Option | Adds |
+/// |---|---|
+/// | `namespaced` | `namespace` |
+/// | `companion` | `named`, for an object that starts with another's name |
+/// | `existing` | `existing` |
+/// | `spec(Type)` | `edit_spec` |
+/// | `plain` | A `finish` with no checks. Without this, the struct needs a `finish` of its own |
 macro_rules! construct {
     ($name:ident($module:ident::$version:ident::$kind:ident) $(, $option:ident $(($argument:ty))?)*) => {
         impl $crate::construct::Kind for ironform_k8s::$module::$version::$kind {

@@ -31,8 +31,37 @@ use crate::{Env, EnvSource, Volume};
 #[must_use = "give it to a workload"]
 pub struct Container {
     pub(crate) object: k8s::Container,
-    pub(crate) volumes: Vec<(Volume, Caller)>,
+    pub(crate) volumes: Vec<VolumeUse>,
     pub(crate) notes: Notes,
+}
+
+/// One call of `mount` or `device`.
+#[derive(Clone, Debug)]
+pub(crate) struct VolumeUse {
+    pub volume: Volume,
+    pub at: Caller,
+    is_device: bool,
+    path: Value<String>,
+}
+
+impl VolumeUse {
+    /// Renames the volume, and this use of it in `container`. Does nothing if an `edit` of the
+    /// container has left it unclear which mount that is.
+    pub fn rename(&mut self, container: &mut k8s::Container, name: String) {
+        let wanted = (&self.volume.object.name, &self.path);
+        let reference = match self.is_device {
+            true => items_mut(&mut container.volume_devices)
+                .find(|device| (&device.name, &device.device_path) == wanted)
+                .map(|device| &mut device.name),
+            false => items_mut(&mut container.volume_mounts)
+                .find(|mount| (&mount.name, &mount.mount_path) == wanted)
+                .map(|mount| &mut mount.name),
+        };
+        if let Some(reference) = reference {
+            reference.set(&name);
+            self.volume.object.name.set(name);
+        }
+    }
 }
 
 impl Container {
@@ -157,7 +186,7 @@ impl Container {
 
     #[track_caller]
     fn add_mount(mut self, path: Value<String>, volume: Volume, read_only: Option<bool>) -> Self {
-        let name = self.use_volume(volume, false);
+        let name = self.use_volume(volume, &path, false);
         let mount = VolumeMount::builder().name(name).mount_path(path);
         self.edit(|container| container.volume_mounts.push(mount.read_only(read_only)))
     }
@@ -165,13 +194,19 @@ impl Container {
     /// Shows a volume of [`VolumeMode::Block`](crate::VolumeMode::Block) as a device at `path`.
     #[track_caller]
     pub fn device(mut self, path: impl IntoValue<String>, volume: impl Into<Volume>) -> Self {
-        let name = self.use_volume(volume.into(), true);
+        let path = Value::new(path);
+        let name = self.use_volume(volume.into(), &path, true);
         let device = VolumeDevice::builder().name(name).device_path(path);
         self.edit(|container| container.volume_devices.push(device))
     }
 
     #[track_caller]
-    fn use_volume(&mut self, volume: Volume, as_device: bool) -> Value<String> {
+    fn use_volume(
+        &mut self,
+        volume: Volume,
+        path: &Value<String>,
+        as_device: bool,
+    ) -> Value<String> {
         let name = volume.object.name.clone();
         if volume.is_block == Some(!as_device) {
             let (is, method) = match as_device {
@@ -183,7 +218,12 @@ impl Container {
                 "the volume `{volume}` is {is}; give it to the container `{container}` with `{method}`"
             ));
         }
-        self.volumes.push((volume, Location::caller()));
+        self.volumes.push(VolumeUse {
+            volume,
+            at: Location::caller(),
+            is_device: as_device,
+            path: path.clone(),
+        });
         name
     }
 

@@ -34,6 +34,7 @@ mod construct;
 mod container;
 mod env;
 mod link;
+mod names;
 mod network;
 pub mod probe;
 mod scaling;

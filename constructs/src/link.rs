@@ -1,4 +1,4 @@
-//! What one construct remembers of another.
+//! References from one construct to another, which are checked when the first one is added.
 
 use std::fmt;
 use std::panic::Location;
@@ -31,7 +31,8 @@ impl fmt::Display for Identity {
 #[derive(Clone, Debug)]
 pub(crate) struct Link {
     pub to: Identity,
-    /// It is in the cluster already. With no namespace, it is taken to be beside whatever uses it.
+    /// The object is in the cluster already. If it has no namespace, it is assumed to be in the
+    /// namespace of whatever refers to it.
     pub exists: bool,
     /// The reference can name a namespace, so the object may be in any.
     pub crosses_namespaces: bool,
@@ -39,29 +40,40 @@ pub(crate) struct Link {
 }
 
 impl Link {
-    /// Why an object in `namespace` cannot hold this reference.
-    pub fn fault_from(&self, namespace: &Value<String>) -> Option<String> {
+    /// Why an object in `namespace` cannot hold this reference, if it cannot.
+    pub fn conflict_with(&self, namespace: &Value<String>) -> Option<NamespaceConflict> {
         let (to, theirs) = (&self.to, &self.to.namespace);
         match (is_absent(namespace), is_absent(theirs)) {
             (true, true) => None,
             (false, true) if self.exists => None,
             (_, false) if self.crosses_namespaces => None,
             (false, false) if is_expression(namespace) || is_expression(theirs) => None,
-            (false, false) => (namespace != theirs).then(|| {
-                format!(
+            (false, false) => (namespace != theirs).then(|| NamespaceConflict {
+                message: format!(
                     "it refers to {to}, which is in another namespace; put both in the same one"
-                )
+                ),
+                resolved_by: None,
             }),
-            // A chart's namespace comes later, and may be any.
-            _ => Some(format!(
-                "it refers to {to}, but only one of the two has a namespace, so they may end up \
-                 apart; call `namespace` on both or on neither"
-            )),
+            _ => Some(NamespaceConflict {
+                message: format!(
+                    "it refers to {to}, but only one of the two has a namespace, so they may end \
+                     up apart; call `namespace` on both or on neither, or give the chart that one"
+                ),
+                resolved_by: namespace.get().or(theirs.get()).cloned(),
+            }),
         }
     }
 }
 
-/// The references and the mistakes that a part hands on to the object that it ends up in.
+/// A reference whose two ends are not, or may not be, in one namespace.
+pub(crate) struct NamespaceConflict {
+    pub message: String,
+    /// A chart with this namespace gives it to the end that has none, which brings the two together.
+    pub resolved_by: Option<String>,
+}
+
+/// References to check and mistakes to report. A part such as a container is not written by itself,
+/// so it collects these and hands them to the object that it is added to.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Notes {
     pub links: Vec<Link>,

@@ -1,4 +1,4 @@
-//! Looking into values that may be expressions. A check passes whatever it cannot see.
+//! Helpers for values that may be expressions. No check can judge an expression, so those pass.
 
 use ironform::{List, Type, Value};
 
@@ -27,7 +27,7 @@ pub(crate) fn items_mut<T: Type>(list: &mut Value<List<T>>) -> impl Iterator<Ite
     values.filter_map(Value::get_mut)
 }
 
-/// Whether [`items`] misses some.
+/// Whether the list, or one of its items, is an expression, which [`items`] does not give.
 pub(crate) fn hides_items<T: Type>(list: &Value<List<T>>) -> bool {
     is_expression(list)
         || list

@@ -7,6 +7,7 @@ use ironform_k8s::core::v1 as k8s;
 
 use crate::PersistentVolume;
 use crate::link::{Identity, Notes};
+use crate::names::{as_label, with_hash};
 use crate::values::prefixed;
 
 /// A pod's volume. Mounting it adds it to the pod, once, however many containers do so.
@@ -29,16 +30,20 @@ pub struct Volume {
     pub(crate) backing: Backing,
     /// Whether it is a raw device, if that is known.
     pub(crate) is_block: Option<bool>,
+    /// If its name was derived from an object's: that name, and one that no other volume derives.
+    pub(crate) derived_names: Option<(String, String)>,
 }
 
-/// What the workload has to provide for a volume.
+/// What a workload has to write for a volume, apart from the entry in its pod.
 #[derive(Clone, Debug)]
 pub(crate) enum Backing {
     Nothing,
+    /// A StatefulSet's claim template, which takes the place of that entry.
     ClaimTemplate(Box<k8s::PersistentVolumeClaim>),
+    /// A persistent volume, and a claim that the workload reserves it with.
     Reservation {
         volume: Box<PersistentVolume>,
-        /// Shared by all copies, since only one workload can reserve it.
+        /// The workload that has reserved it. All clones share this, since only one workload can.
         holder: Arc<OnceLock<Identity>>,
     },
 }
@@ -51,6 +56,7 @@ impl Volume {
             notes: Notes::default(),
             backing: Backing::Nothing,
             is_block: None,
+            derived_names: None,
         }
     }
 
@@ -75,21 +81,35 @@ impl Volume {
         self
     }
 
-    /// A volume that is named after the object that it shows.
+    /// A volume that is named after the object that it shows, as in `configmap-KEYS-NAME`.
     pub(crate) fn of(
-        prefix: &str,
+        kind: &str,
+        keys: &[String],
         object_name: &Value<String>,
         notes: Notes,
         source: impl FnOnce(&mut k8s::Volume),
     ) -> Self {
-        let mut name = prefixed(&as_label(prefix), object_name);
-        if let Some(name) = name.get_mut() {
+        let mut parts = vec![kind];
+        parts.extend(keys.iter().map(String::as_str));
+        let mut name = prefixed(&as_label(&parts.join("-")), object_name);
+        let mut derived_names = None;
+        if let (Some(name), Some(object_name)) = (name.get_mut(), object_name.get()) {
             *name = as_label(name);
+            parts.push(object_name);
+            derived_names = Some((name.clone(), with_hash(name, &parts.join("/"))));
         }
         Self {
             notes,
+            derived_names,
             ..Self::new(k8s::Volume::builder().name(name)).edit(source)
         }
+    }
+
+    /// The name to take if another volume of the pod has this one's. There is none if the user
+    /// chose the name.
+    pub(crate) fn fallback_name(&self) -> Option<&str> {
+        let (derived, fallback) = self.derived_names.as_ref()?;
+        (self.object.name.get() == Some(derived)).then_some(fallback)
     }
 
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
@@ -110,14 +130,4 @@ impl From<&Volume> for Volume {
     fn from(volume: &Volume) -> Self {
         volume.clone()
     }
-}
-
-/// Objects and keys may have dots and long names; a volume's name is a DNS label.
-fn as_label(name: &str) -> String {
-    let plain = |c: char| match c.is_ascii_alphanumeric() {
-        true => c.to_ascii_lowercase(),
-        false => '-',
-    };
-    let label: String = name.chars().map(plain).take(63).collect();
-    label.trim_end_matches('-').to_owned()
 }

@@ -21,7 +21,7 @@ struct Correction {
     corrected: &'static str,
 }
 
-const CORRECTIONS: [Correction; 1] = [
+const CORRECTIONS: &[Correction] = &[
     // The whole resource went into the deployment's history, where one field is read.
     Correction {
         program: "azure_subscription",
@@ -32,6 +32,76 @@ const CORRECTIONS: [Correction; 1] = [
                   "clientId": "[reference(resourceId('Microsoft.ManagedIdentity/userAssignedIdentities', parameters('values').value0), '2023-01-31', 'full').properties.clientId]"
                 }
               }"#,
+    },
+    // The server drops `readOnly = false`, so the provider failed to apply the volume.
+    Correction {
+        program: "gce_disk",
+        file: "out/hcl/main.tf",
+        released: r#"fsType   = "ext4"
+        pdName   = google_compute_disk.pages.name
+        readOnly = false"#,
+        corrected: r#"fsType = "ext4"
+        pdName = google_compute_disk.pages.name"#,
+    },
+    Correction {
+        program: "gce_disk",
+        file: "out/json/main.tf.json",
+        released: r#",
+              "readOnly": false"#,
+        corrected: "",
+    },
+    // The sizes are expressions, and the provider failed on one that the server respells.
+    Correction {
+        program: "gce_disk",
+        file: "out/hcl/main.tf",
+        released: r#""Filesystem"
+    }
+  }"#,
+        corrected: r#""Filesystem"
+    }
+  }
+  computed_fields = ["metadata.annotations", "metadata.labels", "spec.capacity"]"#,
+    },
+    Correction {
+        program: "gce_disk",
+        file: "out/hcl/main.tf",
+        released: r#"volumeName       = "pages"
+    }
+  }"#,
+        corrected: r#"volumeName       = "pages"
+    }
+  }
+  computed_fields = ["metadata.annotations", "metadata.labels", "spec.resources.requests"]"#,
+    },
+    Correction {
+        program: "gce_disk",
+        file: "out/json/main.tf.json",
+        released: r#""Filesystem"
+          }
+        }"#,
+        corrected: r#""Filesystem"
+          }
+        },
+        "computed_fields": [
+          "metadata.annotations",
+          "metadata.labels",
+          "spec.capacity"
+        ]"#,
+    },
+    Correction {
+        program: "gce_disk",
+        file: "out/json/main.tf.json",
+        released: r#""volumeName": "pages"
+          }
+        }"#,
+        corrected: r#""volumeName": "pages"
+          }
+        },
+        "computed_fields": [
+          "metadata.annotations",
+          "metadata.labels",
+          "spec.resources.requests"
+        ]"#,
     },
 ];
 

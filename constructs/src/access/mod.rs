@@ -1,5 +1,6 @@
 //! Who may do what with the Kubernetes API.
 
+mod built_in;
 mod resource;
 mod role;
 mod subject;

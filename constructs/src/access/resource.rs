@@ -3,6 +3,7 @@
 use ironform::{IntoValue, List, Value};
 use ironform_k8s::rbac::v1::PolicyRule;
 
+use super::built_in;
 use crate::link::Notes;
 use crate::{
     ConfigMap, CronJob, DaemonSet, Deployment, Job, PersistentVolumeClaim, Secret, Service,
@@ -11,8 +12,8 @@ use crate::{
 
 /// What a role gives access to: one construct, by reference, or every object of a resource.
 ///
-/// A resource is spelled as for `kubectl`: `"pods"`, `"pods/log"`, `"deployments.apps"`,
-/// `"deployments.apps/scale"`.
+/// A resource is spelled as for `kubectl`: `"pods"`, `"pods/log"`, `"deployments/scale"`, `"deploy"`.
+/// One that is not built in needs its plural and its group: `"certificates.cert-manager.io"`.
 #[derive(Clone, Debug)]
 pub struct Resource {
     group: String,
@@ -34,7 +35,8 @@ impl Resource {
 impl From<&str> for Resource {
     fn from(text: &str) -> Self {
         let (resource, subresource) = text.split_at(text.find('/').unwrap_or(text.len()));
-        let (plural, group) = resource.split_once('.').unwrap_or((resource, ""));
+        let (name, group) = resource.split_once('.').unwrap_or((resource, ""));
+        let (plural, group) = built_in::resolve(name, group);
         Self {
             group: group.to_owned(),
             plural: format!("{plural}{subresource}"),

@@ -84,7 +84,8 @@ impl ClusterRole {
 
     /// Allows verbs on every object of a resource, spelled as for [`Resource`].
     ///
-    /// It takes no construct, since that would allow the namesakes in all namespaces.
+    /// It takes no construct, since the rule would cover the objects of that name in every
+    /// namespace.
     pub fn allow(self, verbs: impl IntoValue<List<String>>, resource: &str) -> Self {
         self.edit(|role| role.rules.push(Resource::from(resource).rule(verbs)))
     }
@@ -107,7 +108,7 @@ impl ClusterRole {
         subject: impl Into<Subject>,
     ) -> RoleBinding {
         let mut core: Core<k8s::RoleBinding> = self.core.companion();
-        // The role is in no namespace, so there is none to agree with.
+        // A ClusterRole has no namespace, so the binding's need not match one.
         core.notes.links.clear();
         core.set_namespace(namespace);
         (RoleBinding { core }.subject(subject))

@@ -76,17 +76,17 @@ impl NetworkPolicy {
 
     /// Denies every connection to the pods that no policy allows.
     pub fn deny_ingress(self) -> Self {
-        self.govern(PolicyTypes::Ingress)
+        self.add_policy_type(PolicyTypes::Ingress)
     }
 
     /// Denies every connection from the pods that no policy allows.
     pub fn deny_egress(self) -> Self {
-        self.govern(PolicyTypes::Egress)
+        self.add_policy_type(PolicyTypes::Egress)
     }
 
-    fn govern(self, direction: PolicyTypes) -> Self {
+    fn add_policy_type(self, direction: PolicyTypes) -> Self {
         self.edit_spec(|spec| {
-            if !items(&spec.policy_types).any(|governed| *governed == direction) {
+            if !items(&spec.policy_types).any(|listed| *listed == direction) {
                 spec.policy_types.push(direction);
             }
         })

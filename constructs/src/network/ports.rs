@@ -10,8 +10,8 @@ use crate::values::{hides_items, is_expression, items, show};
 pub(crate) struct ContainerPorts {
     workload: Identity,
     pub(super) known: Vec<ContainerPort>,
-    /// An expression may hold others.
-    is_open: bool,
+    /// Whether an expression stands for containers or ports, so that `known` may be incomplete.
+    may_have_others: bool,
 }
 
 impl ContainerPorts {
@@ -19,7 +19,7 @@ impl ContainerPorts {
         let mut ports = Self {
             workload,
             known: Vec::new(),
-            is_open: pod.is_none_or(|pod| {
+            may_have_others: pod.is_none_or(|pod| {
                 hides_items(&pod.containers) || hides_items(&pod.init_containers)
             }),
         };
@@ -28,14 +28,14 @@ impl ContainerPorts {
             items(&pod.containers).chain(items(&pod.init_containers).filter(is_sidecar))
         });
         for container in running {
-            ports.is_open |= hides_items(&container.ports);
+            ports.may_have_others |= hides_items(&container.ports);
             ports.known.extend(items(&container.ports).cloned());
         }
         ports
     }
 
-    /// The ports that `target` certainly means: one for each protocol. If there is none, and no
-    /// expression could turn out to be one, the message for that.
+    /// The ports that have `target` as their number or name, of which there is one for each
+    /// protocol. It is an error if there is none, unless an expression could turn out to be one.
     pub(super) fn find(&self, target: &Value<IntOrString>) -> Result<Vec<ContainerPort>, String> {
         let is_meant = |port: &&ContainerPort| {
             as_target(&port.container_port) == *target || name_as_target(&port.name) == *target
@@ -46,7 +46,7 @@ impl ContainerPorts {
             Some(_) => is_expression(&port.container_port),
             None => true,
         };
-        if !found.is_empty() || self.is_open || self.known.iter().any(may_be_meant) {
+        if !found.is_empty() || self.may_have_others || self.known.iter().any(may_be_meant) {
             return Ok(found);
         }
         let describe = |port: &ContainerPort| match port.name.get() {

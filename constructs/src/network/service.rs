@@ -31,7 +31,7 @@ use crate::values::{hides_items, is_expression, items, items_mut, prefixed, show
 #[must_use = "add it to a chart or a stack"]
 pub struct Service {
     pub(crate) core: Core<k8s::Service>,
-    /// `None` if it exists already.
+    /// The ports of its workload's containers, or `None` for an `existing` Service.
     targets: Option<ContainerPorts>,
 }
 construct!(

@@ -109,7 +109,7 @@ impl PersistentVolumeClaim {
 }
 
 pub(super) fn claimed_volume(claim_name: &Value<String>, notes: Notes) -> Volume {
-    Volume::of("pvc", claim_name, notes, |volume| {
+    Volume::of("pvc", &[], claim_name, notes, |volume| {
         (volume.persistent_volume_claim).edit(|source| source.claim_name.set(claim_name));
     })
 }

@@ -1,9 +1,9 @@
 //! Persistent volumes and their claims.
 
 mod claim;
+mod convert;
 mod persistent_volume;
 mod source;
-mod twin;
 
 pub use ironform_k8s::core::v1::persistent_volume_claim_spec::{
     AccessModes as AccessMode, VolumeMode,

@@ -7,7 +7,7 @@ use ironform::{IntoLiteral, IntoValue, List, Quantity, Value};
 use ironform_k8s::core::v1::{self as k8s, PersistentVolumeSpec};
 
 use super::claim::claimed_volume;
-use super::twin::Twin;
+use super::convert::Convert;
 use super::{
     AccessMode, NO_ACCESS_MODE, PersistentVolumeClaim, ReclaimPolicy, VolumeMode, VolumeSource,
     is_block,
@@ -55,7 +55,7 @@ impl PersistentVolume {
             .edit_spec(|spec| {
                 source.into_literal().apply(spec);
                 spec.capacity.insert("storage", size);
-                spec.access_modes = Value::new(access_modes).twin();
+                spec.access_modes = Value::new(access_modes).convert();
                 (spec.persistent_volume_reclaim_policy).set(ReclaimPolicy::Retain);
             })
             .volume_mode(VolumeMode::Filesystem)
@@ -73,7 +73,7 @@ impl PersistentVolume {
 
     /// Whether it is a file system or a raw device.
     pub fn volume_mode(self, mode: impl IntoValue<VolumeMode>) -> Self {
-        self.edit_spec(|spec| spec.volume_mode = Value::new(mode).twin())
+        self.edit_spec(|spec| spec.volume_mode = Value::new(mode).convert())
     }
 
     /// Options for `mount`, such as `noatime`.
@@ -109,9 +109,9 @@ impl PersistentVolume {
                 None => (volume.capacity.get()).and_then(|all| all.get("storage").cloned()),
             };
             core.object.spec.edit(|claim| {
-                claim.access_modes = volume.access_modes.twin();
+                claim.access_modes = volume.access_modes.convert();
                 (claim.resources).edit(|resources| resources.requests.insert("storage", size));
-                claim.volume_mode = volume.volume_mode.twin();
+                claim.volume_mode = volume.volume_mode.convert();
                 claim.storage_class_name.set(&volume.storage_class_name);
                 // Otherwise the cluster would give the claim its default class.
                 set_default(&mut claim.storage_class_name, "");
@@ -143,7 +143,7 @@ impl PersistentVolume {
         let (volume, wanted) = (self.core.identity(), claim.core.identity());
         if let Some(cause) = self.obstacle_to(claim) {
             let mistake = (format!("cannot bind {volume} to {wanted}: {cause}"), at);
-            // Whichever of the two is written must fail.
+            // Both get the mistake, since either may be `existing` and so never be added.
             self.core.notes.mistakes.push(mistake.clone());
             return claim.core.notes.mistakes.push(mistake);
         }
@@ -194,7 +194,7 @@ impl PersistentVolume {
     }
 
     fn is_block(&self) -> Option<bool> {
-        is_block(&self.core.object.spec.get()?.volume_mode.twin())
+        is_block(&self.core.object.spec.get()?.volume_mode.convert())
     }
 
     fn finish(mut self) -> Bundle {

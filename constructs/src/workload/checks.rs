@@ -5,17 +5,18 @@ use ironform_k8s::core::v1::{Container, PodSpec, PodTemplateSpec};
 
 use crate::values::{hides_items, is_absent, is_expression, items, show};
 
-pub(super) fn faults(template: &PodTemplateSpec, selector: &Map<String>) -> Vec<String> {
-    let mut faults: Vec<_> = lost_labels(template, selector).collect();
+pub(super) fn mistakes(template: &PodTemplateSpec, selector: &Map<String>) -> Vec<String> {
+    let mut mistakes: Vec<_> = lost_labels(template, selector).collect();
     if let Some(pod) = template.spec.get() {
         for container in items(&pod.containers).chain(items(&pod.init_containers)) {
-            faults.extend(refused_root(pod, container));
-            faults.extend(unknown_probe_ports(container));
+            mistakes.extend(refused_root(pod, container));
+            mistakes.extend(unknown_probe_ports(container));
         }
     }
-    faults
+    mistakes
 }
 
+/// Finds the labels of the selector that an edit has changed or removed in the pod template.
 fn lost_labels(template: &PodTemplateSpec, selector: &Map<String>) -> impl Iterator<Item = String> {
     let labels = template.metadata.get().map(|meta| &meta.labels);
     let is_hidden = is_expression(&template.metadata) || labels.is_some_and(is_expression);
@@ -28,6 +29,7 @@ fn lost_labels(template: &PodTemplateSpec, selector: &Map<String>) -> impl Itera
         })
 }
 
+/// The kubelet refuses to start a container as user 0 while `runAsNonRoot` is set.
 fn refused_root(pod: &PodSpec, container: &Container) -> Option<String> {
     let (own, shared) = (
         container.security_context.get()?,

@@ -14,13 +14,13 @@ macro_rules! workload {
         impl $name {
             /// Adds a container.
             pub fn container(mut self, container: $crate::Container) -> Self {
-                let container = self.pods.admit(&mut self.core, container);
+                let container = self.pods.take_container(&mut self.core, container);
                 self.edit_pod(|pod| pod.containers.push(container))
             }
 
             /// Adds a container that runs to its end before the others start.
             pub fn init_container(mut self, container: $crate::Container) -> Self {
-                let container = self.pods.admit(&mut self.core, container);
+                let container = self.pods.take_container(&mut self.core, container);
                 self.edit_pod(|pod| pod.init_containers.push(container))
             }
 

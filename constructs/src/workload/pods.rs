@@ -19,10 +19,10 @@ pub(super) trait RunsPods: Kind {
     fn template(&self) -> Option<&PodTemplateSpec>;
     fn edit_template(&mut self, change: impl FnOnce(&mut PodTemplateSpec));
 
-    /// Jobs leave theirs to the server.
+    /// By default this does nothing, since the server makes a Job's selector.
     fn set_selector(&mut self, _selector: LabelSelector) {}
 
-    /// `false` if the kind has no claim templates.
+    /// Adds a claim template, or returns `false` if the kind cannot have any.
     fn add_claim_template(&mut self, _claim: k8s::PersistentVolumeClaim) -> bool {
         false
     }
@@ -102,20 +102,35 @@ impl Pods {
         Service::selecting(core.companion(), self.selector.clone(), ports)
     }
 
-    /// Takes over a container's links and volumes.
-    pub fn admit<K: RunsPods>(
+    /// Moves a container's notes and volumes to the workload, and gives its generated struct.
+    pub fn take_container<K: RunsPods>(
         &mut self,
         core: &mut Core<K>,
-        container: Container,
+        mut container: Container,
     ) -> k8s::Container {
         core.notes.absorb(container.notes);
-        for (volume, at) in container.volumes {
-            core.notes.absorb(volume.notes.clone());
-            if let Err(message) = self.add_volume(&mut core.object, volume, at) {
-                core.notes.mistakes.push((message, at));
+        for mut used in container.volumes {
+            if let Some(name) = self.name_to_avoid_collision(&used.volume) {
+                used.rename(&mut container.object, name);
+            }
+            core.notes.absorb(used.volume.notes.clone());
+            if let Err(message) = self.add_volume(&mut core.object, used.volume, used.at) {
+                core.notes.mistakes.push((message, used.at));
             }
         }
         container.object
+    }
+
+    /// Volumes of different objects can derive one name, since a name is cut short and loses its
+    /// dots. The first keeps it: to rename a volume that collides with none would restart its pods.
+    fn name_to_avoid_collision(&self, volume: &Volume) -> Option<String> {
+        let fallback = volume.fallback_name()?;
+        let (holder, _) =
+            (self.volumes.iter()).find(|(other, _)| other.object.name == volume.object.name)?;
+        let is_other_object = holder
+            .fallback_name()
+            .is_some_and(|other| other != fallback);
+        is_other_object.then(|| fallback.to_owned())
     }
 
     fn add_volume(
@@ -153,10 +168,10 @@ impl Pods {
     }
 
     pub fn finish<K: RunsPods>(self, mut core: Core<K>) -> Bundle {
-        let faults =
-            (core.object.template()).map(|template| checks::faults(template, &self.selector));
-        for fault in faults.into_iter().flatten() {
-            core.reject(fault);
+        let mistakes =
+            (core.object.template()).map(|template| checks::mistakes(template, &self.selector));
+        for mistake in mistakes.into_iter().flatten() {
+            core.reject(mistake);
         }
         self.check_autoscaling(&mut core);
 

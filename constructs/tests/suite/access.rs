@@ -45,3 +45,44 @@ fn a_grant_is_refused_if_it_could_reach_the_wrong_account() {
     let parts = ["RoleBinding shop/own", "ServiceAccount agent"];
     refused(Role::new("own").namespace("shop").grant(&agent), &parts);
 }
+
+#[test]
+fn a_built_in_resource_gets_its_group_as_with_kubectl() {
+    for (given, group, resource) in [
+        ("deployments", "apps", "deployments"),
+        ("deploy/scale", "apps", "deployments/scale"),
+        ("Deployment", "apps", "deployments"),
+        ("cronjobs.v1.batch", "batch", "cronjobs"),
+        ("ingresses.networking", "networking.k8s.io", "ingresses"),
+        ("pod/log", "", "pods/log"),
+        ("events", "", "events"),
+        ("events.events.k8s.io", "events.k8s.io", "events"),
+        ("pods.metrics.k8s.io", "metrics.k8s.io", "pods"),
+        ("jobs.v1.example.com", "v1.example.com", "jobs"),
+        ("users", "", "users"),
+        ("*", "", "*"),
+        ("*.apps", "apps", "*"),
+    ] {
+        let mut chart = ironform::kubernetes::Chart::new();
+        chart.add_all(Role::new("a").allow(READ, given));
+        chart.add_all(ClusterRole::new("a").allow(READ, given));
+        assert_eq!(chart.warnings(), [], "{given}");
+        for role in chart.to_values().unwrap() {
+            assert_eq!(role["rules"][0]["apiGroups"], json!([group]), "{given}");
+            assert_eq!(role["rules"][0]["resources"], json!([resource]), "{given}");
+        }
+    }
+}
+
+#[test]
+fn another_resource_without_its_group_gets_a_warning() {
+    let mut chart = ironform::kubernetes::Chart::new();
+    chart.add_all(
+        Role::new("a")
+            .allow(READ, "pods")
+            .allow(READ, "certificates"),
+    );
+    let warnings = chart.warnings();
+    let found: Vec<_> = warnings.iter().map(|it| (it.name(), it.path())).collect();
+    assert_eq!(found, [("unknown-resource", "rules[1]")]);
+}

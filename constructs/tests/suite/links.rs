@@ -153,3 +153,36 @@ fn changing_an_existing_object_is_reported_by_its_user() {
         &["Secret db is `existing`"],
     );
 }
+
+#[test]
+fn a_charts_namespace_brings_the_two_ends_of_a_link_together() {
+    let reserved = || {
+        let disk = GceDisk::builder().pd_name("uploads");
+        let mut volume =
+            PersistentVolume::new("uploads", disk, Size::gib(1), [AccessMode::ReadWriteOnce]);
+        let claim = volume.reserve("shop");
+        bundle![
+            Deployment::new("web", app().mount("/uploads", &claim)),
+            volume,
+            claim
+        ]
+    };
+    let the_other_way = || {
+        let config = ConfigMap::new("web");
+        bundle![
+            Job::new("web", app().env_from(&config)).namespace("shop"),
+            config
+        ]
+    };
+    for objects in [reserved, the_other_way] {
+        let write_in = |namespace: &str| {
+            let mut chart = ironform::kubernetes::Chart::new().namespace(namespace);
+            chart.add_all(objects());
+            chart.to_yaml()
+        };
+        assert!(write_in("shop").is_ok());
+        let error = write_in("other").unwrap_err();
+        assert!(error.to_string().contains("may end up apart"), "{error}");
+        refused(objects(), &["may end up apart"]);
+    }
+}

@@ -2,7 +2,9 @@
 
 mod access;
 mod links;
+mod names;
 mod network;
+mod scaling;
 mod stack;
 mod storage;
 mod workloads;

@@ -206,7 +206,7 @@ fn volumes_get_valid_names_and_never_share_one() {
 
     let clash = app()
         .mount("/1", &config)
-        .mount("/2", &ConfigMap::new("a-b"));
+        .mount("/2", Volume::empty_dir("configmap-a-b"));
     refused(
         Job::new("job", clash),
         &["different volume called `configmap-a-b`"],

@@ -61,6 +61,11 @@ macro_rules! __kubernetes_kind {
             type Provider = $crate::Dynamic;
 
             const FAMILY: $crate::generated::Family = $crate::generated::Family::Kubernetes;
+
+            #[inline]
+            fn kubernetes_scope(&self) -> ::core::option::Option<$crate::generated::private::Scope> {
+                $crate::generated::private::Object::object_type(self)?.scope
+            }
         }
 
         impl $crate::generated::private::Object for $ty {
@@ -88,6 +93,11 @@ macro_rules! __kubernetes_kinds {
             type Provider = $crate::Dynamic;
 
             const FAMILY: $crate::generated::Family = $crate::generated::Family::Kubernetes;
+
+            #[inline]
+            fn kubernetes_scope(&self) -> ::core::option::Option<$crate::generated::private::Scope> {
+                $crate::generated::private::Object::object_type(self)?.scope
+            }
         }
 
         impl $crate::generated::private::Object for $ty {

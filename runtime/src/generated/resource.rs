@@ -1,5 +1,6 @@
 //! What can stand by itself in a stack.
 
+use super::kubernetes::Scope;
 use crate::tree::Family;
 use crate::typed::Type;
 
@@ -16,4 +17,9 @@ pub trait Resource: Type {
 
     #[doc(hidden)]
     const FAMILY: Family;
+
+    #[doc(hidden)]
+    fn kubernetes_scope(&self) -> Option<Scope> {
+        None
+    }
 }

@@ -34,7 +34,30 @@ use crate::typed::IntoLiteral;
 #[derive(Clone, Default)]
 pub struct Bundle {
     pub(crate) objects: Vec<(Entry, &'static Location<'static>)>,
-    pub(crate) problems: Vec<Problem>,
+    pub(crate) problems: Vec<Reported>,
+}
+
+/// A problem that was found before writing, and that a chart's namespace may yet resolve.
+#[derive(Clone, Debug)]
+pub(crate) struct Reported {
+    pub problem: Problem,
+    resolved_by_namespace: Option<String>,
+}
+
+impl Reported {
+    /// Whether it is a problem in a chart that has this namespace.
+    pub fn holds_in(&self, namespace: Option<&str>) -> bool {
+        namespace.is_none() || self.resolved_by_namespace.as_deref() != namespace
+    }
+}
+
+impl From<Problem> for Reported {
+    fn from(problem: Problem) -> Self {
+        Self {
+            problem,
+            resolved_by_namespace: None,
+        }
+    }
 }
 
 impl Bundle {
@@ -68,15 +91,28 @@ impl Bundle {
         message: impl Into<String>,
         at: &Location<'_>,
     ) {
-        self.problems.push(
-            Problem::new(Cause::Rejected, message)
-                .about(subject)
-                .called_at(at),
-        );
+        self.report_unless_in(None, subject, message, at);
+    }
+
+    /// Like [`report`](Self::report), but it is no mistake in a chart that has this namespace.
+    /// Only `ironform-constructs` calls this.
+    #[doc(hidden)]
+    pub fn report_unless_in(
+        &mut self,
+        namespace: Option<&str>,
+        subject: impl Into<String>,
+        message: impl Into<String>,
+        at: &Location<'_>,
+    ) {
+        let problem = Problem::new(Cause::Rejected, message);
+        self.problems.push(Reported {
+            problem: problem.about(subject).called_at(at),
+            resolved_by_namespace: namespace.map(str::to_owned),
+        });
     }
 }
 
-/// Objects that were read, for one.
+/// Lets `add_all` take the objects that [`from_yaml`](super::from_yaml) has read.
 impl<O: Object + IntoLiteral<Literal = O>> From<Vec<O>> for Bundle {
     #[track_caller]
     fn from(objects: Vec<O>) -> Self {

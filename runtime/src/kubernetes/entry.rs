@@ -1,23 +1,26 @@
-//! An object on its way to being written.
+//! An object as a chart or a bundle holds it, and helpers for reading its fields.
 
 use std::fmt;
 
+use super::autoscaling::has_replicas;
 use crate::generated::kubernetes::{Object, Scope};
 use crate::tree::{Key, Place, Problem, Term};
 
 #[derive(Clone)]
 pub(crate) struct Entry {
     pub term: Term,
-    /// Known if it was added as a type whose schema says.
+    /// `None` if it was added with no type, or with one whose schema does not give the scope.
     pub scope: Option<Scope>,
     pub added_at: Place,
+    /// Whether it had `spec.replicas` when it was added, before any visitor or patch.
+    pub had_replicas: bool,
 }
 
 impl Entry {
     pub fn new<O: Object>(object: &O, added_at: Place) -> Self {
         let mut term = object.to_term();
         let object_type = object.object_type();
-        // The items of a list that a server sent have neither of these.
+        // A server leaves `apiVersion` and `kind` out of the items of a list, so add them if needed.
         if let (Some(object_type), Some(entries)) = (object_type, entries_mut(&mut term)) {
             for (name, value) in [
                 ("kind", object_type.kind),
@@ -29,13 +32,14 @@ impl Entry {
             }
         }
         Self {
+            had_replicas: has_replicas(&term),
             term,
             scope: object_type.and_then(|object_type| object_type.scope),
             added_at,
         }
     }
 
-    /// Says that `problem` is this object's.
+    /// Gives `problem` this object as its subject, and the place where the object was added.
     pub fn own(&self, problem: Problem) -> Problem {
         problem
             .about(Identity::of(&self.term).to_string())
@@ -89,7 +93,7 @@ pub(crate) fn text_at<'a>(term: &'a Term, path: &[&str]) -> Option<&'a str> {
     at(term, path)?.as_str()
 }
 
-pub(super) fn entries_mut(term: &mut Term) -> Option<&mut Vec<(Key, Term)>> {
+pub(crate) fn entries_mut(term: &mut Term) -> Option<&mut Vec<(Key, Term)>> {
     match term.unmarked_mut() {
         Term::Object(entries) => Some(entries),
         _ => None,

@@ -1,10 +1,11 @@
-//! What the schemas do not say about Kubernetes' own kinds, or what is needed without a schema.
+//! Facts about the built-in kinds, for objects that have no schema and for what no schema says.
 
 use super::entry::Identity;
 use crate::generated::kubernetes::Scope;
 
-/// Whether Kubernetes itself serves the group. `k8s.io` also has groups that are CRDs.
-pub(super) fn is_built_in(group: &str) -> bool {
+/// Whether Kubernetes itself serves the group. The ending `k8s.io` is not enough to tell, since
+/// some such groups, like `gateway.networking.k8s.io`, come from CRDs.
+pub(crate) fn is_built_in(group: &str) -> bool {
     const QUALIFIED: [&str; 16] = [
         "admissionregistration",
         "apiextensions",
@@ -30,7 +31,7 @@ pub(super) fn is_built_in(group: &str) -> bool {
 }
 
 /// The scope of a built-in kind.
-pub(super) fn built_in_scope(object: Identity<'_>) -> Option<Scope> {
+pub(crate) fn built_in_scope(object: Identity<'_>) -> Option<Scope> {
     let is_cluster_scoped = matches!(
         (object.group, object.kind),
         (
@@ -80,6 +81,22 @@ pub(super) fn built_in_scope(object: Identity<'_>) -> Option<Scope> {
     })
 }
 
+/// The path of the pod's `spec` in a built-in kind that has one.
+pub(crate) fn pod_spec(kind: &str) -> Option<&'static str> {
+    Some(match kind {
+        "Pod" => "spec",
+        "PodTemplate" => "template.spec",
+        "CronJob" => "spec.jobTemplate.spec.template.spec",
+        "DaemonSet"
+        | "Deployment"
+        | "Job"
+        | "ReplicaSet"
+        | "ReplicationController"
+        | "StatefulSet" => "spec.template.spec",
+        _ => return None,
+    })
+}
+
 /// Objects are applied in this order, so that each finds what it needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Stage {
@@ -87,16 +104,17 @@ pub(super) enum Stage {
     Definitions,
     /// What must be in force when a pod or a claim is admitted.
     Policies,
-    /// A token's Secret is deleted unless its account exists.
+    /// These come before Secrets, since a token's Secret is deleted unless its account exists.
     Accounts,
     Configuration,
     Roles,
     Bindings,
-    /// A pod's environment names only the Services that are older than it.
+    /// These come before workloads, since a pod gets variables only for the Services that exist.
     Services,
     Workloads,
     Others,
-    /// Each of these refuses requests until the workload behind it runs.
+    /// Webhooks, admission policies and API services. They come last, since they can refuse
+    /// requests until the workload behind them runs.
     Interceptors,
 }
 

@@ -50,15 +50,19 @@ causes! {
         Rejected = "rejected",
     }
     Warning {
+        AutoscaledReplicas = "autoscaled-replicas",
         DebugText = "debug-text",
         DoubtfulScope = "doubtful-scope",
         GuessedType = "guessed-type",
         InexactIgnore = "inexact-ignore",
         LongExpression = "long-expression",
         LostSettings = "lost-settings",
+        MissingNamespace = "missing-namespace",
         MovedToNowhere = "moved-to-nowhere",
         OverwrittenOutput = "overwritten-output",
         RepeatedExpression = "repeated-expression",
         SecretInHistory = "secret-in-history",
+        UnknownResource = "unknown-resource",
+        VisibleSecret = "visible-secret",
     }
 }

@@ -8,8 +8,8 @@ use ironform_k8s::apps::v1::stateful_set_spec::PodManagementPolicy;
 use ironform_k8s::batch::v1::cron_job_spec::ConcurrencyPolicy;
 use ironform_k8s::core::v1::azure_disk_volume_source::{CachingMode, Kind};
 
-fn main() -> ironform::Result<()> {
-    let cases = [
+pub fn cases() -> [(&'static str, Bundle); 12] {
+    [
         ("pv-as-volume", pv_as_volume()),
         ("pv-aws", pv_aws()),
         ("pv-azure", pv_azure()),
@@ -22,9 +22,12 @@ fn main() -> ironform::Result<()> {
         ("stateful", stateful()),
         ("cron", cron()),
         ("rest", rest()),
-    ];
+    ]
+}
+
+fn main() -> ironform::Result<()> {
     let mut printed = serde_json::Map::new();
-    for (name, objects) in cases {
+    for (name, objects) in cases() {
         let mut chart = Chart::new();
         chart.add_all(objects);
         let case = serde_json::json!({"objects": chart.to_values()?, "yaml": chart.to_yaml()?});

@@ -3,6 +3,7 @@
 mod files;
 mod goldens;
 mod hatches;
+mod manifests;
 mod problems;
 mod remote;
 mod values;

@@ -1,4 +1,5 @@
-//! From what was added to what is written: defaults, patches, checks and order.
+//! Prepares a chart's objects for writing: applies its namespace, labels and patches, checks the
+//! results, and sorts them.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -9,10 +10,10 @@ use crate::kubernetes::check::check_object;
 use crate::kubernetes::entry::{Entry, Identity, at, entries_mut, text_at};
 use crate::kubernetes::kinds::{Stage, built_in_scope};
 use crate::kubernetes::write::PlainYaml;
-use crate::kubernetes::{Scope, Target};
+use crate::kubernetes::{Autoscaling, Scope, Target};
 use crate::tree::{Cause, Key, Problem, Result, Term};
 
-/// Only the objects that change are copied.
+/// A chart's objects. Each is borrowed until something changes it, so that most are never copied.
 type Objects<'a> = Vec<Cow<'a, Entry>>;
 
 impl Chart {
@@ -29,7 +30,10 @@ impl Chart {
     }
 
     fn checked(&self) -> (Objects<'_>, Vec<Problem>) {
-        let mut problems = self.problems.clone();
+        let mut problems: Vec<_> = (self.problems.iter())
+            .filter(|reported| reported.holds_in(self.namespace.as_deref()))
+            .map(|reported| reported.problem.clone())
+            .collect();
         let scopes = self.scopes_of_entries();
         let mut objects: Objects<'_> = self.entries.iter().map(Cow::Borrowed).collect();
         for (object, scope) in objects.iter_mut().zip(&scopes) {
@@ -38,8 +42,10 @@ impl Chart {
         }
         self.apply_patches(&mut objects, &mut problems);
 
+        let mut autoscaling = Autoscaling::default();
         let mut seen = HashMap::with_capacity(objects.len());
         for (object, scope) in objects.iter().zip(scopes) {
+            autoscaling.note(&object.term, "", object.had_replicas, object);
             let mut found = Findings::default();
             found.walk().term(&object.term, &mut PlainYaml);
             found.extend(check_object(&object.term, scope));
@@ -63,10 +69,13 @@ impl Chart {
                     .map(|problem| object.own(problem)),
             );
         }
+        let conflicts = autoscaling.conflicts();
+        problems.extend(conflicts.map(|(object, problem)| object.own(problem)));
         (objects, problems)
     }
 
-    /// An object without a type learns its scope from the chart's typed objects and CRDs.
+    /// The scope of each object, in order. An included object has no schema to say, so its scope
+    /// comes from a typed object of the same kind, a CRD in the chart, or the list of built-in kinds.
     fn scopes_of_entries(&self) -> Vec<Option<Scope>> {
         let mut known = HashMap::new();
         if self.entries.iter().any(|entry| entry.scope.is_none()) {
@@ -167,7 +176,8 @@ impl Chart {
         }
     }
 
-    /// `names` indexes the objects, so that a patch for each of them does not take quadratic time.
+    /// The indexes of the objects that a patch is for. `names` caches the indexes by name, since a
+    /// patch for each of many objects would otherwise take quadratic time.
     fn find(
         &self,
         target: &Target,

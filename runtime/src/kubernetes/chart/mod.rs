@@ -8,6 +8,8 @@ use std::fmt;
 use std::panic::Location;
 use std::path::Path;
 
+use super::autoscaling::has_replicas;
+use super::bundle::Reported;
 use super::entry::{Entry, Identity, text_at};
 use super::read::{Source, read_text};
 use super::{Bundle, Object, Patch, Scope, Target, folder, yaml};
@@ -51,7 +53,7 @@ pub struct Chart {
     scopes: BTreeMap<(String, String), Scope>,
     entries: Vec<Entry>,
     patches: Vec<(Target, Patch, &'static Location<'static>)>,
-    problems: Vec<Problem>,
+    problems: Vec<Reported>,
     policy: WarningPolicy,
     author: Author,
 }
@@ -165,13 +167,16 @@ impl Chart {
                     visitor(&mut object);
                     // Otherwise an included object keeps the order of its keys.
                     if object != before {
-                        *entry = Entry::new(&object, entry.added_at.clone());
+                        *entry = Entry {
+                            had_replicas: entry.had_replicas,
+                            ..Entry::new(&object, entry.added_at.clone())
+                        };
                     }
                 }
                 Err(error) => {
                     let problem =
                         Problem::new(Cause::InvalidValue, error.message).in_field(error.path);
-                    self.problems.push(entry.own(problem));
+                    self.problems.push(entry.own(problem).into());
                 }
             }
         }
@@ -244,6 +249,7 @@ fn untyped(source: Source<'_>) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     source.objects(None, &mut |term, position| {
         entries.push(Entry {
+            had_replicas: has_replicas(&term),
             term,
             scope: None,
             added_at: source.place(position),

@@ -4,13 +4,18 @@
 //! includes every expression.
 
 mod cron;
+mod inner_names;
 mod labels;
 mod names;
+mod paths;
 mod quantities;
+mod roles;
 mod workloads;
 
+use paths::each_at;
+
 use super::entry::{Identity, at, text_at};
-use super::kinds::{built_in_scope, is_built_in};
+use super::kinds::{built_in_scope, is_built_in, pod_spec};
 use crate::generated::kubernetes::Scope;
 use crate::tree::{Cause, FieldPath, Problem, Step, Term};
 
@@ -56,6 +61,10 @@ impl<'a> Checker<'a> {
             self.workload(identity.kind);
             self.data_keys(identity.kind);
             self.quantities(identity.kind);
+            self.inner_names(identity.kind);
+            if matches!(identity.kind, "ClusterRole" | "Role") {
+                self.role_rules();
+            }
         }
     }
 

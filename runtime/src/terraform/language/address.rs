@@ -36,7 +36,9 @@ impl Address {
         match (wrapped::instance(&self.term), self.term.terraform_op()) {
             (Some((instance, _)), _) => instance,
             (_, Some(TerraformOp::Wrapped { resource, .. })) => resource.clone(),
-            _ if root(&self.term).is_some() => self.term,
+            _ if root(&self.term).is_some() => {
+                wrapped::manifest::plain_path(&self.term).unwrap_or(self.term)
+            }
             _ => not_an_address(self.term),
         }
     }

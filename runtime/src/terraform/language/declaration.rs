@@ -64,11 +64,14 @@ impl<L: IntoLiteral<Literal: Resource>> IntoDeclaration for L {
     type Handle = L::Literal;
 
     fn into_declaration(self) -> Declaration<L::Literal> {
-        Declaration::new(Parts::new(Subject::Typed {
+        let resource = self.into_literal();
+        let scope = resource.kubernetes_scope();
+        let parts = Parts::new(Subject::Typed {
             family: L::Literal::FAMILY,
             kind: L::Literal::KIND,
-            value: Value::literal(self.into_literal()).slot,
-        }))
+            value: Value::literal(resource).slot,
+        });
+        Declaration::new(Parts { scope, ..parts })
     }
 }
 

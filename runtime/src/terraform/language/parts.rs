@@ -1,6 +1,7 @@
 //! A resource or a module call as it was given, and the block that it becomes.
 
 use super::provider::ProviderName;
+use crate::kubernetes::Scope;
 use crate::terraform::document::{Binding, Body, Item, Lowering, Patch, Reading, Section};
 use crate::terraform::wrapped::ignored;
 use crate::tree::terraform::{Binder, Instances, keyword};
@@ -30,6 +31,10 @@ pub(crate) struct Parts {
     /// The connection and the provisioners.
     pub provisioning: Body,
     pub patches: Vec<Patch>,
+    /// Of a Kubernetes object, if its schema says.
+    pub scope: Option<Scope>,
+    /// Whether it is a Kubernetes object that came with `spec.replicas` in a bundle.
+    pub had_replicas: bool,
 }
 
 #[derive(Clone)]
@@ -116,6 +121,8 @@ impl Parts {
             lifecycle: Body::default(),
             provisioning: Body::default(),
             patches: Vec::new(),
+            scope: None,
+            had_replicas: false,
         }
     }
 

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::text::{push_key, push_quoted, push_quoted_text, split_trailing_signs};
 use crate::terraform::document::{Binding, is_identifier};
+use crate::terraform::wrapped::manifest::HiddenObjects;
 use crate::terraform::wrapped::see_through;
 use crate::tree::terraform::{Binder, ItemPart, Loop, TerraformOp, Yields};
 use crate::tree::{Op, Operator, Term};
@@ -13,6 +14,7 @@ use crate::tree::{Op, Operator, Term};
 pub(crate) struct Printer {
     pub out: String,
     pub(super) scope: Vec<Binding>,
+    pub hidden: HiddenObjects,
 }
 
 /// The indentation at which a term may go on over several lines, or `None` to stay on one.
@@ -140,8 +142,13 @@ impl Printer {
         self.out.push(')');
     }
 
+    /// An operation on a wrapped resource, as one on the Terraform resource itself.
+    pub(super) fn unwrapped(&self, op: &Op) -> Option<Term> {
+        self.hidden.reveal(op).or_else(|| see_through(op))
+    }
+
     fn op(&mut self, op: &Op, depth: Depth) {
-        if let Some(unwrapped) = see_through(op) {
+        if let Some(unwrapped) = self.unwrapped(op) {
             return self.term(&unwrapped, depth);
         }
         match op {

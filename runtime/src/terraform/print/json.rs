@@ -5,12 +5,11 @@ use std::fmt::Write;
 use super::expression::Printer;
 use super::text::{has_template_sequence, push_json_string, push_line_start, push_template_text};
 use crate::terraform::document::{Body, Reading, Section};
-use crate::terraform::wrapped::see_through;
 use crate::tree::{Op, Term};
 
 #[derive(Default)]
 pub(crate) struct Json {
-    printer: Printer,
+    pub printer: Printer,
     depth: usize,
     /// Whether the innermost object or array has a member yet.
     has_member: bool,
@@ -150,7 +149,11 @@ impl Json {
     }
 
     pub(crate) fn value(&mut self, term: &Term, reading: Reading) {
-        if let Some(unwrapped) = term.unmarked().op().and_then(see_through) {
+        if let Some(unwrapped) = term
+            .unmarked()
+            .op()
+            .and_then(|op| self.printer.unwrapped(op))
+        {
             return self.value(&unwrapped, reading);
         }
         let is_template = !matches!(reading, Reading::Literal | Reading::Bare);

@@ -128,7 +128,7 @@ impl Stack {
     #[track_caller]
     pub fn add_all(&mut self, name: &str, objects: impl Into<Bundle>) -> Vec<Ref<Dynamic>> {
         let Bundle { objects, problems } = objects.into();
-        self.problems.extend(problems);
+        (self.problems).extend(problems.into_iter().map(|it| it.problem));
         let mut handles = Vec::new();
         for (object, caller) in objects {
             let identity = Identity::of(&object.term);
@@ -137,11 +137,12 @@ impl Stack {
                 let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '-';
                 label = format!("{label}_{}", identity.name.replace(|c| !is_plain(c), "_"));
             }
-            let parts = Parts::new(Subject::Typed {
+            let mut parts = Parts::new(Subject::Typed {
                 family: Family::Kubernetes,
                 kind: Kind::Dynamic,
                 value: Value::literal(Dynamic(object.term)).slot,
             });
+            (parts.scope, parts.had_replicas) = (object.scope, object.had_replicas);
             handles.push(Expr::new(self.add_parts(&label, parts, caller)));
         }
         handles

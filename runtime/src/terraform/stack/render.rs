@@ -57,6 +57,7 @@ impl Stack {
         let mut entries: Vec<&Entry> = self.entries.iter().collect();
         entries.sort_by_key(|entry| rank(&entry.kind));
         let mut printer = Printer::default();
+        printer.hidden.clone_from(&render.manifests.hidden);
         let (mut settings, mut locals, mut locals_at) = (Body::default(), Body::default(), 0);
         for group in entries.chunk_by(|a, b| joins_others(a) && a.kind == b.kind) {
             let section = render.section(group);
@@ -94,6 +95,7 @@ impl Stack {
         let mut entries: Vec<&Entry> = self.entries.iter().collect();
         entries.sort_by_key(|entry| (rank(&entry.kind), &entry.kind, labels(entry)));
         let mut json = Json::default();
+        json.printer.hidden.clone_from(&render.manifests.hidden);
         json.open('{');
         json.key("//");
         json.string(NOTICE);
@@ -169,7 +171,7 @@ impl<'a> Render<'a> {
             verifier: Verifier::default(),
             exports: Exports::default(),
             sharing: Sharing::new(stack, known),
-            manifests: Manifests::default(),
+            manifests: Manifests::new(stack, known),
             problems: Vec::new(),
         };
         (render.verifier.known, render.verifier.is_json) = (Some(known), dialect == Dialect::Json);
@@ -255,7 +257,9 @@ impl<'a> Render<'a> {
             _ => self.verifier.check_body(&body, parts, &mut found),
         }
         match &entry.content {
-            Content::Resource(parts) => found.extend(self.manifests.check(entry, parts, &body)),
+            Content::Resource(parts) => {
+                found.extend(self.manifests.finish(entry, parts, body.to_mut()))
+            }
             Content::Output(output)
                 if !output.is_sensitive && self.known.holds_secret(&output.value, output.kind) =>
             {
@@ -306,7 +310,7 @@ impl<'a> Render<'a> {
 
     /// The `terraform` block, which can be known only last, and all the problems.
     fn finish(mut self, mut settings: Body) -> (Option<Section>, Vec<Problem>) {
-        self.problems.extend(self.manifests.duplicates());
+        self.problems.extend(self.manifests.conflicts());
         (self.problems).extend(moves::check(&self.stack.entries, self.known));
         self.problems.sort_by_key(|(entry, _)| entry.order());
         let mut problems = self.stack.problems.clone();

@@ -4,6 +4,7 @@ pub(crate) mod azapi;
 mod exports;
 mod identity;
 pub(crate) mod ignored;
+pub(crate) mod manifest;
 mod wrapper;
 
 pub(crate) use exports::Exports;

@@ -2,6 +2,7 @@
 
 mod corpus;
 mod order;
+mod provider;
 mod rules;
 mod text;
 
@@ -54,6 +55,11 @@ pub const CHECKS: &[Check] = &[
         "kubernetes-order",
         "objects that a server refuses as they were added apply as a file and as a folder",
         order::applies_cleanly,
+    ),
+    Check::new(
+        "kubernetes-provider",
+        "the real provider applies every construct and common kind, then plans no change, and shows no secret",
+        provider::applies_and_settles,
     ),
 ];
 
