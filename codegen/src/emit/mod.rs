@@ -15,6 +15,7 @@ mod modules;
 pub(crate) mod package;
 mod print;
 mod role;
+mod rules;
 mod scope;
 mod structs;
 mod type_file;

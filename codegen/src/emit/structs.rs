@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::fields::{ADDITIONAL_DOCS, NamedField, OtherKeys};
 use super::type_file::{Subject, TypeFile};
-use super::{builder, docs, markdown};
+use super::{builder, docs, markdown, rules};
 use crate::model::{Composite, Family, Field, Object, Presence, Syntax, Type};
 use crate::passes::name::{self, ident};
 
@@ -163,7 +163,7 @@ fn row(row_type: &TokenStream, named: &NamedField<'_, '_>, is_readable: bool) ->
     row
 }
 
-/// The `CHOICES` constant for a `oneOf` or `anyOf` of fields, and the argument of `impl_struct!` that
+/// The `CHOICES` constant for a `oneOf` or `anyOf` of fields and for rules, and the argument of `impl_struct!` that
 /// passes it.
 fn choices(file: &TypeFile<'_, '_>, object: &Object) -> Option<(TokenStream, TokenStream)> {
     let choice_type = file.scope.runtime("Choice");
@@ -176,7 +176,8 @@ fn choices(file: &TypeFile<'_, '_>, object: &Object) -> Option<(TokenStream, Tok
         let groups = choice.groups.iter().map(|group| quote!(&[#(#group),*]));
         quote!(#choice_type::#constructor(&[#(#groups),*]))
     });
-    (!object.choices.is_empty()).then(|| {
+    let choices: Vec<_> = choices.chain(rules::carrier(file)).collect();
+    (!choices.is_empty()).then(|| {
         (
             quote!(const CHOICES: &[#choice_type] = &[#(#choices),*];),
             quote!(, CHOICES),

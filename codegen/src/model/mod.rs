@@ -2,10 +2,12 @@
 //!
 //! It holds the schemas' own words. It knows nothing of Rust, and nothing of file formats.
 
+mod rule;
 mod types;
 
 use std::collections::BTreeMap;
 
+pub(crate) use rule::*;
 pub(crate) use types::*;
 
 use crate::error::{Error, Place};
@@ -83,6 +85,8 @@ pub(crate) struct Definition {
     /// Readers inline every other kind of named type where it is used. A broken schema keeps its
     /// error here, so that it blocks nothing unless it is selected.
     pub body: Result<Composite, Error>,
+    /// What its values must be, beyond their types.
+    pub rules: Vec<Rule>,
     /// Parts that were left untyped; reported if the definition is selected.
     pub warnings: Vec<Error>,
 }

@@ -32,8 +32,9 @@ impl Findings {
         }
     }
 
+    /// Whether nothing can be written. A broken rule does not count, since it may be waived.
     pub fn has_errors(&self) -> bool {
-        let is_error = |problem: &Problem| problem.severity() == Severity::Error;
+        let is_error = |it: &Problem| it.severity() == Severity::Error && it.rule().is_none();
         self.problems.iter().any(is_error)
     }
 

@@ -7,10 +7,12 @@ mod duplicate;
 mod findings;
 mod nearest;
 mod policy;
+mod rules;
 mod walk;
 
 pub(crate) use duplicate::earlier_place;
 pub(crate) use findings::Findings;
 pub(crate) use nearest::nearest;
 pub(crate) use policy::{WarningPolicy, warning_methods};
+pub(crate) use rules::Application;
 pub(crate) use walk::{Format, Walk};

@@ -1,24 +1,27 @@
 //! What a program has said about warnings.
 
-use crate::tree::{Error, Problem, Result, Severity};
+use crate::tree::{Cause, Error, Problem, Result, Severity};
 
 #[derive(Clone, Default)]
 pub(crate) struct WarningPolicy {
     /// Each warning's name, and its subject.
     pub allowed: Vec<(String, String)>,
+    /// Each rule that does not hold, and for which subject.
+    pub waived: Vec<(String, String)>,
     pub denies: bool,
 }
 
 impl WarningPolicy {
     /// The warnings that the program has not allowed.
-    pub fn warnings(&self, mut problems: Vec<Problem>) -> Vec<Problem> {
-        problems.retain(|it| it.severity() == Severity::Warning && !self.allows(it));
+    pub fn warnings(&self, problems: Vec<Problem>) -> Vec<Problem> {
+        let mut problems = self.remaining(problems);
+        problems.retain(|it| it.severity() == Severity::Warning);
         problems
     }
 
     /// Fails unless the output may be written, and otherwise gives the warnings to show.
-    pub fn judge(&self, mut problems: Vec<Problem>) -> Result<Vec<Problem>> {
-        problems.retain(|it| it.severity() == Severity::Error || !self.allows(it));
+    pub fn judge(&self, problems: Vec<Problem>) -> Result<Vec<Problem>> {
+        let mut problems = self.remaining(problems);
         if self.denies {
             problems.iter_mut().for_each(Problem::deny);
         }
@@ -26,9 +29,34 @@ impl WarningPolicy {
         Ok(problems)
     }
 
-    fn allows(&self, warning: &Problem) -> bool {
-        (self.allowed.iter())
-            .any(|(name, subject)| name == warning.name() && subject == warning.subject())
+    fn remaining(&self, problems: Vec<Problem>) -> Vec<Problem> {
+        let mut remaining: Vec<Problem> = Vec::new();
+        for problem in problems {
+            // That a feature is off is said once, and not of each subject that needs it.
+            let problem = match (problem.cause(), problem.rule()) {
+                (Cause::UncheckedRules, Some(feature)) => {
+                    let once =
+                        Problem::new(Cause::UncheckedRules, problem.message()).about(feature);
+                    if remaining.contains(&once) {
+                        continue;
+                    }
+                    once
+                }
+                _ => problem,
+            };
+            if !self.excuses(&problem) {
+                remaining.push(problem);
+            }
+        }
+        remaining
+    }
+
+    fn excuses(&self, problem: &Problem) -> bool {
+        let lists = |list: &[(String, String)], name: &str| {
+            (list.iter()).any(|(listed, subject)| listed == name && subject == problem.subject())
+        };
+        problem.rule().is_some_and(|rule| lists(&self.waived, rule))
+            || (problem.severity() == Severity::Warning && lists(&self.allowed, problem.name()))
     }
 }
 
@@ -47,6 +75,13 @@ macro_rules! warning_methods {
         /// [`subject`](crate::Problem::subject) that it shows. An error cannot be allowed.
         pub fn allow(&mut self, name: &str, subject: &str) {
             (self.policy.allowed).push((name.to_owned(), subject.to_owned()));
+        }
+
+        /// Sets one rule of a schema aside for one subject, as where a webhook mends the value.
+        ///
+        /// The problem that the rule gives shows this call, with both of its arguments.
+        pub fn waive(&mut self, rule: &str, subject: &str) {
+            (self.policy.waived).push((rule.to_owned(), subject.to_owned()));
         }
 
         /// Makes an error of every warning that is not [allowed](Self::allow).

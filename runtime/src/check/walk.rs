@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Findings;
+use super::{Application, Findings};
 use crate::tree::{Cause, FieldPath, Mark, Op, Step, Term, holds_stand_in, replacement_warning};
 
 /// The most that one expression may have when it is written out: some hundreds of megabytes.
@@ -106,6 +106,15 @@ impl<'t, 'f> Walk<'t, 'f> {
                 self.report(warning.cause, warning.message);
             }
             Mark::Shared(_) | Mark::InOwnGroup => {}
+            Mark::Rules(rules) => {
+                let application = Application {
+                    rules: *rules,
+                    is_certain: !rules.is_advice(),
+                    fields: &[],
+                    is_secret: self.is_in_secret,
+                };
+                application.apply(value, &mut self.path, self.findings);
+            }
         }
         self.term(value, format);
         self.is_in_secret = was_in_secret;

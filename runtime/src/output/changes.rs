@@ -80,7 +80,12 @@ impl<'a> Changes<'a> {
         }
         for warning in warnings {
             let (name, subject) = (warning.name(), warning.subject());
-            eprintln!("{warning}\n   = to accept it, call `.allow({name:?}, {subject:?})`\n");
+            match warning.rule() {
+                Some(_) => eprintln!("{warning}\n"),
+                None => eprintln!(
+                    "{warning}\n   = to accept it, call `.allow({name:?}, {subject:?})`\n"
+                ),
+            }
         }
         Ok(())
     }

@@ -36,6 +36,7 @@ macro_rules! causes {
 
 causes! {
     Error {
+        BrokenRule = "broken-rule",
         Duplicate = "duplicate",
         ExposedSecret = "exposed-secret",
         FailedPatch = "failed-patch",
@@ -62,6 +63,7 @@ causes! {
         OverwrittenOutput = "overwritten-output",
         RepeatedExpression = "repeated-expression",
         SecretInHistory = "secret-in-history",
+        UncheckedRules = "unchecked-rules",
         UnknownResource = "unknown-resource",
         VisibleSecret = "visible-secret",
     }

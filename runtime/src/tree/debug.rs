@@ -32,6 +32,7 @@ impl fmt::Debug for Term {
                 .finish(),
             Term::Op(op) => match &**op {
                 Op::Marked(Mark::Sensitive, _) => f.write_str(REDACTED),
+                Op::Marked(Mark::Rules(_), value) => value.fmt(f),
                 _ if op.weight() > MOST_WEIGHT => write!(f, "<{} operations>", op.weight()),
                 Op::Marked(Mark::Replaced(_) | Mark::Shared(_), value) => value.fmt(f),
                 Op::Symbol(symbol) => f.write_str(&symbol.address),

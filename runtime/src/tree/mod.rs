@@ -16,6 +16,8 @@ mod problem;
 pub(crate) mod read;
 mod replaced;
 mod resource;
+#[doc(hidden)]
+mod rules;
 mod slot;
 #[doc(hidden)]
 mod table;
@@ -36,6 +38,7 @@ pub(crate) use place::{Caller, Place};
 pub use problem::{Error, Problem, Result};
 pub(crate) use replaced::replacement_warning;
 pub use resource::{AzureScope, AzureType, Family, Mode, Requirement, TerraformType, Wrapper};
+pub use rules::Rules;
 pub use slot::Slot;
 pub(crate) use slot::{Literal, ReadLiteral, State};
 pub use table::{Choice, Field, Kind};

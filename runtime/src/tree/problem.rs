@@ -23,7 +23,7 @@ impl Error {
 
     /// `Ok` unless some of the problems are errors. Warnings are left out.
     pub(crate) fn check(mut problems: Vec<Problem>) -> Result<()> {
-        problems.retain(|problem| problem.severity == Severity::Error);
+        problems.retain(|problem| problem.severity() == Severity::Error);
         if problems.is_empty() {
             Ok(())
         } else {
@@ -76,8 +76,11 @@ impl std::error::Error for Error {}
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     cause: Cause,
-    /// The cause's own, unless the program denies warnings.
+    /// The cause's own, unless the rule is not certain.
     severity: Severity,
+    is_denied: bool,
+    /// The rule that is broken, as `waive` takes it.
+    rule: Option<Box<str>>,
     subject: String,
     path: String,
     message: String,
@@ -90,6 +93,8 @@ impl Problem {
         Self {
             cause,
             severity: cause.severity(),
+            is_denied: false,
+            rule: None,
             subject: String::new(),
             path: String::new(),
             message: message.into(),
@@ -124,12 +129,33 @@ impl Problem {
 
     /// Makes an error of a warning.
     pub(crate) fn deny(&mut self) {
-        self.severity = Severity::Error;
+        self.is_denied = self.severity == Severity::Warning;
+    }
+
+    /// Says which rule is broken. One that the real tool may not have makes only a warning.
+    pub(crate) fn breaking(mut self, rule: &str, is_certain: bool) -> Self {
+        self.rule = Some(rule.into());
+        if !is_certain {
+            self.severity = Severity::Warning;
+        }
+        self
+    }
+
+    pub(crate) fn rule(&self) -> Option<&str> {
+        self.rule.as_deref()
+    }
+
+    pub(crate) fn cause(&self) -> Cause {
+        self.cause
     }
 
     /// Whether it stops writing.
     pub fn severity(&self) -> Severity {
-        self.severity
+        if self.is_denied {
+            Severity::Error
+        } else {
+            self.severity
+        }
     }
 
     /// The short name of its kind, such as `missing-field`. Unlike the message, it never changes.
@@ -175,10 +201,9 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.cause.severity(), self.severity) {
-            (Severity::Error, _) => {}
-            (_, Severity::Error) => write!(f, "denied warning[{}]: ", self.name())?,
-            (_, Severity::Warning) => write!(f, "warning[{}]: ", self.name())?,
+        if self.severity == Severity::Warning {
+            let denied = if self.is_denied { "denied " } else { "" };
+            write!(f, "{denied}warning[{}]: ", self.name())?;
         }
         for context in [&self.subject, &self.path] {
             if !context.is_empty() {
@@ -186,8 +211,17 @@ impl fmt::Display for Problem {
             }
         }
         f.write_str(&self.message)?;
-        match self.location() {
-            Some(location) => write!(f, "\n  --> {location}"),
+        if let Some(location) = self.location() {
+            write!(f, "\n  --> {location}")?;
+        }
+        match &self.rule {
+            Some(rule) => {
+                let subject = &self.subject;
+                write!(
+                    f,
+                    "\n   = if the value is right, call `.waive({rule:?}, {subject:?})`"
+                )
+            }
             None => Ok(()),
         }
     }

@@ -59,7 +59,9 @@ impl Slot {
                 Op::Marked(Mark::Replaced(lost), value) => {
                     Ok(Self::read(value, mode, literal)?.having_lost(lost.clone()))
                 }
-                Op::Marked(Mark::Shared(_), value) => Self::read(value, mode, literal),
+                Op::Marked(Mark::Shared(_) | Mark::Rules(_), value) => {
+                    Self::read(value, mode, literal)
+                }
                 _ => Ok(State::Expr(Box::new(term.clone())).into()),
             },
             _ => literal(term, mode),

@@ -62,6 +62,8 @@ pub enum Mark {
     Replaced(Vec<FieldPath<'static>>),
     /// It is data, this many levels deep, that is too large to copy each time it is used.
     Shared(u32),
+    /// These rules hold for it. They are applied on writing, after any patches.
+    Rules(super::Rules),
 }
 
 /// A problem that is kept in its place until writing reports it with its path. That lets every

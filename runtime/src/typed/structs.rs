@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Generated, Mode, Path, ReadError, Slot, Type, Value, read_struct};
-use crate::tree::{Cause, Choice, Field, Key, Kind, Mark, Op, Presence, REDACTED, Term};
+use crate::tree::{Cause, Choice, Field, Key, Kind, Mark, Op, Presence, REDACTED, Rules, Term};
 
 /// A generated struct.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a generated struct")]
@@ -81,6 +81,8 @@ impl<S: Struct> Type for S {
     type Handle = S::Accessors;
 
     const KIND: Kind = Kind::Struct(S::fields);
+
+    const RULES: Rules = Rules::among(S::CHOICES);
 
     fn handle(term: &Term) -> S::Accessors {
         (S::parts().1)(Path::new(term))
@@ -196,11 +198,15 @@ fn lower(fields: &'static [Field], choices: &[Choice], slots: &[&Slot]) -> Term 
             .iter()
             .filter_map(|choice| check_choice(choice, &entries)),
     );
-    mistakes
-        .into_iter()
-        .fold(Term::Object(entries), |term, message| {
-            Term::mistake(Cause::InvalidValue, message, Some(term))
-        })
+    let mut object = Term::Object(entries);
+    // A provider's rules hold for its resources and not for values, so a stack applies those itself.
+    let rules = Rules::among(choices);
+    if !rules.is_empty() && !Field::are_terraforms(fields) {
+        object = object.marked(Mark::Rules(rules));
+    }
+    mistakes.into_iter().fold(object, |term, message| {
+        Term::mistake(Cause::InvalidValue, message, Some(term))
+    })
 }
 
 /// Writes the keys that have no field of their own beside those that do.

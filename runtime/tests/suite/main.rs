@@ -4,6 +4,7 @@ mod expressions;
 mod files;
 mod moves;
 mod problems;
+mod rules;
 mod setters;
 
 use ironform::Problem;

@@ -71,6 +71,7 @@ impl Catalog {
                 docs: content.docs,
                 place: content.place,
                 body: content.body.map(|body| named.relink(&body)),
+                rules: Vec::new(),
                 warnings: content.warnings,
             };
             model.definitions.insert(id, definition);

@@ -206,6 +206,7 @@ fn lower(crd: &Value, place: &Place, index: usize, name: Name) -> Definition {
             additional: Some(Type::Dynamic),
             ..Object::default()
         }))),
+        rules: Vec::new(),
         warnings: Vec::new(),
     })
 }

@@ -142,6 +142,7 @@ pub(crate) fn with_object_union(model: &mut Model) {
         },
         place: Place::default(),
         body: Ok(Composite::Union(Arc::new(Union { variants }))),
+        rules: Vec::new(),
         warnings: Vec::new(),
     };
     model.definitions.insert("Object".to_owned(), definition);

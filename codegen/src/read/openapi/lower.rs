@@ -108,6 +108,7 @@ impl<'a> Lowering<'a> {
                     ..docs
                 },
                 body: self.body(&place),
+                rules: Vec::new(),
                 warnings: take(&mut self.warnings),
                 place,
             };

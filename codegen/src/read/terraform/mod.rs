@@ -192,6 +192,7 @@ fn definition(schema: dump::Schema, address: Address, role: Role, place: Place) 
         docs,
         body: body.map_err(|error| error.below(&place)),
         place,
+        rules: Vec::new(),
         warnings: Vec::new(),
     }
 }

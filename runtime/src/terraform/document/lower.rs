@@ -63,7 +63,7 @@ fn peel(mut term: Term, name: &'static str, body: &mut Body) -> Term {
         let mistake = match mark {
             Mark::Mistake(mistake) => Some(mistake.clone()),
             Mark::Replaced(lost) => Some(replacement_warning(lost)),
-            Mark::Sensitive | Mark::Shared(_) | Mark::InOwnGroup => None,
+            Mark::Sensitive | Mark::Shared(_) | Mark::InOwnGroup | Mark::Rules(_) => None,
         };
         if let Some(Mistake { cause, message }) = mistake {
             body.mistake(name, cause, message);

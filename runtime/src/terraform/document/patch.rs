@@ -2,7 +2,7 @@
 
 use super::{Body, Item, Reading, Section};
 use crate::tree::terraform::call;
-use crate::tree::{Cause, Field, Kind, Syntax, Term};
+use crate::tree::{Cause, Field, Kind, Op, Syntax, Term};
 
 #[derive(Clone)]
 pub(crate) struct Patch {
@@ -28,6 +28,25 @@ impl Patch {
     /// Whether it is for the `lifecycle` block, which is laid out after the arguments.
     pub fn is_for_lifecycle(&self) -> bool {
         self.path.first().is_some_and(|name| name == "lifecycle")
+    }
+
+    /// Puts an unknown in the place of all that this may change in a struct's value.
+    pub fn hide(&self, mut value: &mut Term) {
+        for step in &self.path {
+            if !matches!(value.unmarked(), Term::Object(_)) {
+                break;
+            }
+            let Term::Object(entries) = value.unmarked_mut() else {
+                return;
+            };
+            let position = entries.iter().position(|(key, _)| key == step);
+            let position = position.unwrap_or_else(|| {
+                entries.push((step.clone().into(), Term::Null));
+                entries.len() - 1
+            });
+            value = &mut entries[position].1;
+        }
+        *value = Op::Missing.into();
     }
 
     /// `fields` tell the blocks that are not there yet from attributes.

@@ -69,6 +69,7 @@ impl<L: IntoLiteral<Literal: Resource>> IntoDeclaration for L {
         let parts = Parts::new(Subject::Typed {
             family: L::Literal::FAMILY,
             kind: L::Literal::KIND,
+            rules: L::Literal::RULES,
             value: Value::literal(resource).slot,
         });
         Declaration::new(Parts { scope, ..parts })

@@ -1,11 +1,15 @@
 //! A resource or a module call as it was given, and the block that it becomes.
 
+use std::borrow::Cow;
+
 use super::provider::ProviderName;
 use crate::kubernetes::Scope;
 use crate::terraform::document::{Binding, Body, Item, Lowering, Patch, Reading, Section};
 use crate::terraform::wrapped::ignored;
 use crate::tree::terraform::{Binder, Instances, keyword};
-use crate::tree::{Cause, Family, Field, Kind, Mode, Requirement, Term, TerraformType, Wrapper};
+use crate::tree::{
+    Cause, Family, Field, Kind, Mode, Requirement, Rules, Term, TerraformType, Wrapper,
+};
 use crate::typed::Slot;
 
 /// The names that Terraform reads itself in a resource. A provider's own go into a `_` block.
@@ -43,6 +47,7 @@ pub(crate) enum Subject {
     Typed {
         family: Family,
         kind: Kind,
+        rules: Rules,
         value: Slot,
     },
     Untyped {
@@ -176,13 +181,29 @@ impl Parts {
 
     /// The provider's or the module's arguments, with the patches applied.
     pub fn arguments(&self) -> Body {
+        self.inspected_arguments(&mut |_, _| {})
+    }
+
+    /// Likewise, and shows `inspect` a provider's resource with its rules, if it has any. What a
+    /// patch changes looks like an expression there, since a patch holds whatever the schema says.
+    pub fn inspected_arguments(&self, inspect: &mut dyn FnMut(&Term, Rules)) -> Body {
         let mut body = match &self.subject {
-            Subject::Typed { family, value, .. } => {
+            Subject::Typed {
+                family,
+                value,
+                rules,
+                ..
+            } => {
                 let mut lowering = Lowering::new(match resource_type(*family).mode {
                     Mode::Ephemeral => Reading::Expression,
                     Mode::Managed | Mode::Data => Reading::Stored,
                 });
                 let value = value.to_term_or_null();
+                if !rules.is_empty() && wrapper(*family).is_none() {
+                    let mut shown = Cow::Borrowed(&value);
+                    (self.patches.iter()).for_each(|patch| patch.hide(shown.to_mut()));
+                    inspect(&shown, *rules);
+                }
                 let mut body = match wrapper(*family) {
                     Some(wrapper) => lowering.body(wrapper.arguments(value), &[]),
                     None => lowering.body(value, self.fields()),

@@ -33,7 +33,8 @@ use crate::kubernetes::{Bundle, Identity};
 use crate::output::{Asset, Author};
 use crate::tree::terraform::Instances;
 use crate::tree::{
-    Caller, Cause, Family, Key, Kind, Mode, Op, Origin, Problem, Requirement, Symbol, Term, Wrapper,
+    Caller, Cause, Family, Key, Kind, Mode, Op, Origin, Problem, Requirement, Rules, Symbol, Term,
+    Wrapper,
 };
 use crate::typed::{Dynamic, Expr, IntoExpr, IntoValue, Ref, Type, Value, expression_of, term_of};
 
@@ -83,6 +84,7 @@ struct Entry {
 enum Content {
     Body(Body),
     Variable { body: Body, is_ephemeral: bool },
+    Provider(Body, Box<settings::Configuration>),
     Local(Term),
     Resource(Box<Parts>),
     Output(Box<Settings>),
@@ -140,6 +142,7 @@ impl Stack {
             let mut parts = Parts::new(Subject::Typed {
                 family: Family::Kubernetes,
                 kind: Kind::Dynamic,
+                rules: Rules::NONE,
                 value: Value::literal(Dynamic(object.term)).slot,
             });
             (parts.scope, parts.had_replicas) = (object.scope, object.had_replicas);

@@ -11,7 +11,7 @@ use crate::terraform::language::parts::escape;
 use crate::terraform::language::provider::ProviderName;
 use crate::terraform::language::{Block, ProviderRef, RemoteState};
 use crate::tree::terraform::keyword;
-use crate::tree::{Cause, Field, Problem, Requirement, Term, with_room};
+use crate::tree::{Cause, Field, Problem, Requirement, Rules, Term, with_room};
 use crate::typed::{Dynamic, IntoLiteral, IntoValue, Type, term_of};
 
 /// The names that Terraform reads itself in a provider's configuration.
@@ -33,6 +33,14 @@ const BACKEND: &str = "terraform.backend";
 pub(super) struct Required {
     source_and_version: Option<(String, String)>,
     aliases: Vec<Term>,
+}
+
+/// A generated crate's `Provider`, as its rules see it.
+pub(super) struct Configuration {
+    pub value: Term,
+    pub rules: Rules,
+    pub fields: &'static [Field],
+    pub provider: Requirement,
 }
 
 impl Stack {
@@ -63,7 +71,7 @@ impl Stack {
         alias: Option<&str>,
         arguments: Block,
     ) -> ProviderRef<Dynamic> {
-        self.configure(name, alias, arguments.0)
+        self.configure(name, alias, arguments.0, None)
     }
 
     /// For a stack that is called as a module: a configuration that its caller must pass.
@@ -171,10 +179,16 @@ impl Stack {
 
     #[track_caller]
     fn typed_provider<P: Provider>(&mut self, alias: Option<&str>, provider: &P) -> ProviderRef<P> {
-        let mut body = self.provider_body(provider.to_term(), P::fields());
+        let configuration = Configuration {
+            value: provider.to_term(),
+            rules: P::RULES,
+            fields: P::fields(),
+            provider: P::REQUIREMENT,
+        };
+        let mut body = self.provider_body(configuration.value.clone(), P::fields());
         escape(&mut body, RESERVED);
         self.require(Some(P::REQUIREMENT));
-        self.configure(P::REQUIREMENT.name, alias, body)
+        self.configure(P::REQUIREMENT.name, alias, body, Some(configuration))
     }
 
     fn provider_body(&mut self, settings: Term, fields: &'static [Field]) -> Body {
@@ -187,7 +201,13 @@ impl Stack {
     }
 
     #[track_caller]
-    fn configure<P>(&mut self, name: &str, alias: Option<&str>, mut body: Body) -> ProviderRef<P> {
+    fn configure<P>(
+        &mut self,
+        name: &str,
+        alias: Option<&str>,
+        mut body: Body,
+        typed: Option<Configuration>,
+    ) -> ProviderRef<P> {
         if let Some(alias) = alias {
             let mut head = Body::default();
             match is_identifier(alias) {
@@ -198,7 +218,11 @@ impl Stack {
         }
         let handle = self.provider_name(name, alias);
         let address = format!("provider.{}", handle.symbol.address);
-        self.declare("provider", &[name], address, Content::Body(body));
+        let content = match typed {
+            Some(configuration) => Content::Provider(body, Box::new(configuration)),
+            None => Content::Body(body),
+        };
+        self.declare("provider", &[name], address, content);
         ProviderRef::new(handle)
     }
 
@@ -208,6 +232,20 @@ impl Stack {
         ProviderName {
             name: name.to_owned(),
             symbol: self.symbol(address, Location::caller()),
+        }
+    }
+
+    /// Whether only the very provider that a crate was generated for will do, whose rules it has.
+    pub(super) fn pins(&self, provider: &Requirement) -> bool {
+        let required = self.required.get(provider.name);
+        match required.and_then(|it| it.source_and_version.as_ref()) {
+            _ if provider.version.is_empty() => false,
+            None => true,
+            Some((source, version)) => {
+                let is_same_source = source.eq_ignore_ascii_case(provider.source);
+                is_same_source
+                    && version.trim_start_matches([' ', '=']).trim_end() == provider.version
+            }
         }
     }
 

@@ -29,7 +29,7 @@ pub use time::Time;
 pub use tuple::Tuple;
 
 use super::{Mode, ReadError};
-use crate::tree::{Kind, Number, Term};
+use crate::tree::{Kind, Number, Rules, Term};
 
 /// A type that a [`Value`](crate::Value) or an [`Expr`](crate::Expr) can have.
 ///
@@ -46,6 +46,9 @@ pub trait Type: Clone + Debug + PartialEq + Send + Sync + 'static {
 
     #[doc(hidden)]
     const KIND: Kind;
+
+    #[doc(hidden)]
+    const RULES: Rules = Rules::NONE;
 
     #[doc(hidden)]
     fn handle(term: &Term) -> Self::Handle;

@@ -1,0 +1,78 @@
+//! What a value must be, beyond its type.
+//!
+//! A rule has one spelling everywhere: as a line of JSON in a provider's rules file and in generated
+//! code, where the runtime reads it, and with the same keys in a patch. Stored rules outlive the
+//! generator that wrote them, so a key never changes its meaning.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Number, Value};
+
+/// One rule of a definition: `{"at":"/routing_mode","one_of":["GLOBAL","REGIONAL"]}`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Rule {
+    /// The way from the definition to the value, as a JSON Pointer of wire names. A `*` is every
+    /// item of a list, set or map, and a block that can appear only once takes none. It never goes
+    /// into another definition, which has rules of its own.
+    pub at: String,
+    /// The rule holds only if the field at this pointer, from `at`, is set.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub when: Option<String>,
+    /// It is about each key of the map at `at`.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub keys: bool,
+    #[serde(flatten)]
+    pub test: Test,
+    /// For `one_of` and `none_of`.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub ignore_case: bool,
+    /// A length is counted in bytes of UTF-8, and not in characters.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub bytes: bool,
+    /// Values that pass whatever the test says, such as `""`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub except: Vec<Value>,
+    /// The schema's or the provider's own words for a failure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+}
+
+/// A test passes for an expression, for null, and for a value of a type that it is not about.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Test {
+    OneOf(Vec<Value>),
+    NoneOf(Vec<Value>),
+    Min(Number),
+    Max(Number),
+    Above(Number),
+    Below(Number),
+    MultipleOf(Number),
+    MinLength(u64),
+    MaxLength(u64),
+    /// Of a list, a set or a map.
+    MinItems(u64),
+    MaxItems(u64),
+    /// No two items agree in all of these keys; with none, no two items are equal.
+    UniqueBy(Vec<String>),
+    /// In the syntax of Go's RE2. It may match anywhere in the text.
+    Pattern(String),
+    NotPattern(String),
+    /// A name that the runtime knows, such as `cidr`. Any other passes.
+    Format(String),
+    // These four name fields by pointers from `at`. The first two go with `when`.
+    ConflictsWith(Vec<String>),
+    Requires(Vec<String>),
+    ExactlyOneOf(Vec<String>),
+    AtLeastOneOf(Vec<String>),
+}
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}
+
+impl Rule {
+    /// The line of JSON that stands for it.
+    pub fn to_line(&self) -> String {
+        serde_json::to_string(self).expect("a rule holds only what JSON can")
+    }
+}

@@ -1,0 +1,13 @@
+//! Well-known formats of text. Each accepts at least what the real tool does.
+
+mod provider;
+
+/// What `text` should have been, such as "an IP address", unless it is of the format of that name.
+/// A format that is not known passes.
+pub(super) fn refusal(name: &str, text: &str) -> Option<&'static str> {
+    let (is_valid, description) = provider::format(name)?;
+    (!is_valid(text)).then_some(description)
+}
+
+/// A test, and the words for what passes it.
+type Format = (fn(&str) -> bool, &'static str);
