@@ -38,6 +38,7 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
             rev: arguments.rev,
             tag: None,
             branch: None,
+            rules: false,
         })
     });
     let runtime = arguments.runtime.map(Runtime::path).or(git);

@@ -50,6 +50,9 @@ pub(crate) struct Git {
     pub rev: Option<String>,
     pub tag: Option<String>,
     pub branch: Option<String>,
+    /// That commit has the features that rules need, which cannot be found out offline.
+    #[serde(default)]
+    pub rules: bool,
 }
 
 /// Schemas that become one crate.

@@ -116,6 +116,7 @@ fn setters_of<'m>(
         name,
         ty,
         docs,
+        rules,
     } = named;
     let (scope, wire) = (&file.scope, &field.name);
 
@@ -152,10 +153,8 @@ fn setters_of<'m>(
     if matches!(item, Type::ObjectMeta)
         || matches!(scope.composite(item), Some(Composite::Object(_)))
     {
-        let docs = docs::brief(
-            format!("{action} {}, from its builder.", markdown::code(wire)),
-            &field.docs,
-        );
+        let summary = format!("{action} {}, from its builder.", markdown::code(wire));
+        let docs = docs::brief(summary, rules, &field.docs);
         let (name, item) = (
             crate::passes::name::ident(&file.members.with_setter(member)),
             scope.type_of(item, member),

@@ -33,6 +33,13 @@ pub(super) fn add_paragraph(lines: &mut Vec<String>, paragraph: String) {
     lines.push(paragraph);
 }
 
+pub(super) fn add_section(lines: &mut Vec<String>, section: &[String]) {
+    if let Some((first, rest)) = section.split_first() {
+        add_paragraph(lines, first.clone());
+        lines.extend_from_slice(rest);
+    }
+}
+
 pub(super) fn deprecation(docs: &Docs) -> Option<TokenStream> {
     let reason = docs.deprecated.as_deref()?;
     // The compiler shows this as it is, but rustdoc reads it as Markdown.
@@ -48,14 +55,16 @@ pub(super) fn deprecation(docs: &Docs) -> Option<TokenStream> {
     })
 }
 
-/// One line about a field that is described in full elsewhere, and its deprecation.
-pub(super) fn brief(line: String, docs: &Docs) -> TokenStream {
-    let (line, deprecated) = (outer(&[line]), deprecation(docs));
-    quote!(#line #deprecated)
+/// One line about a field that is described in full elsewhere, any `rules`, and its deprecation.
+pub(super) fn brief(line: String, rules: &[String], docs: &Docs) -> TokenStream {
+    let mut lines = vec![line];
+    add_section(&mut lines, rules);
+    let (lines, deprecated) = (outer(&lines), deprecation(docs));
+    quote!(#lines #deprecated)
 }
 
-/// A field's description, what the schema's flags add to it, and its deprecation.
-pub(super) fn field(field: &Field) -> TokenStream {
+/// A field's description, what the schema's flags add to it, its `rules`, and its deprecation.
+pub(super) fn field(field: &Field, rules: &[String]) -> TokenStream {
     let mut lines = markdown::lines(&field.docs.description);
     let mut notes = Vec::new();
     if lines.is_empty() {
@@ -89,6 +98,7 @@ pub(super) fn field(field: &Field) -> TokenStream {
     if !notes.is_empty() {
         add_paragraph(&mut lines, notes.join(" "));
     }
+    add_section(&mut lines, rules);
     let (lines, deprecated) = (outer(&lines), deprecation(&field.docs));
     quote!(#lines #deprecated)
 }

@@ -13,6 +13,8 @@ pub(super) struct NamedField<'a, 'm> {
     pub ty: TokenStream,
     /// Its documentation, and its deprecation.
     pub docs: TokenStream,
+    /// The lines of its documentation that state its rules.
+    pub rules: Vec<String>,
 }
 
 impl NamedField<'_, '_> {

@@ -29,6 +29,17 @@ pub(super) fn inline(text: &str) -> String {
     escape_line(&printable(text))
 }
 
+/// An item of a list, from one line that is Markdown already.
+pub(super) fn list_item(markdown: &str) -> Vec<String> {
+    let mut lines = Vec::new();
+    wrap(markdown, &mut lines);
+    let marks = std::iter::once('-').chain(std::iter::repeat(' '));
+    (marks
+        .zip(lines)
+        .map(|(mark, line)| format!("{mark} {line}")))
+    .collect()
+}
+
 /// A code span of any text.
 pub(super) fn code(text: &str) -> String {
     let text = printable(text).replace('\n', " ");

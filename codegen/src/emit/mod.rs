@@ -5,6 +5,7 @@
 
 pub(crate) mod build_module;
 mod builder;
+mod constants;
 mod context;
 mod docs;
 mod enums;
@@ -15,9 +16,13 @@ mod modules;
 pub(crate) mod package;
 mod print;
 mod role;
+pub(crate) mod rule_features;
+mod rule_words;
 mod rules;
 mod scope;
 mod structs;
+#[cfg(test)]
+mod tests;
 mod type_file;
 mod unions;
 
@@ -29,6 +34,7 @@ use rayon::prelude::*;
 use crate::error::{Error, Result};
 use crate::model::{Composite, Model};
 use crate::passes::name::{self, Layout};
+use crate::passes::place_rules;
 use crate::passes::share::{FeatureGate, SharedTypes};
 
 use context::Crate;
@@ -75,11 +81,13 @@ pub(crate) fn emit(model: &Model, options: &Options) -> Result<Emitted> {
                 .nested()
                 .any(|nested| nested.module == name)
     };
+    let roots: Vec<_> = modules.iter().filter_map(modules::Planned::root).collect();
     let krate = Crate {
         model,
         options,
         layout: &layout,
         shared_types: &shared_types,
+        rules: place_rules::place(&roots, &shared_types),
         shared_module: name::unused("shapes", is_taken),
         uses_k8s: AtomicBool::new(false),
     };

@@ -10,6 +10,7 @@ use super::{docs, enums, markdown, print, role, structs, unions};
 use crate::error::Result;
 use crate::model::{AzureResource, Composite, Family, Role};
 use crate::passes::name::{self, Layout, Members, Module, Placed, ident};
+use crate::passes::place_rules::{Owner, Root};
 use crate::passes::share::{FeatureGate, SharedType};
 
 /// A public module, with what is worked out about it before any file is printed.
@@ -27,6 +28,16 @@ impl<'m> Planned<'_, 'm> {
             (Some(Role::AzureResource(resource)), Ok(Composite::Union(_))) => Some(resource),
             _ => None,
         }
+    }
+
+    pub fn root(&self) -> Option<Root<'_, 'm>> {
+        let owner = self.module.owner.as_ref()?;
+        Some(Root {
+            id: owner.id,
+            definition: owner.definition,
+            members: &self.members,
+            variant_resource: self.variant_resource(),
+        })
     }
 }
 
@@ -104,6 +115,7 @@ pub(super) fn module_file(
             type_items(TypeFile::new(
                 krate,
                 subject,
+                krate.rules.get(&Owner::Definition(owner.id)),
                 composite,
                 &planned.members,
                 neighbours.flatten(),
@@ -198,6 +210,7 @@ pub(super) fn shared_file(
     let body = type_items(TypeFile::new(
         krate,
         Subject::Shared(shared),
+        krate.rules.get(&Owner::Shared(file.to_owned())),
         shared.composite,
         &shared.members,
         [],

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use askama::Template;
-use toml_edit::{InlineTable, Value};
+use toml_edit::{Array, InlineTable, Value};
 
 use super::Emitted;
 use super::markdown::printable;
+use super::rule_features::{CEL, PATTERNS, RuleFeatures, cel_feature};
 use crate::config::{Runtime, Source};
 use crate::error::{Error, Result};
 use crate::model::{Family, Model};
@@ -32,6 +33,8 @@ struct Manifest<'a> {
     license: Option<Value>,
     dependencies: Vec<(&'a str, InlineTable)>,
     features: &'a BTreeSet<String>,
+    /// The crate's feature for CEL rules, and what it turns on.
+    cel: Option<(&'a str, Array)>,
 }
 
 #[derive(Template)]
@@ -51,6 +54,7 @@ struct Readme<'a> {
     name: &'a str,
     docs: &'a str,
     features: &'a BTreeSet<String>,
+    cel: Option<&'a str>,
 }
 
 pub(crate) fn render(template: &impl Template) -> Result<String> {
@@ -101,15 +105,25 @@ pub(crate) fn code_span(text: &str) -> String {
     format!("{fence}{space}{text}{space}{fence}")
 }
 
-/// Everything that goes beside `src/`.
+/// Everything that goes beside `src/`. Cargo refuses a feature that `runtime` lacks, so only the
+/// `offered` ones are named.
 pub(crate) fn files(
     source: &Source,
     model: &Model,
     emitted: &Emitted,
     docs: &str,
     runtime: &Runtime,
+    offered: RuleFeatures,
 ) -> Result<BTreeMap<String, String>> {
-    let mut dependencies = vec![("ironform", dependency(runtime, ".", &source.out))];
+    let needed = RuleFeatures::needed_by(model);
+    let mut ironform = dependency(runtime, ".", &source.out);
+    if needed.patterns && offered.patterns {
+        ironform.insert("features", Value::from_iter([PATTERNS]));
+    }
+    // It is there on any runtime, so that a program that turns it on builds on any.
+    let cel = needed.cel.then(|| cel_feature(&emitted.features));
+    let turned_on = offered.cel.then(|| format!("ironform/{CEL}"));
+    let mut dependencies = vec![("ironform", ironform)];
     if emitted.uses_k8s {
         dependencies.push((K8S_CRATE, dependency(runtime, K8S_FOLDER, &source.out)));
     }
@@ -121,12 +135,16 @@ pub(crate) fn files(
         license: source.license.as_deref().map(Value::from),
         dependencies,
         features: &emitted.features,
+        cel: cel
+            .as_deref()
+            .map(|name| (name, Array::from_iter(turned_on))),
     };
     let readme = Readme {
         marker: MARKER,
         name: &source.crate_name,
         docs,
         features: &emitted.features,
+        cel: cel.as_deref(),
     };
     Ok(BTreeMap::from([
         ("Cargo.toml".to_owned(), render(&manifest)?),

@@ -1,6 +1,6 @@
 //! Tokens as the text of a file.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 
 use crate::error::{Error, Result};
 use crate::write::MARKER;
@@ -23,11 +23,25 @@ fn space_out(code: &str) -> String {
         if is_boundary(previous, line) {
             text.push('\n');
         }
-        push_tidied(&mut text, line);
+        match unfolded_rules(line) {
+            Some(lines) => text.push_str(&lines),
+            None => push_tidied(&mut text, line),
+        }
         text.push('\n');
         previous = line;
     }
     text
+}
+
+/// A table of rules that is short enough for one line gets a line for each rule all the same.
+fn unfolded_rules(line: &str) -> Option<String> {
+    const START: &str = "const RULES: &[&str] = &[";
+    let items: TokenStream = line.strip_prefix(START)?.strip_suffix("];")?.parse().ok()?;
+    let lines: String = (items.into_iter())
+        .filter(|token| matches!(token, TokenTree::Literal(_)))
+        .map(|literal| format!("    {literal},\n"))
+        .collect();
+    Some(format!("{START}\n{lines}];"))
 }
 
 fn is_boundary(previous: &str, line: &str) -> bool {
@@ -37,6 +51,7 @@ fn is_boundary(previous: &str, line: &str) -> bool {
         "    }" => line.starts_with("    ///"),
         "}" | "];" => true,
         _ if previous.starts_with("pub struct ") && previous.ends_with("{}") => true,
+        _ if previous.starts_with("const RULES") && previous.ends_with(';') => true,
         _ if previous.starts_with("static ") && previous.ends_with(';') => true,
         _ if is_head(previous) => !is_head(line) || line.as_bytes()[0] != previous.as_bytes()[0],
         _ if previous.ends_with(';') && is_top_level => {

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::type_file::{Subject, TypeFile};
-use super::{docs, markdown};
+use super::{docs, markdown, rules};
 use crate::model::{
     AzureResource, AzureScope, Composite, Family, Presence, Provider, Role, Type, Union,
     short_source,
@@ -111,6 +111,7 @@ pub(super) fn docs(file: &TypeFile<'_, '_>) -> TokenStream {
         None if lines.is_empty() => lines.push(format!("{}.", markdown::code(placed.id))),
         None => {}
     }
+    docs::add_section(&mut lines, &rules::type_docs(file));
     let (lines, deprecated) = (docs::outer(&lines), docs::deprecation(&definition.docs));
     quote!(#lines #deprecated)
 }

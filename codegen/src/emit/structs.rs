@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::fields::{ADDITIONAL_DOCS, NamedField, OtherKeys};
 use super::type_file::{Subject, TypeFile};
-use super::{builder, docs, markdown, rules};
+use super::{builder, constants, docs, markdown, rules};
 use crate::model::{Composite, Family, Field, Object, Presence, Syntax, Type};
 use crate::passes::name::{self, ident};
 
@@ -20,13 +20,19 @@ pub(super) fn emit<'m>(
     let handle = file.companion("Handle");
     let builder = (!is_computed).then(|| builder::Names::declare(file, object));
 
+    let constants = constants::of_fields(file, object);
     let fields: Vec<NamedField<'_, '_>> = (object.fields.iter().zip(&file.members.list))
-        .map(|(field, member)| NamedField {
-            field,
-            member,
-            name: ident(&member.name),
-            ty: file.scope.type_of(&field.ty, member),
-            docs: docs::field(field),
+        .enumerate()
+        .map(|(index, (field, member))| {
+            let rules = rules::field_docs(file, index, &constants[index]);
+            NamedField {
+                field,
+                member,
+                name: ident(&member.name),
+                ty: file.scope.type_of(&field.ty, member),
+                docs: docs::field(field, &rules),
+                rules,
+            }
         })
         .collect();
     let other_keys = other_keys(file, object, is_readable);
@@ -61,16 +67,22 @@ pub(super) fn emit<'m>(
         .map(|named| &named.name)
         .chain(other_keys.as_ref().map(|other_keys| &other_keys.name));
     let (choices, choices_argument) = choices(file, object).unzip();
+    let (constants, rules) = (
+        constants::emit(file, object, &constants),
+        rules::table(file),
+    );
     let serde = is_readable.then(|| quote!(impl_serde!(#name);));
     quote! {
         #type_docs
         #[non_exhaustive]
         pub struct #name { #declarations }
 
+        #constants
         #builder
         #accessors
 
         static FIELDS: &[#row_type] = &[#(#rows),*];
+        #rules
         #choices
         impl_struct!(#name, #handle, [#(#stored_names),*] #choices_argument);
         #serde
@@ -204,7 +216,11 @@ fn accessors(
                 let wire = &field.name;
                 let docs = match field.presence {
                     Presence::Output => docs.clone(),
-                    _ => docs::brief(format!("Refers to {}.", markdown::code(wire)), &field.docs),
+                    _ => docs::brief(
+                        format!("Refers to {}.", markdown::code(wire)),
+                        &[],
+                        &field.docs,
+                    ),
                 };
                 quote! {
                     #docs

@@ -6,6 +6,7 @@ use super::context::Crate;
 use super::scope::{Scope, name_in_own_file};
 use crate::model::{AzureResource, Composite};
 use crate::passes::name::{Members, Placed, ident};
+use crate::passes::place_rules::{FieldRules, TypeRules};
 use crate::passes::share::SharedType;
 
 /// Which type a file is about.
@@ -22,6 +23,7 @@ pub(super) enum Subject<'a, 'm> {
 pub(super) struct TypeFile<'a, 'm> {
     pub scope: Scope<'a, 'm>,
     pub subject: Subject<'a, 'm>,
+    pub rules: Option<&'a TypeRules<'m>>,
     pub composite: &'m Composite,
     pub members: &'a Members<'m>,
     /// What users call the type.
@@ -35,6 +37,7 @@ impl<'a, 'm> TypeFile<'a, 'm> {
     pub fn new(
         krate: &'a Crate<'a, 'm>,
         subject: Subject<'a, 'm>,
+        rules: Option<&'a TypeRules<'m>>,
         composite: &'m Composite,
         members: &'a Members<'m>,
         neighbours: impl IntoIterator<Item = &'a str>,
@@ -54,11 +57,16 @@ impl<'a, 'm> TypeFile<'a, 'm> {
         Self {
             scope,
             subject,
+            rules,
             composite,
             members,
             public_name,
             name: ident(&name),
         }
+    }
+
+    pub fn field_rules(&self, index: usize) -> Option<&'a FieldRules<'m>> {
+        self.rules?.members.get(index)
     }
 
     /// Declares the name of a type that serves this one: `TaintBuilder`.

@@ -64,6 +64,13 @@ pub(crate) enum Test {
     Requires(Vec<String>),
     ExactlyOneOf(Vec<String>),
     AtLeastOneOf(Vec<String>),
+    /// An expression about `self`, in the Kubernetes API server's CEL, that must not be false.
+    Cel(String),
+    // These two demand nothing. They say how the server sees a value that a `cel` rule is about.
+    /// What it fills in if the field is unset.
+    Default(Value),
+    /// `double`, `bytes`, `duration` or `timestamp`, where JSON has another type for it.
+    CelType(String),
 }
 
 fn is_false(flag: &bool) -> bool {
@@ -75,4 +82,40 @@ impl Rule {
     pub fn to_line(&self) -> String {
         serde_json::to_string(self).expect("a rule holds only what JSON can")
     }
+}
+
+impl Test {
+    /// Whether a value can break it.
+    pub fn is_demand(&self) -> bool {
+        !matches!(self, Self::Default(_) | Self::CelType(_))
+    }
+
+    /// The fields that it names, if it is about which ones are set together.
+    pub fn fields(&self) -> Option<&[String]> {
+        match self {
+            Self::ConflictsWith(fields)
+            | Self::Requires(fields)
+            | Self::ExactlyOneOf(fields)
+            | Self::AtLeastOneOf(fields) => Some(fields),
+            _ => None,
+        }
+    }
+}
+
+/// The first wire name of a rule's pointer, or `None` for a `*`, and the pointer after it.
+pub(crate) fn first_step(pointer: &str) -> Option<(Option<String>, &str)> {
+    let pointer = pointer.strip_prefix('/')?;
+    let (step, rest) = pointer.split_at(pointer.find('/').unwrap_or(pointer.len()));
+    // `~2` is a `*` that is a name.
+    let unescaped = || (step.replace("~1", "/").replace("~2", "*")).replace("~0", "~");
+    Some(((step != "*").then(unescaped), rest))
+}
+
+/// Each wire name of a rule's pointer, or `None` for a `*`.
+pub(crate) fn steps(mut pointer: &str) -> impl Iterator<Item = Option<String>> {
+    std::iter::from_fn(move || {
+        let step;
+        (step, pointer) = first_step(pointer)?;
+        Some(step)
+    })
 }

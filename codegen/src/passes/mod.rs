@@ -2,6 +2,7 @@
 
 pub(crate) mod patch;
 
+pub(crate) mod place_rules;
 pub(crate) mod select;
 
 pub(crate) mod features;

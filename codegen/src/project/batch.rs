@@ -3,9 +3,12 @@
 use std::path::Path;
 
 use super::pipeline::{self, Prepared};
+use super::rule_support;
 use crate::config::{Runtime, Source};
 use crate::emit::package;
+use crate::emit::rule_features::RuleFeatures;
 use crate::error::{Error, Place, Result};
+use crate::input::locate;
 use crate::paths;
 use crate::write::{Output, Summary, is_generated};
 
@@ -46,6 +49,8 @@ pub(crate) struct Batch {
     /// The runtime is a copy that the generator writes, and not a checkout.
     pub is_bundled: bool,
     output: Output,
+    /// One warning stands for all the crates whose rules the runtime cannot check.
+    unchecked_rules: Option<Error>,
 }
 
 impl Batch {
@@ -69,6 +74,7 @@ impl Batch {
         Ok(Self {
             runtime: runtime.cloned().unwrap_or_else(|| bundled_runtime(home)),
             is_bundled,
+            unchecked_rules: None,
             output: Output {
                 home: Some(home.to_owned()),
                 ..Output::default()
@@ -77,7 +83,13 @@ impl Batch {
     }
 
     pub fn add(&mut self, source: &Source, prepared: &Prepared) -> Result<Summary> {
-        let built = pipeline::build(source, prepared, &self.runtime)?;
+        let offered = match self.is_bundled {
+            true => RuleFeatures::ALL,
+            false => rule_support::offered_by(&self.runtime),
+        };
+        let shortfall = || rule_support::shortfall(source, &prepared.model, &self.runtime, offered);
+        self.unchecked_rules = self.unchecked_rules.take().or_else(shortfall);
+        let built = pipeline::build(source, prepared, &self.runtime, offered)?;
         if built.uses_k8s && source.crate_name == package::K8S_CRATE {
             let message = format!("this crate depends on `{}`", package::K8S_CRATE);
             return Err(source.error("crate", message).help("give it another name"));
@@ -112,6 +124,7 @@ impl Batch {
                 (output.warnings).push(Error::at(Place::file(k8s), message).help(help));
             }
         }
+        (self.output.warnings).extend(self.unchecked_rules.map(locate::located));
         self.output.plan.strays.sort();
         for file in &self.output.plan.strays {
             let message = "Ironform did not write this file, and the crate does not use it";

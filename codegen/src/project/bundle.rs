@@ -12,6 +12,7 @@ use toml_edit::{DocumentMut, Item, value};
 use super::pipeline::{self, Prepared};
 use crate::config::{Config, FILE_NAME, Runtime, Source};
 use crate::emit::package::{self, K8S_CRATE, K8S_FOLDER};
+use crate::emit::rule_features::RuleFeatures;
 use crate::error::{Error, Result};
 use crate::input::{Input, SourceFile};
 use crate::write::{MARKER, Plan};
@@ -57,7 +58,12 @@ pub(crate) fn add(plan: &mut Plan, folder: &Path, with_k8s: bool) -> Result<()> 
 fn add_k8s(plan: &mut Plan, runtime: &Path) -> Result<()> {
     for (mut source, prepared) in pinned(|source| source.crate_name == K8S_CRATE)? {
         source.out = paths::join(runtime, Path::new(K8S_FOLDER));
-        let built = pipeline::build(&source, &prepared, &Runtime::relative(runtime))?;
+        let built = pipeline::build(
+            &source,
+            &prepared,
+            &Runtime::relative(runtime),
+            RuleFeatures::ALL,
+        )?;
         plan.add_folder(&source.out, built.files)?;
     }
     Ok(())

@@ -13,6 +13,7 @@ mod pending;
 #[cfg(feature = "cli")]
 pub(crate) mod pin;
 pub(crate) mod pipeline;
+mod rule_support;
 #[cfg(feature = "cli")]
 pub(crate) mod scaffold;
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::config::{Runtime, Source};
+use crate::emit::rule_features::RuleFeatures;
 use crate::emit::{self, package};
 use crate::error::{Error, Result};
 use crate::input::{self, locate};
@@ -100,7 +101,12 @@ pub(crate) fn prepare_leniently(
     Ok(Prepared { model, warnings })
 }
 
-pub(crate) fn build(source: &Source, prepared: &Prepared, runtime: &Runtime) -> Result<Crate> {
+pub(crate) fn build(
+    source: &Source,
+    prepared: &Prepared,
+    runtime: &Runtime,
+    offered: RuleFeatures,
+) -> Result<Crate> {
     let model = &prepared.model;
     let mut warnings = prepared.warnings.clone();
     let features = has_features(source, model);
@@ -110,8 +116,8 @@ pub(crate) fn build(source: &Source, prepared: &Prepared, runtime: &Runtime) -> 
     };
     let emitted = emit::emit(model, &options)?;
 
-    // `all` and `default` count too.
-    let count = emitted.features.len() + 2;
+    // `all`, `default` and `cel` count too.
+    let count = emitted.features.len() + 2 + usize::from(RuleFeatures::needed_by(model).cel);
     if count > MAX_PUBLISHED_FEATURES {
         let message = format!(
             "`{}` has {count} features: it builds, but a published crate may have only \
@@ -123,7 +129,14 @@ pub(crate) fn build(source: &Source, prepared: &Prepared, runtime: &Runtime) -> 
     }
     locate::locate(&mut warnings);
 
-    let mut files = package::files(source, model, &emitted, &options.crate_docs, runtime)?;
+    let mut files = package::files(
+        source,
+        model,
+        &emitted,
+        &options.crate_docs,
+        runtime,
+        offered,
+    )?;
     files.extend(emitted.files);
     let summary = Summary {
         crate_name: source.crate_name.clone(),

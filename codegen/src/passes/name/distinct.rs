@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use heck::ToLowerCamelCase;
 
-use super::words::{camel, fingerprint, snake};
+use super::words::{camel, fingerprint, snake, words};
 
 /// A set of names in which no two may be the same.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,6 +18,8 @@ pub(crate) enum Namespace {
     Files,
     Types,
     Variants,
+    /// The ends of constants' names, before they are put in capitals.
+    Values,
 }
 
 /// Methods that every builder or every expression has, which would hide a field's.
@@ -35,16 +37,16 @@ const METHODS: [&str; 9] = [
 
 impl Namespace {
     fn name(self, text: &str) -> String {
-        let name = if self.is_camel() {
-            camel(text)
-        } else {
-            snake(text)
+        let name = match self {
+            Self::Values => words(text),
+            _ if self.is_camel() => camel(text),
+            _ => snake(text),
         };
         let is_reserved = match self {
             Self::Fields => METHODS.contains(&name.as_str()),
             Self::Files => is_special_file(&name),
             Self::Variants => name == "Unlisted",
-            Self::Functions | Self::Modules | Self::Types => false,
+            Self::Functions | Self::Modules | Self::Types | Self::Values => false,
         };
         if is_reserved { name + "_" } else { name }
     }
@@ -61,6 +63,7 @@ impl Namespace {
         match self {
             // JSON APIs are written in camel case, so that is the spelling that came first.
             Self::Fields if is_lower_camel => 0,
+            Self::Values if text == name.to_ascii_uppercase() => 0,
             _ if is_same => 1,
             _ if is_lower_camel => 2,
             _ => 3,

@@ -3,6 +3,7 @@
 //! A name follows from the schema's path alone. Only where two neighbours would get the same one
 //! does either look at the other. Names are kept without `r#`; [`spell`] adds it.
 
+mod constants;
 mod distinct;
 mod layout;
 mod members;
@@ -11,6 +12,7 @@ mod named;
 mod tests;
 mod words;
 
+pub(crate) use constants::constant_names;
 pub(crate) use distinct::{Namespace, distinct, unused};
 pub(crate) use layout::{Layout, Module, Placed};
 pub(crate) use members::{Member, Members, Nested, is_typed_tuple, leaves, variant_names};

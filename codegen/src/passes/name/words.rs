@@ -88,7 +88,7 @@ pub(super) fn fingerprint(text: &str) -> String {
 }
 
 /// Lower-case ASCII words with `_` between them; at least one.
-fn words(text: &str) -> String {
+pub(super) fn words(text: &str) -> String {
     let is_word = |word: &str| {
         !word.is_empty()
             && word
