@@ -1,80 +1,45 @@
 //! Writes each resource and data source of the pinned providers, and has OpenTofu decode it.
 //!
-//! The values come from the provider's own schema, not from the generated code. One program sets
-//! them on each generated type by wire name, as its setters do, so the field tables alone decide
-//! what becomes a block, a list or a null.
+//! The values come from the provider's own schema, not from the generated code or the rules. Many
+//! break a rule, and the provider must then object to that field too.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Context as _, ensure};
+use anyhow::ensure;
 use serde_json::{Map, Value, json};
 
 use super::FORMATS;
+use super::providers::{self, Case, PINNED, Refusal, members, validation_errors};
 use crate::harness::terraform::Terraform;
-use crate::harness::{Context, Result, Run, files};
-
-/// Each provider, its features, and how many resources and data sources it has.
-const PROVIDERS: [(&str, &str, usize); 2] =
-    [("kubernetes", "", 82 + 26), ("google", "all", 909 + 305)];
+use crate::harness::{Context, Result, at_least, files};
 
 pub fn check(context: &Context) -> Result {
     let (tofu, out) = (
         context.tofu()?,
         context.scratch("terraform-every-resource")?,
     );
-    let mut calls = String::new();
-    for (provider, _, count) in PROVIDERS {
-        let values = values(
-            &context
-                .root()
-                .join(format!("schemas/provider-{provider}.json")),
-        )?;
-        let types = types(
-            &context
-                .root()
-                .join(format!("generated/provider-{provider}/src")),
-        )?;
-        ensure!(
-            (values.len(), types.len()) == (count, count),
-            "{provider} has {} types",
-            types.len()
-        );
-        files::write(
-            out.join(format!("{provider}.json")),
-            Value::from(values).to_string(),
-        )?;
-        let rows: String = (types.iter())
-            .map(|(address, path)| {
-                format!("({address:?}, add::<ironform_provider_{provider}::{path}>),\n")
-            })
-            .collect();
-        calls += &format!("write({provider:?}, &[\n{rows}])?;\n");
-    }
-    let mut workspace = context.workspace("terraform-every-resource")?;
-    let crates =
-        PROVIDERS.map(|(name, features, _)| format!("ironform-provider-{name}:{features}"));
-    let main =
-        include_str!("../../../programs/every_resource.rs").replace("// Each provider.", &calls);
-    workspace.program(
-        "every-resource",
-        &crates.each_ref().map(String::as_str),
-        &main,
-    )?;
-    workspace.build("every-resource")?.current_dir(&out).run()?;
+    let schemas = providers::schemas(context)?;
+    let cases: Vec<Case> = schemas.iter().flat_map(cases).collect();
+    let refusals = providers::refusals(context, &out, &cases, &["write"])?;
 
     tofu.fmt_check(&out.join("hcl"))?;
-    for (provider, ..) in PROVIDERS {
-        for folder in FORMATS.map(|format| out.join(format).join(provider)) {
-            let errors = structural_errors(&tofu, &folder)?;
+    let mut objections = Vec::new();
+    for provider in PINNED {
+        for format in FORMATS {
+            let folder = out.join(format).join(provider.name);
+            let errors = validation_errors(&tofu, &folder)?;
+            let structural = structural_errors(&errors);
             ensure!(
-                errors.is_empty(),
+                structural.is_empty(),
                 "{}: {:#?}",
                 folder.display(),
-                &errors[..errors.len().min(9)]
+                &structural[..structural.len().min(9)]
             );
+            objections.extend(errors.into_iter().filter(|_| format == "hcl"));
         }
     }
+    ensure_provider_agrees(&cases, &refusals, &objections)?;
     finds_spoiled_resources(&tofu, &out.join("spoiled"))
 }
 
@@ -82,26 +47,61 @@ pub fn check(context: &Context) -> Result {
 ///
 /// The provider's own checks also refuse the made-up values. Those errors have an address, and are
 /// left out.
-fn structural_errors(tofu: &Terraform, folder: &Path) -> Result<Vec<String>> {
+fn structural_errors(errors: &[Value]) -> Vec<String> {
     const READ_ONLY: [&str; 3] = ["Invalid or unknown key", "unconfigurable", "Read-Only"];
-    tofu.init(folder)?;
-    let output = tofu.command(folder).args(["validate", "-json"]).output()?;
-    let report: Value = serde_json::from_slice(&output.stdout)?;
-    let diagnostics = report["diagnostics"]
-        .as_array()
-        .context("there is no report")?;
-    let is_structural = |diagnostic: &&Value| {
-        let summary = diagnostic["summary"].to_string();
-        diagnostic["severity"] == "error"
-            && (diagnostic["address"].is_null()
-                || READ_ONLY.iter().any(|words| summary.contains(words)))
+    let is_structural = |error: &&Value| {
+        let summary = error["summary"].to_string();
+        error["address"].is_null() || READ_ONLY.iter().any(|words| summary.contains(words))
     };
     let describe = |d: &Value| format!("{} {} at {}", d["summary"], d["detail"], d["range"]);
-    Ok(diagnostics
-        .iter()
-        .filter(is_structural)
-        .map(describe)
-        .collect())
+    errors.iter().filter(is_structural).map(describe).collect()
+}
+
+/// Every error on writing must be a broken rule, in a field that the provider objects to as well.
+fn ensure_provider_agrees(cases: &[Case], refusals: &[Vec<Refusal>], errors: &[Value]) -> Result {
+    let mut objections: BTreeMap<&str, String> = BTreeMap::new();
+    for error in errors {
+        let address = error["address"].as_str().unwrap_or_default();
+        let (summary, detail) = (&error["summary"], &error["detail"]);
+        *objections.entry(address).or_default() +=
+            &format!("{summary} {detail} {}\n", error["snippet"]["code"]);
+    }
+    let (mut accepted, mut confirmed, mut wrong) = (0, 0, Vec::new());
+    for (case, refusals) in cases.iter().zip(refusals) {
+        let module = case.ty.replace(' ', "_");
+        let ty = case.ty.replace("Managed ", "").replace("Data ", "data.");
+        let address = format!("module.{module}.{ty}.{}", case.name);
+        let said = objections.get(&*address);
+        accepted += usize::from(said.is_none());
+        for refusal in refusals {
+            if refusal.name == "broken-rule" && said.is_some_and(|it| is_about(it, refusal)) {
+                confirmed += 1;
+            } else {
+                wrong.push(format!("{address}: {}: {}", refusal.path, refusal.message));
+            }
+        }
+    }
+    ensure!(
+        wrong.is_empty(),
+        "the provider does not confirm {} errors: {:#?}",
+        wrong.len(),
+        &wrong[..wrong.len().min(40)]
+    );
+    at_least("values that both accept", accepted, 1)?;
+    at_least("broken rules that the provider confirms", confirmed, 1)
+}
+
+/// Whether the provider names the field, or a block around it: it looks no further into a block
+/// that conflicts with another. A rule about several fields has them in its message.
+fn is_about(objections: &str, refusal: &Refusal) -> bool {
+    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let quoted = refusal.message.split('`').skip(1).step_by(2);
+    let names: Vec<&str> = (quoted.filter(|_| refusal.message.contains("set ") || refusal.message.contains(" needs ")))
+        .chain([&*refusal.path])
+        .flat_map(|path| path.split(|c| !is_word(c)))
+        .filter(|name| name.starts_with(char::is_alphabetic))
+        .collect();
+    (objections.split(|c| !is_word(c))).any(|word| names.contains(&word))
 }
 
 /// Shows that `structural_errors` finds each kind of fault.
@@ -121,63 +121,25 @@ fn finds_spoiled_resources(tofu: &Terraform, folder: &Path) -> Result {
     for fault in faults.into_iter().enumerate() {
         files::write(folder.join("main.tf"), resource(fault))?;
         ensure!(
-            !structural_errors(tofu, folder)?.is_empty(),
+            !structural_errors(&validation_errors(tofu, folder)?).is_empty(),
             "{fault:?} passes"
         );
     }
     Ok(())
 }
 
-/// The address and the Rust path of each resource and data source in a generated crate.
-fn types(source: &Path) -> Result<BTreeSet<(String, String)>> {
-    let mut types = BTreeSet::new();
-    for file in files::below(source)? {
-        let text = files::read(&file)?;
-        let Some((_, arguments)) = text.split_once("terraform_resource!(") else {
-            continue;
-        };
-        let arguments: Vec<_> = arguments.splitn(4, ',').map(str::trim).collect();
-        let module = file.strip_prefix(source)?.with_extension("");
-        let module = module.to_string_lossy().replace('/', "::r#");
-        if let [name, mode @ ("Managed" | "Data"), wire_name, _] = arguments[..] {
-            types.insert((
-                format!("{mode} {}", wire_name.trim_matches('"')),
-                format!("r#{module}::{name}"),
-            ));
-        }
+/// A minimal and a full value.
+fn cases((ty, schema): (&String, &Value)) -> [Case; 2] {
+    let [minimal, mut full] = [false, true].map(|is_full| block(schema, is_full));
+    // The SDK lists an optional `id` on everything, and then refuses one.
+    if schema["attributes"]["id"]["computed"] == true {
+        full.remove("id");
     }
-    Ok(types)
-}
-
-/// A minimal and a full value for each address.
-fn values(schema: &Path) -> Result<Map<String, Value>> {
-    let schema: Value = files::read(schema)?.parse()?;
-    let (_, provider) = members(&schema["provider_schemas"])
-        .next()
-        .context("there is no provider")?;
-    let mut values = Map::new();
-    for (mode, key) in [
-        ("Managed", "resource_schemas"),
-        ("Data", "data_source_schemas"),
-    ] {
-        for (name, resource) in members(&provider[key]) {
-            let [minimal, mut full] =
-                [false, true].map(|is_full| block(&resource["block"], is_full));
-            // The SDK lists an optional `id` on everything, and then refuses one.
-            if resource["block"]["attributes"]["id"]["computed"] == true {
-                full.remove("id");
-            }
-            values.insert(
-                format!("{mode} {name}"),
-                json!({"minimal": minimal, "full": full}),
-            );
-        }
-    }
-    Ok(values)
-}
-
-fn members(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    object.as_object().into_iter().flatten()
+    [("minimal", minimal), ("full", full)].map(|(name, value)| Case {
+        ty: ty.clone(),
+        name: name.to_owned(),
+        value: value.into(),
+    })
 }
 
 fn block(schema: &Value, is_full: bool) -> Map<String, Value> {

@@ -1,7 +1,9 @@
 //! Stacks, judged by OpenTofu and Terraform in both formats.
 
 mod every_resource;
+mod mutations;
 mod parity;
+mod providers;
 
 use std::path::{Path, PathBuf};
 
@@ -51,9 +53,15 @@ pub const CHECKS: &[Check] = &[
     ),
     Check::new(
         "terraform-every-resource",
-        "each resource of the pinned providers, minimal and full, has no structural error",
+        "each resource of the pinned providers, minimal and full, has no structural error and breaks only real rules",
         every_resource::check,
     ),
+    Check::new(
+        "terraform-mutations",
+        "writing refuses the mistakes that validate does, and nothing that it accepts",
+        mutations::check,
+    )
+    .needs_corpus(),
 ];
 
 const FORMATS: [&str; 2] = ["hcl", "json"];
