@@ -34,6 +34,9 @@ pub(crate) struct Rule {
     /// The schema's or the provider's own words for a failure.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// For `cel`: a failure is reported in the field at this pointer, from `at`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub blames: Option<String>,
 }
 
 /// A test passes for an expression, for null, and for a value of a type that it is not about.
@@ -66,7 +69,7 @@ pub(crate) enum Test {
     AtLeastOneOf(Vec<String>),
     /// An expression about `self`, in the Kubernetes API server's CEL, that must not be false.
     Cel(String),
-    // These two demand nothing. They say how the server sees a value that a `cel` rule is about.
+    // These two demand nothing. They say how the server sees a value that another rule is about.
     /// What it fills in if the field is unset.
     Default(Value),
     /// `double`, `bytes`, `duration` or `timestamp`, where JSON has another type for it.
@@ -78,6 +81,34 @@ fn is_false(flag: &bool) -> bool {
 }
 
 impl Rule {
+    /// A test of the value at `at`, with no further keys.
+    pub fn new(at: impl Into<String>, test: Test) -> Self {
+        Self {
+            at: at.into(),
+            when: None,
+            keys: false,
+            test,
+            ignore_case: false,
+            bytes: false,
+            except: Vec::new(),
+            message: None,
+            blames: None,
+        }
+    }
+
+    /// The pointer to the field `name` of what is at `parent`. A name that is just `*` is `~2`.
+    pub fn pointer(parent: &str, name: &str) -> String {
+        match name {
+            "*" => format!("{parent}/~2"),
+            _ => format!("{parent}/{}", name.replace('~', "~0").replace('/', "~1")),
+        }
+    }
+
+    /// Whether it is about the value at `pointer`, or about a part of that.
+    pub fn is_within(&self, pointer: &str) -> bool {
+        (self.at.strip_prefix(pointer)).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    }
+
     /// The line of JSON that stands for it.
     pub fn to_line(&self) -> String {
         serde_json::to_string(self).expect("a rule holds only what JSON can")

@@ -6,7 +6,7 @@ use super::names::{Spellings, TypeName, singular};
 use super::{envelope, models};
 use crate::error::{Error, Place};
 use crate::model::{
-    Address, AzureResource, AzureScope, Composite, Definition, Docs, Family, Model, Role,
+    Address, AzureResource, AzureScope, Composite, Definition, Docs, Family, Model, Role, Rule,
 };
 
 #[derive(Default)]
@@ -37,6 +37,7 @@ pub(super) struct Content {
     pub docs: Docs,
     pub place: Place,
     pub body: Result<Composite, Error>,
+    pub rules: Vec<Rule>,
     pub warnings: Vec<Error>,
 }
 
@@ -71,18 +72,17 @@ impl Catalog {
                 docs: content.docs,
                 place: content.place,
                 body: content.body.map(|body| named.relink(&body)),
-                rules: Vec::new(),
+                rules: content.rules,
                 warnings: content.warnings,
             };
             model.definitions.insert(id, definition);
         };
         for kept in &named.kept {
-            define(
-                kept.id.clone(),
-                kept.address.clone(),
-                None,
-                kept.content.clone(),
-            );
+            let content = Content {
+                rules: kept.rules.clone(),
+                ..kept.content.clone()
+            };
+            define(kept.id.clone(), kept.address.clone(), None, content);
         }
         for resource in resources {
             let namespace = spellings.namespace(&resource.name);
@@ -99,6 +99,7 @@ impl Catalog {
             });
             let mut content = resource.content.clone();
             content.body = content.body.map(|body| envelope::wrap(resource, &body));
+            content.rules.retain(|rule| !envelope::replaces(rule));
             define(resource.name.to_string(), address, Some(role), content);
         }
         model

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::catalog::Resource;
-use crate::model::{AzureScope, Composite, Field, Object, Presence, Type, Union, Variant};
+use crate::model::{AzureScope, Composite, Field, Object, Presence, Rule, Type, Union, Variant};
 
 /// The body of `resource` with those fields in one form, whatever its schema says of them.
 pub(super) fn wrap(resource: &Resource, body: &Composite) -> Composite {
@@ -22,6 +22,12 @@ pub(super) fn wrap(resource: &Resource, body: &Composite) -> Composite {
         }
         Composite::Enum(_) => body.clone(),
     }
+}
+
+/// Whether `rule` is about a field that the envelope makes its own, or counts the body's keys.
+pub(super) fn replaces(rule: &Rule) -> bool {
+    let own = ["/id", "/type", "/apiVersion", "/parent_id", "/*"];
+    rule.at.is_empty() || own.iter().any(|field| rule.is_within(field))
 }
 
 fn wrap_object(resource: &Resource, body: &Object) -> Object {

@@ -7,6 +7,7 @@ mod envelope;
 mod models;
 mod names;
 mod rest;
+mod rules;
 mod types_json;
 mod walk;
 

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use super::catalog::{Content, NamedContent, Resource};
 use super::names::{Spellings, TypeName, capitalised};
 use super::walk::{element_mut, for_each_link, members_mut};
-use crate::model::{Address, Composite, DefinitionId, Docs, Presence, Type};
+use crate::model::{Address, Composite, DefinitionId, Docs, Presence, Rule, Type};
 
 pub(super) struct Named<'a> {
     pub kept: Vec<Kept<'a>>,
@@ -23,6 +23,8 @@ pub(super) struct Kept<'a> {
     pub id: DefinitionId,
     pub address: Address,
     pub content: &'a Content,
+    /// Those that all the definitions have for which this one stands.
+    pub rules: Vec<Rule>,
 }
 
 impl Named<'_> {
@@ -74,7 +76,12 @@ pub(super) fn name<'a>(
         ids: HashMap::new(),
     };
     let mut seen_by_user = HashMap::new();
-    for used in distinct().map(|index| &uses[index]) {
+    let mut rules: Vec<_> = (uses.iter().map(|it| it.model.content.rules.clone())).collect();
+    for (used, &first) in uses.iter().zip(&first_alike) {
+        rules[first].retain(|rule| used.model.content.rules.contains(rule));
+    }
+    for index in distinct() {
+        let used = &uses[index];
         let mut name = capitalised(&used.model.name);
         let mut id = used.user.provider.clone();
         let mut namespace = spellings.version_namespace(used.user);
@@ -100,6 +107,7 @@ pub(super) fn name<'a>(
                 owns_namespace: false,
             },
             content: &used.model.content,
+            rules: std::mem::take(&mut rules[index]),
         });
     }
     for (used, &first) in uses.iter().zip(&first_alike) {

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::kubernetes::{TypeMeta, make_kind};
+use super::kubernetes::{TypeMeta, ignore_status, make_kind};
 use super::openapi::{Documents, Lowering, Name, Names, parse};
 use crate::error::{Error, Place, Result};
 use crate::input::SourceFile;
-use crate::model::{Composite, Definition, DefinitionId, Docs, Family, Field, Model, Object, Type};
+use crate::model::{
+    Composite, Definition, DefinitionId, Docs, Family, Field, Model, Object, Rule, Test, Type,
+};
 
 pub(crate) fn recognises(document: &Value) -> bool {
     !crds_in(document, Place::default()).is_empty()
@@ -175,6 +177,13 @@ fn served_versions(crd: &Value, place: &Place) -> Result<BTreeMap<DefinitionId, 
         if version.deprecated == Some(true) {
             definition.docs.deprecated = Some(version.deprecation_warning.unwrap_or_default());
         }
+        let holders = [&crd["spec"]["versions"][index], &crd["spec"]];
+        if holders
+            .iter()
+            .any(|it| it["subresources"].get("status").is_some())
+        {
+            ignore_status(&mut definition);
+        }
         let type_meta = TypeMeta::new(&spec.group, &version.name, &spec.names.kind);
         let namespaced = spec.scope != Some(Scope::Cluster);
         make_kind(&mut definition, type_meta, namespaced, Type::ObjectMeta);
@@ -231,6 +240,10 @@ fn insert(model: &mut Model, id: DefinitionId, definition: Definition) {
         let other = first.place.file.display();
         let message = format!("`{id}` is also defined, differently, in {other}");
         first.body = Err(Error::at(definition.place, message).help("keep one of the two"));
+    } else if first.rules != definition.rules {
+        // Either may be the one that is installed. CEL needs all of one's defaults to be right.
+        let is_cel = |rule: &Rule| matches!(rule.test, Test::Cel(_));
+        (first.rules).retain(|rule| definition.rules.contains(rule) && !is_cel(rule));
     }
 }
 

@@ -9,7 +9,7 @@ use super::names::OBJECT_META;
 use crate::error::{Error, Place};
 use crate::model::{
     Address, Composite, Definition, Docs, Family, Field, KubernetesKind, Model, Object, Presence,
-    Role, Type, Union, Variant,
+    Role, Test, Type, Union, Variant,
 };
 
 /// What an object says it is.
@@ -28,6 +28,13 @@ impl TypeMeta {
             },
             kind: kind.to_owned(),
         }
+    }
+
+    /// What a cluster's OpenAPI calls this kind if a CRD defines it: `com.example.v1.Backup`.
+    pub fn custom_id(&self) -> Option<String> {
+        let (group, version) = self.api_version.split_once('/')?;
+        let reversed: Vec<&str> = group.rsplit('.').collect();
+        Some(format!("{}.{version}.{}", reversed.join("."), self.kind))
     }
 
     /// `DeleteOptions` and `WatchEvent` belong to every group, and so are no one kind.
@@ -96,11 +103,28 @@ pub(in crate::read) fn make_kind(
         }
         Composite::Object(Arc::new(object))
     });
+    // The type fixes the first two, and the server adds keys of its own.
+    definition.rules.retain(|rule| {
+        let counts_keys = matches!(rule.test, Test::MinItems(_) | Test::MaxItems(_));
+        !matches!(&*rule.at, "/apiVersion" | "/kind") && (!rule.at.is_empty() || !counts_keys)
+    });
     definition.role = Some(Role::KubernetesKind(KubernetesKind {
         api_version: type_meta.api_version,
         kind: type_meta.kind,
         namespaced,
     }));
+}
+
+/// For a kind whose `status` is a subresource, which the server drops from what is applied.
+pub(in crate::read) fn ignore_status(definition: &mut Definition) {
+    definition.rules.retain_mut(|rule| match &mut rule.test {
+        Test::Cel(expression) if rule.at.is_empty() => !expression.contains("status"),
+        Test::Requires(names) if rule.at.is_empty() => {
+            names.retain(|name| name != "/status");
+            !names.is_empty()
+        }
+        _ => !rule.is_within("/status"),
+    });
 }
 
 fn is_map(variant: &Variant) -> bool {

@@ -10,12 +10,12 @@ use std::collections::{BTreeMap, HashSet};
 use serde_json::Value;
 
 pub(crate) use kinds::with_object_union;
-pub(super) use kinds::{TypeMeta, fix_type_meta, make_kind};
+pub(super) use kinds::{TypeMeta, fix_type_meta, ignore_status, make_kind};
 
 use super::openapi::{Documents, Lowering, Names};
 use crate::error::{Error, Place, Result};
 use crate::input::SourceFile;
-use crate::model::{Family, Model};
+use crate::model::{Definition, Family, Model, Test};
 use names::{ClusterNames, OBJECT_META};
 
 const GROUP_VERSION_KIND: &str = "x-kubernetes-group-version-kind";
@@ -73,13 +73,38 @@ pub(crate) fn read(files: &[SourceFile]) -> Result<Model> {
     }
     let mut model = Model::new(Family::Kubernetes);
     model.definitions = lowering.finish();
-    for (id, schema) in schemas {
-        if let (Some(kind), Some(definition)) = (schema.kind, model.definitions.get_mut(&id)) {
+    for (id, definition) in &mut model.definitions {
+        let schema = schemas.remove(id);
+        keep_enforced_rules(id, definition, schema.as_ref());
+        if let Some(kind) = schema.and_then(|schema| schema.kind) {
             let is_namespaced = namespaced.contains(&kind);
             make_kind(definition, kind, is_namespaced, names.object_meta());
         }
     }
     Ok(model)
+}
+
+/// The server enforces the schemas of custom resources. Those of other kinds only describe its code.
+fn keep_enforced_rules(id: &str, definition: &mut Definition, schema: Option<&Schema>) {
+    let custom_id = schema.and_then(|schema| schema.kind.as_ref()?.custom_id());
+    if custom_id.as_deref() != Some(id) {
+        return definition.rules.clear();
+    }
+    // A document need not show whether `status` is a subresource, and it nearly always is.
+    ignore_status(definition);
+    // Swagger 2.0 comes without the defaults, which decide what is missing.
+    if definition.place.pointer.starts_with("/definitions/") {
+        definition.rules.retain(|rule| {
+            !matches!(
+                rule.test,
+                Test::Cel(_)
+                    | Test::CelType(_)
+                    | Test::Default(_)
+                    | Test::Requires(_)
+                    | Test::MinItems(_)
+            )
+        });
+    }
 }
 
 struct Schema {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::classify::{Category, Classified};
 use super::merged::MergedSchema;
 use super::node::{Node, Rest};
-use super::{Documents, Name, Names, object};
+use super::{Documents, Name, Names, object, rules};
 use crate::error::{Error, Place, Result};
 use crate::model::{Composite, Definition, DefinitionId, Docs, Family, Type, Union, Variant};
 
@@ -40,7 +40,7 @@ pub(crate) struct Lowering<'a> {
     warnings: Vec<Error>,
     /// The schemas of each type that is being built, outermost first.
     enclosing: Vec<Vec<Place>>,
-    steps: usize,
+    pub(super) steps: usize,
 }
 
 impl<'a> Lowering<'a> {
@@ -114,6 +114,7 @@ impl<'a> Lowering<'a> {
             };
             definitions.insert(name.id, definition);
         }
+        rules::lower(&mut self, &mut definitions);
         definitions
     }
 

@@ -7,15 +7,18 @@
 //! 3. [`classify`] decides what sort of type that is, without looking at its fields or items.
 //! 4. [`lower`] and [`object`] build the type. A composite behind a `$ref` is queued as a
 //!    definition of its own, which is what ends recursion.
+//! 5. [`rules`] goes through the schemas again for what their [`keywords`] demand of a value.
 
 mod azure;
 mod classify;
 mod docs;
 mod documents;
+mod keywords;
 mod lower;
 mod merged;
 mod node;
 mod object;
+mod rules;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]
@@ -23,6 +26,7 @@ mod tests;
 
 pub(crate) use azure::is_open_azure_enum;
 pub(crate) use documents::Documents;
+pub(crate) use keywords::{Dialect, Shape, rules as keyword_rules};
 pub(crate) use lower::Lowering;
 
 use serde::de::DeserializeOwned;

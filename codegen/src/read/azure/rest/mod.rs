@@ -137,6 +137,7 @@ fn lower<'a>(documents: Documents, wanted: impl Iterator<Item = &'a Place>) -> M
             docs: definition.docs.clone(),
             place: definition.place.clone(),
             body: definition.body.clone(),
+            rules: definition.rules.clone(),
             warnings: definition.warnings.clone(),
         };
         if let Ok(body) = &mut content.body {

@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use super::paths::{Part, ResourcePath};
 use crate::error::{Error, Place, Result};
-use crate::model::AzureScope;
+use crate::model::{AzureScope, Rule};
 use crate::read::azure::names::TypeName;
-use crate::read::openapi::{Documents, is_open_azure_enum};
+use crate::read::openapi::{Dialect, Documents, Shape, is_open_azure_enum, keyword_rules};
 
 /// How many resource types the enums in one path may stand for. DNS records need a dozen.
 const MAX_TYPES_PER_PATH: usize = 256;
@@ -19,6 +19,8 @@ pub(super) struct Put {
     /// The names that the resource can have; empty for any.
     pub names: Vec<String>,
     pub takes_other_names: bool,
+    /// What the path's parameter demands of the name.
+    pub name_rules: Vec<Rule>,
     pub place: Place,
     pub schemas: Result<Schemas>,
 }
@@ -75,12 +77,15 @@ fn read_put(
 ) -> Vec<Put> {
     let parameters = parameters(documents, item);
     let known = parameters.as_deref().unwrap_or_default();
+    let parameter = |name: &str| {
+        let mut all = known.iter().filter_map(|place| documents.get(place));
+        let parameter = all.find(|it| it["in"] == "path" && it["name"] == name);
+        parameter.unwrap_or(&Value::Null)
+    };
     let choices = |part: Part<'_>| match part {
         Part::Fixed(text) => (vec![text.to_owned()], false),
         Part::Parameter(name) => {
-            let mut all = known.iter().filter_map(|place| documents.get(place));
-            let parameter = all.find(|it| it["in"] == "path" && it["name"] == name);
-            let parameter = parameter.unwrap_or(&Value::Null);
+            let parameter = parameter(name);
             let listed = parameter["enum"].as_array().into_iter().flatten();
             let values: Vec<_> = listed.filter_map(Value::as_str).map(String::from).collect();
             let open = is_open_azure_enum(parameter.get("x-ms-enum"), values.len());
@@ -97,6 +102,12 @@ fn read_put(
         types = longer.take(MAX_TYPES_PER_PATH + 1).collect();
     }
     let (names, takes_other_names) = choices(path.name);
+    let name_rules = match path.name {
+        Part::Parameter(name) => {
+            keyword_rules(parameter(name), Dialect::Azure, Shape::Other, "/name")
+        }
+        Part::Fixed(_) => Vec::new(),
+    };
     let mut schemas = parameters.and_then(|all| schemas(documents, item, &all));
     if types.len() > MAX_TYPES_PER_PATH {
         let message = format!("this path stands for over {MAX_TYPES_PER_PATH} resource types");
@@ -111,6 +122,7 @@ fn read_put(
         scope: path.scope,
         names: names.clone(),
         takes_other_names,
+        name_rules: name_rules.clone(),
         place: item.child("put"),
         schemas: schemas.clone(),
     };

@@ -7,9 +7,10 @@ use super::operations::Put;
 use super::{Models, key};
 use crate::error::{Place, Result};
 use crate::model::{
-    AzureScope, Composite, Docs, Enum, EnumValue, Field, Presence, Type, Union, Variant,
+    AzureScope, Composite, Docs, Enum, EnumValue, Field, Presence, Rule, Type, Union, Variant,
 };
 use crate::read::azure::catalog::{Content, Resource};
+use crate::read::azure::rules::common;
 
 pub(super) struct Assembly<'a> {
     pub models: &'a Models,
@@ -37,15 +38,22 @@ impl Assembly<'_> {
             docs: Docs::default(),
             place: first.place.clone(),
             body: Ok(Composite::Object(Arc::default())),
+            rules: Vec::new(),
             warnings: Vec::new(),
         };
-        let mut variants = Vec::new();
+        let mut variants: Vec<(Variant, Vec<Rule>)> = Vec::new();
         for put in &puts {
             match self.bodies(put, &mut content) {
                 Ok(bodies) => variants.extend(bodies),
                 Err(error) => content.body = Err(error),
             }
         }
+        let objects = variants.iter().filter_map(|(it, rules)| match &it.ty {
+            Type::Inline(Composite::Object(object)) => Some((&**object, rules.clone())),
+            _ => None,
+        });
+        content.rules = common(&objects.collect::<Vec<_>>());
+        let variants: Vec<Variant> = variants.into_iter().map(|(it, _)| it).collect();
         content.body = content.body.map(|empty| match &variants[..] {
             [] => empty,
             [
@@ -64,8 +72,8 @@ impl Assembly<'_> {
         })
     }
 
-    /// The objects that `put` accepts, each with its `name`.
-    fn bodies(&mut self, put: &Put, content: &mut Content) -> Result<Vec<Variant>> {
+    /// The objects that `put` accepts, each with its `name` and its rules.
+    fn bodies(&mut self, put: &Put, content: &mut Content) -> Result<Vec<(Variant, Vec<Rule>)>> {
         let schemas = put.schemas.clone()?;
         let response = self.body(schemas.response.as_ref(), content)?;
         let request = self.body(schemas.request.as_ref(), content)?;
@@ -104,8 +112,15 @@ impl Assembly<'_> {
                 fields.push(name(put));
                 fields.sort_by_key(|field| field.name == "properties");
             }
+            let model = match &variant.ty {
+                Type::Named(key) => self.models.get(key),
+                _ => (schemas.request.as_ref()).and_then(|place| self.models.get(&key(place))),
+            };
+            let stated = model.into_iter().flat_map(|it| &it.content.rules);
+            let stated = stated.filter(|rule| !rule.is_within("/name"));
+            let rules = put.name_rules.iter().chain(stated).cloned().collect();
             variant.ty = Type::Inline(body);
-            objects.push(variant);
+            objects.push((variant, rules));
         }
         Ok(objects)
     }

@@ -23,6 +23,9 @@ pub(super) struct Node {
     pub item_type: Option<Link>,
     pub min_length: Option<i64>,
     pub max_length: Option<i64>,
+    pub pattern: Option<String>,
+    pub min_value: Option<serde_json::Number>,
+    pub max_value: Option<serde_json::Number>,
     pub discriminator: Option<String>,
     pub elements: Option<Elements>,
     pub body: Option<Link>,
@@ -38,6 +41,28 @@ pub(super) struct Node {
 impl Node {
     pub fn is_read_only_resource(&self) -> bool {
         self.flags & 1 != 0 || self.writable_scopes == Some(0)
+    }
+
+    /// Its limits, in the keywords of JSON Schema.
+    pub fn keywords(&self) -> serde_json::Value {
+        let (least, most) = match self.kind.as_str() {
+            "ArrayType" => ("minItems", "maxItems"),
+            _ => ("minLength", "maxLength"),
+        };
+        serde_json::json!({
+            least: self.min_length,
+            most: self.max_length,
+            "pattern": self.pattern,
+            "minimum": self.min_value,
+            "maximum": self.max_value,
+        })
+    }
+
+    pub fn has_limits(&self) -> bool {
+        self.min_length.or(self.max_length).is_some()
+            || self.pattern.is_some()
+            || self.min_value.is_some()
+            || self.max_value.is_some()
     }
 
     pub fn scopes(&self) -> Vec<AzureScope> {

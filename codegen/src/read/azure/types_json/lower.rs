@@ -8,11 +8,13 @@ use indexmap::IndexSet;
 use super::format::{Elements, Link, Node, Property};
 use crate::error::{Error, Place, Result};
 use crate::model::{
-    Composite, Docs, Enum, EnumValue, Field, Object, Presence, Type, Union, Variant,
+    Composite, Docs, Enum, EnumValue, Field, Object, Presence, Rule, Type, Union, Variant,
 };
 use crate::read::azure::catalog::{Catalog, Content, NamedContent, Resource};
 use crate::read::azure::names::TypeName;
+use crate::read::azure::rules::common;
 use crate::read::azure::walk::set_constant;
+use crate::read::openapi::{Dialect, Shape, keyword_rules};
 
 /// How many lists and maps may lie directly inside each other. Real types have up to three.
 const MAX_NESTING: usize = 32;
@@ -73,6 +75,8 @@ struct Lowering<'a> {
     key_prefix: String,
     pending: Vec<(String, Wanted<'a>)>,
     warnings: Vec<Error>,
+    /// Those of the fields that have been lowered for the type in hand.
+    rules: Vec<Rule>,
     union_names: HashSet<&'a str>,
     /// By a variant's name, its discriminator and value. A variant that is also used by itself is
     /// listed a second time, as a plain object.
@@ -89,6 +93,7 @@ impl<'a> Lowering<'a> {
             key_prefix: String::new(),
             pending: Vec::new(),
             warnings: Vec::new(),
+            rules: Vec::new(),
             union_names: HashSet::new(),
             tags: HashMap::new(),
             standalone: HashMap::new(),
@@ -148,6 +153,7 @@ impl<'a> Lowering<'a> {
             docs: Docs::default(),
             place: self.place(index),
             body: body(self),
+            rules: std::mem::take(&mut self.rules),
             warnings: std::mem::take(&mut self.warnings),
         }
     }
@@ -197,7 +203,7 @@ impl<'a> Lowering<'a> {
 
     fn discriminated(&mut self, union: usize, is_resource: bool) -> Result<Composite> {
         let node = &self.nodes[union];
-        let mut variants = Vec::new();
+        let (mut variants, mut rules) = (Vec::new(), Vec::new());
         for (value, link) in node.variants() {
             let index = self.follow(link, union)?;
             let name = self.nodes[index].name.as_deref().unwrap_or_default();
@@ -212,11 +218,23 @@ impl<'a> Lowering<'a> {
                 let node = index;
                 self.refer(Wanted::Variant { union, value, node })?
             };
+            rules.push(std::mem::take(&mut self.rules));
             variants.push(Variant {
                 label: value.clone(),
                 ty,
                 description: String::new(),
             });
+        }
+        // The variants of a resource carry its rules. Those of any other union have their own.
+        if is_resource {
+            let objects = variants
+                .iter()
+                .zip(rules)
+                .filter_map(|(it, rules)| match &it.ty {
+                    Type::Inline(Composite::Object(object)) => Some((&**object, rules)),
+                    _ => None,
+                });
+            self.rules = common(&objects.collect::<Vec<_>>());
         }
         if !variants.is_empty() {
             return Ok(Composite::Union(Arc::new(Union { variants })));
@@ -236,7 +254,13 @@ impl<'a> Lowering<'a> {
         let tag = self.nodes[union].discriminator.as_ref();
         let tag = self.required(union, "discriminator", tag)?;
         let mut object = self.object(index)?;
+        let own_rules = std::mem::take(&mut self.rules);
         let mut common = self.object(union)?.fields;
+        for name in self.nodes[index].properties.keys() {
+            let replaced = Rule::pointer("", name);
+            self.rules.retain(|rule| !rule.is_within(&replaced));
+        }
+        self.rules.extend(own_rules);
         common.retain(|field| !self.nodes[index].properties.contains_key(&field.name));
         object.fields.splice(..0, common);
         set_constant(&mut object, tag, value);
@@ -276,7 +300,26 @@ impl<'a> Lowering<'a> {
             field.min_items = limit(self.nodes[list].min_length).filter(|&n| n > 0);
             field.max_items = limit(self.nodes[list].max_length);
         }
+        if field.presence != Presence::Output {
+            self.limits(name, &passed);
+        }
         Ok(field)
+    }
+
+    /// Adds the rules of a field, whose type has the nodes `passed` from the outside in.
+    fn limits(&mut self, name: &str, passed: &[usize]) {
+        for (depth, &index) in passed.iter().enumerate() {
+            let node = &self.nodes[index];
+            // The field itself holds the limits of the outermost list.
+            let shape = match node.kind.as_str() {
+                "ArrayType" if depth > 0 => Shape::List,
+                _ => Shape::Other,
+            };
+            if node.has_limits() {
+                let at = Rule::pointer("", name) + &"/*".repeat(depth);
+                (self.rules).extend(keyword_rules(&node.keywords(), Dialect::Azure, shape, &at));
+            }
+        }
     }
 
     /// `passed` collects the nodes from the field down to its innermost element.
