@@ -72,6 +72,9 @@ pub(super) fn judge(
             subject(),
             names(set)
         )),
+        Demand::All if !unset.is_empty() && rule.when.is_none() => {
+            Some(format!("{} must be set", names(unset)))
+        }
         Demand::All if !unset.is_empty() => {
             Some(format!("{} needs {} too", subject(), names(unset)))
         }

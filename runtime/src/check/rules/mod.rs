@@ -3,10 +3,13 @@
 //! A rule judges only what is certain. It passes for an expression, for null, for a value of a type
 //! that it is not about, and if it cannot be evaluated.
 
+#[cfg(feature = "cel")]
+mod cel;
 mod combination;
 mod format;
 mod parse;
 mod pattern;
+mod validations;
 mod value;
 
 use std::borrow::Cow;
@@ -31,7 +34,7 @@ pub(crate) struct Application {
 enum Failure {
     Broken(String),
     /// The rule needs this feature of the runtime, which is off.
-    #[cfg_attr(feature = "patterns", allow(dead_code))]
+    #[cfg_attr(feature = "cel", allow(dead_code))]
     Unchecked(&'static str),
 }
 
@@ -51,12 +54,24 @@ impl Application {
         path: &mut FieldPath<'t>,
         findings: &mut Findings,
     ) {
+        let mut is_reported = false;
         while let Some(Op::Marked(mark, inner)) = value.op() {
+            is_reported |= matches!(mark, Mark::Mistake(it) if it.cause == Cause::InvalidValue);
             self.is_secret |= *mark == Mark::Sensitive;
             value = inner;
         }
         for rule in &branch.rules {
-            self.rule(rule, value, path, findings);
+            // A type sees to the number of a list's items and to the layout of a time by itself.
+            if !is_reported || !matches!(rule.test, Test::Items(..) | Test::Format(_)) {
+                self.rule(rule, branch, value, path, findings);
+            }
+        }
+        if !matches!(value, Term::Null | Term::Op(_)) {
+            for (rule, failure) in validations::judge(branch, value) {
+                let mut path = path.clone();
+                (path.0).extend(rule.blames.iter().map(|key| Step::Key(key.clone().into())));
+                findings.add(self.problem(rule, failure).in_field(path));
+            }
         }
         let mut descend = |this: Self, branch: &Branch, step: Step<'t>, value: &'t Term| {
             path.0.push(step);
@@ -94,13 +109,27 @@ impl Application {
         }
     }
 
-    fn rule(self, rule: &Rule, value: &Term, path: &FieldPath<'_>, findings: &mut Findings) {
+    fn rule(
+        self,
+        rule: &Rule,
+        branch: &Branch,
+        value: &Term,
+        path: &FieldPath<'_>,
+        findings: &mut Findings,
+    ) {
         let mut report = |failure: Option<Failure>, path: &FieldPath<'_>| {
             findings.extend(failure.map(|failure| self.problem(rule, failure).in_field(path)));
         };
         match (&rule.test, value) {
             (_, Term::Null | Term::Op(_)) => {}
             _ if !combination::applies(rule, value, self.fields) => {}
+            // Advice comes in other dialects, which have their own ideas of a letter or a space.
+            (Test::Pattern(pattern), Term::String(text))
+                if self.rules.is_advice() && pattern.depends_on_dialect(text) => {}
+            (Test::UniqueBy(keys), Term::List(items)) => {
+                let failure = value::repeated_item(items, keys, branch.each.as_deref());
+                report(failure.map(Failure::Broken), path);
+            }
             (Test::Fields(demand, members), _) => {
                 let failure = combination::judge(rule, *demand, members, value, self.fields);
                 report(failure.map(Failure::Broken), path);

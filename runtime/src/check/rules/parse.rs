@@ -19,6 +19,11 @@ pub(super) struct Branch {
     pub fields: BTreeMap<String, Branch>,
     /// For every item of a list, a set or a map.
     pub each: Option<Box<Branch>>,
+    /// What the API server fills in if the field is unset.
+    pub default: Option<Term>,
+    /// The type that CEL gives the value, if JSON has another.
+    #[cfg_attr(not(feature = "cel"), allow(dead_code))]
+    pub cel_type: Option<String>,
 }
 
 pub(super) struct Rule {
@@ -31,6 +36,8 @@ pub(super) struct Rule {
     pub counts_bytes: bool,
     pub except: Vec<Term>,
     pub message: Option<String>,
+    /// The field in which a CEL rule's failure is reported.
+    pub blames: Pointer,
 }
 
 /// The wire names that lead to a field.
@@ -48,6 +55,10 @@ pub(super) enum Test {
     NotPattern(Pattern),
     Format(String),
     Fields(Demand, Vec<Pointer>),
+    Cel(String),
+    // These two become a part of their branch.
+    Default(Term),
+    CelType(String),
 }
 
 #[derive(Clone, Copy)]
@@ -86,6 +97,17 @@ fn grow(lines: &[&str]) -> Branch {
                 "*" => branch.each.get_or_insert_default(),
                 name => branch.fields.entry(unescape(name)).or_default(),
             });
+        match rule.test {
+            Test::Default(default) => {
+                branch.default = Some(default);
+                continue;
+            }
+            Test::CelType(name) => {
+                branch.cel_type = Some(name);
+                continue;
+            }
+            _ => {}
+        }
         // The second rule of one kind in one place is `pattern /name #2`.
         let is_alike = |other: &&Rule| other.name.split(" #").next() == Some(&rule.name);
         match branch.rules.iter().filter(is_alike).count() {
@@ -101,6 +123,7 @@ fn grow(lines: &[&str]) -> Branch {
 fn rule(mut keys: Map<String, Value>) -> Option<(String, Rule)> {
     let mut text = |key| Some(keys.remove(key)?.as_str()?.to_owned());
     let (at, when, message) = (text("at")?, text("when"), text("message"));
+    let blames = text("blames").as_deref().map(pointer).unwrap_or_default();
     let [is_about_keys, ignores_case, counts_bytes] =
         ["keys", "ignore_case", "bytes"].map(|key| keys.remove(key) == Some(Value::Bool(true)));
     let except = keys.remove("except").and_then(terms).unwrap_or_default();
@@ -118,6 +141,7 @@ fn rule(mut keys: Map<String, Value>) -> Option<(String, Rule)> {
         counts_bytes,
         except,
         message,
+        blames,
     };
     Some((at, rule))
 }
@@ -151,6 +175,9 @@ fn test(kind: &str, argument: Value) -> Option<Test> {
         "requires" => fields(Demand::All)?,
         "exactly_one_of" => fields(Demand::ExactlyOne)?,
         "at_least_one_of" => fields(Demand::AtLeastOne)?,
+        "cel" => Test::Cel(argument.as_str()?.to_owned()),
+        "default" => Test::Default(argument.into()),
+        "cel_type" => Test::CelType(argument.as_str()?.to_owned()),
         _ => return None,
     })
 }

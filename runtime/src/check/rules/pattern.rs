@@ -18,6 +18,12 @@ impl Pattern {
         }
     }
 
+    /// Whether ECMAScript or .NET might match `text` where Go does not.
+    pub fn depends_on_dialect(&self, text: &str) -> bool {
+        let is_plain = |byte: u8| byte.is_ascii() && !matches!(byte, b'\r' | b'\n');
+        !text.bytes().all(is_plain) && (text.ends_with('\n') || self.source.contains(['\\', '.']))
+    }
+
     #[cfg(not(feature = "patterns"))]
     pub fn is_match(&self, _: &str) -> Result<Option<bool>, Failure> {
         Err(Failure::Unchecked("patterns"))

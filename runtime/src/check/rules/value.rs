@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::mem;
 
-use super::parse::{Bound, Rule, Test};
+use super::parse::{Bound, Branch, Rule, Test};
 use super::{Failure, format};
 use crate::check::nearest;
 use crate::tree::{Number, Term};
@@ -42,10 +42,15 @@ pub(super) fn judge(rule: &Rule, value: &Term, is_secret: bool) -> Option<Failur
         (Test::Items(bound, limit), Term::List(items)) => {
             count(*bound, *limit, items.len(), "item")?
         }
+        // A key whose value is null, or may turn out to be, can be dropped before it is counted.
+        (Test::Items(bound @ Bound::AtMost, limit), Term::Object(entries)) => {
+            let is_set = |value: &Term| !matches!(value.unmarked(), Term::Null | Term::Op(_));
+            let set = entries.iter().filter(|(_, value)| is_set(value));
+            count(*bound, *limit, set.count(), "key")?
+        }
         (Test::Items(bound, limit), Term::Object(entries)) => {
             count(*bound, *limit, entries.len(), "key")?
         }
-        (Test::UniqueBy(keys), Term::List(items)) => repeated_item(items, keys)?,
         (Test::Pattern(pattern) | Test::NotPattern(pattern), Term::String(text)) => {
             let must_match = matches!(rule.test, Test::Pattern(_));
             match pattern.is_match(text) {
@@ -162,14 +167,23 @@ fn count(bound: Bound, limit: u64, count: usize, unit: &str) -> Option<String> {
     })
 }
 
-/// An item that has an expression, or lacks one of the keys, is unlike every other.
-fn repeated_item(items: &[Term], keys: &[String]) -> Option<String> {
+/// An item that has an expression, or lacks one of the keys, is unlike every other. `each` has the
+/// defaults of the keys.
+pub(super) fn repeated_item(
+    items: &[Term],
+    keys: &[String],
+    each: Option<&Branch>,
+) -> Option<String> {
+    let default = |item: &Term, key: &str| match item.unmarked() {
+        Term::Object(_) => each?.fields.get(key)?.default.as_ref(),
+        _ => None,
+    };
     let identity = |item: &Term| {
         let parts = match keys {
             [] => vec![item],
             _ => keys
                 .iter()
-                .map(|key| item.get(key))
+                .map(|key| item.get(key).or_else(|| default(item, key)))
                 .collect::<Option<_>>()?,
         };
         Some(serde_json::to_value(parts).ok()?.to_string())
@@ -178,9 +192,9 @@ fn repeated_item(items: &[Term], keys: &[String]) -> Option<String> {
     let index =
         (items.iter()).position(|item| identity(item).is_some_and(|it| !seen.insert(it)))?;
     Some(match keys {
-        [] => format!("must have no item twice, but item {index} repeats an earlier one"),
+        [] => format!("this must have no item twice, but item {index} repeats an earlier one"),
         _ => format!(
-            "must have no two items with the same `{}`, but item {index} repeats an earlier one",
+            "this must have no two items with the same `{}`, but item {index} repeats an earlier one",
             keys.join("` and `")
         ),
     })
