@@ -111,8 +111,13 @@ static FIELDS: &[Field] = &[
     Field::additional::<String>(),
 ];
 
+const CHOICES: &[Choice] = &[
+    Choice::any_of(&[&[], &["advice", r#"{"at":"/retry","min_items":2}"#]]),
+];
+
 impl_struct!(
-    Pipeline, PipelineHandle, [name, needs, retry, shell, steps, additional_properties]
+    Pipeline, PipelineHandle, [name, needs, retry, shell, steps, additional_properties],
+    CHOICES
 );
 impl_serde!(Pipeline);
 

@@ -121,8 +121,15 @@ static FIELDS: &[Field] = &[
     Field::attribute::<super::models::SystemData>("systemData").output(),
 ];
 
+const CHOICES: &[Choice] = &[
+    Choice::any_of(
+        &[&[], &["advice", r#"{"at":"/name","pattern":"^[a-zA-Z0-9-]{3,24}$"}"#]],
+    ),
+];
+
 impl_struct!(
-    StorageClass, StorageClassHandle, [name, parent_id, properties, unknown_fields]
+    StorageClass, StorageClassHandle, [name, parent_id, properties, unknown_fields],
+    CHOICES
 );
 impl_serde!(StorageClass);
 azure_resource!(

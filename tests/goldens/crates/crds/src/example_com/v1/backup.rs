@@ -98,6 +98,23 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
-impl_struct!(Backup, BackupHandle, [api_version, kind, metadata, spec, unknown_fields]);
+const CHOICES: &[Choice] = &[
+    Choice::any_of(
+        &[
+            &[],
+            &[
+                "rules",
+                r#"{"at":"","requires":["/spec"]}"#,
+                r#"{"at":"/spec","requires":["/port"]}"#,
+                r#"{"at":"/spec/match","one_of":["","=","!=","=~","*"]}"#,
+                r#"{"at":"/spec/size","pattern":"^[0-9]+([KMGTPE]i)?$"}"#,
+            ],
+        ],
+    ),
+];
+
+impl_struct!(
+    Backup, BackupHandle, [api_version, kind, metadata, spec, unknown_fields], CHOICES
+);
 impl_serde!(Backup);
 kubernetes_kind!(Backup, "example.com/v1", "Backup", Namespaced);
