@@ -66,4 +66,6 @@ mod documentation {
     mod terraform {}
     #[doc = include_str!("../../docs/problems.md")]
     mod problems {}
+    #[doc = include_str!("../../docs/rules.md")]
+    mod rules {}
 }
