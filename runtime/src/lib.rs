@@ -18,6 +18,7 @@ mod typed;
 pub mod generated;
 
 mod output;
+pub mod policy;
 
 pub mod azure;
 pub mod kubernetes;
@@ -26,7 +27,11 @@ pub mod arm;
 
 pub mod terraform;
 
+pub mod app;
+
+pub use app::App;
 pub use generated::resource::Resource;
+pub use policy::Policy;
 pub use terraform::serialize::{ToHcl, ToTerraform};
 pub use terraform::stack::Stack;
 pub use tree::{Error, Number, Problem, Result, Severity};

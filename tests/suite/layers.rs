@@ -26,10 +26,11 @@ const GENERATOR: Layers = &[
 
 const RUNTIME: Layers = &[
     &["prelude"],
+    &["app"],
     &["terraform"],
     &["arm"],
     &["azure", "kubernetes"],
-    &["output"],
+    &["output", "policy"],
     &["generated"],
     &["typed"],
     &["check"],

@@ -13,9 +13,12 @@ use crate::azure::{ResourceType, Scope};
 use crate::check::earlier_place;
 use crate::tree::{Caller, Cause, Key, Problem, Term, with_room};
 
-/// The text, which means nothing if any of the problems is an error.
-pub(super) fn render(template: &Template) -> (String, Vec<Problem>) {
-    try_render(template).unwrap_or_else(|problem| (String::new(), vec![problem]))
+impl Template {
+    /// The text, which means nothing if any of the problems is an error.
+    pub(super) fn render(&self) -> (String, Vec<Problem>) {
+        let (text, problems) = try_render(self).unwrap_or_else(|it| (String::new(), vec![it]));
+        (text, [&self.problems[..], &problems].concat())
+    }
 }
 
 /// A variable or a handle that is written out makes an expression deeper than any that the program

@@ -16,6 +16,7 @@ mod layout;
 mod limits;
 mod nested;
 mod parameter;
+mod parameter_file;
 mod placement;
 mod reads;
 mod resolve;
@@ -25,9 +26,12 @@ mod syntax;
 mod template;
 mod value_type;
 mod values;
+mod visit;
+mod write;
 
 pub use declaration::{Declaration, IntoDeclaration, after, copy, for_each, when};
 pub use parameter::Parameter;
+pub use parameter_file::ParameterFile;
 pub use template::Template;
 
 pub(crate) use id::{RESOURCE_GROUPS, mismatch};

@@ -1,15 +1,15 @@
 //! What a template holds, as it was given.
 
 use std::panic::Location;
-use std::path::Path;
 
 use super::declaration::{IntoDeclaration, Parts};
 use super::parameter::{Parameter, Settings};
 use super::value_type::RustType;
 use crate::azure::{Resource, ResourceType, Scope};
 use crate::check::{WarningPolicy, warning_methods};
-use crate::output::{Author, Changes};
-use crate::tree::{Mark, Op, Origin, Problem, Result, Symbol, Term};
+use crate::output::Author;
+use crate::policy::{Policies, policy_methods};
+use crate::tree::{Mark, Op, Origin, Prefix, Problem, Result, Symbol, Term, scope_methods};
 use crate::typed::{Expr, IntoExpr, IntoValue, Ref, Type};
 
 /// An ARM template.
@@ -36,8 +36,12 @@ pub struct Template {
     pub(super) scope: Scope,
     /// An entry can refer only to those before it, since `add` makes the handle.
     pub(super) entries: Vec<Entry>,
-    policy: WarningPolicy,
-    author: Author,
+    /// What visitors have run into.
+    pub(super) problems: Vec<Problem>,
+    prefix: Prefix,
+    pub(crate) policies: Policies,
+    pub(super) policy: WarningPolicy,
+    pub(super) author: Author,
 }
 
 #[derive(Clone)]
@@ -78,6 +82,9 @@ impl Template {
             origin: Origin::default(),
             scope: Scope::ResourceGroup,
             entries: Vec::new(),
+            problems: Vec::new(),
+            prefix: Prefix::default(),
+            policies: Policies::default(),
             policy: WarningPolicy::default(),
             author: Author::default(),
         }
@@ -145,31 +152,24 @@ impl Template {
 
     /// The template as JSON text.
     pub fn to_json(&self) -> Result<String> {
-        let (text, problems) = super::document::render(self);
+        let (text, problems) = self.finished().render();
         self.policy.judge(problems).map(|_| text)
     }
 
-    /// Writes the template to a file, making its folder if need be. With an error, nothing is
-    /// written. [Warnings](Self::warnings) go to standard error.
-    #[track_caller]
-    pub fn write(&self, file: impl AsRef<Path>) -> Result<()> {
-        let (text, problems) = super::document::render(self);
-        let warnings = self.policy.judge(problems)?;
-        let mut changes = Changes::to(file.as_ref());
-        changes.write(file.as_ref(), text);
-        changes.store(&self.author, &self.policy, warnings)
-    }
+    scope_methods!();
+
+    policy_methods!();
 
     warning_methods!();
 
     fn problems(&self) -> Vec<Problem> {
-        super::document::render(self).1
+        self.finished().render().1
     }
 
     #[track_caller]
     fn declare(&mut self, name: &str, item: Item) -> Term {
         let entry = Entry {
-            name: name.to_owned(),
+            name: self.scoped_name(name),
             caller: Location::caller(),
             item,
         };

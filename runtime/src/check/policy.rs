@@ -21,12 +21,18 @@ impl WarningPolicy {
 
     /// Fails unless the output may be written, and otherwise gives the warnings to show.
     pub fn judge(&self, problems: Vec<Problem>) -> Result<Vec<Problem>> {
+        let problems = self.apply(problems);
+        Error::check(problems.clone())?;
+        Ok(problems)
+    }
+
+    /// The problems that count, with the warnings as errors if the program denies them.
+    pub fn apply(&self, problems: Vec<Problem>) -> Vec<Problem> {
         let mut problems = self.remaining(problems);
         if self.denies {
             problems.iter_mut().for_each(Problem::deny);
         }
-        Error::check(problems.clone())?;
-        Ok(problems)
+        problems
     }
 
     fn remaining(&self, problems: Vec<Problem>) -> Vec<Problem> {
@@ -61,7 +67,7 @@ impl WarningPolicy {
 }
 
 /// The public methods about warnings, for a type with a `policy` field and a `problems` method.
-/// They are the same for stacks, charts and templates.
+/// They are the same for stacks, charts, templates and apps.
 macro_rules! warning_methods {
     () => {
         /// What is probably a mistake, although it does not stop writing.

@@ -62,6 +62,9 @@ macro_rules! __kubernetes_kind {
 
             const FAMILY: $crate::generated::Family = $crate::generated::Family::Kubernetes;
 
+            const KINDS: &'static [$crate::generated::private::ObjectType] =
+                <Self as $crate::generated::private::Object>::TYPES;
+
             #[inline]
             fn kubernetes_scope(&self) -> ::core::option::Option<$crate::generated::private::Scope> {
                 $crate::generated::private::Object::object_type(self)?.scope
@@ -93,6 +96,9 @@ macro_rules! __kubernetes_kinds {
             type Provider = $crate::Dynamic;
 
             const FAMILY: $crate::generated::Family = $crate::generated::Family::Kubernetes;
+
+            const KINDS: &'static [$crate::generated::private::ObjectType] =
+                <Self as $crate::generated::private::Object>::TYPES;
 
             #[inline]
             fn kubernetes_scope(&self) -> ::core::option::Option<$crate::generated::private::Scope> {

@@ -1,6 +1,6 @@
 //! What can stand by itself in a stack.
 
-use super::kubernetes::Scope;
+use super::kubernetes::{ObjectType, Scope};
 use crate::tree::Family;
 use crate::typed::Type;
 
@@ -17,6 +17,10 @@ pub trait Resource: Type {
 
     #[doc(hidden)]
     const FAMILY: Family;
+
+    /// The Kubernetes kinds that this type can hold.
+    #[doc(hidden)]
+    const KINDS: &'static [ObjectType] = &[];
 
     #[doc(hidden)]
     fn kubernetes_scope(&self) -> Option<Scope> {

@@ -46,11 +46,12 @@ fn manifests_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-/// The files to write for these objects, and the files of an earlier run to remove.
-pub(super) fn changes<'a>(
-    folder: &'a Path,
+/// Lists the files to write for these objects, and the files of an earlier run to remove.
+pub(super) fn list_changes(
+    folder: &Path,
     objects: &mut dyn Iterator<Item = &Term>,
-) -> Result<Changes<'a>> {
+    changes: &mut Changes,
+) -> Result<()> {
     let mut wanted = BTreeMap::new();
     let mut uses = HashMap::new();
     for object in objects {
@@ -75,7 +76,6 @@ pub(super) fn changes<'a>(
     let in_the_way = others.iter().filter(|path| wanted.contains_key(*path));
     Error::check(in_the_way.map(|path| not_ours(path)).collect())?;
 
-    let mut changes = Changes::to(folder);
     changes.make_folder(folder);
     for (path, object) in &wanted {
         let mut text = format!("{HEADER}\n");
@@ -85,7 +85,7 @@ pub(super) fn changes<'a>(
     for path in ours.into_iter().filter(|path| !wanted.contains_key(path)) {
         changes.remove(path);
     }
-    Ok(changes)
+    Ok(())
 }
 
 /// Whether a chart wrote this file. Its name must fit as well as its first line, so that a copy

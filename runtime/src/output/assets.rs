@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use super::Changes;
-use super::record::{RECORD, Record, fingerprint};
+use super::asset_list::{AssetList, LIST, fingerprint};
 use crate::tree::{Caller, Cause, Error, Problem, Result};
 
 /// What tools keep for themselves inside a module's folder.
@@ -30,13 +30,13 @@ pub(crate) fn copy_assets(
     assets: &[Asset],
     folder: &Path,
     taken: &[&str],
-    changes: &mut Changes<'_>,
+    changes: &mut Changes,
 ) -> Result<()> {
     let mut copies = Copies {
         folder,
         taken,
         wanted: BTreeMap::new(),
-        recorded: Record::read(folder)?,
+        recorded: AssetList::read(folder)?,
         sources: (assets.iter())
             .filter_map(|asset| fs::canonicalize(&asset.source).ok())
             .collect(),
@@ -58,7 +58,7 @@ struct Copies<'a> {
     taken: &'a [&'a str],
     /// The source of each copy, and its fingerprint.
     wanted: BTreeMap<PathBuf, (PathBuf, String)>,
-    recorded: Record,
+    recorded: AssetList,
     /// Each source's real path. What was a copy once may be the only original by now.
     sources: Vec<PathBuf>,
 }
@@ -93,7 +93,7 @@ impl Copies<'_> {
         let is_taken = |name: &&str| destination == Path::new(name);
         let is_edited = |existing: Vec<u8>| !is_right && !self.recorded.has(destination, &existing);
         let shown = target.display();
-        if (target.is_file() && !is_recorded) || self.taken.iter().chain(&[RECORD]).any(is_taken) {
+        if (target.is_file() && !is_recorded) || self.taken.iter().chain(&[LIST]).any(is_taken) {
             return Err(format!(
                 "the copy would replace {shown}, which is not an asset"
             ));
@@ -129,19 +129,19 @@ impl Copies<'_> {
             && fs::read(self.folder.join(path)).is_ok_and(|it| self.recorded.has(path, &it))
     }
 
-    fn plan(self, changes: &mut Changes<'_>) -> Result<()> {
+    fn plan(self, changes: &mut Changes) -> Result<()> {
         if self.wanted.is_empty() && self.recorded.0.is_empty() {
             return Ok(());
         }
-        let record = self.folder.join(RECORD);
-        let (mut during, mut after) = (self.recorded.clone(), Record::default());
+        let list = self.folder.join(LIST);
+        let (mut during, mut after) = (self.recorded.clone(), AssetList::default());
         for (path, (_, fingerprint)) in &self.wanted {
             let known = during.0.entry(path.clone()).or_default();
             known.extend((!known.contains(fingerprint)).then(|| fingerprint.clone()));
             after.0.insert(path.clone(), vec![fingerprint.clone()]);
         }
         // Recorded first, so that a run that is cut short leaves nothing that the next one forgets.
-        changes.write(&record, during.to_text(self.folder)?);
+        changes.write(&list, during.to_text(self.folder)?);
         for path in self.recorded.0.keys().filter(|path| self.is_stale(path)) {
             changes.remove(self.folder.join(path));
         }
@@ -149,9 +149,9 @@ impl Copies<'_> {
             changes.copy(source, self.folder.join(destination));
         }
         if after.0.is_empty() {
-            changes.remove(record);
+            changes.remove(list);
         } else if after.0 != during.0 {
-            changes.write(record, after.to_text(self.folder)?);
+            changes.write(list, after.to_text(self.folder)?);
         }
         Ok(())
     }

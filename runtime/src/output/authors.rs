@@ -33,6 +33,10 @@ fn written() -> MutexGuard<'static, BTreeMap<PathBuf, (u64, Caller)>> {
 }
 
 impl Author {
+    pub fn id(&self) -> u64 {
+        self.0
+    }
+
     /// Notes that this author's call wrote a file.
     pub(super) fn sign(&self, file: &Path, caller: Caller) {
         if let Ok(file) = fs::canonicalize(file) {

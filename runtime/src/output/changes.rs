@@ -3,19 +3,18 @@
 use std::borrow::Cow;
 use std::fs::{self, Permissions};
 use std::io::{self, ErrorKind, Write};
-use std::panic::Location;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
 use super::Author;
-use crate::check::{WarningPolicy, earlier_place};
+use crate::check::earlier_place;
 use crate::tree::{Caller, Cause, Error, Problem, Result};
 
 /// What one call is about to do to the disk, in order.
-pub(crate) struct Changes<'a> {
+pub(crate) struct Changes {
     /// The file or the folder that the program named.
-    target: &'a Path,
+    target: PathBuf,
     steps: Vec<(PathBuf, Step)>,
 }
 
@@ -27,10 +26,10 @@ enum Step {
     MakeFolder,
 }
 
-impl<'a> Changes<'a> {
-    pub fn to(target: &'a Path) -> Self {
+impl Changes {
+    pub fn to(target: &Path) -> Self {
         Self {
-            target,
+            target: target.to_owned(),
             steps: Vec::new(),
         }
     }
@@ -53,45 +52,32 @@ impl<'a> Changes<'a> {
         self.steps.push((folder.to_owned(), Step::MakeFolder));
     }
 
-    /// Makes the changes, and prints `warnings` together with any that the changes call for.
+    /// Makes the changes of several authors.
     ///
     /// Every new file is written out under a temporary name before the first one takes its place,
     /// so a full disk changes nothing.
-    #[track_caller]
-    pub fn store(
-        self,
-        author: &Author,
-        policy: &WarningPolicy,
-        mut warnings: Vec<Problem>,
-    ) -> Result<()> {
-        let caller = Location::caller();
-        warnings.extend(policy.judge(self.overwritten(author, caller))?);
-        let staged = self.steps.iter().map(|(path, step)| step.stage(path));
-        let staged: Vec<Staged<'_>> = staged.collect::<Result<_>>()?;
-        for ((path, step), staged) in self.steps.iter().zip(staged) {
+    pub(super) fn make(all: &[(&Self, &Author)], caller: Caller) -> Result<()> {
+        let mut staged = Vec::new();
+        for (changes, author) in all {
+            for (path, step) in &changes.steps {
+                staged.push((step.stage(path)?, path, step, &changes.target, author));
+            }
+        }
+        for (staged, path, step, target, author) in staged {
             let action = match step {
                 Step::Remove => "remove",
                 _ => "write",
             };
-            (staged.commit(path, self.target)).map_err(|cause| Error::io(action, path, cause))?;
+            (staged.commit(path, target)).map_err(|cause| Error::io(action, path, cause))?;
             if matches!(step, Step::Write(_) | Step::CopyFrom(_)) {
                 author.sign(path, caller);
-            }
-        }
-        for warning in warnings {
-            let (name, subject) = (warning.name(), warning.subject());
-            match warning.rule() {
-                Some(_) => eprintln!("{warning}\n"),
-                None => eprintln!(
-                    "{warning}\n   = to accept it, call `.allow({name:?}, {subject:?})`\n"
-                ),
             }
         }
         Ok(())
     }
 
     /// A warning for each earlier call of this run whose files these changes would replace or remove.
-    fn overwritten(&self, author: &Author, caller: Caller) -> Vec<Problem> {
+    pub(super) fn overwritten(&self, author: &Author, caller: Caller) -> Vec<Problem> {
         let mut earlier: Vec<Caller> = Vec::new();
         for (path, step) in &self.steps {
             if let Some(other) = author.other_writer(path)

@@ -1,14 +1,20 @@
 //! The one place that writes and removes files.
 //!
-//! A writer lists its [`Changes`], and nothing touches the disk until they are stored.
+//! A writer lists its [`Changes`], and nothing touches the disk until they are given to [`store`].
 
+mod asset_list;
 mod assets;
 mod authors;
 mod changes;
 mod ownership;
-mod record;
+mod paths;
+pub(crate) mod record;
+mod store;
 
+pub(crate) use asset_list::fingerprint;
 pub(crate) use assets::{Asset, copy_assets, is_inside};
 pub(crate) use authors::Author;
 pub(crate) use changes::Changes;
 pub(crate) use ownership::{Owner, not_ours, owner};
+pub(crate) use paths::{absolute, relative};
+pub(crate) use store::{Prepared, store};

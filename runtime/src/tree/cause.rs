@@ -37,6 +37,7 @@ macro_rules! causes {
 causes! {
     Error {
         BrokenRule = "broken-rule",
+        Cycle = "cycle",
         Duplicate = "duplicate",
         ExposedSecret = "exposed-secret",
         FailedPatch = "failed-patch",
@@ -59,12 +60,17 @@ causes! {
         LongExpression = "long-expression",
         LostSettings = "lost-settings",
         MissingNamespace = "missing-namespace",
+        MissingParameter = "missing-parameter",
         MovedToNowhere = "moved-to-nowhere",
         OverwrittenOutput = "overwritten-output",
+        Policy = "policy",
         RepeatedExpression = "repeated-expression",
         SecretInHistory = "secret-in-history",
+        SharedState = "shared-state",
         UncheckedRules = "unchecked-rules",
         UnknownResource = "unknown-resource",
+        UnusedExemption = "unused-exemption",
+        VanishedPart = "vanished-part",
         VisibleSecret = "visible-secret",
     }
 }

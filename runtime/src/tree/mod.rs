@@ -18,6 +18,7 @@ mod replaced;
 mod resource;
 #[doc(hidden)]
 mod rules;
+mod scope;
 mod slot;
 #[doc(hidden)]
 mod table;
@@ -39,6 +40,7 @@ pub use problem::{Error, Problem, Result};
 pub(crate) use replaced::replacement_warning;
 pub use resource::{AzureScope, AzureType, Family, Mode, Requirement, TerraformType, Wrapper};
 pub use rules::Rules;
+pub(crate) use scope::{Prefix, scope_methods};
 pub use slot::Slot;
 pub(crate) use slot::{Literal, ReadLiteral, State};
 pub use table::{Choice, Field, Kind};

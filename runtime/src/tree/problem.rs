@@ -81,6 +81,8 @@ pub struct Problem {
     is_denied: bool,
     /// The rule that is broken, as `waive` takes it.
     rule: Option<Box<str>>,
+    /// Its name in an app.
+    part: Option<Box<str>>,
     subject: String,
     path: String,
     message: String,
@@ -95,6 +97,7 @@ impl Problem {
             severity: cause.severity(),
             is_denied: false,
             rule: None,
+            part: None,
             subject: String::new(),
             path: String::new(),
             message: message.into(),
@@ -104,6 +107,11 @@ impl Problem {
 
     pub(crate) fn about(mut self, subject: impl Into<String>) -> Self {
         self.subject = subject.into();
+        self
+    }
+
+    pub(crate) fn in_part(mut self, name: &str) -> Self {
+        self.part = Some(name.into());
         self
     }
 
@@ -163,6 +171,11 @@ impl Problem {
         self.cause.name()
     }
 
+    /// The name of the stack, chart or template, if an [`App`](crate::App) reports this.
+    pub fn part(&self) -> Option<&str> {
+        self.part.as_deref()
+    }
+
     /// The resource or object at fault, such as `google_compute_disk.data`; empty if there is none.
     pub fn subject(&self) -> &str {
         &self.subject
@@ -205,7 +218,7 @@ impl fmt::Display for Problem {
             let denied = if self.is_denied { "denied " } else { "" };
             write!(f, "{denied}warning[{}]: ", self.name())?;
         }
-        for context in [&self.subject, &self.path] {
+        for context in [self.part().unwrap_or_default(), &self.subject, &self.path] {
             if !context.is_empty() {
                 write!(f, "{context}: ")?;
             }

@@ -192,6 +192,20 @@ impl Field {
             .find(|field| field.name == name && !field.is_overflow())
     }
 
+    /// Whether this path of wire names leads to a field that can be set.
+    pub(crate) fn can_set(fields: &'static [Field], path: &[&str]) -> bool {
+        let Some((name, rest)) = path.split_first() else {
+            return false;
+        };
+        Field::find(Field::settable(fields), name).is_some_and(|field| match field.kind {
+            _ if rest.is_empty() => true,
+            Kind::Struct(inner)
+            | Kind::List(&Kind::Struct(inner))
+            | Kind::Set(&Kind::Struct(inner)) => Field::can_set(inner(), rest),
+            _ => false,
+        })
+    }
+
     /// The rows that the struct has a field for.
     pub(crate) fn settable(fields: &'static [Field]) -> &'static [Field] {
         &fields[..fields.partition_point(|field| field.presence != Presence::Output)]

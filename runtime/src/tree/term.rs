@@ -199,6 +199,34 @@ impl Term {
         }
     }
 
+    /// Sets the value at the end of these keys, adding objects on the way. A key of a list is an
+    /// index. The error says what is in the way.
+    pub(crate) fn set_at(&mut self, path: &[String], new: Term) -> Result<(), String> {
+        let Some((step, rest)) = path.split_first() else {
+            *self = new;
+            return Ok(());
+        };
+        let value = self.unmarked_mut();
+        if matches!(value, Term::Null) {
+            *value = Term::Object(Vec::new());
+        }
+        match value {
+            Term::Object(entries) => {
+                let position = entries.iter().position(|(key, _)| key == step);
+                let position = position.unwrap_or_else(|| {
+                    entries.push((step.clone().into(), Term::Null));
+                    entries.len() - 1
+                });
+                entries[position].1.set_at(rest, new)
+            }
+            Term::List(items) => match step.parse().ok().and_then(|at: usize| items.get_mut(at)) {
+                Some(item) => item.set_at(rest, new),
+                None => Err(format!("the list has no item `{step}`")),
+            },
+            other => Err(format!("`{step}` would be inside {}", other.describe())),
+        }
+    }
+
     pub(crate) fn as_str(&self) -> Option<&str> {
         match self.unmarked() {
             Term::String(text) => Some(text),

@@ -95,6 +95,14 @@ impl<S: Struct> Type for S {
     fn read(term: &Term, mode: Mode) -> Result<Self, ReadError> {
         read_struct(term, mode)
     }
+
+    fn take_apart(&self) -> Vec<Slot> {
+        copy_slots(&self.slots().0)
+    }
+
+    fn put_together(slots: Vec<Slot>) -> Option<Self> {
+        Some(S::from_slots(&mut slots.into()))
+    }
 }
 
 /// A slot for each of these fields, with nothing in it.

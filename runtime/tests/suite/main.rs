@@ -1,10 +1,14 @@
 //! What the runtime does by itself. The tests that need a generated crate are in the root's `tests/`.
 
+mod app;
 mod expressions;
 mod files;
 mod moves;
+mod parameter_files;
 mod problems;
+mod record;
 mod rules;
+mod scopes;
 mod setters;
 
 use ironform::Problem;

@@ -1,5 +1,5 @@
-//! Prepares a chart's objects for writing: applies its namespace, labels and patches, checks the
-//! results, and sorts them.
+//! Prepares a chart's objects for writing: applies its namespace, labels, patches and policies,
+//! checks the results, and sorts them.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -11,18 +11,24 @@ use crate::kubernetes::entry::{Entry, Identity, at, entries_mut, text_at};
 use crate::kubernetes::kinds::{Stage, built_in_scope};
 use crate::kubernetes::write::PlainYaml;
 use crate::kubernetes::{Autoscaling, Scope, Target};
+use crate::policy::{Data, Round};
 use crate::tree::{Cause, Key, Problem, Result, Term};
 
 /// A chart's objects. Each is borrowed until something changes it, so that most are never copied.
-type Objects<'a> = Vec<Cow<'a, Entry>>;
+pub(super) type Objects<'a> = Vec<Cow<'a, Entry>>;
 
 impl Chart {
-    /// The objects in the order in which they are written, and the warnings about them.
-    pub(super) fn finish(&self) -> Result<(Objects<'_>, Vec<Problem>)> {
+    /// The objects in the order in which they are written.
+    pub(super) fn finish(&self) -> Result<Objects<'_>> {
+        let (objects, problems) = self.sorted();
+        self.policy.judge(problems).map(|_| objects)
+    }
+
+    /// Likewise, with all their problems.
+    pub(super) fn sorted(&self) -> (Objects<'_>, Vec<Problem>) {
         let (mut objects, problems) = self.checked();
-        let warnings = self.policy.judge(problems)?;
         objects.sort_by_cached_key(|object| Stage::of(Identity::of(&object.term)));
-        Ok((objects, warnings))
+        (objects, problems)
     }
 
     pub(super) fn problems(&self) -> Vec<Problem> {
@@ -41,6 +47,7 @@ impl Chart {
             self.apply_labels(object);
         }
         self.apply_patches(&mut objects, &mut problems);
+        self.apply_policies(&mut objects, &mut problems);
 
         let mut autoscaling = Autoscaling::default();
         let mut seen = HashMap::with_capacity(objects.len());
@@ -174,6 +181,26 @@ impl Chart {
                 }
             }
         }
+    }
+
+    fn apply_policies(&self, objects: &mut Objects<'_>, problems: &mut Vec<Problem>) {
+        if self.policies.is_empty() {
+            return;
+        }
+        let subject = |object: &Cow<'_, Entry>| Identity::of(&object.term).to_string();
+        let subjects: Vec<String> = objects.iter().map(subject).collect();
+        for (object, subject) in objects.iter_mut().zip(&subjects) {
+            let verdicts = self
+                .policies
+                .enforce(subject, &mut |policy, review, round| {
+                    let changed = Data::Kubernetes(&object.term).show(policy, review);
+                    let kept = changed.filter(|_| round == Round::Change);
+                    kept.map(|term| object.to_mut().term = term).is_some()
+                });
+            let own = |verdict: Problem| object.own(verdict).about(subject);
+            problems.extend(verdicts.into_iter().map(own));
+        }
+        problems.extend(self.policies.check_exemptions(&subjects));
     }
 
     /// The indexes of the objects that a patch is for. `names` caches the indexes by name, since a

@@ -1,8 +1,8 @@
 //! A set of objects that is written as plain YAML.
 
 mod finish;
+mod write;
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::panic::Location;
@@ -12,9 +12,10 @@ use super::autoscaling::has_replicas;
 use super::bundle::Reported;
 use super::entry::{Entry, Identity, text_at};
 use super::read::{Source, read_text};
-use super::{Bundle, Object, Patch, Scope, Target, folder, yaml};
+use super::{Bundle, Object, Patch, Scope, Target, folder};
 use crate::check::{WarningPolicy, warning_methods};
-use crate::output::{Author, Changes};
+use crate::output::Author;
+use crate::policy::{Policies, policy_methods};
 use crate::tree::{Cause, Error, Origin, Problem, Result};
 use crate::typed::{IntoLiteral, Mode};
 
@@ -48,12 +49,14 @@ use crate::typed::{IntoLiteral, Mode};
 pub struct Chart {
     origin: Origin,
     namespace: Option<String>,
+    context: Option<String>,
     labels: BTreeMap<String, String>,
     /// By group and kind.
     scopes: BTreeMap<(String, String), Scope>,
     entries: Vec<Entry>,
     patches: Vec<(Target, Patch, &'static Location<'static>)>,
     problems: Vec<Reported>,
+    pub(crate) policies: Policies,
     policy: WarningPolicy,
     author: Author,
 }
@@ -68,6 +71,14 @@ impl Chart {
     #[must_use]
     pub fn namespace(mut self, namespace: impl Into<String>) -> Self {
         self.namespace = Some(namespace.into());
+        self
+    }
+
+    /// Names the context of your kubeconfig to which the `ironform` command sends this chart. It
+    /// changes nothing of what is written.
+    #[must_use]
+    pub fn context(mut self, context: impl Into<String>) -> Self {
+        self.context = Some(context.into());
         self
     }
 
@@ -194,12 +205,12 @@ impl Chart {
 
     /// All the objects, as one YAML text.
     pub fn to_yaml(&self) -> Result<String> {
-        Ok(one_text(&self.finish()?.0))
+        Ok(write::one_text(&self.finish()?))
     }
 
     /// The objects as they would be written, and in that order: for a client or a test.
     pub fn to_values(&self) -> Result<Vec<serde_json::Value>> {
-        let (objects, _) = self.finish()?;
+        let objects = self.finish()?;
         let value = |object: &Entry| {
             serde_json::to_value(&object.term).map_err(|cause| {
                 object
@@ -210,39 +221,9 @@ impl Chart {
         objects.iter().map(|object| value(object)).collect()
     }
 
-    /// Writes all the objects to one file. With an error, the file stays as it was.
-    /// [Warnings](Self::warnings) go to standard error.
-    #[track_caller]
-    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        let (objects, warnings) = self.finish()?;
-        let mut changes = Changes::to(path.as_ref());
-        changes.write(path.as_ref(), one_text(&objects));
-        changes.store(&self.author, &self.policy, warnings)
-    }
-
-    /// Writes a file for each object, named so that `kubectl apply -f` takes them in order.
-    ///
-    /// The folder belongs to this chart: files that an earlier call wrote for objects that are
-    /// gone are removed. No other file is touched.
-    #[track_caller]
-    pub fn write_dir(&self, path: impl AsRef<Path>) -> Result<()> {
-        let (objects, warnings) = self.finish()?;
-        let objects = &mut objects.iter().map(|object| &object.term);
-        folder::changes(path.as_ref(), objects)?.store(&self.author, &self.policy, warnings)
-    }
+    policy_methods!();
 
     warning_methods!();
-}
-
-fn one_text(objects: &[Cow<'_, Entry>]) -> String {
-    let mut text = String::new();
-    for object in objects {
-        if !text.is_empty() {
-            text.push_str("---\n");
-        }
-        yaml::print(&object.term, &mut text);
-    }
-    text
 }
 
 fn untyped(source: Source<'_>) -> Result<Vec<Entry>> {

@@ -6,14 +6,16 @@ use crate::tree::{Cause, Field, Kind, Op, Syntax, Term};
 
 #[derive(Clone)]
 pub(crate) struct Patch {
-    path: Vec<String>,
-    change: Change,
+    pub path: Vec<String>,
+    pub change: Change,
 }
 
 #[derive(Clone)]
 pub(crate) enum Change {
     Set(Term),
     Append(Body),
+    /// The attribute or the blocks of this name give way to these items, if there are any.
+    Replace(Body),
     Remove,
 }
 
@@ -27,7 +29,19 @@ impl Patch {
 
     /// Whether it is for the `lifecycle` block, which is laid out after the arguments.
     pub fn is_for_lifecycle(&self) -> bool {
-        self.path.first().is_some_and(|name| name == "lifecycle")
+        self.is_in("lifecycle")
+    }
+
+    /// Whether it is for the attribute or the blocks of this name, or for a part of them.
+    pub fn is_in(&self, name: &str) -> bool {
+        self.path.first().is_some_and(|first| first == name)
+    }
+
+    /// Patches a value instead of a body, with the last `steps` of the path. Says whether it could.
+    pub fn apply_to_value(&self, value: &mut Term, steps: usize) -> bool {
+        let (mut patched, path) = (value.clone(), &self.path[self.path.len() - steps..]);
+        matches!(self.change, Change::Set(_) | Change::Remove)
+            && (self.in_value(&mut patched, path).map(|()| *value = patched)).is_ok()
     }
 
     /// Puts an unknown in the place of all that this may change in a struct's value.
@@ -77,18 +91,28 @@ impl Patch {
         let existing = body.attributes().find(|attribute| attribute.name == *name);
         let is_bare = existing.is_some_and(|attribute| attribute.reading == Reading::Bare);
         let existing = existing.map(|attribute| attribute.value.clone());
+        let remove = |body: &mut Body| {
+            body.items.retain(|item| match item {
+                Item::Attribute(attribute) => attribute.name != *name,
+                Item::Block(section) => !is_named(section),
+                Item::Warning(..) | Item::Gap => true,
+            });
+        };
         match (&self.change, rest) {
+            (Change::Replace(new), _) => {
+                remove(body);
+                for item in new.items.iter().cloned() {
+                    match item {
+                        Item::Attribute(it) => body.set(it.name, it.value, it.reading),
+                        other => body.items.push(other),
+                    }
+                }
+            }
             (Change::Append(_), _) if existing.is_some() => {
                 return Err(format!("`{name}` is an attribute; use `set_attribute`"));
             }
             (Change::Append(block), []) => body.block(Section::named(name, &[], block.clone())),
-            (Change::Remove, []) if has_blocks || existing.is_some() => {
-                body.items.retain(|item| match item {
-                    Item::Attribute(attribute) => attribute.name != *name,
-                    Item::Block(section) => !is_named(section),
-                    Item::Warning(..) | Item::Gap => true,
-                });
-            }
+            (Change::Remove, []) if has_blocks || existing.is_some() => remove(body),
             (Change::Set(_), []) if has_blocks || block.is_some() => {
                 return Err(format!("`{name}` is a block; use `add_block`"));
             }

@@ -15,6 +15,7 @@ pub(super) mod provider;
 mod provisioner;
 mod raw_code;
 pub(super) mod refactoring;
+mod shown;
 mod variable;
 
 pub use address::Address;

@@ -1,13 +1,16 @@
 //! What a stack holds, as it was given.
 
 mod assets;
+mod describe;
 mod known;
 mod manifests;
 mod moves;
+mod policies;
 mod remote;
 mod render;
 mod settings;
 mod share;
+mod state;
 mod verify;
 mod visit;
 mod write;
@@ -17,6 +20,8 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::panic::Location;
 
+pub(crate) use remote::Upstream;
+pub(crate) use state::{Site, State};
 pub(super) use verify::Verifier;
 pub use visit::Visited;
 
@@ -31,10 +36,11 @@ use super::wrapped::{azapi, wrap};
 use crate::check::{WarningPolicy, warning_methods};
 use crate::kubernetes::{Bundle, Identity};
 use crate::output::{Asset, Author};
+use crate::policy::{Policies, policy_methods};
 use crate::tree::terraform::Instances;
 use crate::tree::{
-    Caller, Cause, Family, Key, Kind, Mode, Op, Origin, Problem, Requirement, Rules, Symbol, Term,
-    Wrapper,
+    Caller, Cause, Family, Key, Kind, Mode, Op, Origin, Prefix, Problem, Requirement, Rules,
+    Symbol, Term, Wrapper, scope_methods,
 };
 use crate::typed::{Dynamic, Expr, IntoExpr, IntoValue, Ref, Type, Value, expression_of, term_of};
 
@@ -66,12 +72,17 @@ pub struct Stack {
     /// What the user said about providers, by their local name.
     required: BTreeMap<String, settings::Required>,
     assets: Vec<Asset>,
+    /// The other stacks whose state it reads.
+    reads: Vec<remote::Read>,
     problems: Vec<Problem>,
+    prefix: Prefix,
+    pub(crate) policies: Policies,
     policy: WarningPolicy,
     author: Author,
 }
 
 /// A block at the top level, or a share of the `terraform` or the `locals` block.
+#[derive(Clone)]
 struct Entry {
     kind: Key,
     labels: Vec<String>,
@@ -81,6 +92,7 @@ struct Entry {
     content: Content,
 }
 
+#[derive(Clone)]
 enum Content {
     Body(Body),
     Variable { body: Body, is_ephemeral: bool },
@@ -94,6 +106,29 @@ impl Entry {
     /// Sorts entries as they were added, since they all lie in one slice.
     fn order(&self) -> *const Self {
         self
+    }
+
+    fn plain_body(&self) -> Option<&Body> {
+        match &self.content {
+            Content::Body(body) => Some(body),
+            _ => None,
+        }
+    }
+
+    /// What problems call it.
+    fn subject(&self) -> String {
+        match (&*self.address, self.raw_mode(), &self.labels[..]) {
+            ("", Some(mode), [resource_type, name]) => mode.address(resource_type, name),
+            ("", ..) => self.kind.to_string(),
+            (address, ..) => address.to_owned(),
+        }
+    }
+
+    /// The mode of a resource that is a plain block, as [`Stack::block`] adds one.
+    fn raw_mode(&self) -> Option<Mode> {
+        let modes = [Mode::Managed, Mode::Data, Mode::Ephemeral];
+        let mode = modes.into_iter().find(|mode| mode.keyword() == self.kind)?;
+        (self.plain_body().is_some() && self.labels.len() == 2).then_some(mode)
     }
 
     /// Says that `problem` is this entry's.
@@ -158,6 +193,7 @@ impl Stack {
         name: &str,
         id: impl IntoValue<String>,
     ) -> Ref<R> {
+        let name = &self.scoped_name(name);
         let wrapper = Wrapper::Azapi(R::TYPE);
         let ty = wrapper.resource_type();
         let address = Mode::Data.address(ty.name, name);
@@ -170,6 +206,7 @@ impl Stack {
     /// Declares an input variable, and returns its value.
     #[track_caller]
     pub fn variable<T: Type>(&mut self, name: &str, variable: Variable<T>) -> Expr<T> {
+        let name = &*self.scoped_name(name);
         let address = format!("var.{name}");
         let (is_sensitive, is_ephemeral) = (variable.is_sensitive, variable.is_ephemeral);
         let mut body = variable.into_body(&address);
@@ -192,6 +229,7 @@ impl Stack {
     /// Gives a value a name, and returns it under that name.
     #[track_caller]
     pub fn local<V: IntoExpr>(&mut self, name: &str, value: V) -> Expr<V::Type> {
+        let name = &self.scoped_name(name);
         let content = Content::Local(expression_of(value));
         Expr::new(self.declare("locals", &[name], format!("local.{name}"), content))
     }
@@ -199,6 +237,7 @@ impl Stack {
     /// Declares an output: a value, or an [`Output`](super::Output) that says more about one.
     #[track_caller]
     pub fn output<V: IntoOutput>(&mut self, name: &str, value: V) -> OutputRef<V::Type> {
+        let name = &self.scoped_name(name);
         let settings = Box::new(value.into_output().settings);
         let output = OutputRef {
             symbol: self.symbol(format!("output.{name}"), Location::caller()),
@@ -236,6 +275,7 @@ impl Stack {
     /// Adds conditions that are tested at the end of each plan and apply.
     #[track_caller]
     pub fn check(&mut self, name: &str, check: Check) {
+        let name = &self.scoped_name(name);
         self.require(check.requirement);
         self.declare(
             "check",
@@ -253,9 +293,27 @@ impl Stack {
         self.declare(kind.to_owned(), labels, String::new(), Content::Body(body));
     }
 
+    scope_methods!();
+
+    policy_methods!();
+
     warning_methods!();
 
+    /// A copy for writing to change, since writing only borrows the stack.
+    fn copy(&self) -> Self {
+        Self {
+            origin: self.origin.clone(),
+            entries: self.entries.clone(),
+            providers: self.providers.clone(),
+            required: self.required.clone(),
+            problems: self.problems.clone(),
+            policies: self.policies.clone(),
+            ..Self::default()
+        }
+    }
+
     fn add_parts(&mut self, name: &str, parts: Parts, caller: Caller) -> Term {
+        let name = &*self.scoped_name(name);
         let (kind, labels, address) = match parts.mode_and_type() {
             Some((mode, ty)) => (mode.keyword(), vec![ty, name], mode.address(ty, name)),
             None => ("module", vec![name], format!("module.{name}")),

@@ -26,18 +26,38 @@ pub(super) enum Dialect {
 impl Stack {
     /// The stack in HCL, formatted as `tofu fmt` leaves it.
     pub fn to_hcl(&self) -> Result<String> {
-        let (text, problems) = self.render(Dialect::Hcl);
+        let (text, problems) = self.render_alone(Dialect::Hcl);
         self.policy.judge(problems).map(|_| text)
     }
 
     /// The stack in Terraform's JSON syntax.
     pub fn to_json(&self) -> Result<String> {
-        let (text, problems) = self.render(Dialect::Json);
+        let (text, problems) = self.render_alone(Dialect::Json);
         self.policy.judge(problems).map(|_| text)
     }
 
     pub(super) fn problems(&self) -> Vec<Problem> {
-        self.render(Dialect::Hcl).1
+        self.render_alone(Dialect::Hcl).1
+    }
+
+    fn render_alone(&self, dialect: Dialect) -> (String, Vec<Problem>) {
+        self.finished(None).as_ref().unwrap_or(self).render(dialect)
+    }
+
+    /// The stack as it is written, unless that is as it was given. `linked` is a copy of it that
+    /// reads the other stacks of its app, which then looks for a shared state itself.
+    pub(super) fn finished(&self, linked: Option<Self>) -> Option<Self> {
+        let shared = linked
+            .as_ref()
+            .map_or_else(|| self.check_own_state(), |_| Vec::new());
+        if self.policies.is_empty() && shared.is_empty() {
+            return linked;
+        }
+        let mut stack = linked.unwrap_or_else(|| self.copy());
+        stack.problems.extend(shared);
+        let failure = with_room(|| stack.enforce_policies()).err();
+        stack.problems.extend(failure);
+        Some(stack)
     }
 
     /// The text, which means nothing if any of the problems is an error.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::panic::Location;
 
-use super::{Content, Stack, remote};
+use super::{Content, Entry, Stack, remote};
 use crate::generated::Provider;
 use crate::terraform::document::{Body, Lowering, NAME_RULE, Reading, Section, is_identifier};
 use crate::terraform::language::data::BUILT_IN;
@@ -36,6 +36,7 @@ pub(super) struct Required {
 }
 
 /// A generated crate's `Provider`, as its rules see it.
+#[derive(Clone)]
 pub(super) struct Configuration {
     pub value: Term,
     pub rules: Rules,
@@ -60,7 +61,7 @@ impl Stack {
         alias: &str,
         provider: impl IntoLiteral<Literal = P>,
     ) -> ProviderRef<P> {
-        self.typed_provider(Some(alias), &provider.into_literal())
+        self.typed_provider(Some(&self.scoped_name(alias)), &provider.into_literal())
     }
 
     /// Configures a provider for which there is no generated crate.
@@ -71,12 +72,14 @@ impl Stack {
         alias: Option<&str>,
         arguments: Block,
     ) -> ProviderRef<Dynamic> {
-        self.configure(name, alias, arguments.0, None)
+        let alias = alias.map(|alias| self.scoped_name(alias));
+        self.configure(name, alias.as_deref(), arguments.0, None)
     }
 
     /// For a stack that is called as a module: a configuration that its caller must pass.
     #[track_caller]
     pub fn expect_provider<P: Provider>(&mut self, alias: &str) -> ProviderRef<P> {
+        let alias = &self.scoped_name(alias);
         let name = self.provider_name(P::REQUIREMENT.name, Some(alias));
         if !is_identifier(alias) {
             let problem = Problem::new(Cause::InvalidName, NAME_RULE).about(&name.symbol.address);
@@ -122,7 +125,8 @@ impl Stack {
         self.set_backend("cloud", &[], settings);
     }
 
-    /// Reads the outputs of another stack from its state. That stack must have its backend by now.
+    /// Reads the outputs of another stack from its state. That stack must have its backend by now,
+    /// unless both go into one [`App`](crate::App), which also applies the other one first.
     ///
     /// ```
     /// use ironform::prelude::*;
@@ -153,17 +157,30 @@ impl Stack {
 
     #[track_caller]
     fn read_state(&mut self, name: &str, other: &Stack, workspace: Option<Term>) -> RemoteState {
-        let backend = other.entries.iter().find_map(|entry| match &entry.content {
-            Content::Body(body) if entry.address == BACKEND => body.blocks().next(),
-            _ => None,
-        });
-        let body = remote::arguments(backend, workspace);
-        let labels = ["terraform_remote_state", name];
+        let body = remote::arguments(other.backend_block(), workspace.clone());
+        let labels = ["terraform_remote_state", &self.scoped_name(name)];
         let address = format!("data.{}", labels.join("."));
+        self.reads.push(remote::Read {
+            position: self.entries.len(),
+            stack: other.id(),
+            workspace,
+        });
         RemoteState {
             data_source: self.declare("data", &labels, address, Content::Body(body)),
             origin: other.origin.clone(),
         }
+    }
+
+    /// The `backend` or the `cloud` block, which a raw `terraform` block may hold too.
+    pub(super) fn backend_block(&self) -> Option<&Section> {
+        let settings = self
+            .entries
+            .iter()
+            .filter(|entry| entry.kind == "terraform");
+        let mut blocks = settings
+            .filter_map(Entry::plain_body)
+            .flat_map(Body::blocks);
+        blocks.find(|block| block.kind == "backend" || block.kind == "cloud")
     }
 
     #[track_caller]

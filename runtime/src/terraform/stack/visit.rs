@@ -8,12 +8,12 @@ use crate::generated::Resource;
 use crate::terraform::document::{Change, Patch};
 use crate::terraform::language::parts::{Parts, Subject};
 use crate::tree;
-use crate::tree::{Caller, Cause, Family, Field, Kind, Problem, Wrapper};
+use crate::tree::{Caller, Cause, Family, Field, Problem, Wrapper};
 use crate::typed::{Dynamic, IntoOptional, Mode, Value, value_of};
 
 impl Stack {
     /// Lets `visitor` look at or change each resource of type `R` that was added so far. It gets
-    /// the resource's name too.
+    /// the resource's name too. For what is added later as well, use a [`policy`](Self::policy).
     pub fn visit<R: Resource>(&mut self, mut visitor: impl FnMut(&str, &mut R)) {
         for entry in &mut self.entries {
             let (Content::Resource(parts), Some(name)) = (&mut entry.content, entry.labels.last())
@@ -101,7 +101,7 @@ impl Visited<'_> {
         let is_manifest = self.parts.wrapper() == Some(Wrapper::Manifest);
         path.is_some_and(|path| match path {
             ["metadata"] | ["metadata", "labels" | "annotations"] if is_manifest => true,
-            _ => is_settable(self.parts.fields(), path),
+            _ => Field::can_set(self.parts.fields(), path),
         })
     }
 
@@ -119,19 +119,6 @@ impl Visited<'_> {
         );
         (self.problems).push(problem.about(self.address).called_at(self.added_at));
     }
-}
-
-fn is_settable(fields: &'static [Field], path: &[&str]) -> bool {
-    let Some((name, rest)) = path.split_first() else {
-        return false;
-    };
-    Field::find(Field::settable(fields), name).is_some_and(|field| match field.kind {
-        _ if rest.is_empty() => true,
-        Kind::Struct(inner)
-        | Kind::List(&Kind::Struct(inner))
-        | Kind::Set(&Kind::Struct(inner)) => is_settable(inner(), rest),
-        _ => false,
-    })
 }
 
 impl fmt::Debug for Visited<'_> {

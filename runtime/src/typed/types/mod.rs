@@ -29,7 +29,7 @@ pub use time::Time;
 pub use tuple::Tuple;
 
 use super::{Mode, ReadError};
-use crate::tree::{Kind, Number, Rules, Term};
+use crate::tree::{Kind, Number, Rules, Slot, Term};
 
 /// A type that a [`Value`](crate::Value) or an [`Expr`](crate::Expr) can have.
 ///
@@ -58,6 +58,18 @@ pub trait Type: Clone + Debug + PartialEq + Send + Sync + 'static {
 
     #[doc(hidden)]
     fn read(term: &Term, mode: Mode) -> Result<Self, ReadError>;
+
+    /// A copy of a struct's fields, in the order of its table. Any other type has none.
+    #[doc(hidden)]
+    fn take_apart(&self) -> Vec<Slot> {
+        Vec::new()
+    }
+
+    /// The struct that has these fields.
+    #[doc(hidden)]
+    fn put_together(_: Vec<Slot>) -> Option<Self> {
+        None
+    }
 }
 
 impl Type for String {
