@@ -6,7 +6,7 @@ use quote::quote;
 use super::constants::{self, Constant};
 use super::type_file::{Subject, TypeFile};
 use super::{docs, markdown, rule_words};
-use crate::model::{Family, Rule};
+use crate::model::{Family, Field, Presence, Rule, Test};
 use crate::passes::place_rules::Statement;
 
 /// The constant `RULES`, if the type has any: a heading, and then a line for each rule.
@@ -50,12 +50,20 @@ pub(super) fn type_docs(file: &TypeFile<'_, '_>) -> Vec<String> {
 pub(super) fn field_docs(
     file: &TypeFile<'_, '_>,
     index: usize,
+    field: &Field,
     constants: &[Constant<'_>],
 ) -> Vec<String> {
     let Some(rules) = file.field_rules(index) else {
         return Vec::new();
     };
-    let mut lines = list(&rules.statements, true);
+    // Its docs say "Required" already.
+    let is_known = |Statement { rule, at }: &Statement<'_>| {
+        let asks_for_it = at.is_empty() && matches!(rule.test, Test::Requires(_));
+        asks_for_it && rule.when.is_none() && field.presence == Presence::Required
+    };
+    let mut statements = rules.statements.clone();
+    statements.retain(|statement| !is_known(statement));
+    let mut lines = list(&statements, true);
     if rules.varies {
         let note =
             "Some uses of this struct have further rules for it: see the fields that lead here.";

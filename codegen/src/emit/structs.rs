@@ -24,7 +24,7 @@ pub(super) fn emit<'m>(
     let fields: Vec<NamedField<'_, '_>> = (object.fields.iter().zip(&file.members.list))
         .enumerate()
         .map(|(index, (field, member))| {
-            let rules = rules::field_docs(file, index, &constants[index]);
+            let rules = rules::field_docs(file, index, field, &constants[index]);
             NamedField {
                 field,
                 member,

@@ -14,6 +14,9 @@ pub struct Pipeline {
     /// `needs`.
     pub needs: Value<Needs>,
     /// `retry`.
+    ///
+    /// Rules:
+    /// - Must have at least 2 items.
     pub retry: Value<Tuple<(i64, Retry1)>>,
     /// `shell`.
     pub shell: Value<Shell>,
@@ -42,6 +45,9 @@ impl<R1, R2> PipelineBuilder<R1, R2> {
     }
 
     /// `retry`.
+    ///
+    /// Rules:
+    /// - Must have at least 2 items.
     pub fn retry(self, value: impl IntoOptional<Tuple<(i64, Retry1)>>) -> Self {
         Self(self.0.set("retry", value))
     }
@@ -111,10 +117,13 @@ static FIELDS: &[Field] = &[
     Field::additional::<String>(),
 ];
 
-const CHOICES: &[Choice] = &[
-    Choice::any_of(&[&[], &["advice", r#"{"at":"/retry","min_items":2}"#]]),
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/retry","min_items":2}"#,
 ];
 
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     Pipeline, PipelineHandle, [name, needs, retry, shell, steps, additional_properties],
     CHOICES

@@ -16,10 +16,16 @@ pub struct Spec {
     /// `keep`. Defaults to `5`.
     pub keep: Value<i64>,
     /// `match`.
+    ///
+    /// Rules:
+    /// - Must be `""`, `"="`, `"!="`, `"=~"` or `"*"`.
     pub r#match: Value<Match>,
     /// `port`. Required.
     pub port: Value<IntOrString>,
     /// `size`.
+    ///
+    /// Rules:
+    /// - Must match `^[0-9]+([KMGTPE]i)?$`.
     pub size: Value<Quantity>,
     /// `tags`.
     pub tags: Value<Map<Map<String>>>,
@@ -59,6 +65,9 @@ impl<R1> SpecBuilder<R1> {
     }
 
     /// `match`.
+    ///
+    /// Rules:
+    /// - Must be `""`, `"="`, `"!="`, `"=~"` or `"*"`.
     pub fn r#match(self, value: impl IntoOptional<Match>) -> Self {
         Self(self.0.set("match", value))
     }
@@ -69,6 +78,9 @@ impl<R1> SpecBuilder<R1> {
     }
 
     /// `size`.
+    ///
+    /// Rules:
+    /// - Must match `^[0-9]+([KMGTPE]i)?$`.
     pub fn size(self, value: impl IntoOptional<Quantity>) -> Self {
         Self(self.0.set("size", value))
     }

@@ -98,21 +98,16 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
-const CHOICES: &[Choice] = &[
-    Choice::any_of(
-        &[
-            &[],
-            &[
-                "rules",
-                r#"{"at":"","requires":["/spec"]}"#,
-                r#"{"at":"/spec","requires":["/port"]}"#,
-                r#"{"at":"/spec/match","one_of":["","=","!=","=~","*"]}"#,
-                r#"{"at":"/spec/size","pattern":"^[0-9]+([KMGTPE]i)?$"}"#,
-            ],
-        ],
-    ),
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","requires":["/spec"]}"#,
+    r#"{"at":"/spec","requires":["/port"]}"#,
+    r#"{"at":"/spec/match","one_of":["","=","!=","=~","*"]}"#,
+    r#"{"at":"/spec/size","pattern":"^[0-9]+([KMGTPE]i)?$"}"#,
 ];
 
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     Backup, BackupHandle, [api_version, kind, metadata, spec, unknown_fields], CHOICES
 );
