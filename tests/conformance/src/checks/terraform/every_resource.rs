@@ -96,11 +96,12 @@ fn ensure_provider_agrees(cases: &[Case], refusals: &[Vec<Refusal>], errors: &[V
 fn is_about(objections: &str, refusal: &Refusal) -> bool {
     let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let quoted = refusal.message.split('`').skip(1).step_by(2);
-    let names: Vec<&str> = (quoted.filter(|_| refusal.message.contains("set ") || refusal.message.contains(" needs ")))
-        .chain([&*refusal.path])
-        .flat_map(|path| path.split(|c| !is_word(c)))
-        .filter(|name| name.starts_with(char::is_alphabetic))
-        .collect();
+    let names: Vec<&str> = (quoted
+        .filter(|_| refusal.message.contains("set ") || refusal.message.contains(" needs ")))
+    .chain([&*refusal.path])
+    .flat_map(|path| path.split(|c| !is_word(c)))
+    .filter(|name| name.starts_with(char::is_alphabetic))
+    .collect();
     (objections.split(|c| !is_word(c))).any(|word| names.contains(&word))
 }
 

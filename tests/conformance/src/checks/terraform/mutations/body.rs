@@ -38,14 +38,20 @@ impl Body {
 
     fn read(body: &structure::Body) -> Self {
         let item = |structure: &Structure| match structure {
-            Structure::Attribute(it) => (it.key.as_str().to_owned(), Item::Attribute(literal(&it.value))),
+            Structure::Attribute(it) => (
+                it.key.as_str().to_owned(),
+                Item::Attribute(literal(&it.value)),
+            ),
             Structure::Block(block) => {
                 match (&block.labels[..], block.body.get_blocks("content").next()) {
                     ([label], Some(content)) if block.has_ident("dynamic") => {
                         let content = Self::read(&content.body);
                         (label.as_str().to_owned(), Item::Dynamic(content))
                     }
-                    _ => (block.ident.as_str().to_owned(), Item::Block(Self::read(&block.body))),
+                    _ => (
+                        block.ident.as_str().to_owned(),
+                        Item::Block(Self::read(&block.body)),
+                    ),
                 }
             }
         };

@@ -42,7 +42,12 @@ pub fn check(context: &Context) -> Result {
     at_least("resources", samples.len(), 1)?;
     let mut rng = fastrand::Rng::with_seed(seed()?);
     for index in 0..samples.len() {
-        for Mutant { mistake, path, body } in mutate::mutants(&samples[index].body, &mut rng) {
+        for Mutant {
+            mistake,
+            path,
+            body,
+        } in mutate::mutants(&samples[index].body, &mut rng)
+        {
             let (ty, mutation) = (samples[index].ty.clone(), Some((mistake, path)));
             samples.push(Sample { ty, body, mutation });
         }
@@ -88,7 +93,12 @@ pub fn check(context: &Context) -> Result {
 /// Mutants that the types rule out are left out of the share, since no rule is needed for them.
 fn report(tallies: &BTreeMap<Mistake, Tally>) -> Result {
     for (mistake, tally) in tallies {
-        let Tally { accepted, untypable, found, missed } = tally;
+        let Tally {
+            accepted,
+            untypable,
+            found,
+            missed,
+        } = tally;
         println!(
             "        {mistake:?}: {accepted} valid, {untypable} ruled out by the types, \
              {found} refused on writing, {missed} missed"
@@ -133,14 +143,25 @@ fn originals(context: &Context, schemas: &BTreeMap<String, Value>) -> Result<Vec
 /// What `validate` says of each sample that it refuses.
 ///
 /// Each has a file, because OpenTofu parses a whole file again for each thing that it reports in it.
-fn objections(context: &Context, folder: &Path, samples: &[Sample]) -> Result<BTreeMap<usize, String>> {
+fn objections(
+    context: &Context,
+    folder: &Path,
+    samples: &[Sample],
+) -> Result<BTreeMap<usize, String>> {
     let required: Value = (PINNED.iter())
-        .map(|it| (it.name, json!({"source": format!("hashicorp/{}", it.name), "version": it.version})))
+        .map(|it| {
+            (
+                it.name,
+                json!({"source": format!("hashicorp/{}", it.name), "version": it.version}),
+            )
+        })
         .collect();
     let main = json!({"terraform": {"required_providers": required}, "variable": {"unknown": {}}});
     files::write(folder.join("main.tf.json"), main.to_string())?;
     for (index, Sample { ty, body, .. }) in samples.iter().enumerate() {
-        let head = ty.replace("Managed ", "resource \"").replace("Data ", "data \"");
+        let head = ty
+            .replace("Managed ", "resource \"")
+            .replace("Data ", "data \"");
         let code = format!("{head}\" \"m{index}\" {{\n{}}}\n", body.to_hcl());
         files::write(folder.join(format!("m{index}.tf")), code)?;
     }
@@ -149,7 +170,8 @@ fn objections(context: &Context, folder: &Path, samples: &[Sample]) -> Result<BT
         let file = error["range"]["filename"].as_str().unwrap_or_default();
         let index = file.trim_start_matches('m').trim_end_matches(".tf").parse();
         let index = index.with_context(|| format!("this is about no sample: {error}"))?;
-        *objections.entry(index).or_default() += &format!("{} {} ", error["summary"], error["detail"]);
+        *objections.entry(index).or_default() +=
+            &format!("{} {} ", error["summary"], error["detail"]);
     }
     Ok(objections)
 }

@@ -143,7 +143,10 @@ fn wrong_number(number: &str, rng: &mut Rng) -> String {
 /// The last number in a text that starts with one, such as `8080`, `30s` or `10.0.0.0/24`.
 fn wrong_digits(text: &str, rng: &mut Rng) -> Option<String> {
     let is_digit = |c: char| c.is_ascii_digit();
-    let end = text.rfind(is_digit).filter(|_| text.starts_with(is_digit))? + 1;
+    let end = text
+        .rfind(is_digit)
+        .filter(|_| text.starts_with(is_digit))?
+        + 1;
     let start = text[..end].trim_end_matches(is_digit).len();
     let number = wrong_number(&text[start..end], rng);
     Some(format!("{}{number}{}", &text[..start], &text[end..]))
