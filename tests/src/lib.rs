@@ -50,6 +50,8 @@ pub fn run_example(name: &str) -> String {
 mod documentation {
     // One line for each page that has Rust in it:
     // #[doc = include_str!("../../docs/example.md")] mod example {}
+    #[doc = include_str!("../../docs/app.md")]
+    mod app {}
     #[doc = include_str!("../../docs/constructs.md")]
     mod constructs {}
     #[doc = include_str!("../../docs/kubernetes.md")]

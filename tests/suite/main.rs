@@ -7,6 +7,7 @@ mod emitted;
 mod frozen;
 mod kubernetes;
 mod layers;
+mod policies;
 mod schemas;
 mod terraform;
 mod values;
