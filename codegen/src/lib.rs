@@ -18,6 +18,9 @@ mod convert;
 
 mod project;
 
+#[cfg(feature = "cli")]
+mod run;
+
 mod diff;
 
 mod emit;

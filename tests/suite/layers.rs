@@ -13,6 +13,7 @@ const GENERATOR: Layers = &[
     &["cli"],
     &["convert"],
     &["project"],
+    &["run"],
     &["diff"],
     &["emit"],
     &["write"],

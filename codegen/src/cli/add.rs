@@ -9,7 +9,7 @@ use super::Console;
 use super::interrupt::Interrupt;
 use crate::config::FILE_NAME;
 use crate::error::Result;
-use crate::project::pin::{self, Addition, Request, Supplier};
+use crate::project::pin::{self, Addition, OnLearning, Request, Supplier};
 use crate::read::Kind;
 
 /// Pin a schema in the project, generate its crate and depend on that
@@ -44,7 +44,7 @@ pub(super) struct Arguments {
 
 #[derive(Subcommand)]
 enum Source {
-    /// A Terraform provider, whose schema comes from tofu or terraform
+    /// A Terraform provider, whose schema and rules come from tofu or terraform
     Provider {
         /// As in `required_providers`: hashicorp/google
         source: String,
@@ -56,6 +56,9 @@ enum Source {
         /// The program that dumps the schema [default: tofu, or else terraform]
         #[arg(long, value_name = "PROGRAM", conflicts_with = "from")]
         terraform: Option<PathBuf>,
+        /// Do not learn the provider's rules, which takes minutes for the largest
+        #[arg(long)]
+        no_rules: bool,
     },
     /// Custom resource definitions
     Crds(Files),
@@ -99,7 +102,7 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
             files.schema_version,
         )
     };
-    let mut provider = None;
+    let (mut provider, mut learns_rules) = (None, false);
     let (kind, name, supplier, version) = match arguments.source {
         Source::Crds(given) => files(Kind::Crd, "crds", given),
         Source::Azure(given) => files(Kind::Azure, "azure", given),
@@ -117,7 +120,9 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
             version,
             from,
             terraform: program,
+            no_rules,
         } => {
+            learns_rules = !no_rules;
             provider = Some(source.clone());
             let name = source.rsplit('/').next().unwrap_or_default().to_lowercase();
             let supplier = match from {
@@ -131,6 +136,7 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
         version,
         origin: arguments.origin,
         license: arguments.license,
+        learns_rules,
     };
     let addition = Addition {
         kind,
@@ -144,7 +150,9 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
     let interrupt = Interrupt::hold()?;
     console.busy(format!("Adding {}", addition.name));
     let on_wait = &|folder: &Path| interrupt.check(console.waiting(folder));
-    let added = pin::add(&arguments.config, &supplier, &request, &addition, on_wait);
+    let on_learning: OnLearning<'_> = &|it| interrupt.check(Ok(it)).map(|it| console.learning(it));
+    let config = &arguments.config;
+    let added = pin::add(config, &supplier, &request, &addition, on_wait, on_learning);
     let (pending, source) = interrupt.check(added)?;
     console.warnings(pending.output.warnings());
     let output = pending.write(on_wait)?;

@@ -11,6 +11,7 @@ use indicatif::ProgressBar;
 
 use crate::error::{Error, Result, counted};
 use crate::project::batch::Progress;
+use crate::project::pin::Learning;
 use crate::write::{FileState, Output};
 
 /// Past this many, warnings are only counted.
@@ -91,6 +92,22 @@ impl Console {
         match progress {
             Progress::Started(name) => self.busy(format!("Generating {name}")),
             Progress::Generated(summary) => self.status("Generated", summary),
+        }
+    }
+
+    pub fn learning(&self, learning: Learning<'_>) {
+        match learning {
+            Learning::Started { provider } => {
+                self.status(
+                    "Learning",
+                    format!("the rules of {provider} from `validate`"),
+                );
+            }
+            Learning::Advanced(progress) => self.busy(format!("Learning rules: {progress}")),
+            Learning::Finished { rules } => {
+                self.status("Learnt", counted(rules, "rule"));
+                self.busy("Generating".to_owned());
+            }
         }
     }
 

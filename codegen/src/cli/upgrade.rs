@@ -9,7 +9,7 @@ use super::interrupt::Interrupt;
 use crate::config::FILE_NAME;
 use crate::error::Result;
 use crate::project::Access;
-use crate::project::pin::{self, Request, Upgrade};
+use crate::project::pin::{self, OnLearning, Request, Upgrade};
 
 /// Move a source to another version: get its schema, pin it, regenerate, and report what changed
 #[derive(clap::Args)]
@@ -25,6 +25,9 @@ pub(super) struct Arguments {
     /// The program that dumps a provider's schema [default: tofu, or else terraform]
     #[arg(long, value_name = "PROGRAM", conflicts_with = "from")]
     terraform: Option<PathBuf>,
+    /// Do not learn a provider's rules, which takes minutes for the largest
+    #[arg(long)]
+    no_rules: bool,
     /// Record this as where the schema comes from
     #[arg(long, value_name = "TEXT")]
     origin: Option<String>,
@@ -54,6 +57,8 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
             version: Some(arguments.version),
             origin: arguments.origin,
             license: None,
+            // The report does not depend on them.
+            learns_rules: !arguments.no_rules && !arguments.dry_run,
         },
         from: arguments.from,
         program: arguments.terraform,
@@ -66,8 +71,9 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
     let interrupt = Interrupt::hold()?;
     console.busy(format!("Upgrading {}", upgrade.name));
     let on_wait = &|folder: &Path| interrupt.check(console.waiting(folder));
-    let (pending, diff) =
-        interrupt.check(pin::upgrade(&arguments.config, &upgrade, access, on_wait))?;
+    let on_learning: OnLearning<'_> = &|it| interrupt.check(Ok(it)).map(|it| console.learning(it));
+    let upgraded = pin::upgrade(&arguments.config, &upgrade, access, on_wait, on_learning);
+    let (pending, diff) = interrupt.check(upgraded)?;
     console.warnings(pending.output.warnings());
 
     if let Some(path) = &arguments.report_file {

@@ -14,7 +14,7 @@ use crate::input::{SourceFile, locate};
 use crate::paths;
 
 pub(crate) use glob::IdGlob;
-pub(crate) use patch::{Patch, TypeName, scalar_name};
+pub(crate) use patch::{AddedRule, Patch, TypeName, scalar_name};
 
 #[cfg(any(feature = "bundle", feature = "cli"))]
 pub(crate) const FILE_NAME: &str = "ironform.toml";
@@ -67,6 +67,8 @@ pub(crate) struct Source {
     pub version: Option<String>,
     pub license: Option<String>,
     pub checksum: Option<String>,
+    /// Of the rules file beside a provider's dump.
+    pub rules_checksum: Option<String>,
     pub out: PathBuf,
     #[serde(rename = "crate")]
     pub crate_name: String,

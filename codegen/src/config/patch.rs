@@ -1,8 +1,9 @@
 //! A `[[source.patch]]` table: a named correction to a schema. `passes/patch.rs` applies it.
 
 use serde::Deserialize;
+use serde_json::{Map, Value};
 
-use crate::model::Type;
+use crate::model::{Rule, Type};
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,6 +27,24 @@ pub(crate) struct Patch {
     /// Whether structs take keys that the schema does not list: those in `fields`, or else the
     /// definition, with all the anonymous structs inside them.
     pub additional_properties: Option<bool>,
+    /// By the names that problems give them: `one_of /routing_mode`.
+    #[serde(default)]
+    pub drop_rules: Vec<String>,
+    #[serde(default)]
+    pub add_rules: Vec<AddedRule>,
+}
+
+/// A rule as a table, with the keys that it has in a rules file.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "Map<String, Value>")]
+pub(crate) struct AddedRule(pub Rule);
+
+impl TryFrom<Map<String, Value>> for AddedRule {
+    type Error = String;
+
+    fn try_from(keys: Map<String, Value>) -> Result<Self, String> {
+        Rule::from_keys(keys).map(Self)
+    }
 }
 
 impl Patch {
@@ -36,11 +55,15 @@ impl Patch {
             || self.ty.is_some()
             || self.values.is_some()
             || self.remove;
-        if self.rename.is_some() && !self.fields.is_empty() {
+        let changes_rules = !self.drop_rules.is_empty() || !self.add_rules.is_empty();
+        let changes_types = changes_fields || self.additional_properties.is_some();
+        if changes_rules && !changes_types && !self.fields.is_empty() {
+            Some("needs no `fields`, since each rule has its own path")
+        } else if self.rename.is_some() && !self.fields.is_empty() {
             Some("has `rename`, which renames a definition's type and cannot go with `fields`")
         } else if changes_fields && self.fields.is_empty() {
             Some("needs `fields`, to say which ones it changes")
-        } else if !changes_fields && self.rename.is_none() && self.additional_properties.is_none() {
+        } else if !changes_types && !changes_rules && self.rename.is_none() {
             Some("does not say what to change")
         } else if self.required == Some(true) && self.read_only == Some(true) {
             Some("cannot make a field both required and read-only")

@@ -5,7 +5,7 @@
 //! generator that wrote them, so a key never changes its meaning.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Number, Value};
+use serde_json::{Map, Number, Value};
 
 /// One rule of a definition: `{"at":"/routing_mode","one_of":["GLOBAL","REGIONAL"]}`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,6 +76,18 @@ pub(crate) enum Test {
     CelType(String),
 }
 
+/// The keys of a rule beside that of its test.
+const QUALIFIERS: [&str; 8] = [
+    "at",
+    "when",
+    "keys",
+    "ignore_case",
+    "bytes",
+    "except",
+    "message",
+    "blames",
+];
+
 fn is_false(flag: &bool) -> bool {
     !flag
 }
@@ -94,6 +106,38 @@ impl Rule {
             message: None,
             blames: None,
         }
+    }
+
+    /// The rule with these keys, or what is wrong with them. A misspelt key that was passed over
+    /// could make a rule stricter than it was meant.
+    pub fn from_keys(keys: Map<String, Value>) -> Result<Self, String> {
+        let mut tests = Vec::new();
+        for (key, value) in keys.iter().filter(|it| !QUALIFIERS.contains(&&**it.0)) {
+            let alone = Value::Object(Map::from_iter([(key.clone(), value.clone())]));
+            Test::deserialize(alone).map_err(|cause| match cause.to_string() {
+                text if text.starts_with("unknown variant") => text.replacen("variant", "key", 1),
+                text => format!("in `{key}`: {text}"),
+            })?;
+            tests.push(key);
+        }
+        match tests[..] {
+            [_] => {}
+            [] => return Err("a rule needs a test, such as `one_of` or `max`".to_owned()),
+            [a, b, ..] => return Err(format!("`{a}` and `{b}` must be two rules")),
+        }
+        let rule = Self::deserialize(Value::Object(keys)).map_err(|cause| cause.to_string())?;
+        let is_bad = |it: &&String| !it.is_empty() && !it.starts_with('/');
+        let bad = rule.relatives().chain([&rule.at]).find(is_bad);
+        match bad {
+            Some(path) => Err(format!("the path `{path}` must start with `/`")),
+            None => Ok(rule),
+        }
+    }
+
+    /// The pointers, from `at`, to the other fields that it names.
+    pub fn relatives(&self) -> impl Iterator<Item = &String> {
+        let fields = self.test.fields().unwrap_or_default();
+        self.when.iter().chain(&self.blames).chain(fields)
     }
 
     /// The pointer to the field `name` of what is at `parent`. A name that is just `*` is `~2`.

@@ -2,6 +2,7 @@
 
 pub(crate) mod patch;
 
+mod patch_rules;
 pub(crate) mod place_rules;
 pub(crate) mod select;
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::patch_rules;
 use crate::config::{Patch, Source, TypeName};
 use crate::error::{Error, Result};
 use crate::model::{
@@ -74,7 +75,10 @@ pub(crate) fn apply(
                 )));
             }
         }
-        if !effective {
+        let mut outcome = patch_rules::apply(&mut targets, patch, &problem);
+        unmatched.append(&mut outcome.unmatched);
+        warnings.append(&mut outcome.warnings);
+        if !effective && !outcome.is_effective {
             warnings.push(problem("name", "changes nothing").help("remove it"));
         }
     }

@@ -10,6 +10,7 @@ use include_dir::{Dir, DirEntry, File, include_dir};
 use toml_edit::{DocumentMut, Item, value};
 
 use super::pipeline::{self, Prepared};
+use super::rules_file;
 use crate::config::{Config, FILE_NAME, Runtime, Source};
 use crate::emit::package::{self, K8S_CRATE, K8S_FOLDER};
 use crate::emit::rule_features::RuleFeatures;
@@ -29,9 +30,14 @@ macro_rules! dumps {
     };
 }
 
-/// The providers that `ironform convert` knows without being told.
+/// The providers that `ironform convert` knows without being told, with their rules.
 #[cfg(feature = "cli")]
-static DUMPS: &[(&str, &[u8])] = dumps!("provider-google.json", "provider-kubernetes.json");
+static DUMPS: &[(&str, &[u8])] = dumps!(
+    "provider-google.json",
+    "provider-google.rules.jsonl",
+    "provider-kubernetes.json",
+    "provider-kubernetes.rules.jsonl"
+);
 #[cfg(not(feature = "cli"))]
 static DUMPS: &[(&str, &[u8])] = dumps!();
 
@@ -85,7 +91,13 @@ pub(crate) fn pinned(wanted: impl Fn(&Source) -> bool) -> Result<Vec<(Source, Pr
                 inputs.push(Input { file, in_folder });
             }
         }
-        let model = pipeline::read(&source, &read::recognise(inputs)?)?;
+        let mut model = pipeline::read(&source, &read::recognise(inputs)?)?;
+        for (name, bytes) in DUMPS {
+            let path = Path::new(name);
+            if (source.files.iter()).any(|dump| read::learnt::beside(dump) == path) {
+                rules_file::add(&SourceFile::decode(path, bytes)?, &mut model)?;
+            }
+        }
         let prepared = pipeline::prepare(&source, model)?;
         Ok((source, prepared))
     };

@@ -14,6 +14,7 @@ mod pending;
 pub(crate) mod pin;
 pub(crate) mod pipeline;
 mod rule_support;
+mod rules_file;
 #[cfg(feature = "cli")]
 pub(crate) mod scaffold;
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::rules_file;
 use crate::config::{Runtime, Source};
 use crate::emit::rule_features::RuleFeatures;
 use crate::emit::{self, package};
@@ -42,8 +43,17 @@ pub(crate) fn run<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T>
     pool.install(work).map_err(locate::located)
 }
 
-/// Reads the source's own files, and holds them to its checksum.
+/// Reads the source's own files, and holds them to its checksums.
 pub(crate) fn load(source: &Source) -> Result<(Schemas, Model)> {
+    let (schemas, mut model) = load_without_rules(source)?;
+    if let Some(first) = schemas.files.first() {
+        rules_file::load(source, &first.path, &mut model)?;
+    }
+    Ok((schemas, model))
+}
+
+/// Leaves out a provider's rules file, which may be the very thing that is to be repaired.
+pub(crate) fn load_without_rules(source: &Source) -> Result<(Schemas, Model)> {
     let schemas = read::recognise(input::load(&source.files)?)?;
     // Read first: where a file is damaged says more than that its checksum differs.
     let model = read(source, &schemas)?;

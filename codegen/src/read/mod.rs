@@ -5,6 +5,7 @@ pub(crate) mod crd;
 mod damaged;
 pub(crate) mod json_schema;
 pub(crate) mod kubernetes;
+pub(crate) mod learnt;
 mod openapi;
 mod recognise;
 mod terraform;

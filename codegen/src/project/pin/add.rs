@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::obtain::{Addition, Obtained, Request, Supplier, obtain};
-use super::{snapshot, store, widen};
+use super::{OnLearning, snapshot, store, widen};
 use crate::config::Source;
 use crate::emit::package;
 use crate::error::{Error, Result};
@@ -21,6 +21,7 @@ pub(crate) fn add(
     request: &Request,
     addition: &Addition,
     on_wait: OnWait<'_>,
+    on_learning: OnLearning<'_>,
 ) -> Result<(Pending, Source)> {
     pipeline::run(|| {
         let mut obtained = None;
@@ -37,7 +38,8 @@ pub(crate) fn add(
                 }
                 _ => {
                     drop(lock);
-                    obtained = Some(obtain_kind(supplier, request, &source, addition)?);
+                    let given = obtain(supplier, request, &source, on_learning)?;
+                    obtained = Some(of_kind(given, addition)?);
                     continue;
                 }
             };
@@ -62,13 +64,7 @@ fn new_source(project: &Project, addition: &Addition) -> Source {
     }
 }
 
-fn obtain_kind(
-    supplier: &Supplier,
-    request: &Request,
-    source: &Source,
-    addition: &Addition,
-) -> Result<Obtained> {
-    let obtained = obtain(supplier, request, source)?;
+fn of_kind(obtained: Obtained, addition: &Addition) -> Result<Obtained> {
     let schemas = &obtained.schemas;
     if schemas.kind != addition.kind {
         let message = format!("this is {}, not {}", schemas.kind, addition.kind);

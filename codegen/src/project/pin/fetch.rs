@@ -4,16 +4,19 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::config::is_version;
 use crate::error::{Error, Result};
 use crate::input::{Input, SourceFile};
+use crate::run::Workspace;
 
 pub(super) struct Fetched {
     pub inputs: Vec<Input>,
     pub version: Option<String>,
     pub origin: Option<String>,
+    /// Where the provider is installed, to be asked for its rules.
+    pub workspace: Option<Workspace>,
 }
 
 const DUMPED_BY: &str = ", dumped by ";
@@ -49,25 +52,8 @@ pub(super) fn provider(
                 .help(format!("install one of them, {USE_FROM}"))
         })?;
 
-    let unwritable = |cause| Error::io("write in", &std::env::temp_dir(), cause);
-    let module = tempfile::tempdir().map_err(unwritable)?;
-    let mut requirement = json!({"source": source});
-    if let Some(version) = version {
-        requirement["version"] = version.into();
-    }
-    let configuration = json!({"terraform": {"required_providers": {"wanted": requirement}}});
-    let main = module.path().join("main.tf.json");
-    std::fs::write(main, configuration.to_string()).map_err(unwritable)?;
-    let tool = |arguments: &[&str]| {
-        let mut command = Command::new(program);
-        (command.arg(format!("-chdir={}", module.path().display())))
-            .args(arguments)
-            // These two belong to some other working folder.
-            .env_remove("TF_DATA_DIR")
-            .env_remove("TF_WORKSPACE")
-            .env("CHECKPOINT_DISABLE", "1");
-        run(&mut command, arguments)
-    };
+    let workspace = Workspace::new(program, source, version)?;
+    let tool = |arguments: &[&str]| run(&mut workspace.command(arguments), arguments);
 
     tool(&["init", "-backend=false", "-input=false", "-no-color"])?;
     let mut file = tool(&["providers", "schema", "-json"])?;
@@ -87,6 +73,7 @@ pub(super) fn provider(
         }],
         version: selected.or(version).map(str::to_owned),
         origin: Some(format!("{source}{DUMPED_BY}{banner}")),
+        workspace: Some(workspace),
     })
 }
 
@@ -124,6 +111,7 @@ pub(super) fn cluster(wanted: Option<&str>) -> Result<Fetched> {
         inputs,
         version: Some(wanted.to_owned()),
         origin: Some("kube-apiserver, /openapi/v3".to_owned()),
+        workspace: None,
     })
 }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::fetch;
+use super::rules::{self, OnLearning};
 use crate::config::Source;
 use crate::error::{Error, Result};
 use crate::input;
@@ -28,6 +29,8 @@ pub(crate) struct Request {
     pub version: Option<String>,
     pub origin: Option<String>,
     pub license: Option<String>,
+    /// Whether a provider that is run for its schema is asked for its rules too.
+    pub learns_rules: bool,
 }
 
 /// What `add` needs to know beyond the pin.
@@ -47,6 +50,8 @@ pub(super) struct Obtained {
     pub version: Option<String>,
     /// What the tool that fetched them says of itself.
     origin: Option<String>,
+    /// The text of a provider's rules file, or why it has none. `None` if it was not asked.
+    pub rules: Option<Result<String>>,
 }
 
 impl Request {
@@ -76,7 +81,12 @@ impl Request {
 }
 
 /// Gets the schemas for `source`. This may run a tool, so the caller has no lock.
-pub(super) fn obtain(supplier: &Supplier, request: &Request, source: &Source) -> Result<Obtained> {
+pub(super) fn obtain(
+    supplier: &Supplier,
+    request: &Request,
+    source: &Source,
+    on_learning: OnLearning<'_>,
+) -> Result<Obtained> {
     if request.is_for_latest() && matches!(supplier, Supplier::Files(_)) {
         let message = format!("`{LATEST}` cannot be looked up for a schema from a file");
         return Err(Error::new(message).help("give the version that the file has"));
@@ -98,12 +108,24 @@ pub(super) fn obtain(supplier: &Supplier, request: &Request, source: &Source) ->
             inputs: input::load(paths)?,
             version,
             origin: None,
+            workspace: None,
         },
     };
     let named = fetched.inputs.iter().filter(|input| !input.in_folder);
+    let named = named.map(|input| input.file.path.clone()).collect();
+    let schemas = read::recognise(fetched.inputs)?;
+    let pinned = Source {
+        version: fetched.version.clone(),
+        ..source.clone()
+    };
+    let rules = match fetched.workspace.filter(|_| request.learns_rules) {
+        Some(workspace) => Some(rules::learn(&workspace, &pinned, &schemas, on_learning)?),
+        None => None,
+    };
     Ok(Obtained {
-        named: named.map(|input| input.file.path.clone()).collect(),
-        schemas: read::recognise(fetched.inputs)?,
+        named,
+        schemas,
+        rules,
         version: fetched.version,
         origin: fetched.origin,
     })

@@ -65,6 +65,10 @@ fn set_pin(table: &mut dyn TableLike, folder: &Path, source: &Source, files_chan
     ] {
         set(table, key, text.as_deref().map(Value::from));
     }
+    match source.rules_checksum.as_deref() {
+        Some(checksum) => set(table, "rules_checksum", Some(checksum.into())),
+        None => drop(table.remove("rules_checksum")),
+    }
 }
 
 /// Lists only ever grow, so that the comments in them stay.

@@ -13,7 +13,8 @@ use crate::error::{Error, Place, Result};
 use crate::input::{self, SourceFile};
 use crate::project::cargo::{Dependency, Manifest, Workspace};
 use crate::project::edit::Document;
-use crate::project::{Pending, Project, pipeline};
+use crate::project::{Pending, Project, pipeline, rules_file};
+use crate::read::learnt;
 use crate::write::{OnWait, Output, is_generated};
 use crate::{paths, read};
 
@@ -204,6 +205,8 @@ impl Removal<'_> {
     fn snapshot(&mut self) {
         let (checksum, files) = files_of(self.source);
         let is_changed = self.source.checksum.is_some() && checksum != self.source.checksum;
+        let rules = files.first().map(|dump| learnt::beside(dump));
+        let rules = rules.and_then(|path| SourceFile::load(&path).ok());
         let folder = self.project.folder();
         let home = default_folder(self.project, &self.source.name);
         let mut theirs: BTreeSet<PathBuf> = BTreeSet::new();
@@ -214,7 +217,7 @@ impl Removal<'_> {
                 .chain(other.files.iter().cloned());
             theirs.extend(read.filter_map(|path| path.canonicalize().ok()));
         }
-        let mut kept = None;
+        let (mut kept, has_one_file) = (None, files.len() == 1);
         for path in files {
             let name = paths::relative(&folder, &path);
             let real = path.canonicalize().unwrap_or_default();
@@ -236,6 +239,13 @@ impl Removal<'_> {
                 continue;
             };
             kept = kept.or(Some((path, reason)));
+        }
+        // The rules stay with a dump that stays.
+        if let Some(rules) = rules.filter(|_| kept.is_none() && has_one_file) {
+            match self.source.rules_checksum == Some(rules_file::checksum(&rules)) {
+                true => self.output.plan.remove(rules.path, &folder.join("schemas")),
+                false => kept = Some((rules.path, "it is not what was learnt for this source")),
+            }
         }
         if let Some((path, reason)) = kept {
             self.warn(

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::references::referenced;
+use super::rules::RulesChange;
 use super::schema_only::{self, Stored};
 use crate::config::Source;
 use crate::error::{Error, Result};
@@ -27,6 +28,7 @@ pub(super) struct Snapshot {
     in_place: BTreeSet<PathBuf>,
     /// The schemas with their stored texts, if reading those could give another model.
     pub to_read_again: Option<Schemas>,
+    pub rules: RulesChange,
     pub warnings: Vec<Error>,
 }
 
@@ -152,7 +154,7 @@ impl Snapshot {
         }
         let root = common_folder(self.previous.iter().cloned());
         (self.previous.into_iter()).for_each(|path| plan.remove(path, &root));
-        Ok(())
+        self.rules.add_to(plan)
     }
 }
 

@@ -1,6 +1,7 @@
 //! From schemas that were obtained to the snapshot, the pin and the crate of a source.
 
 use super::obtain::Obtained;
+use super::rules::RulesChange;
 use super::snapshot::Snapshot;
 use super::{prune, record};
 use crate::config::Source;
@@ -20,7 +21,10 @@ pub(super) fn take_snapshot(
     old: Option<&Schemas>,
 ) -> Result<(Snapshot, Prepared)> {
     let Obtained {
-        mut schemas, named, ..
+        mut schemas,
+        named,
+        rules,
+        ..
     } = obtained;
     // From here on a glob is held against what was given, and not against a stored snapshot.
     let had_checksum = source.checksum.take().is_some();
@@ -31,9 +35,16 @@ pub(super) fn take_snapshot(
         schemas = prune::to_selection(source, schemas, &named, &prepared.model)?;
         whole = Some(prepared);
     }
-    let snapshot = Snapshot::new(project, source, &schemas, &given, old)?;
+    let mut snapshot = Snapshot::new(project, source, &schemas, &given, old)?;
+    match snapshot.sole_file() {
+        Some(dump) if schemas.kind == Kind::Provider => {
+            snapshot.rules = RulesChange::new(source, dump, old, rules)?;
+        }
+        _ => source.rules_checksum = None,
+    }
     let prepare = |schemas| {
-        let model = pipeline::read_as(source, schemas, snapshot.sole_file())?;
+        let mut model = pipeline::read_as(source, schemas, snapshot.sole_file())?;
+        snapshot.rules.add_rules_to(&mut model)?;
         pipeline::prepare(source, model)
     };
     // Errors and warnings point into the files that the user gave. But the crate must be the one that
@@ -44,6 +55,7 @@ pub(super) fn take_snapshot(
     }
     snapshot.describe_in(source, had_checksum);
     prepared.warnings.extend_from_slice(&snapshot.warnings);
+    prepared.warnings.append(&mut snapshot.rules.warnings);
     Ok((snapshot, prepared))
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::obtain::{Request, Supplier, obtain};
-use super::store;
+use super::{OnLearning, store};
 use crate::config::Source;
 use crate::diff::Diff;
 use crate::error::{Error, Result};
@@ -27,23 +27,25 @@ pub(crate) fn upgrade(
     upgrade: &Upgrade,
     access: Access,
     on_wait: OnWait<'_>,
+    on_learning: OnLearning<'_>,
 ) -> Result<(Pending, Diff)> {
     pipeline::run(|| {
         let (project, lock) = access.open(config, on_wait)?;
         let at_first = project.source(&upgrade.name)?;
-        let (mut old_schemas, mut old_model) = pipeline::load(at_first)?;
+        let (mut old_schemas, mut old_model) = pipeline::load_without_rules(at_first)?;
         drop(lock);
         let supplier = supplier(upgrade, old_schemas.kind, &old_model)?;
         let obtained = obtain(
             &supplier,
             &upgrade.request,
             &with_provider(at_first, &old_model),
+            on_learning,
         )?;
 
         let (project, lock) = access.open(config, on_wait)?;
         let old_source = project.source(&upgrade.name)?;
         if old_source != at_first {
-            (old_schemas, old_model) = pipeline::load(old_source)?;
+            (old_schemas, old_model) = pipeline::load_without_rules(old_source)?;
         }
         let mut source = with_provider(old_source, &old_model);
         upgrade.request.record(&obtained, &mut source);

@@ -48,14 +48,14 @@ fn number(text: &str) -> Option<u32> {
     text.parse().ok().filter(|_| digits(text) == text.len())
 }
 
-fn is_base64(text: &str) -> bool {
+pub(super) fn is_base64(text: &str) -> bool {
     let text = text.replace(['\r', '\n'], "");
     let is_digit = |byte: u8| byte.is_ascii_alphanumeric() || b"+/".contains(&byte);
     text.len().is_multiple_of(4) && text.trim_end_matches('=').bytes().all(is_digit)
 }
 
 /// Kubernetes still takes the zeros in `010.0.0.1`, which Go no longer does.
-fn is_ip(text: &str) -> bool {
+pub(super) fn is_ip(text: &str) -> bool {
     let is_v4 = |text: &str| {
         let is_byte = |part| number(part).is_some_and(|it| it < 256);
         text.split('.').count() == 4 && text.split('.').all(is_byte)
@@ -69,14 +69,14 @@ fn is_ip(text: &str) -> bool {
     is_v4(text) || plain.parse::<Ipv6Addr>().is_ok()
 }
 
-fn is_cidr(text: &str) -> bool {
+pub(super) fn is_cidr(text: &str) -> bool {
     text.split_once('/').is_some_and(|(address, bits)| {
         let most = if address.contains(':') { 128 } else { 32 };
         is_ip(address) && number(bits).is_some_and(|bits| bits <= most)
     })
 }
 
-fn is_date(text: &str) -> bool {
+pub(super) fn is_date(text: &str) -> bool {
     let parts: Vec<&str> = text.split('-').collect();
     let lengths: Vec<usize> = parts.iter().map(|part| part.len()).collect();
     let numbers: Vec<u32> = parts.into_iter().filter_map(number).collect();

@@ -113,7 +113,7 @@ fn provider(context: &Context, name: &str, version: &str, program: &str) -> Resu
     let old = provider_facts(&dump)?;
     let mut upgrade = pins.upgrade(name, version)?;
     let report = mirror
-        .configure(upgrade.args(["--terraform", program]))
+        .configure(upgrade.args(["--no-rules", "--terraform", program]))
         .run()?;
     let changes = reported(&report.parse()?);
     agree(&changes, &old, &provider_facts(&dump)?)?;
