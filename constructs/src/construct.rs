@@ -1,13 +1,14 @@
 //! What all constructs have in common: a generated object, and what is to be checked about it.
 
 use std::panic::Location;
-use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
 use ironform::kubernetes::{Bundle, Object};
 use ironform::{IntoLiteral, IntoValue, Value};
 use ironform_k8s::meta::v1::ObjectMeta;
 
-use crate::link::{Caller, Identity, Link, Notes};
+use crate::link::{Caller, Identity, Link, Needed, Notes};
 use crate::names::impossible_name;
 
 /// A generated kind that has a construct.
@@ -28,6 +29,8 @@ pub(crate) struct Core<K> {
     pub exists: bool,
     pub declared_at: Caller,
     first_link: FirstLink,
+    /// Whether it, or a clone of it, has been added to any chart or stack.
+    is_added: Arc<AtomicBool>,
 }
 
 /// The name and the namespace that the object had when something first referred to it, and where
@@ -53,6 +56,7 @@ impl<K: Kind> Core<K> {
             exists: false,
             declared_at: Location::caller(),
             first_link: FirstLink::default(),
+            is_added: Arc::default(),
         }
     }
 
@@ -117,7 +121,13 @@ impl<K: Kind> Core<K> {
     pub fn link_at(&self, at: Caller) -> Notes {
         let to = self.identity();
         self.first_link.0.get_or_init(|| (to.clone(), at));
+        let needed = (!self.exists).then(|| Needed {
+            object: to.clone(),
+            is_added: self.is_added.clone(),
+            at,
+        });
         Notes {
+            needed: needed.into_iter().collect(),
             links: vec![Link {
                 to,
                 exists: self.exists,
@@ -155,7 +165,11 @@ impl<K: Kind> Core<K> {
             );
             self.notes.mistakes.push((message, at));
         }
-        let Notes { links, mistakes } = self.notes;
+        let Notes {
+            links,
+            needed,
+            mistakes,
+        } = self.notes;
         let mistakes = (mistakes.into_iter()).map(|(message, at)| (message, at, None));
         let conflicts = links.iter().filter_map(|link| {
             let conflict = link.conflict_with(&identity.namespace)?;
@@ -173,6 +187,21 @@ impl<K: Kind> Core<K> {
         }
         if !self.exists {
             bundle.add(self.object, self.declared_at);
+            bundle.on_adding(self.is_added);
+            for (
+                index,
+                Needed {
+                    object,
+                    is_added,
+                    at,
+                },
+            ) in needed.iter().enumerate()
+            {
+                if !needed[..index].iter().any(|it| it.object == *object) {
+                    let ends = [&identity, object].map(|end| (end.kind, &end.name));
+                    bundle.link(ends, is_added.clone(), at);
+                }
+            }
         }
         bundle
     }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 use std::panic::Location;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use ironform::Value;
 
@@ -72,11 +74,20 @@ pub(crate) struct NamespaceConflict {
     pub resolved_by: Option<String>,
 }
 
+/// An object that something refers to, and that the program therefore has to add.
+#[derive(Clone, Debug)]
+pub(crate) struct Needed {
+    pub object: Identity,
+    pub is_added: Arc<AtomicBool>,
+    pub at: Caller,
+}
+
 /// References to check and mistakes to report. A part such as a container is not written by itself,
 /// so it collects these and hands them to the object that it is added to.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Notes {
     pub links: Vec<Link>,
+    pub needed: Vec<Needed>,
     pub mistakes: Vec<(String, Caller)>,
 }
 
@@ -88,6 +99,7 @@ impl Notes {
 
     pub fn absorb(&mut self, other: Self) {
         self.links.extend(other.links);
+        self.needed.extend(other.needed);
         self.mistakes.extend(other.mistakes);
     }
 

@@ -71,7 +71,11 @@ impl PersistentVolumeClaim {
             ));
         }
         if !is_absent(&identity.namespace) {
-            notes.absorb(self.core.link());
+            // Only its namespace is to be checked: a template is never added by itself.
+            notes.absorb(Notes {
+                needed: Vec::new(),
+                ..self.core.link()
+            });
         }
         let is_block = self.is_block();
         let mut template = self.core.object;

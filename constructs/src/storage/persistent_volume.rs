@@ -150,6 +150,8 @@ impl PersistentVolume {
         let (of_claim, of_volume) = (claim.core.link_at(at), self.core.link_at(at));
         self.core.notes.mistakes.extend(of_claim.mistakes);
         claim.core.notes.mistakes.extend(of_volume.mistakes);
+        // A volume may wait for a claim that comes later, but a claim is of no use without its volume.
+        claim.core.notes.needed.extend(of_volume.needed);
         (claim.core.object.spec).edit(|spec| spec.volume_name.set(volume.name));
         let reference = k8s::ObjectReference::builder().name(wanted.name);
         (self.core.object.spec)

@@ -153,6 +153,7 @@ impl StatefulSet {
     pub fn headless_service(&mut self, name: impl IntoValue<String>) -> Service {
         let service = self.pods.service(&self.core).named(name).headless();
         let name = service.name();
+        self.core.notes.needed.extend(service.core.link().needed);
         (self.core.object.spec).edit(|spec| spec.service_name.set(name));
         service
     }

@@ -1,6 +1,7 @@
 //! One test binary, because linking one for each topic would take longer than running them all.
 
 mod access;
+mod adding;
 mod links;
 mod names;
 mod network;

@@ -6,7 +6,7 @@ use ironform_k8s::apps::v1 as apps;
 use crate::app;
 
 fn autoscaled() -> Bundle {
-    let mut web = Deployment::new("web", app()).namespace("shop");
+    let mut web = Deployment::new("web", app().cpu_request(1)).namespace("shop");
     bundle![web.autoscale(2, 10), web]
 }
 
@@ -59,8 +59,8 @@ fn replicas_from_a_visitor_or_a_patch_get_a_warning() {
 #[test]
 fn a_manifest_may_start_at_its_autoscalers_minimum() {
     let warnings = |namespace: &str, replicas: i32| {
-        let mut scaled = Deployment::new("web", app()).namespace("shop");
-        let fixed = Deployment::new("web", app()).namespace(namespace);
+        let mut scaled = Deployment::new("web", app().cpu_request(1)).namespace("shop");
+        let fixed = Deployment::new("web", app().cpu_request(1)).namespace(namespace);
         let mut chart = Chart::new();
         chart.add_all(bundle![scaled.autoscale(2, 10), fixed.replicas(replicas)]);
         chart.warnings()

@@ -2,11 +2,14 @@
 
 use std::fmt;
 use std::panic::Location;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use super::Object;
 use super::entry::{Entry, Identity};
+use super::neighbours::{Link, Links};
 use crate::tree::{Cause, Problem};
-use crate::typed::IntoLiteral;
+use crate::typed::{IntoLiteral, Value, term_of};
 
 /// Objects that belong together, with any mistakes that were made in describing them.
 ///
@@ -35,6 +38,7 @@ use crate::typed::IntoLiteral;
 pub struct Bundle {
     pub(crate) objects: Vec<(Entry, &'static Location<'static>)>,
     pub(crate) problems: Vec<Reported>,
+    pub(crate) links: Links,
 }
 
 /// A problem that was found before writing, and that a chart's namespace may yet resolve.
@@ -79,9 +83,10 @@ impl Bundle {
     /// Adds the objects and the problems of another bundle, or of what converts into one.
     #[track_caller]
     pub fn add_all(&mut self, objects: impl Into<Bundle>) {
-        let Bundle { objects, problems } = objects.into();
-        self.objects.extend(objects);
-        self.problems.extend(problems);
+        let other = objects.into();
+        self.objects.extend(other.objects);
+        self.problems.extend(other.problems);
+        self.links.join(other.links);
     }
 
     /// Records a mistake in `subject`, such as `Deployment shop/web`, so that writing fails.
@@ -108,6 +113,31 @@ impl Bundle {
         self.problems.push(Reported {
             problem: problem.about(subject).called_at(at),
             resolved_by_namespace: namespace.map(str::to_owned),
+        });
+    }
+
+    /// Has `is_added` set when the bundle is added to a chart or a stack.
+    /// Only `ironform-constructs` calls this.
+    #[doc(hidden)]
+    pub fn on_adding(&mut self, is_added: Arc<AtomicBool>) {
+        self.links.held.push(is_added);
+    }
+
+    /// Says that one object refers to another, each by its kind and name, so that writing warns
+    /// unless `is_added` is set by then. Only `ironform-constructs` calls this.
+    #[doc(hidden)]
+    pub fn link(
+        &mut self,
+        ends: [(&'static str, &Value<String>); 2],
+        is_added: Arc<AtomicBool>,
+        at: &'static Location<'static>,
+    ) {
+        let [from, to] = ends.map(|(kind, name)| (kind, term_of::<String>(name)));
+        self.links.all.push(Link {
+            from,
+            to,
+            is_added,
+            at,
         });
     }
 }

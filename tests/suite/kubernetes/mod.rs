@@ -4,8 +4,10 @@ mod chart;
 mod checks;
 mod goldens;
 mod limits;
+mod neighbours;
 mod patches;
 mod reading;
+mod roles;
 
 use ironform::prelude::*;
 use ironform_k8s::apps::v1::Deployment;
@@ -44,5 +46,34 @@ fn assert_problems<T: std::fmt::Debug>(outcome: ironform::Result<T>, expected: &
     for (problem, (path, words)) in error.problems().iter().zip(expected) {
         assert_eq!(problem.path(), *path, "{error}");
         assert!(problem.message().contains(words), "no {words:?} in {error}");
+    }
+}
+
+/// Expects just these warnings of the objects, in a chart and in a stack: each a name, a path and a
+/// part of its message.
+#[track_caller]
+fn assert_warnings(objects: &[&str], expected: &[(&str, &str, &str)]) {
+    let objects =
+        ironform::kubernetes::from_yaml::<ironform_k8s::Object>(&objects.join("\n---\n")).unwrap();
+    let (mut chart, mut stack) = (Chart::new(), Stack::new());
+    for (index, object) in objects.into_iter().enumerate() {
+        chart.add(object.clone());
+        stack.add_all(&format!("o{index}"), vec![object]);
+    }
+    chart.to_yaml().unwrap();
+    for (mut warnings, prefix) in [(chart.warnings(), ""), (stack.warnings(), "manifest.")] {
+        warnings.retain(|it| it.name() != "missing-namespace");
+        assert_eq!(warnings.len(), expected.len(), "{warnings:#?}");
+        for (warning, (name, path, words)) in warnings.iter().zip(expected) {
+            assert_eq!(
+                (warning.name(), warning.path()),
+                (*name, &*format!("{prefix}{path}"))
+            );
+            assert!(
+                warning.message().contains(words),
+                "no {words:?} in {warning}"
+            );
+            assert!(!warning.subject().is_empty() && warning.line().is_some());
+        }
     }
 }

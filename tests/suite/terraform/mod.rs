@@ -5,6 +5,7 @@ mod goldens;
 mod hatches;
 mod manifests;
 mod problems;
+mod references;
 mod remote;
 mod values;
 mod visitors;

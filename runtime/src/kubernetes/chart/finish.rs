@@ -10,7 +10,7 @@ use crate::kubernetes::check::check_object;
 use crate::kubernetes::entry::{Entry, Identity, at, entries_mut, text_at};
 use crate::kubernetes::kinds::{Stage, built_in_scope};
 use crate::kubernetes::write::PlainYaml;
-use crate::kubernetes::{Autoscaling, Scope, Target};
+use crate::kubernetes::{Autoscaling, Neighbours, Scope, Target};
 use crate::policy::{Data, Round};
 use crate::tree::{Cause, Key, Problem, Result, Term};
 
@@ -50,9 +50,11 @@ impl Chart {
         self.apply_policies(&mut objects, &mut problems);
 
         let mut autoscaling = Autoscaling::default();
+        let mut neighbours = Neighbours::new(&self.links);
         let mut seen = HashMap::with_capacity(objects.len());
         for (object, scope) in objects.iter().zip(scopes) {
             autoscaling.note(&object.term, "", object.had_replicas, object);
+            neighbours.note(&object.term, "", object);
             let mut found = Findings::default();
             found.walk().term(&object.term, &mut PlainYaml);
             found.extend(check_object(&object.term, scope));
@@ -76,7 +78,7 @@ impl Chart {
                     .map(|problem| object.own(problem)),
             );
         }
-        let conflicts = autoscaling.conflicts();
+        let conflicts = autoscaling.conflicts().chain(neighbours.warnings());
         problems.extend(conflicts.map(|(object, problem)| object.own(problem)));
         (objects, problems)
     }

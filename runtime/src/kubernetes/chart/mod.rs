@@ -57,6 +57,7 @@ pub struct Chart {
     patches: Vec<(Target, Patch, &'static Location<'static>)>,
     problems: Vec<Reported>,
     pub(crate) policies: Policies,
+    links: super::Links,
     policy: WarningPolicy,
     author: Author,
 }
@@ -123,7 +124,12 @@ impl Chart {
     /// Adds a `Vec` of objects, or a library's [`Bundle`] of them.
     #[track_caller]
     pub fn add_all(&mut self, objects: impl Into<Bundle>) {
-        let Bundle { objects, problems } = objects.into();
+        let Bundle {
+            objects,
+            problems,
+            links,
+        } = objects.into();
+        self.links.add(links);
         self.entries
             .extend(objects.into_iter().map(|(entry, _)| entry));
         self.problems.extend(problems);

@@ -10,6 +10,7 @@ mod names;
 mod paths;
 mod quantities;
 mod roles;
+mod served;
 mod workloads;
 
 use paths::each_at;

@@ -3,7 +3,7 @@
 use super::known::Known;
 use super::{Content, Entry, Stack};
 use crate::check::earlier_place;
-use crate::kubernetes::{Autoscaling, Identity, Scope, built_in_scope, check_object};
+use crate::kubernetes::{Autoscaling, Identity, Neighbours, Scope, built_in_scope, check_object};
 use crate::terraform::document::Body;
 use crate::terraform::language::parts::{Parts, Repeat};
 use crate::terraform::wrapped::manifest::{self, HiddenObjects, Surroundings};
@@ -16,6 +16,7 @@ pub(super) struct Manifests<'a> {
     /// The objects whose identity is certain, with the provider that says which cluster each is in.
     identities: Vec<([String; 5], &'a Entry)>,
     autoscaling: Autoscaling<&'a Entry>,
+    neighbours: Neighbours<'a, &'a Entry>,
 }
 
 impl<'a> Manifests<'a> {
@@ -38,6 +39,7 @@ impl<'a> Manifests<'a> {
             hidden,
             identities: Vec::new(),
             autoscaling: Autoscaling::default(),
+            neighbours: Neighbours::new(&stack.links),
         }
     }
 
@@ -58,6 +60,7 @@ impl<'a> Manifests<'a> {
         if !manifest::leaves_replicas_to_others(body) {
             (self.autoscaling).note(object, cluster, parts.had_replicas, entry);
         }
+        self.neighbours.note(object, cluster, entry);
         let mut problems = check_object(object, None);
         let surroundings = Surroundings {
             scope,
@@ -84,9 +87,12 @@ impl<'a> Manifests<'a> {
                 (*second, Problem::new(Cause::Duplicate, message))
             },
         );
-        let autoscaled = self.autoscaling.conflicts();
-        let autoscaled = autoscaled.map(|(entry, problem)| (entry, in_manifest(problem)));
-        duplicates.chain(autoscaled).collect()
+        let warnings = self
+            .autoscaling
+            .conflicts()
+            .chain(self.neighbours.warnings());
+        let warnings = warnings.map(|(entry, problem)| (entry, in_manifest(problem)));
+        duplicates.chain(warnings).collect()
     }
 }
 

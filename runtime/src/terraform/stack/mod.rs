@@ -6,6 +6,7 @@ mod known;
 mod manifests;
 mod moves;
 mod policies;
+mod references;
 mod remote;
 mod render;
 mod settings;
@@ -34,7 +35,7 @@ use super::language::{
 };
 use super::wrapped::{azapi, wrap};
 use crate::check::{WarningPolicy, warning_methods};
-use crate::kubernetes::{Bundle, Identity};
+use crate::kubernetes::{Bundle, Identity, Links};
 use crate::output::{Asset, Author};
 use crate::policy::{Policies, policy_methods};
 use crate::tree::terraform::Instances;
@@ -77,6 +78,7 @@ pub struct Stack {
     problems: Vec<Problem>,
     prefix: Prefix,
     pub(crate) policies: Policies,
+    links: Links,
     policy: WarningPolicy,
     author: Author,
 }
@@ -164,7 +166,12 @@ impl Stack {
     /// an expression, or the same as `name`, is left out. The handles are for `depends_on`.
     #[track_caller]
     pub fn add_all(&mut self, name: &str, objects: impl Into<Bundle>) -> Vec<Ref<Dynamic>> {
-        let Bundle { objects, problems } = objects.into();
+        let Bundle {
+            objects,
+            problems,
+            links,
+        } = objects.into();
+        self.links.add(links);
         (self.problems).extend(problems.into_iter().map(|it| it.problem));
         let mut handles = Vec::new();
         for (object, caller) in objects {

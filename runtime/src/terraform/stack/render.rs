@@ -5,6 +5,7 @@ use std::borrow::Cow;
 
 use super::known::Known;
 use super::manifests::Manifests;
+use super::references::References;
 use super::share::{Sharing, has_repeats};
 use super::{Content, Entry, Stack, Verifier, moves};
 use crate::check::{Application, Findings, earlier_place};
@@ -180,6 +181,7 @@ struct Render<'a> {
     exports: Exports,
     sharing: Sharing<'a>,
     manifests: Manifests<'a>,
+    references: References<'a>,
     problems: Vec<(&'a Entry, Problem)>,
 }
 
@@ -192,6 +194,7 @@ impl<'a> Render<'a> {
             exports: Exports::default(),
             sharing: Sharing::new(stack, known),
             manifests: Manifests::new(stack, known),
+            references: References::new(stack, known),
             problems: Vec::new(),
         };
         (render.verifier.known, render.verifier.is_json) = (Some(known), dialect == Dialect::Json);
@@ -283,6 +286,7 @@ impl<'a> Render<'a> {
         let mut found = Findings::default();
         found.extend(self.misnamed(entry));
         let mut body = self.body(entry, &mut found);
+        found.extend(self.references.check(entry, &body));
         let earlier_parts = self.sharing.locals.len();
         if has_repeats(&body) {
             self.sharing.apply(entry, body.to_mut());
