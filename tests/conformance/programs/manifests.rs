@@ -44,6 +44,10 @@ fn pass(way: &str, text: &str) -> Result<Value> {
             chart.include_yaml(text)?;
             return Ok(chart.to_values()?.into());
         }
+        "warnings" => {
+            chart.include_yaml(text)?;
+            return Ok(chart.warnings().iter().map(ToString::to_string).collect());
+        }
         "config-map" => {
             let data: BTreeMap<String, String> = serde_json::from_str(text)?;
             chart.add(ConfigMap::builder().metadata_with(|m| m.name("strings")).data(data));

@@ -13,6 +13,7 @@ mod scale;
 mod schemas;
 mod terraform;
 mod upgrade;
+mod warnings;
 
 use std::fmt;
 
@@ -33,6 +34,7 @@ pub fn all() -> Vec<Check> {
         release::CHECKS,
         azure::CHECKS,
         convert::CHECKS,
+        warnings::CHECKS,
         rust::CHECKS,
     ];
     areas.concat()

@@ -11,6 +11,8 @@ use std::process::Command;
 
 use anyhow::{Context as _, bail};
 
+pub(super) use terraform::logs;
+
 use super::Check;
 use crate::harness::workspace::Workspace;
 use crate::harness::{Context, Result, Run, files};

@@ -35,6 +35,8 @@ struct Case {
     /// What the converted program wrote.
     written: PathBuf,
     counts: Counts,
+    /// What it printed to standard error.
+    log: String,
 }
 
 fn cases(context: &Context) -> Result<&'static [Case]> {
@@ -61,7 +63,7 @@ fn cases(context: &Context) -> Result<&'static [Case]> {
     files::copy_folder(own.join(BLOCKS), scratch.join("original").join(BLOCKS))?;
     names.push(BLOCKS.to_owned());
     let (ironform, runtime) = (ironform(context)?, context.root().join("runtime"));
-    let cases = for_all(&names, |name| {
+    let mut cases = for_all(&names, |name| {
         let [original, project, written] =
             ["original", "project", "written"].map(|it| scratch.join(it).join(name));
         let counts = convert(Command::new(&ironform), &[&original], &runtime, &project)?;
@@ -71,6 +73,7 @@ fn cases(context: &Context) -> Result<&'static [Case]> {
             original,
             written,
             counts,
+            log: String::new(),
         })
     })?;
     let mut workspace = context.workspace("convert-terraform")?;
@@ -78,14 +81,21 @@ fn cases(context: &Context) -> Result<&'static [Case]> {
         adopt(&mut workspace, &scratch.join("project").join(name))?;
     }
     let programs = build_all(&workspace)?;
-    for_all(&cases, |case| {
+    let logs = for_all(&cases, |case| {
         let manifest = files::read(scratch.join("project").join(&case.name).join("Cargo.toml"))?;
         let package = manifest.split('"').nth(1).context("a package has a name")?;
         Command::new(programs.join(package))
             .arg(&case.written)
-            .run()
+            .run_for_log()
     })?;
+    (cases.iter_mut().zip(logs)).for_each(|(case, log)| case.log = log);
     Ok(CASES.get_or_init(|| cases))
+}
+
+/// The name of each published module, with what its converted program printed while it wrote.
+pub fn logs(context: &Context) -> Result<Vec<(&'static str, &'static str)>> {
+    let published = cases(context)?.iter().filter(|case| case.name != BLOCKS);
+    Ok(published.map(|case| (&*case.name, &*case.log)).collect())
 }
 
 /// The project must turn on exactly those features of the google crate whose modules it names.

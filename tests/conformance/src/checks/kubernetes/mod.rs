@@ -66,7 +66,7 @@ pub const CHECKS: &[Check] = &[
 /// Passes each text through the runtime, and gives the result or the error for each.
 ///
 /// `way` says what is done with a text, such as `add` or `include`; see `programs/manifests.rs`.
-fn pass(context: &Context, way: &str, texts: &[String]) -> Result<Vec<Result<Value>>> {
+pub(super) fn pass(context: &Context, way: &str, texts: &[String]) -> Result<Vec<Result<Value>>> {
     const NAME: &str = "pass-manifests";
     let mut workspace = context.workspace("kubernetes")?;
     workspace.program(
