@@ -321,7 +321,7 @@ fn rest() -> Bundle {
     let scaler = Role::new("scaler")
         .namespace(HERE)
         .allow(WRITE, "deployments.apps/scale");
-    let mut cache = StatefulSet::new("cache", image("cache")).namespace(HERE);
+    let mut cache = StatefulSet::new("cache", image("cache").memory_request("64Mi")).namespace(HERE);
     bundle![
         bundle![disk, raw, zones, login, service, ingress, namesake],
         dns.disruption_budget().max_unavailable("50%"),
