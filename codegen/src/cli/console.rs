@@ -61,6 +61,15 @@ impl Console {
         self.line(AnsiColor::Red, "error:", message);
     }
 
+    /// Writes to standard error what has its own layout, and is safe for a terminal already.
+    pub fn verbatim(&self, text: &str) {
+        let _ = (self.spinner).suspend(|| std::io::stderr().write_all(text.as_bytes()));
+    }
+
+    pub fn has_colour(&self) -> bool {
+        self.colour
+    }
+
     /// Shows a spinner until the next result or error.
     pub fn busy(&self, message: String) {
         self.spinner.set_message(message);

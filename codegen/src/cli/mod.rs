@@ -4,6 +4,7 @@ mod add;
 mod console;
 mod convert;
 mod diff;
+mod estate;
 mod generate;
 mod init;
 mod interrupt;
@@ -29,6 +30,8 @@ const EXAMPLES: &str = "\
 Examples:
   ironform init
   ironform add provider hashicorp/google 6.13.0 --include 'google_storage_*'
+  ironform check
+  ironform apply 'dev/*'
   ironform upgrade google 6.14.0
   ironform generate --check
   ironform convert terraform/prod --out prod
@@ -44,6 +47,12 @@ enum Command {
     Diff(diff::Arguments),
     Upgrade(upgrade::Arguments),
     Convert(convert::Arguments),
+    List(estate::arguments::List),
+    Check(estate::arguments::Check),
+    Plan(estate::arguments::Plan),
+    Apply(estate::arguments::Apply),
+    Output(estate::arguments::Output),
+    Destroy(estate::arguments::Destroy),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(ironform completions bash)")]
     Completions {
@@ -62,6 +71,12 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Command::Diff(arguments) => diff::run(arguments, &console),
         Command::Upgrade(arguments) => upgrade::run(arguments, &console),
         Command::Convert(arguments) => convert::run(arguments, &console),
+        Command::List(arguments) => estate::list(arguments, &console),
+        Command::Check(arguments) => estate::check(arguments, &console),
+        Command::Plan(arguments) => estate::plan(arguments, &console),
+        Command::Apply(arguments) => estate::apply(arguments, &console),
+        Command::Output(arguments) => estate::output(arguments, &console),
+        Command::Destroy(arguments) => estate::destroy(arguments, &console),
         Command::Completions { shell } => completions(shell, &console),
     };
     result.unwrap_or_else(|error| {

@@ -2,6 +2,7 @@
 
 mod glob;
 mod patch;
+mod run;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -15,6 +16,7 @@ use crate::paths;
 
 pub(crate) use glob::IdGlob;
 pub(crate) use patch::{AddedRule, Patch, TypeName, scalar_name};
+pub(crate) use run::Run;
 
 #[cfg(any(feature = "bundle", feature = "cli"))]
 pub(crate) const FILE_NAME: &str = "ironform.toml";
@@ -27,6 +29,8 @@ pub(crate) struct Config {
     #[serde(rename = "format")]
     _format: i64,
     pub runtime: Option<Runtime>,
+    #[serde(default)]
+    pub run: Run,
     #[serde(default, rename = "source")]
     pub sources: Vec<Source>,
 }
@@ -110,6 +114,7 @@ impl Config {
         if let Some(Runtime::Path { folder, .. }) = &mut config.runtime {
             *folder = paths::join(base, folder);
         }
+        config.run.resolve(base);
         for (index, source) in config.sources.iter_mut().enumerate() {
             source.place = Some(file.place().child("source").child(index));
             source.out = paths::join(base, &source.out);

@@ -19,6 +19,7 @@ use crate::write::{self, Lock, OnWait, Plan};
 struct Settings {
     format: i64,
     runtime: Option<toml_edit::Value>,
+    package: Option<toml_edit::Value>,
 }
 
 const MAIN: &str = include_str!("../../templates/init/main.rs.txt");
@@ -56,14 +57,23 @@ pub(crate) fn init(
         table.remove("version");
         table.get("path").cloned().unwrap_or(table.into())
     });
-    let format = FORMAT;
+    let existing = placement.take_existing_manifest()?;
+    let package = match &existing {
+        Some(manifest) => manifest.package_name(),
+        None => Some(&*placement.package_name),
+    };
+    let (format, package) = (FORMAT, package.map(Into::into));
     plan.create(
         &path(FILE_NAME),
-        package::render(&Settings { format, runtime })?,
+        package::render(&Settings {
+            format,
+            runtime,
+            package,
+        })?,
     )?;
 
     fold_in_reviews(plan, &path(".gitattributes"))?;
-    if let Some(mut manifest) = placement.take_existing_manifest()? {
+    if let Some(mut manifest) = existing {
         manifest.depend("ironform", location)?;
         manifest.save(plan)?;
     } else {

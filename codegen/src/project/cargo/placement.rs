@@ -37,7 +37,7 @@ pub(crate) struct Placement {
     /// The root manifest of the workspace that the new package becomes a member of.
     pub joined: Option<PathBuf>,
     folder: PathBuf,
-    package_name: String,
+    pub package_name: String,
     workspace: Option<Workspace>,
     warnings: Vec<Error>,
     lock: Option<Lock>,

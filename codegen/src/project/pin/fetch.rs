@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::config::is_version;
 use crate::error::{Error, Result};
 use crate::input::{Input, SourceFile};
-use crate::run::Workspace;
+use crate::run::{Workspace, installed_terraform};
 
 pub(super) struct Fetched {
     pub inputs: Vec<Input>,
@@ -39,20 +39,14 @@ pub(super) fn provider(
         return Err(Error::new(format!("{source:?} is not a provider's source"))
             .help("write it as in `required_providers`, such as hashicorp/google"));
     }
-    let is_installed = |program: &&Path| Command::new(program).arg("-help").output().is_ok();
-    let program = program
-        .or_else(|| {
-            ["tofu", "terraform"]
-                .map(Path::new)
-                .into_iter()
-                .find(is_installed)
-        })
+    let program = (program.map(Path::to_owned))
+        .or_else(|| Some(installed_terraform(None)?.0))
         .ok_or_else(|| {
             Error::new("neither `tofu` nor `terraform` is on PATH")
                 .help(format!("install one of them, {USE_FROM}"))
         })?;
 
-    let workspace = Workspace::new(program, source, version)?;
+    let workspace = Workspace::new(&program, source, version)?;
     let tool = |arguments: &[&str]| run(&mut workspace.command(arguments), arguments);
 
     tool(&["init", "-backend=false", "-input=false", "-no-color"])?;
