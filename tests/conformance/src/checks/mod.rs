@@ -5,6 +5,7 @@ mod constructs;
 mod contract;
 mod convert;
 mod crates;
+mod estate;
 mod kubernetes;
 mod project;
 mod release;
@@ -29,6 +30,7 @@ pub fn all() -> Vec<Check> {
         schemas::CHECKS,
         kubernetes::CHECKS,
         constructs::CHECKS,
+        estate::CHECKS,
         upgrade::CHECKS,
         project::CHECKS,
         release::CHECKS,
