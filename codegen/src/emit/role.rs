@@ -164,7 +164,10 @@ fn identity(family: &Family, role: Option<&Role>) -> Option<String> {
     })
 }
 
-/// `text`, linked to a page of the pinned version if the provider is in the public registry.
+/// `text`, linked to a page of the provider's if that is in the public registry.
+///
+/// Only the provider's own page is that of the pinned version. With the version in every link, each
+/// upgrade would change every file.
 pub(super) fn registry_link(family: &Family, text: &str, page: &str) -> String {
     let text = markdown::code(text);
     let Family::Terraform(Provider {
@@ -174,10 +177,8 @@ pub(super) fn registry_link(family: &Family, text: &str, page: &str) -> String {
         return text;
     };
     let source = short_source(source);
-    let path = format!(
-        "{source}/{}/docs{page}",
-        version.as_deref().unwrap_or("latest")
-    );
+    let version = version.as_deref().filter(|_| page.is_empty());
+    let path = format!("{source}/{}/docs{page}", version.unwrap_or("latest"));
     let is_plain = path
         .chars()
         .all(|c| c.is_ascii_alphanumeric() || "/._-+".contains(c));

@@ -13,7 +13,7 @@ pub use crate::shapes::taint_9e932c26ecfe::{self as taint, Taint};
 /// as a preference or a hard requirement). Taints are the opposite -- they allow a node to
 /// repel a set of pods.
 ///
-/// The resource [`kubernetes_node_taint`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/node_taint).
+/// The resource [`kubernetes_node_taint`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/node_taint).
 #[non_exhaustive]
 pub struct NodeTaint {
     /// Set the name of the field manager for the node taint

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`demo_data`](https://registry.terraform.io/providers/example/demo/1.0.0/docs/resources/data).
+/// The resource [`demo_data`](https://registry.terraform.io/providers/example/demo/latest/docs/resources/data).
 #[non_exhaustive]
 pub struct Data {
     /// `core`.

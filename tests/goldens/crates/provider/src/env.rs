@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::env_block_10546ef4cbd9::{self as env, EnvBlock};
 pub use crate::shapes::timeouts_3e1a9bb81709::{self as timeouts, Timeouts};
 
-/// The resource [`demo_env`](https://registry.terraform.io/providers/example/demo/1.0.0/docs/resources/env).
+/// The resource [`demo_env`](https://registry.terraform.io/providers/example/demo/latest/docs/resources/env).
 #[deprecated]
 #[non_exhaustive]
 pub struct Env {

@@ -10,7 +10,7 @@ pub use crate::shapes::parse_cae940a30a9d::{self as parse, Parse};
 ///
 /// `id`: A full id.
 ///
-/// The function [`parse`](https://registry.terraform.io/providers/example/demo/1.0.0/docs/functions/parse).
+/// The function [`parse`](https://registry.terraform.io/providers/example/demo/latest/docs/functions/parse).
 #[inline]
 pub fn parse(
     id: impl IntoValue<String>,

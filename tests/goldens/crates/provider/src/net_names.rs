@@ -12,7 +12,7 @@ pub use crate::shapes::string_91a8bf88955c::{self as string, String};
 pub use crate::shapes::timeouts_3e1a9bb81709::{self as timeouts, Timeouts};
 pub use crate::shapes::value_3632a24dd89e::{self as value, Value};
 
-/// The resource [`demo_net_names`](https://registry.terraform.io/providers/example/demo/1.0.0/docs/resources/net_names).
+/// The resource [`demo_net_names`](https://registry.terraform.io/providers/example/demo/latest/docs/resources/net_names).
 #[non_exhaustive]
 pub struct NetNames {
     /// `3des`.

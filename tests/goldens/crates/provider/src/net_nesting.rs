@@ -26,7 +26,7 @@ pub use crate::shapes::unordered_f3a75f912fcd::{self as unordered, Unordered};
 ///
 /// See \<name>, \[a\] and <https://example.com/nesting>.
 ///
-/// The resource [`demo_net_nesting`](https://registry.terraform.io/providers/example/demo/1.0.0/docs/resources/net_nesting).
+/// The resource [`demo_net_nesting`](https://registry.terraform.io/providers/example/demo/latest/docs/resources/net_nesting).
 #[non_exhaustive]
 pub struct NetNesting {
     /// `anything`.

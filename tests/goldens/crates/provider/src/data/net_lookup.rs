@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`demo_net_lookup`](https://registry.terraform.io/providers/example/demo/1.0.0/docs/data-sources/net_lookup).
+/// The data source [`demo_net_lookup`](https://registry.terraform.io/providers/example/demo/latest/docs/data-sources/net_lookup).
 #[non_exhaustive]
 pub struct NetLookup {
     /// `name`. Required.

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The ephemeral resource [`demo_token`](https://registry.terraform.io/providers/example/demo/1.0.0/docs/ephemeral-resources/token).
+/// The ephemeral resource [`demo_token`](https://registry.terraform.io/providers/example/demo/latest/docs/ephemeral-resources/token).
 #[non_exhaustive]
 pub struct Token {}
 
