@@ -4,6 +4,7 @@ mod bad_input;
 mod configuration;
 mod convert;
 mod diff;
+mod estate;
 mod injection;
 #[cfg(target_os = "linux")]
 mod limits;
