@@ -63,7 +63,7 @@ fn main() -> ironform::Result<()> {
     let path = if has("fail") { "first.txt/below" } else { "second.txt" };
     let mut second = declare(File::builder().filename(path).content(earlier.get(&name))).depends_on(&first);
     if has("slow") {
-        second = second.provisioner(Provisioner::local_exec("touch ../../started; exec sleep 120"));
+        second = second.provisioner(|_| Provisioner::local_exec("touch ../../started; exec sleep 120"));
     }
     files.add("second", second); // at apply
 

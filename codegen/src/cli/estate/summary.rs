@@ -54,7 +54,12 @@ fn row(outcome: &Outcome) -> Vec<String> {
          }| { [add, change, replace, destroy].map(|count| count.to_string()) },
     );
     let counts = counts.unwrap_or_else(|| ["-"; 4].map(str::to_owned));
-    [&[outcome.name.clone()], &counts[..], &[status(outcome)]].concat()
+    [
+        std::slice::from_ref(&outcome.name),
+        &counts[..],
+        &[status(outcome)],
+    ]
+    .concat()
 }
 
 pub(super) fn statuses(outcomes: &[Outcome]) -> String {
@@ -167,7 +172,7 @@ pub(super) fn markdown(outcomes: &[Outcome], reported: &[Diagnostic]) -> String 
 
 fn escaped(text: &str) -> String {
     let escape = |c: char| match c {
-        '\\' | '|' | '<' | '[' | '*' | '_' | '&' | '@' | '~' => format!("\\{c}"),
+        '\\' | '|' | '<' | '[' | '*' | '&' | '@' | '~' => format!("\\{c}"),
         '\n' => " ".to_owned(),
         c => c.to_string(),
     };

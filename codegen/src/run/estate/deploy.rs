@@ -140,7 +140,12 @@ impl Deployment<'_> {
         let (other, outcome) = done.iter().find(|(other, outcome)| match self.goal {
             Goal::Plan => part.comes_after(other) && outcome.status == Status::Failed,
             Goal::Apply => part.comes_after(other) && !outcome.status.is_settled(),
-            Goal::Destroy => other.comes_after(part) && !outcome.status.is_settled(),
+            // Naming a template says that the user sees to it. Nothing else could ever tell.
+            Goal::Destroy => {
+                other.comes_after(part)
+                    && !outcome.status.is_settled()
+                    && outcome.status != Status::Manual
+            }
         })?;
         let name = &other.name;
         Some(skipped.because(match outcome.status {

@@ -85,8 +85,8 @@ impl<'a> Kubectl<'a> {
                 part.name
             ))
             .help(
-                "name a kubectl context, with `Chart::context` or `--context`; \
-                 the current one is never used",
+                "name a kubectl context, with `Chart::context` or `--context`, or name only other \
+                 parts; the current context is never used",
             )
         })?;
         let steers = |word: &&String| {

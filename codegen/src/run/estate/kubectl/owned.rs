@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::super::diagnostic::{Attempt, Diagnostic};
-use super::super::parts::Part;
+use super::super::parts::{Part, Upstream};
 use super::super::written::Identity;
 use super::submit::has_unknown_kind;
 use super::{Kubectl, MANAGER, context_of, objects_in};
@@ -159,9 +159,7 @@ impl<'a> Kubectl<'a> {
 
     /// Whether the cluster has more of the chart than `destroy` leaves by default.
     pub fn is_deployed(&self) -> Attempt<bool> {
-        if self.context_is_missing()? {
-            return Ok(false);
-        }
+        self.waits_for_cluster(&Upstream::default())?;
         let objects = self.deployed(&[self.part])?;
         Ok(objects.iter().any(|it| !Identity::of(it).holds_data()))
     }

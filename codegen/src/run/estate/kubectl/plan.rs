@@ -76,7 +76,28 @@ impl Kubectl<'_> {
 
     /// `going` are all the parts that the command destroys.
     pub fn plan_destroy(&self, going: &[&Part]) -> Attempt<(Outcome, ChartPlan)> {
-        self.waits_for_cluster(&Upstream::default())?;
+        // An estate that failed halfway may have a cluster for which no context was ever made.
+        let pending = going
+            .iter()
+            .copied()
+            .filter(|it| self.part.comes_after(it))
+            .collect();
+        if self
+            .waits_for_cluster(&Upstream {
+                pending,
+                unknown: Vec::new(),
+            })?
+            .is_some()
+        {
+            let reason = format!(
+                "kubectl has no context `{}`, so nothing was deleted",
+                self.context
+            );
+            return Ok((
+                Outcome::new(self.part, Status::Manual).because(reason),
+                ChartPlan::default(),
+            ));
+        }
         let (mut outcome, mut plan) = (
             Outcome::new(self.part, Status::Unchanged),
             ChartPlan::default(),

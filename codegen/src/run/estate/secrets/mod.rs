@@ -58,6 +58,15 @@ impl Secrets {
         }
     }
 
+    /// What a plan or a state marks in a resource of type `ty`.
+    pub fn add_resource(&mut self, ty: &str, value: &Value, mask: &Value) {
+        match ty {
+            // Its `object` is marked as a whole for any one secret, which `manifest` marks exactly.
+            "kubernetes_manifest" => self.add_masked(&value["manifest"], &mask["manifest"]),
+            _ => self.add_masked(value, mask),
+        }
+    }
+
     /// The parts of `value` at which `mask` is `true`, which is how plans and states mark them.
     pub fn add_masked(&mut self, value: &Value, mask: &Value) {
         match mask {

@@ -29,9 +29,9 @@ const CREDENTIALS: [&str; 11] = [
 struct Search<'a> {
     configuration: &'a Configuration,
     secrets: &'a mut Secrets,
-    /// The variables that are sensitive, or that a secret is made of.
+    /// The variables that are sensitive, or that are the whole of a secret.
     variables: BTreeSet<String>,
-    followed_locals: BTreeSet<String>,
+    followed_locals: BTreeSet<(String, bool)>,
 }
 
 pub(super) fn gather(
@@ -144,13 +144,23 @@ impl Search<'_> {
         match (&node.kind, node.words().as_deref()) {
             (Kind::Text(text), _) if is_whole || text.len() >= SHORT => self.secrets.add(text),
             (Kind::Number(number), _) if is_whole => self.secrets.add(&number.to_string()),
-            (_, Some(["var", name, ..])) => drop(self.variables.insert((*name).to_owned())),
+            (_, Some(["var", name, ..])) if is_whole => {
+                self.variables.insert((*name).to_owned());
+            }
             (_, Some(["local", name, ..])) => {
-                if self.followed_locals.insert((*name).to_owned()) {
+                if self.followed_locals.insert(((*name).to_owned(), is_whole)) {
                     let blocks = self.configuration.of_kind("locals");
                     blocks
                         .filter_map(|it| it.body.get(name))
-                        .for_each(|it| self.whole(it));
+                        .for_each(|it| self.made_of(it, is_whole));
+                }
+            }
+            (Kind::Template(pieces), _) => {
+                for piece in pieces {
+                    match piece.text() {
+                        Some(text) => self.secrets.add_piece(text),
+                        None => self.made_of(piece, is_whole && pieces.len() == 1),
+                    }
                 }
             }
             (Kind::Object(entries), _) => {

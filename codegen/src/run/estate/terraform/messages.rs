@@ -53,7 +53,8 @@ impl Message {
         match &*self.summary {
             "Unable to find remote state" => true,
             "Unsupported attribute" | "Invalid index" => quotes_state,
-            _ => false,
+            // OpenTofu adds this to the error that gives the cause.
+            other => other.ends_with(": Unable to read remote state"),
         }
     }
 

@@ -169,15 +169,19 @@ impl Terraform<'_> {
 
     fn learn_plan(&self, part: &Part, plan: &Plan) {
         let mut secrets = self.session.secrets();
-        let resources = plan.resource_changes.iter().map(|it| &it.change);
-        for change in resources.chain(plan.output_changes.values()) {
+        for change in plan.output_changes.values() {
             secrets.add_masked(&change.before, &change.before_sensitive);
             secrets.add_masked(&change.after, &change.after_sensitive);
         }
         for ResourceChange {
-            address, change, ..
+            address,
+            ty,
+            change,
+            ..
         } in &plan.resource_changes
         {
+            secrets.add_resource(ty, &change.before, &change.before_sensitive);
+            secrets.add_resource(ty, &change.after, &change.after_sensitive);
             let address = address.split('[').next().unwrap_or_default();
             secrets.add_replaced(part, address, &change.before, &change.after);
         }

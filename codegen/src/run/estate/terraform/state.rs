@@ -74,8 +74,12 @@ impl Terraform<'_> {
         while let Some(module) = modules.pop() {
             modules.extend(module["child_modules"].as_array().into_iter().flatten());
             for resource in module["resources"].as_array().into_iter().flatten() {
-                (self.session.secrets())
-                    .add_masked(&resource["values"], &resource["sensitive_values"]);
+                let ty = resource["type"].as_str().unwrap_or_default();
+                (self.session.secrets()).add_resource(
+                    ty,
+                    &resource["values"],
+                    &resource["sensitive_values"],
+                );
             }
         }
     }
