@@ -37,9 +37,12 @@ impl WarningPolicy {
 
     fn remaining(&self, problems: Vec<Problem>) -> Vec<Problem> {
         let mut remaining: Vec<Problem> = Vec::new();
+        let lacks_cel = problems.iter().any(|it| it.rule() == Some("cel"));
         for problem in problems {
             // That a feature is off is said once, and not of each subject that needs it.
             let problem = match (problem.cause(), problem.rule()) {
+                // The one feature turns on the other.
+                (Cause::UncheckedRules, Some("patterns")) if lacks_cel => continue,
                 (Cause::UncheckedRules, Some(feature)) => {
                     let once =
                         Problem::new(Cause::UncheckedRules, problem.message()).about(feature);

@@ -1,6 +1,7 @@
 //! What generated code says about a kind.
 
 use super::Resource;
+use crate::tree::{Kind, Rules};
 
 /// A Kubernetes object: a generated kind, or a generated crate's `Object` enum.
 ///
@@ -20,12 +21,14 @@ pub trait Object: Resource {
 }
 
 #[doc(hidden)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub struct ObjectType {
     pub api_version: &'static str,
     pub kind: &'static str,
     /// A JSON Schema does not say.
     pub scope: Option<Scope>,
+    pub layout: Kind,
+    pub rules: Rules,
 }
 
 impl ObjectType {
@@ -77,6 +80,8 @@ macro_rules! __kubernetes_kind {
                     api_version: $api_version,
                     kind: $kind,
                     scope: $scope,
+                    layout: <$ty as $crate::Type>::KIND,
+                    rules: <$ty as $crate::Type>::RULES,
                 }];
 
             #[inline]

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::autoscaling::has_replicas;
-use crate::generated::kubernetes::{Object, Scope};
+use crate::generated::kubernetes::{Object, ObjectType, Scope};
 use crate::tree::{Key, Place, Problem, Term};
 
 #[derive(Clone)]
@@ -11,6 +11,8 @@ pub(crate) struct Entry {
     pub term: Term,
     /// `None` if it was added with no type, or with one whose schema does not give the scope.
     pub scope: Option<Scope>,
+    /// `None` if it was added with no type.
+    pub object_type: Option<ObjectType>,
     pub added_at: Place,
     /// Whether it had `spec.replicas` when it was added, before any visitor or patch.
     pub had_replicas: bool,
@@ -35,6 +37,7 @@ impl Entry {
             had_replicas: has_replicas(&term),
             term,
             scope: object_type.and_then(|object_type| object_type.scope),
+            object_type,
             added_at,
         }
     }

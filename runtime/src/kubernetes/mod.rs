@@ -33,4 +33,4 @@ pub use patch::Patch;
 pub use read::{from_yaml, from_yaml_file};
 pub(crate) use stored::{Holds, canonical_quantity, extended_fields, omitted_value};
 pub use target::Target;
-pub use write::to_yaml;
+pub use write::{YamlFile, to_yaml};

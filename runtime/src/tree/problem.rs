@@ -228,14 +228,15 @@ impl fmt::Display for Problem {
             write!(f, "\n  --> {location}")?;
         }
         match &self.rule {
-            Some(rule) => {
+            // A value that is written by itself has no subject, and nothing to call `waive` on.
+            Some(rule) if !self.subject.is_empty() => {
                 let subject = &self.subject;
                 write!(
                     f,
                     "\n   = if the value is right, call `.waive({rule:?}, {subject:?})`"
                 )
             }
-            None => Ok(()),
+            _ => Ok(()),
         }
     }
 }

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use super::Chart;
+use super::{Chart, custom};
 use crate::check::{Findings, earlier_place};
 use crate::kubernetes::check::check_object;
 use crate::kubernetes::entry::{Entry, Identity, at, entries_mut, text_at};
@@ -48,6 +48,7 @@ impl Chart {
         }
         self.apply_patches(&mut objects, &mut problems);
         self.apply_policies(&mut objects, &mut problems);
+        self.assign_types(&mut objects);
 
         let mut autoscaling = Autoscaling::default();
         let mut neighbours = Neighbours::new(&self.links);
@@ -58,6 +59,7 @@ impl Chart {
             let mut found = Findings::default();
             found.walk().term(&object.term, &mut PlainYaml);
             found.extend(check_object(&object.term, scope));
+            found.extend(custom::wrong_types(object));
             let mut identity = Identity::of(&object.term);
             if scope == Some(Scope::Cluster) {
                 identity.namespace = "";
@@ -84,10 +86,14 @@ impl Chart {
     }
 
     /// The scope of each object, in order. An included object has no schema to say, so its scope
-    /// comes from a typed object of the same kind, a CRD in the chart, or the list of built-in kinds.
+    /// comes from a type of the same kind, a CRD in the chart, or the list of built-in kinds.
     fn scopes_of_entries(&self) -> Vec<Option<Scope>> {
         let mut known = HashMap::new();
         if self.entries.iter().any(|entry| entry.scope.is_none()) {
+            for named in self.types.iter().copied().flatten() {
+                let key = (custom::group(named), named.kind);
+                known.extend(named.scope.map(|scope| (key, scope)));
+            }
             for entry in &self.entries {
                 let Identity { group, kind, .. } = Identity::of(&entry.term);
                 known.extend(entry.scope.map(|scope| ((group, kind), scope)));

@@ -1,5 +1,6 @@
 //! A set of objects that is written as plain YAML.
 
+mod custom;
 mod finish;
 mod write;
 
@@ -12,7 +13,7 @@ use super::autoscaling::has_replicas;
 use super::bundle::Reported;
 use super::entry::{Entry, Identity, text_at};
 use super::read::{Source, read_text};
-use super::{Bundle, Object, Patch, Scope, Target, folder};
+use super::{Bundle, Object, ObjectType, Patch, Scope, Target, folder};
 use crate::check::{WarningPolicy, warning_methods};
 use crate::output::Author;
 use crate::policy::{Policies, policy_methods};
@@ -53,6 +54,8 @@ pub struct Chart {
     labels: BTreeMap<String, String>,
     /// By group and kind.
     scopes: BTreeMap<(String, String), Scope>,
+    /// Types that the program has named, whether or not it adds an object of them.
+    types: Vec<&'static [ObjectType]>,
     entries: Vec<Entry>,
     patches: Vec<(Target, Patch, &'static Location<'static>)>,
     problems: Vec<Reported>,
@@ -112,6 +115,17 @@ impl Chart {
         self
     }
 
+    /// Tells the chart of custom kinds, so that included objects of them are checked against their
+    /// CRD's rules and take the chart's namespace as they should.
+    ///
+    /// `O` is a generated kind, or a generated crate's `Object` enum for all of its kinds. The chart
+    /// knows the types that it is given in [`add`](Self::add) and [`visit`](Self::visit) already.
+    #[must_use]
+    pub fn kinds<O: Object>(mut self) -> Self {
+        self.types.push(O::TYPES);
+        self
+    }
+
     /// Adds an object or a complete builder, and returns what [`patch`](Self::patch) takes.
     #[track_caller]
     pub fn add<O: Object>(&mut self, object: impl IntoLiteral<Literal = O>) -> Target {
@@ -137,8 +151,9 @@ impl Chart {
 
     /// Adds the objects of a YAML or JSON file, or of each such file in a folder.
     ///
-    /// They may be of any kind, and keep every field. To have their fields checked, read them
-    /// with [`from_yaml_file`](super::from_yaml_file) for [`add_all`](Self::add_all) instead.
+    /// They may be of any kind, and keep every field. Those of custom [`kinds`](Self::kinds) that
+    /// the chart knows must keep their rules. To have unknown fields refused too, read them with
+    /// [`from_yaml_file`](super::from_yaml_file) for [`add_all`](Self::add_all) instead.
     pub fn include(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let mut entries = Vec::new();
         let mut problems = Vec::new();
@@ -167,6 +182,7 @@ impl Chart {
     /// `O` is a generated kind, or a generated crate's `Object` enum for all of its kinds. The
     /// chart's namespace, labels and patches come later, so the visitor does not see them.
     pub fn visit<O: Object>(&mut self, mut visitor: impl FnMut(&mut O)) {
+        self.types.push(O::TYPES);
         for entry in &mut self.entries {
             let found = (
                 text_at(&entry.term, &["apiVersion"]),
@@ -239,6 +255,7 @@ fn untyped(source: Source<'_>) -> Result<Vec<Entry>> {
             had_replicas: has_replicas(&term),
             term,
             scope: None,
+            object_type: None,
             added_at: source.place(position),
         });
         Vec::new()
