@@ -13,7 +13,8 @@ use super::syntax::{self, call, join, object, text, to_data};
 use super::template::Entry;
 use super::{layout, limits, nested};
 use crate::azure::Scope;
-use crate::tree::{Cause, Key, Op, Term};
+use crate::check::Application;
+use crate::tree::{Cause, FieldPath, Key, Mark, Op, Term};
 use crate::typed::Type;
 
 /// The resources so far, in the order in which they were added.
@@ -232,6 +233,13 @@ fn split(parts: &Parts, resolver: &mut Resolver<'_>) -> (Term, Option<Term>, Ter
     let (entries, problems) = crate::azure::fields(&parts.ty, &parts.value);
     for (path, mistake) in problems {
         (resolver.findings).report(mistake.cause, path, mistake.message);
+    }
+    // The fields are walked one by one, which passes over the rules of the resource itself.
+    for mark in crate::azure::marks(&parts.value) {
+        if let Mark::Rules(rules) = mark {
+            let path = &mut FieldPath::default();
+            Application::stated(*rules).apply(&parts.value, path, &mut resolver.findings);
+        }
     }
     let (mut name, mut parent_id, mut body) = (Term::Null, None, Vec::new());
     for (key, value) in &entries {

@@ -108,10 +108,8 @@ impl<'t, 'f> Walk<'t, 'f> {
             Mark::Shared(_) | Mark::InOwnGroup => {}
             Mark::Rules(rules) => {
                 let application = Application {
-                    rules: *rules,
-                    is_certain: !rules.is_advice(),
-                    fields: &[],
                     is_secret: self.is_in_secret,
+                    ..Application::stated(*rules)
                 };
                 application.apply(value, &mut self.path, self.findings);
             }

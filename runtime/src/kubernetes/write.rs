@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::yaml;
 use crate::check::{Findings, Format, Walk, WarningPolicy, warning_methods};
-use crate::output::{Author, Changes};
+use crate::output::{Author, Changes, Prepared};
 use crate::tree::{Cause, Op, Problem, Result, Term};
 use crate::typed::Type;
 
@@ -25,11 +25,12 @@ use crate::typed::Type;
 /// ```
 #[track_caller]
 pub fn to_yaml<T: Type>(value: &T) -> Result<String> {
-    let (text, warnings) = YamlFile::new("", value).finish()?;
+    let file = YamlFile::new("", value);
+    let warnings = file.policy.judge(file.problems())?;
     for warning in warnings.iter().filter(|it| it.cause() == Cause::BrokenRule) {
         eprintln!("{warning}\n");
     }
-    Ok(text)
+    Ok(file.text())
 }
 
 /// One value as a YAML file, with the same say over rules and warnings as a chart gives.
@@ -68,25 +69,26 @@ impl YamlFile {
 
     /// The text of the file.
     pub fn to_yaml(&self) -> Result<String> {
-        Ok(self.finish()?.0)
+        self.policy.judge(self.problems()).map(|_| self.text())
     }
 
     /// With an error, the file stays as it was. [Warnings](Self::warnings) go to standard error.
     #[track_caller]
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        let (text, warnings) = self.finish()?;
-        let mut changes = Changes::to(path.as_ref());
-        changes.write(path.as_ref(), text);
-        changes.store(&self.author, &self.policy, warnings)
+        let (path, own) = (path.as_ref(), (&self.author, &self.policy));
+        let list = &mut |changes: &mut Changes| {
+            changes.write(path, self.text());
+            Ok(())
+        };
+        Prepared::new(own, self.problems(), Changes::to(path), list).store()
     }
 
     warning_methods!();
 
-    fn finish(&self) -> Result<(String, Vec<Problem>)> {
-        let warnings = self.policy.judge(self.problems())?;
+    fn text(&self) -> String {
         let mut text = String::new();
         yaml::print(&self.term, &mut text);
-        Ok((text, warnings))
+        text
     }
 
     fn problems(&self) -> Vec<Problem> {

@@ -39,6 +39,16 @@ enum Failure {
 }
 
 impl Application {
+    /// For rules that a schema states, which hold whatever a stack pins.
+    pub fn stated(rules: Rules) -> Self {
+        Self {
+            rules,
+            is_certain: !rules.is_advice(),
+            fields: &[],
+            is_secret: false,
+        }
+    }
+
     /// `path` leads to `value` from the subject.
     pub fn apply<'t>(self, value: &'t Term, path: &mut FieldPath<'t>, findings: &mut Findings) {
         if !self.rules.is_empty() {

@@ -184,7 +184,7 @@ impl Parts {
         self.inspected_arguments(&mut |_, _| {})
     }
 
-    /// Likewise, and shows `inspect` a provider's resource with its rules, if it has any. What a
+    /// Likewise, and shows `inspect` a provider's or Azure's resource with its rules, if any. What a
     /// patch changes looks like an expression there, since a patch holds whatever the schema says.
     pub fn inspected_arguments(&self, inspect: &mut dyn FnMut(&Term, Rules)) -> Body {
         let mut body = match &self.subject {
@@ -199,7 +199,8 @@ impl Parts {
                     Mode::Managed | Mode::Data => Reading::Stored,
                 });
                 let value = value.to_term_or_null();
-                if !rules.is_empty() && wrapper(*family).is_none() {
+                // A manifest stays whole, so the walk finds its rules on it.
+                if !rules.is_empty() && !matches!(family, Family::Kubernetes) {
                     let mut shown = Cow::Borrowed(&value);
                     (self.patches.iter()).for_each(|patch| patch.hide(shown.to_mut()));
                     inspect(&shown, *rules);
