@@ -103,6 +103,8 @@ pub(super) fn context() -> Context<'static> {
     });
     context.add_function("@whole", |it: Value| inspect(&it, false).map(|()| it));
     context.add_function("@ascii", |it: Value| inspect(&it, true).map(|()| it));
+    context.add_function("@plain_cidr", plain_cidr);
+    context.add_function("@plain_quantity", plain_quantity);
     context.add_function("@addend", addend);
     context.add_function("@equal", |a: Value, b: Value| equal(&a, &b));
     context.add_function("@among", among);
@@ -148,6 +150,30 @@ fn inspect(value: &Value, needs_ascii: bool) -> Answer<()> {
         _ if is_unknown(value) => Err(UNSURE),
         _ => (as_optional(value).and_then(OptionalValue::value)).map_or(Ok(()), inner),
     }
+}
+
+/// The library takes `/08` and `/+8` for `/8`, and Go does not.
+fn plain_cidr(value: Value) -> Answer {
+    let is_padded = |(_, bits): (_, &str)| bits != "0" && bits.starts_with(['0', '+']);
+    match &value {
+        Value::String(text) if text.split_once('/').is_some_and(is_padded) => Err(UNSURE),
+        _ => inspect(&value, true).map(|()| value),
+    }
+}
+
+/// Only what is neither fine nor huge, since the server rounds the one and caps the other.
+fn plain_quantity(text: Text) -> Answer<Text> {
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+    let most_digits = match &text[number.len()..] {
+        "" | "m" => 15,
+        "k" | "M" | "G" | "T" | "Ki" | "Mi" | "Gi" | "Ti" => 6,
+        _ => 0,
+    };
+    let is_plain = (1..=most_digits).contains(&whole.len())
+        && fraction.len() <= 3
+        && (whole.bytes().chain(fraction.bytes())).all(|byte| byte.is_ascii_digit());
+    is_plain.then_some(text).ok_or(UNSURE)
 }
 
 /// The server joins two lists as sets or as maps if the schema says that they are such.

@@ -125,7 +125,12 @@ impl Rewriter {
                 call(&format!("@{name}"), target.into_iter().chain(arguments))
             }
             _ if LIBRARY.contains(&name.as_str()) => {
-                let checked = |it| call("@ascii", [it]);
+                let guard = match name.as_str() {
+                    "quantity" => "@plain_quantity",
+                    "cidr" | "containsCIDR" | "isCIDR" => "@plain_cidr",
+                    _ => "@ascii",
+                };
+                let checked = |it| call(guard, [it]);
                 node(Expr::Call(CallExpr {
                     func_name: name,
                     target: target.map(|it| Box::new(checked(it))),
