@@ -159,6 +159,14 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
     for summary in output.summaries() {
         console.status("Generated", summary);
     }
+    if let Some(feature) = &output.cel_feature {
+        let message = format!(
+            "the feature `{feature}` of {} in Cargo.toml, to check its CEL rules on writing; \
+             that adds about a minute to the first build",
+            source.crate_name
+        );
+        console.status("Enabled", message);
+    }
     console.written(&output);
     if source.features == Some(true) {
         let name = &source.crate_name;

@@ -120,9 +120,11 @@ pub(crate) fn files(
     if needed.patterns && offered.patterns {
         ironform.insert("features", Value::from_iter([PATTERNS]));
     }
-    // It is there on any runtime, so that a program that turns it on builds on any.
-    let cel = needed.cel.then(|| cel_feature(&emitted.features));
-    let turned_on = offered.cel.then(|| format!("ironform/{CEL}"));
+    // A program that turns it on must build on any runtime, and after its last such rule has gone.
+    let has_rules = model.definitions.values().any(|it| !it.rules.is_empty());
+    let has_custom_kinds = model.family == Family::Kubernetes && (emitted.uses_k8s || has_rules);
+    let cel = (needed.cel || has_custom_kinds).then(|| cel_feature(&emitted.features));
+    let turned_on = (needed.cel && offered.cel).then(|| format!("ironform/{CEL}"));
     let mut dependencies = vec![("ironform", ironform)];
     if emitted.uses_k8s {
         dependencies.push((K8S_CRATE, dependency(runtime, K8S_FOLDER, &source.out)));
@@ -144,7 +146,7 @@ pub(crate) fn files(
         name: &source.crate_name,
         docs,
         features: &emitted.features,
-        cel: cel.as_deref(),
+        cel: cel.as_deref().filter(|_| needed.cel),
     };
     Ok(BTreeMap::from([
         ("Cargo.toml".to_owned(), render(&manifest)?),

@@ -99,6 +99,7 @@ impl Batch {
         output.summaries.push(built.summary.clone());
         output.warnings.extend(built.warnings);
         output.uses_k8s |= built.uses_k8s;
+        output.cel_feature = built.cel_feature;
         Ok(built.summary)
     }
 

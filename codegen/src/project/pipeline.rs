@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::rules_file;
 use crate::config::{Runtime, Source};
-use crate::emit::rule_features::RuleFeatures;
+use crate::emit::rule_features::{RuleFeatures, cel_feature};
 use crate::emit::{self, package};
 use crate::error::{Error, Result};
 use crate::input::{self, locate};
@@ -32,6 +32,8 @@ pub(crate) struct Crate {
     pub summary: Summary,
     pub warnings: Vec<Error>,
     pub uses_k8s: bool,
+    /// The feature that checks its CEL rules, if it has some and the runtime can.
+    pub cel_feature: Option<String>,
 }
 
 /// Runs `work` on threads with large stacks, and adds the line and column to its error.
@@ -127,7 +129,8 @@ pub(crate) fn build(
     let emitted = emit::emit(model, &options)?;
 
     // `all`, `default` and `cel` count too.
-    let count = emitted.features.len() + 2 + usize::from(RuleFeatures::needed_by(model).cel);
+    let needs_cel = RuleFeatures::needed_by(model).cel;
+    let count = emitted.features.len() + 2 + usize::from(needs_cel);
     if count > MAX_PUBLISHED_FEATURES {
         let message = format!(
             "`{}` has {count} features: it builds, but a published crate may have only \
@@ -159,5 +162,6 @@ pub(crate) fn build(
         summary,
         warnings,
         uses_k8s: emitted.uses_k8s,
+        cel_feature: (needs_cel && offered.cel).then(|| cel_feature(&emitted.features)),
     })
 }

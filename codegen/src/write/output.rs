@@ -17,6 +17,8 @@ pub struct Output {
     pub(crate) plan: Plan,
     /// Some crate depends on `ironform-k8s`.
     pub(crate) uses_k8s: bool,
+    /// The feature of the last crate that checks its CEL rules. After `add`, only if that turned it on.
+    pub(crate) cel_feature: Option<String>,
     /// The folder to lock: the project's, or that of a lone crate.
     pub(crate) home: Option<PathBuf>,
     /// The copy of the runtime, which other projects of a Cargo workspace may write too.

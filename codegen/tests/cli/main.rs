@@ -1,6 +1,7 @@
 //! The `ironform` command and the library, used as a user would in a scratch folder.
 
 mod bad_input;
+mod cel;
 mod configuration;
 mod convert;
 mod diff;

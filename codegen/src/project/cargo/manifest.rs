@@ -148,6 +148,30 @@ impl Manifest {
         Ok(is_new)
     }
 
+    /// Turns on a feature of the crate in `folder`. Returns `false`, and changes nothing, if it is on
+    /// already or there is no such dependency.
+    pub fn turn_on(&mut self, folder: &Path, feature: &str) -> bool {
+        let mut dependencies = self.dependencies().into_iter();
+        let dependency = dependencies.find(|it| it.folder.as_deref() == Some(folder));
+        let mut add = |keys: &[String]| {
+            let root = self.document.toml.as_item_mut();
+            let item = keys.iter().try_fold(root, |item, key| item.get_mut(key))?;
+            if strings(item.get("features")).any(|it| it == feature) {
+                return None;
+            }
+            let entry = item.as_table_like_mut()?.entry("features");
+            let list = entry.or_insert(Array::new().into()).as_array_mut()?;
+            edit::push(list, feature);
+            if let Some(table) = item.as_inline_table_mut() {
+                table.fmt();
+            }
+            Some(())
+        };
+        let is_new = dependency.is_some_and(|it| add(&it.keys).is_some());
+        self.is_edited |= is_new;
+        is_new
+    }
+
     pub fn remove(&mut self, dependency: &Dependency) -> Result<()> {
         self.is_edited = true;
         let keys: Vec<&str> = dependency.keys.iter().map(String::as_str).collect();

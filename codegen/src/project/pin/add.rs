@@ -34,7 +34,10 @@ pub(crate) fn add(
                 (None, Some(obtained)) => add_new(&project, source, request, obtained)?,
                 // A source that is there has its schema already, so no tool is asked for it again.
                 (Some(existing), given) if given.is_some() || !needs_files => {
-                    widen::widen(&project, existing, request, addition, given)?
+                    let (mut output, source) =
+                        widen::widen(&project, existing, request, addition, given)?;
+                    follow_widening(&project, &source, &mut output)?;
+                    (output, source)
                 }
                 _ => {
                     drop(lock);
@@ -91,6 +94,7 @@ fn add_new(
 /// Makes the project's `Cargo.toml`, if it has one, depend on the new crate.
 fn depend(project: &Project, source: &Source, output: &mut Output) -> Result<()> {
     let (folder, name) = (project.folder(), &source.crate_name);
+    let cel_feature = output.cel_feature.take();
     let Some(mut manifest) = Manifest::load(&folder)? else {
         return Ok(());
     };
@@ -116,6 +120,24 @@ fn depend(project: &Project, source: &Source, output: &mut Output) -> Result<()>
     if output.uses_k8s {
         let k8s = package::dependency(&project.runtime(), package::K8S_FOLDER, &folder);
         manifest.depend(package::K8S_CRATE, k8s)?;
+    }
+    output.cel_feature = cel_feature.filter(|feature| manifest.turn_on(&out, feature));
+    manifest.save(&mut output.plan)
+}
+
+/// Turns on the crate's feature for CEL if a wider selection brings the first such rules. If the
+/// crate had some before and the feature is off, the user wants it so.
+fn follow_widening(project: &Project, source: &Source, output: &mut Output) -> Result<()> {
+    let before = Manifest::load(&source.out).ok().flatten();
+    let had_rules = before.is_none_or(|it| it.feature_that_needs("ironform").is_some());
+    let Some(feature) = output.cel_feature.take().filter(|_| !had_rules) else {
+        return Ok(());
+    };
+    let Some(mut manifest) = Manifest::load(&project.folder())? else {
+        return Ok(());
+    };
+    if manifest.turn_on(&paths::absolute(&source.out), &feature) {
+        output.cel_feature = Some(feature);
     }
     manifest.save(&mut output.plan)
 }
