@@ -1,9 +1,10 @@
 //! `serde CRATE` and `strict CRATE` read standard input as that crate's root type and write it
-//! again. `build jkcfg` writes a chart with a `StorageClass` made with its builder.
+//! again. `warnings CRATE` prints its warnings instead.
+//! `build jkcfg` writes a chart with a `StorageClass` made with its builder.
 
 use std::error::Error;
 
-use ironform::kubernetes::{Chart, from_yaml, to_yaml};
+use ironform::kubernetes::{Chart, YamlFile, from_yaml, to_yaml};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let argument = |index| std::env::args().nth(index).unwrap_or_default();
@@ -13,6 +14,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             let text = std::io::read_to_string(std::io::stdin())?;
             match way.as_str() {
                 "serde" => serde_json::to_string(&serde_json::from_str::<$root>(&text)?)?,
+                "warnings" => {
+                    let file = YamlFile::new("instance", &serde_json::from_str::<$root>(&text)?);
+                    file.warnings().iter().map(|it| format!("{it}\n")).collect()
+                }
                 _ => to_yaml(&from_yaml::<$root>(&text)?[0])?,
             }
         }};

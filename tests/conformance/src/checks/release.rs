@@ -21,6 +21,11 @@ pub const CHECKS: &[Check] = &[
         build_script,
     ),
     Check::new(
+        "release-rules-left-out",
+        "a CRD with patterns and CEL builds from build.rs and on the released runtime, with one warning",
+        rules_left_out,
+    ),
+    Check::new(
         "release-semver",
         "cargo-semver-checks finds no break in the runtime, the generator or the constructs",
         semver,
@@ -40,10 +45,7 @@ fn pinned_runtime(context: &Context) -> Result {
     let release = Release::publish(context)?;
     let project = context.scratch("release-pinned-runtime")?;
     files::copy_folder(frozen(context, "pinned-project"), &project)?;
-    for file in files::below(&project)? {
-        let text = files::read(&file)?.replace(FROZEN_URL, &release.url);
-        files::write(file, text.replace(RELEASE, &release.commit))?;
-    }
+    release.put_into(&project)?;
     let program = files::read(frozen(context, "programs/pinned_crds.rs"))?;
     files::write(project.join("src/main.rs"), program)?;
 
@@ -74,6 +76,58 @@ fn build_script(context: &Context) -> Result {
     let (url, commit) = (json!(release.url), json!(release.commit));
     run_on(&format!("git = {url}, rev = {commit}"))?;
     release.ensure_used_by(&package)
+}
+
+fn rules_left_out(context: &Context) -> Result {
+    const PROGRAM: &str = include_str!("../../programs/rules_left_out.rs");
+    let release = Release::publish(context)?;
+    let scratch = context.scratch("release-rules-left-out")?;
+    let crd = context.root().join("tests/goldens/schemas/crd-rules.yaml");
+    let versions = files::read(context.root().join("Cargo.lock"))?;
+    let run = |package: &Path, main: String| {
+        files::write(package.join("src/main.rs"), main)?;
+        files::write(package.join("Cargo.lock"), &versions)?;
+        let said = (context.cargo_in(package).args(["run", "--quiet"])).run_for_log()?;
+        ensure!(package.join("out.yaml").exists(), "nothing was written");
+        Result::Ok(said)
+    };
+    let ensure_one = |said: String, words: &str| {
+        let is_one = said.matches("warning").count() == 1 && said.contains(words);
+        ensure!(is_one, "expected one warning with {words:?}, not:\n{said}");
+        Ok(())
+    };
+
+    let pinned = scratch.join("pinned");
+    files::copy_folder(frozen(context, "pinned-project"), &pinned)?;
+    release.put_into(&pinned)?;
+    let mut add = context.ironform()?;
+    add.args(["add", "crds", "--name", "pools"]).arg(&crd);
+    ensure_one(add.current_dir(&pinned).run_for_log()?, "are left out")?;
+    let said = run(&pinned, format!("use ironform_pools as pools;\n{PROGRAM}"))?;
+    ensure!(said.is_empty(), "{said}");
+    release.ensure_used_by(&pinned)?;
+
+    let scripted = scratch.join("scripted");
+    let path = |folder: &str| json!(context.root().join(folder));
+    let manifest = files::read(frozen(context, "build-script/Cargo.toml"))?
+        .replace(r#""../../../runtime""#, &path("runtime").to_string())
+        .replace(r#""../../../codegen""#, &path("codegen").to_string());
+    let k8s = format!(
+        "[dependencies]\nironform-k8s.path = {}",
+        path("generated/k8s")
+    );
+    files::write(
+        scripted.join("Cargo.toml"),
+        manifest.replace("[dependencies]", &k8s),
+    )?;
+    let script = format!(
+        "fn main() -> ironform_codegen::Result<()> {{\n\
+         ironform_codegen::Bindings::new([{crd:?}]).build_module(\"pools\")\n}}\n"
+    );
+    files::write(scripted.join("build.rs"), script)?;
+    let include = r#"include!(concat!(env!("OUT_DIR"), "/pools/include.rs"));"#;
+    let said = run(&scripted, format!("{include}\n{PROGRAM}"))?;
+    ensure_one(said, "warning[unchecked-rules]: cel")
 }
 
 /// Runs `package`, which must print what the program `name` printed with the release.
@@ -113,6 +167,15 @@ impl Release {
         };
         let url = git::url(&repository);
         Ok(Self { url, commit })
+    }
+
+    /// Makes a copy of `tests/frozen/pinned-project` depend on this repository.
+    fn put_into(&self, project: &Path) -> Result {
+        for file in files::below(project)? {
+            let text = files::read(&file)?.replace(FROZEN_URL, &self.url);
+            files::write(file, text.replace(RELEASE, &self.commit))?;
+        }
+        Ok(())
     }
 
     /// Guards against a pass that comes from building on the current runtime after all.

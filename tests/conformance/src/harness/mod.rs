@@ -38,6 +38,12 @@ pub fn at_least(what: &str, count: usize, floor: usize) -> Result {
     Ok(())
 }
 
+/// For checks that make random mistakes. `IRONFORM_SEED` gives other ones.
+pub fn seed() -> Result<u64> {
+    let seed = std::env::var("IRONFORM_SEED").map_or(Ok(1), |seed| seed.parse());
+    seed.context("IRONFORM_SEED must be a whole number")
+}
+
 /// What a check is given. Everything in it is installed, built or started on first use.
 pub struct Context {
     root: PathBuf,

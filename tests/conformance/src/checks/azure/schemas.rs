@@ -12,14 +12,15 @@ use serde_json::{Value, json};
 use crate::harness::workspace::Workspace;
 use crate::harness::{Context, Result, Run, at_least, files};
 
-/// Reads `[type, label, body]` lines, and prints the label and the fault of each body that has one.
+/// Reads `[type, label, body, name]` lines, and prints the label and the fault or the warnings of
+/// each body that has any.
 ///
 /// Serde keeps unknown fields, so a round trip alone would prove little. Hence the strict reading.
 const ROUND_TRIP: &str = r#"
 use ironform::generated::private::{Deserialize, Mode, Serialize, Term};
 use serde_json::Value;
 
-fn check<T>(body: &Value) -> Result<(), String>
+fn check<T>(body: &Value, name: Value) -> Result<(), String>
 where
     T: ironform::Type + Serialize + for<'de> Deserialize<'de>,
 {
@@ -27,15 +28,21 @@ where
     let typed: T = serde_json::from_value(body.clone()).map_err(|error| error.to_string())?;
     let back = serde_json::to_value(typed).map_err(|error| error.to_string())?;
     // 1.0 and 1 are one number.
-    if Term::from(back.clone()) == Term::from(body.clone()) {
-        return Ok(());
+    if Term::from(back.clone()) != Term::from(body.clone()) {
+        return Err(format!("came back as {back}"));
     }
-    Err(format!("came back as {back}"))
+    let mut named = body.clone();
+    named["name"] = name;
+    let typed: T = serde_json::from_value(named).map_err(|error| error.to_string())?;
+    let warnings = ironform::kubernetes::YamlFile::new("body", &typed).warnings();
+    let warnings = warnings.iter().map(|it| format!("{}: {}", it.path(), it.message()));
+    warnings.reduce(|a, b| a + "; " + &b).map_or(Ok(()), Err)
 }
 
 fn main() {
     for line in std::io::stdin().lines() {
-        let (ty, label, body): (String, String, Value) = serde_json::from_str(&line.unwrap()).unwrap();
+        let (ty, label, body, name): (String, String, Value, Value) =
+            serde_json::from_str(&line.unwrap()).unwrap();
         let result = match ty.as_str() {
             ARMS
             _ => Err(format!("no type was generated for {ty}")),
@@ -62,7 +69,7 @@ pub fn rest_specs(context: &Context) -> Result {
             usual == Some(path),
             "{ty} is {path}, but from its type definition {usual:?}"
         );
-        arms += &format!("{ty:?} => check::<azure_rest::{path}>(&body),\n");
+        arms += &format!("{ty:?} => check::<azure_rest::{path}>(&body, name),\n");
     }
     readers_agree(context, &folder.join("specification"))?;
     let program = ROUND_TRIP.replace("ARMS", &arms);
@@ -129,11 +136,12 @@ fn read_json(path: &Path) -> Result<Value> {
     Ok(files::read(path)?.trim_start_matches('\u{feff}').parse()?)
 }
 
-/// `[type, file name, body]` for each example of a PUT.
+/// `[type, file name, body, name]` for each example of a PUT.
 fn put_examples(root: &Path) -> Result<Vec<Value>> {
     let spec = read_json(root)?;
     let mut examples = Vec::new();
     for (path, item) in spec["paths"].as_object().context("no paths")? {
+        let name_parameter = (path.rsplit_once("/{")).and_then(|(_, it)| it.strip_suffix('}'));
         let path = path.to_lowercase();
         let ty = match path.rsplit_once("/providers/") {
             Some((_, rest)) => {
@@ -178,7 +186,8 @@ fn put_examples(root: &Path) -> Result<Vec<Value>> {
             let mut body = example["parameters"][name.context("a PUT has no body")?].take();
             // In a request it is read-only: the URL has the name.
             body.as_object_mut().map(|body| body.remove("name"));
-            examples.push(json!([ty, reference.rsplit('/').next(), body]));
+            let own_name = name_parameter.map(|it| &example["parameters"][it]);
+            examples.push(json!([ty, reference.rsplit('/').next(), body, own_name]));
         }
     }
     Ok(examples)

@@ -1,6 +1,11 @@
 //! Other people's CRDs and JSON Schemas, and a cluster's OpenAPI: their crates compile, and their
 //! own samples round-trip.
 
+mod keywords;
+mod mutate;
+mod mutations;
+mod verdicts;
+
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -26,6 +31,17 @@ pub const CHECKS: &[Check] = &[
     )
     .needs_corpus(),
     Check::new(
+        "schemas-crd-keywords",
+        "a chart and the server agree on each keyword, format and CEL function of a CRD",
+        keywords::check,
+    ),
+    Check::new(
+        "schemas-crd-mutations",
+        "a chart refuses the mistakes in published custom resources that the server does",
+        mutations::check,
+    )
+    .needs_corpus(),
+    Check::new(
         "schemas-crd-list",
         "`kubectl get crd -o yaml` gives the same code as the files that were installed",
         crd_list,
@@ -44,9 +60,9 @@ pub const CHECKS: &[Check] = &[
     .needs_corpus(),
 ];
 
-const CRD_PROGRAM: &str = include_str!("../../programs/crds.rs");
-const CLUSTER_PROGRAM: &str = include_str!("../../programs/cluster_openapi.rs");
-const JSON_PROGRAM: &str = include_str!("../../programs/json_schemas.rs");
+const CRD_PROGRAM: &str = include_str!("../../../programs/crds.rs");
+const CLUSTER_PROGRAM: &str = include_str!("../../../programs/cluster_openapi.rs");
+const JSON_PROGRAM: &str = include_str!("../../../programs/json_schemas.rs");
 
 fn crd_examples(context: &Context) -> Result {
     let program = crd_program(context)?;
@@ -183,7 +199,7 @@ fn json_schemas(context: &Context) -> Result {
     let storage_class = context.corpus("corpus/jkcfg-v1.8.14/storageclass.json")?;
     let mut schemas = vec![("jkcfg".to_owned(), storage_class)];
     schemas.extend((projects.iter()).map(|it| (crate_name(it), it.join("schema.json"))));
-    let program = build(context, "json-schemas", &schemas, JSON_PROGRAM)?;
+    let program = build(context, "json-schemas", &schemas, "", JSON_PROGRAM)?;
     let parse = |text: &str| -> Result<Value> {
         let options = serde_saphyr::options! { strict_booleans: true, null_as_string: true };
         Ok(serde_saphyr::from_str_with_options(text, options)?)
@@ -199,6 +215,9 @@ fn json_schemas(context: &Context) -> Result {
                 ensure_same(&path, std::slice::from_ref(&instance), &[parse(&written)?])
             };
             round_trip("serde")?;
+            let warnings = (Command::new(&program).args(["warnings", &crate_name(project)]))
+                .run_with(&instance.to_string())?;
+            ensure!(warnings.is_empty(), "{}: {warnings}", path.display());
             // Serde keeps what it cannot type, so only the strict way shows that the types fit.
             // It may refuse keys that a schema allows without listing them, but nothing else.
             if let Err(error) = round_trip("strict") {
@@ -233,23 +252,28 @@ fn crd_projects(context: &Context) -> Result<Vec<PathBuf>> {
 }
 
 fn crd_program(context: &Context) -> Result<PathBuf> {
-    let projects = crd_projects(context)?;
-    let schemas: Vec<_> = (projects.into_iter().map(|it| (crate_name(&it), it))).collect();
-    build(context, "crds", &schemas, CRD_PROGRAM)
+    build(context, "crds", &crd_schemas(context)?, "cel", CRD_PROGRAM)
 }
 
-/// Generates a crate from each schema, and builds one program that uses them all.
+fn crd_schemas(context: &Context) -> Result<Vec<(String, PathBuf)>> {
+    let projects = crd_projects(context)?.into_iter();
+    Ok(projects.map(|it| (crate_name(&it), it)).collect())
+}
+
+/// Generates a crate from each schema, and builds one program that uses them all, with `features`.
 fn build(
     context: &Context,
     name: &str,
     schemas: &[(String, PathBuf)],
+    features: &str,
     main: &str,
 ) -> Result<PathBuf> {
     let mut workspace = context.workspace("schemas")?;
     for (name, schema) in schemas {
         workspace.generate(name, [schema])?;
     }
-    let crates: Vec<&str> = schemas.iter().map(|(name, _)| name.as_str()).collect();
+    let crates = Vec::from_iter(schemas.iter().map(|(name, _)| format!("{name}:{features}")));
+    let crates = Vec::from_iter(crates.iter().map(String::as_str));
     workspace.program(name, &crates, main)?;
     Ok(workspace.build_without_warnings(name)?.get_program().into())
 }
