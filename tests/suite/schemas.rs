@@ -116,3 +116,21 @@ fn an_unlisted_key_of_a_document_names_the_patch_that_keeps_it() {
         "{error}"
     );
 }
+
+#[test]
+fn a_json_schemas_rule_is_a_warning_that_a_file_can_deny_or_waive() {
+    let pipeline = Pipeline::builder().name("CI").steps(["make"]).build();
+    let mut file = ironform::kubernetes::YamlFile::new("ci", &pipeline);
+    let warning = file.warnings()[0].to_string();
+    let expected = "warning[broken-rule]: ci: name: `CI` must match `^[a-z]+$`\n  --> tests/suite/";
+    assert!(warning.starts_with(expected), "{warning}");
+    let text = ironform::kubernetes::to_yaml(&pipeline).unwrap();
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("ci.yaml");
+    file.deny_warnings();
+    assert!(file.write(&path).is_err() && !path.exists());
+    file.waive("pattern /name", "ci");
+    file.write(&path).unwrap();
+    assert_eq!(std::fs::read_to_string(path).unwrap(), text);
+}

@@ -6,6 +6,7 @@ mod goldens;
 mod ignored;
 mod limits;
 mod nested;
+mod rules;
 mod scopes;
 mod templates;
 mod types;

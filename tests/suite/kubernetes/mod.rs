@@ -8,6 +8,7 @@ mod neighbours;
 mod patches;
 mod reading;
 mod roles;
+mod rules;
 
 use ironform::prelude::*;
 use ironform_k8s::apps::v1::Deployment;

@@ -3,7 +3,7 @@ use serde_json::json;
 use super::*;
 use crate::model::{KubernetesKind, Role};
 use crate::read::kubernetes::with_object_union;
-use crate::read::openapi::testing::{address, file, sketch, survives_mutation, warnings};
+use crate::read::openapi::testing::{address, file, rules, sketch, survives_mutation, warnings};
 
 const WIDGET: &str = "example.com/v1/Widget";
 const HEAD: &str = "apiVersion = example.com/v1, kind = Widget, metadata: ObjectMeta";
@@ -149,4 +149,106 @@ fn a_bundle_may_be_large_and_its_words_stay_words() {
     let text = format!("{}{crd}", "~: 1\n---\n".repeat(2000));
     let model = read(&[file("all.yaml", text)]).unwrap();
     assert_eq!(sketch(&model, WIDGET), format!("{{{HEAD}, y!: <on off>}}"));
+}
+
+fn rules_of_spec(spec: Value) -> Vec<String> {
+    let schema = json!({"type": "object", "properties": {"spec": spec}});
+    rules(&read(&[file("w.json", widget(schema))]).unwrap(), WIDGET)
+}
+
+#[test]
+fn each_keyword_that_the_server_enforces_is_a_rule() {
+    for (spec, expected) in [
+        (
+            json!({"type": "number", "minimum": 1.0, "maximum": 9, "exclusiveMaximum": true}),
+            &[r#""min":1"#, r#""below":9"#][..],
+        ),
+        (
+            json!({"type": "number", "minimum": 0.5, "multipleOf": 0.1, "enum": [1]}),
+            &[r#""min":0.5,"except":[0]"#],
+        ),
+        (
+            json!({"type": "string", "minLength": 0, "maxLength": 3, "pattern": r"^\p{L}"}),
+            &[r#""max_length":3"#, r#""pattern":"^\\p{L}""#],
+        ),
+        (
+            json!({"type": "string", "format": "date-time"}),
+            &[r#""format":"openapi-datetime""#],
+        ),
+        (json!({"type": "string", "format": "password"}), &[]),
+        (
+            json!({"type": "array", "items": {"type": "string"}, "x-kubernetes-list-type": "set"}),
+            &[r#""unique_by":[]"#],
+        ),
+        (
+            json!({"type": "string", "allOf": [{"minLength": 2}], "anyOf": [{"maxLength": 4}, {}]}),
+            &[r#""min_length":2"#],
+        ),
+        (
+            json!({"type": "integer", "minimum": "1", "maximum": 1e30}),
+            &[],
+        ),
+    ] {
+        let expected = expected
+            .iter()
+            .map(|it| format!(r#"{{"at":"/spec",{it}}}"#));
+        assert_eq!(rules_of_spec(spec), Vec::from_iter(expected));
+    }
+}
+
+#[test]
+fn defaults_are_kept_only_where_a_rule_needs_them() {
+    let port = json!({"type": "object", "required": ["number", "protocol"], "properties": {
+        "name": {"type": "string", "default": "http"},
+        "number": {"type": "integer"},
+        "protocol": {"type": "string", "default": "TCP"},
+    }});
+    let ports = json!({
+        "type": "array", "items": port,
+        "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["number", "protocol"],
+    });
+    let expected = [
+        r#"{"at":"/spec","unique_by":["number","protocol"]}"#,
+        r#"{"at":"/spec/*","requires":["/number"]}"#,
+        r#"{"at":"/spec/*/protocol","default":"TCP"}"#,
+    ];
+    assert_eq!(rules_of_spec(ports), expected);
+}
+
+#[test]
+fn cel_comes_with_what_it_sees_unless_it_needs_the_old_object() {
+    let spec = json!({
+        "type": "object",
+        "properties": {"a/b": {"type": "number", "default": 2}},
+        "x-kubernetes-validations": [
+            {"rule": "self == oldSelf"},
+            {"rule": " self.a__slash__b > 1\n", "message": "too low", "fieldPath": "['a/b']"},
+        ],
+    });
+    let expected = [
+        r#"{"at":"/spec","cel":"self.a__slash__b > 1","message":"too low","blames":"/a~1b"}"#,
+        r#"{"at":"/spec/a~1b","default":2}"#,
+        r#"{"at":"/spec/a~1b","cel_type":"double"}"#,
+    ];
+    assert_eq!(rules_of_spec(spec), expected);
+}
+
+#[test]
+fn a_status_that_the_server_drops_has_no_rules() {
+    let status = json!({"status": {"type": "string", "maxLength": 1}});
+    let mut crd = widget(json!({"type": "object", "required": ["status"], "properties": status}));
+    let count = |crd: &Value| rules(&read(&[file("w.json", crd)]).unwrap(), WIDGET).len();
+    assert_eq!(count(&crd), 2);
+    crd["spec"]["versions"][2]["subresources"] = json!({"status": {}});
+    assert_eq!(count(&crd), 0);
+}
+
+#[test]
+fn two_copies_of_a_crd_keep_the_rules_that_they_share() {
+    let limited = |most: u32| {
+        let spec = json!({"type": "integer", "minimum": 1, "maximum": most});
+        widget(json!({"type": "object", "properties": {"spec": spec}}))
+    };
+    let model = read(&[file("a.json", limited(5)), file("b.json", limited(9))]).unwrap();
+    assert_eq!(rules(&model, WIDGET), [r#"{"at":"/spec","min":1}"#]);
 }

@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::*;
 use crate::model::Role;
-use crate::read::openapi::testing::{address, file, sketch, survives_mutation, warnings};
+use crate::read::openapi::testing::{address, file, rules, sketch, survives_mutation, warnings};
 
 fn read_one(path: &str, schema: Value) -> Model {
     read(&[file(path, schema)]).unwrap()
@@ -181,4 +181,36 @@ fn damaged_schemas_never_panic() {
         },
     });
     survives_mutation(&schema, read);
+}
+
+#[test]
+fn rules_come_from_what_holds_for_every_value() {
+    let model = read_one(
+        "a.json",
+        json!({
+            "properties": {
+                "either": {"type": "string", "oneOf": [{"maxLength": 1}, {"minLength": 5}]},
+                "foreign": {"type": "string", "pattern": "^(?!x)", "format": "email"},
+                "labels": {"type": "object", "propertyNames": {"maxLength": 8}},
+                "port": {"$ref": "#/definitions/Port", "maximum": 80},
+                "server": {"$ref": "#/definitions/Server"},
+                "tags": {"type": "array", "uniqueItems": true, "items": {"pattern": "^a"}},
+            },
+            "definitions": {
+                "Port": {"type": "integer", "exclusiveMinimum": 0},
+                "Server": {"properties": {"host": {"type": "string", "minLength": 1}}},
+            },
+        }),
+    );
+    let expected = [
+        r#"{"at":"/labels","keys":true,"max_length":8}"#,
+        r#"{"at":"/port","above":0}"#,
+        r#"{"at":"/tags","unique_by":[]}"#,
+        r#"{"at":"/tags/*","pattern":"^a"}"#,
+    ];
+    assert_eq!(rules(&model, "a.json"), expected);
+    assert_eq!(
+        rules(&model, "a.json#/definitions/Server"),
+        [r#"{"at":"/host","min_length":1}"#]
+    );
 }

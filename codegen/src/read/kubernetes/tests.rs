@@ -2,7 +2,9 @@ use serde_json::json;
 
 use super::*;
 use crate::model::Role;
-use crate::read::openapi::testing::{address, file, object, sketch, survives_mutation, warnings};
+use crate::read::openapi::testing::{
+    address, file, object, rules, sketch, survives_mutation, warnings,
+};
 
 fn pinned() -> Model {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../schemas/kubernetes");
@@ -139,4 +141,21 @@ fn other_openapi_documents_are_not_recognised() {
 #[test]
 fn damaged_documents_never_panic() {
     survives_mutation(&swagger(), read);
+}
+
+#[test]
+fn of_a_clusters_kinds_only_the_custom_ones_have_rules() {
+    let schema = |group: &str| {
+        json!({
+            "type": "object",
+            "properties": {"size": {"type": "integer", "minimum": 1}},
+            "x-kubernetes-group-version-kind": [{"group": group, "version": "v1", "kind": "Disk"}],
+        })
+    };
+    let (custom, built_in) = ("com.example.v1.Disk", "io.k8s.api.apps.v1.Disk");
+    let schemas = json!({custom: schema("example.com"), built_in: schema("apps")});
+    let document = json!({"openapi": "3.0.0", "components": {"schemas": schemas}});
+    let model = read(&[file("cluster.json", document)]).unwrap();
+    assert_eq!(rules(&model, custom), [r#"{"at":"/size","min":1}"#]);
+    assert_eq!(rules(&model, built_in), [""; 0]);
 }

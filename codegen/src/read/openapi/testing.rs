@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::error::Result;
 use crate::input::SourceFile;
-use crate::model::{Composite, Model, Object, Presence, Type};
+use crate::model::{Composite, Model, Object, Presence, Rule, Type};
 
 pub(crate) fn file(path: &str, text: impl ToString) -> SourceFile {
     SourceFile {
@@ -44,6 +44,15 @@ pub(crate) fn object<'a>(model: &'a Model, id: &str) -> &'a Object {
         Ok(Composite::Object(object)) => object,
         other => panic!("{id} is {other:?}"),
     }
+}
+
+/// A definition's rules, as the lines that stand for them.
+pub(crate) fn rules(model: &Model, id: &str) -> Vec<String> {
+    model.definitions[id]
+        .rules
+        .iter()
+        .map(Rule::to_line)
+        .collect()
 }
 
 pub(crate) fn warnings(model: &Model) -> Vec<String> {

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use crate::input::SourceFile;
 use crate::model::{AzureScope, Composite, Field, Model, Object, Presence, Role, Type};
 use crate::read::azure::{read, recognises, walk};
+use crate::read::openapi::testing::rules;
 
 const GROUP: &str = "/subscriptions/{s}/resourceGroups/{g}/providers/Microsoft.Zoo";
 const CAGES: &str = "Microsoft.Zoo/cages@2024-01-01";
@@ -323,4 +324,21 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn the_paths_name_and_the_settable_fields_have_rules() {
+    let mut spec = cages(json!({"Cage": {"properties": {
+        "age": {"type": "integer", "minimum": 0, "readOnly": true},
+        "keeper": {"type": "string", "pattern": "/^[a-z]+$/"},
+        "size": {"type": "integer", "maximum": 9},
+    }}}));
+    let name = json!({"in": "path", "name": "name", "maxLength": 24, "pattern": "^[a-z]+$"});
+    spec["paths"][format!("{GROUP}/cages/{{name}}")]["parameters"] = json!([name]);
+    let expected = [
+        r#"{"at":"/name","max_length":24}"#,
+        r#"{"at":"/name","pattern":"^[a-z]+$"}"#,
+        r#"{"at":"/size","max":9}"#,
+    ];
+    assert_eq!(rules(&model(&spec), CAGES), expected);
 }

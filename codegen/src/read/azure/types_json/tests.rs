@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use crate::input::SourceFile;
 use crate::model::{Composite, Field, Model, Object, Presence, Role, Type};
 use crate::read::azure::read;
+use crate::read::openapi::testing::rules;
 
 const STORAGE_CLASSES: &str = "kubernetesruntime/microsoft.kubernetesruntime/2024-03-01/types.json";
 
@@ -188,4 +189,19 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn the_limits_of_a_type_are_rules_of_the_fields_that_have_it() {
+    const CAGES: &str = "Microsoft.Zoo/cages@2024-01-01";
+    let nodes = [
+        json!({"$type": "ArrayType", "itemType": to(4), "maxLength": 2}),
+        json!({"$type": "StringType", "minLength": 3, "pattern": "^[a-z]+$"}),
+    ];
+    let expected = [
+        r#"{"at":"/properties/*","min_length":3}"#,
+        r#"{"at":"/properties/*","pattern":"^[a-z]+$"}"#,
+    ];
+    let model = read(&[resource_with(CAGES, &nodes)]).unwrap();
+    assert_eq!(rules(&model, CAGES), expected);
 }

@@ -10,6 +10,9 @@ pub use crate::shapes::needs_c8d49495fa70::{self as needs, Needs};
 #[non_exhaustive]
 pub struct Pipeline {
     /// `name`. Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z]+$`.
     pub name: Value<String>,
     /// `needs`.
     pub needs: Value<Needs>,
@@ -32,6 +35,9 @@ pub struct PipelineBuilder<R1, R2>(Draft<(R1, R2)>);
 
 impl<R1, R2> PipelineBuilder<R1, R2> {
     /// `name`. Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z]+$`.
     pub fn name(
         self,
         value: impl IntoOptional<String>,
@@ -120,6 +126,7 @@ static FIELDS: &[Field] = &[
 /// What writing checks in this type: a heading, then one rule a line, at the path `at`.
 const RULES: &[&str] = &[
     "advice",
+    r#"{"at":"/name","pattern":"^[a-z]+$"}"#,
     r#"{"at":"/retry","min_items":2}"#,
 ];
 

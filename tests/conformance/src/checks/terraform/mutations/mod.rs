@@ -11,7 +11,7 @@ use anyhow::{Context as _, ensure};
 use serde_json::{Value, json};
 
 use super::providers::{self, Case, PINNED, Refusal};
-use crate::harness::{Context, Result, at_least, files};
+use crate::harness::{Context, Result, at_least, files, seed};
 use body::Body;
 use mutate::{Mistake, Mutant};
 
@@ -110,11 +110,6 @@ fn report(tallies: &BTreeMap<Mistake, Tally>) -> Result {
     at_least("invalid mutants that compile", invalid, 1)?;
     let percent = found * 100 / invalid;
     at_least("percent of those refused", percent, LEAST_REFUSED_PERCENT)
-}
-
-fn seed() -> Result<u64> {
-    let seed = std::env::var("IRONFORM_SEED").map_or(Ok(1), |seed| seed.parse());
-    seed.context("IRONFORM_SEED must be a whole number")
 }
 
 /// Every resource and data source of the pinned providers in the corpus.
