@@ -14,6 +14,8 @@ mod locking;
 mod mutation;
 mod projects;
 mod remove;
+#[cfg(unix)]
+mod rules;
 mod scratch;
 mod snapshots;
 mod widening;

@@ -1,6 +1,7 @@
 //! Stacks, judged by OpenTofu and Terraform in both formats.
 
 mod every_resource;
+mod learning;
 mod mutations;
 mod parity;
 mod providers;
@@ -56,6 +57,29 @@ pub const CHECKS: &[Check] = &[
         "each resource of the pinned providers, minimal and full, has no structural error and breaks only real rules",
         every_resource::check,
     ),
+    Check::new(
+        "terraform-learning",
+        "helm's and tls's rules are learnt; validate confirms them, and a sample of the pins' rules",
+        learning::small,
+    ),
+    Check::new(
+        "terraform-learning-pins",
+        "learning the pinned providers again gives the stored rules",
+        learning::pins,
+    )
+    .long(),
+    Check::new(
+        "terraform-learning-aws",
+        "the aws provider's rules are learnt, and validate confirms a sample",
+        |context| learning::large(context, "aws", "6.46.0", 1),
+    )
+    .long(),
+    Check::new(
+        "terraform-learning-azurerm",
+        "the azurerm provider's rules are learnt, and validate confirms a sample",
+        |context| learning::large(context, "azurerm", "4.74.0", 1),
+    )
+    .long(),
     Check::new(
         "terraform-mutations",
         "writing refuses the mistakes that validate does, and nothing that it accepts",
