@@ -19,6 +19,9 @@ const LONGEST: f64 = 20_000.0;
 /// So many of the values that a field's description shows are tried.
 const DESCRIBED_TRIED: usize = 6;
 
+/// So many near misses are tried for a pattern that a stock validator shows.
+const NEAR_STOCK_TRIED: usize = 6;
+
 pub(super) fn hypotheses(
     messages: &BTreeSet<String>,
     described: &[String],
@@ -32,7 +35,7 @@ pub(super) fn hypotheses(
     let mut seen = BTreeSet::new();
     let mut prose = Vec::new();
     for text in messages {
-        let pattern = message::pattern(text);
+        let (pattern, is_stock) = (message::pattern(text), message::is_stock(text));
         let formats: Vec<_> = formats::mentioned(text).collect();
         if pattern.is_none() && formats.is_empty() {
             prose.push(text);
@@ -49,6 +52,7 @@ pub(super) fn hypotheses(
         });
         all.push(of_formats.collect());
         let readings = match pattern {
+            Some(pattern) if is_stock => vec![pattern],
             Some(pattern) => readings(&pattern),
             None => implied_patterns(text),
         };
@@ -56,7 +60,7 @@ pub(super) fn hypotheses(
             all.push(
                 readings
                     .iter()
-                    .filter_map(|it| matches(it, evidence))
+                    .filter_map(|it| matches(it, is_stock, evidence))
                     .collect(),
             );
         }
@@ -123,7 +127,7 @@ fn implied_patterns(text: &str) -> Vec<String> {
     anchored.into_iter().collect()
 }
 
-fn matches(pattern: &str, evidence: &Evidence) -> Option<Hypothesis> {
+fn matches(pattern: &str, is_stock: bool, evidence: &Evidence) -> Option<Hypothesis> {
     let regex = Regex::new(pattern).ok()?;
     let mut examples = samples::matching(pattern);
     let padded = (examples.first()).map(|it| [format!("abc{it}"), format!("{it}abc")]);
@@ -131,7 +135,14 @@ fn matches(pattern: &str, evidence: &Evidence) -> Option<Hypothesis> {
     examples.extend(["12:00", "example.com"].map(str::to_owned));
     examples.retain(|it| !it.is_empty() && regex.is_match(it));
     let base = (examples.iter()).find(|it| evidence.accepts(&json!(it)) != Some(false))?;
-    let near = samples::around(base);
+    let mut near = samples::around(base);
+    near.retain(|it| !regex.is_match(it));
+    let stride = if is_stock {
+        near.len().div_ceil(NEAR_STOCK_TRIED).max(1)
+    } else {
+        1
+    };
+    let near = near.into_iter().step_by(stride);
     let test = Test::Pattern(pattern.to_owned());
     let hypothesis = Hypothesis::of_text(test, move |it| !regex.is_match(it));
     Some(
@@ -152,7 +163,11 @@ fn lengths(prose: &[&String], base: Option<&str>) -> Vec<Alternatives> {
         return Vec::new();
     };
     let plain = |length| samples::of_length(base, length);
-    let shapes = |length| samples::shapes(base, length);
+    let is_stock = (prose.iter().filter(|it| mentions(it, &words))).all(|it| message::is_stock(it));
+    let shapes = |length| match is_stock {
+        true => vec![plain(length)],
+        false => samples::shapes(base, length),
+    };
     let (mut least, mut most) = (Vec::new(), Vec::new());
     for &limit in &limits {
         let (spelt, wide) = (limit as u64, |count: usize| "é".repeat(count));

@@ -22,6 +22,27 @@ pub(super) fn without_value(text: &str, value: &Value) -> String {
     }
 }
 
+/// Whether it comes from one of the SDK's or the framework's own validators. Those do just what
+/// they say, and the same in every field, so they need fewer trials than a provider's own.
+pub(super) fn is_stock(text: &str) -> bool {
+    const FORMS: [&str; 13] = [
+        "expected FIELD to be one of [",
+        "expected FIELD to be in the range (",
+        "expected FIELD to be at least (",
+        "expected FIELD to be at most (",
+        "expected length of FIELD to be in the range (",
+        "expected value of FIELD to match regular expression ",
+        "\"FIELD\" to not be an empty string",
+        "\"FIELD\" contains an invalid JSON",
+        "Attribute FIELD value must be one of: [",
+        "Attribute FIELD value must be at ",
+        "Attribute FIELD value must be between ",
+        "Attribute FIELD value must match regular expression '",
+        "Attribute FIELD string length must be ",
+    ];
+    FORMS.iter().any(|form| text.contains(form))
+}
+
 #[derive(Debug, PartialEq)]
 pub(super) struct Listed {
     pub values: Vec<String>,

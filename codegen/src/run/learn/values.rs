@@ -1,7 +1,8 @@
 //! Tries the hypotheses about each field's value, and keeps those that hold.
 //!
-//! A provider uses one validator in many places. Fields of one name that have answered alike form
-//! a family: one of them is examined in depth, and each is then held to the decisive values.
+//! A provider uses one validator in many places. Fields that have answered alike form a family, if
+//! they have one name or a stock validator. One of them is examined in depth, and each is then held
+//! to the decisive values.
 
 use std::collections::BTreeMap;
 
@@ -11,6 +12,7 @@ use super::evidence::Evidence;
 use super::guess::{self, Alternatives};
 use super::hypothesis::Hypothesis;
 use super::interview::Interview;
+use super::message;
 use super::outline::Outline;
 use super::survey::Site;
 use super::trial::Aspect;
@@ -79,7 +81,9 @@ fn families(outlines: &[Outline<'_>], found: BTreeMap<Site, Evidence>) -> Vec<Fa
     let mut families: BTreeMap<_, Family> = BTreeMap::new();
     for (site, evidence) in found {
         let node = &outlines[site.outline].nodes[site.node];
-        let key = (node.name, site.aspect, evidence.fingerprint());
+        let is_stock = (evidence.refusals().flat_map(|it| it.1)).all(|it| message::is_stock(it));
+        let name = (!is_stock).then_some(node.name);
+        let key = (name, site.aspect, evidence.fingerprint());
         let family = families.entry(key).or_insert(Family {
             sites: Vec::new(),
             evidence,
