@@ -6,6 +6,20 @@ use crate::config::{AddedRule, Patch};
 use crate::error::Error;
 use crate::model::{Composite, Definition, Rule, Test, Type, first_step};
 
+/// The formats of providers that the runtime knows. It would pass any value for another name.
+const FORMATS: [&str; 10] = [
+    "base64",
+    "go_duration",
+    "ip",
+    "ip_cidr",
+    "ip_or_cidr",
+    "json",
+    "quantity",
+    "rfc3339",
+    "url",
+    "uuid",
+];
+
 #[derive(Default)]
 pub(super) struct Outcome {
     /// It changed something, or is reported here for not doing so.
@@ -65,7 +79,7 @@ pub(super) fn apply(
         if let Some(Misfit { reason, near }) = misfit.filter(|_| !fits) {
             let message = format!("has a rule that could never apply: {reason}");
             let mut error = problem(&format!("add_rules/{index}"), &message)
-                .help("a path has wire names, and a `*` for the items of a list, set or map");
+                .help("correct it, or remove it if the schema no longer needs it");
             if let Some((word, names)) = near {
                 error = error.suggest(&word, names.iter().map(String::as_str));
             }
@@ -110,6 +124,14 @@ impl Misfit {
 
 /// Such a rule would pass everything, without a word.
 fn misfit_of(rule: &Rule, body: &Composite) -> Option<Misfit> {
+    if let Test::Format(name) = &rule.test
+        && !FORMATS.contains(&&**name)
+    {
+        return Some(Misfit {
+            reason: format!("there is no format `{name}`"),
+            near: Some((name.clone(), FORMATS.map(str::to_owned).into())),
+        });
+    }
     let root = Type::Inline(body.clone());
     let subject = match follow(&root, &rule.at) {
         Ok(subject) => subject?,

@@ -136,7 +136,10 @@ impl Bindings {
             let source = &self.source;
             let mut prepared = pipeline::prepare(source, pipeline::load(source)?.1)?;
             let referenced = (prepared.model.definitions.values()).map(|it| &it.place.file);
-            let inputs: BTreeSet<_> = source.files.iter().chain(referenced).collect();
+            let mut inputs: BTreeSet<_> = source.files.iter().chain(referenced).cloned().collect();
+            inputs.extend(Vec::from_iter(
+                inputs.iter().map(|it| read::learnt::beside(it)),
+            ));
             for path in inputs.into_iter().filter(|path| path.exists()) {
                 instruct("rerun-if-changed", &path.display());
             }

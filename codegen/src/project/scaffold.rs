@@ -29,6 +29,7 @@ const ATTRIBUTES: &str = "\
 /generated/** linguist-generated
 /ironform/** linguist-generated
 /schemas/** linguist-generated
+/schemas/**/*.rules.jsonl -linguist-generated
 ";
 
 /// Starts a project in `folder`, around its Cargo package if it has one. Also returns the manifest of

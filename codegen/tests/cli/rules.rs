@@ -221,6 +221,7 @@ fn a_patch_that_could_do_nothing_is_reported() {
         ("at = '/size', pattern = 'a'", "of another type"),
         ("at = '/size', min = 1, max = 2", "must be two rules"),
         ("at = '/size'", "needs a test"),
+        ("at = '/name', format = 'cidr'", "no format `cidr`"),
         (
             "at = '/name', one_of = ['a'], ignorecase = true",
             "unknown key `ignorecase`",

@@ -131,7 +131,7 @@ const FORMATS: &[Format] = &[
         is_valid: |text| {
             let digits = text.strip_suffix("==").or(text.strip_suffix('='));
             let is_digit = |it: u8| it.is_ascii_alphanumeric() || matches!(it, b'+' | b'/');
-            text.len() % 4 == 0 && digits.unwrap_or(text).bytes().all(is_digit)
+            text.len().is_multiple_of(4) && digits.unwrap_or(text).bytes().all(is_digit)
         },
         samples: &[
             "YWJj", "YQ==", "YQ", "YWJjZ", "YW-_", "YW Jj", "Y=Jj", "YWJj!",

@@ -90,7 +90,7 @@ fn experiments(index: usize, outline: &Outline<'_>, claim: &Claim) -> Vec<(Quest
     if !claim.is_of_sdk {
         // The list may lack the field whose validator this is, which would satisfy it too.
         let beside = outline.nodes[claim.scope].children.iter().copied();
-        let others = beside.filter(|&it| !members.iter().any(|&member| member == it));
+        let others = beside.filter(|it| !members.contains(it));
         experiments.push(with(&others.collect::<Vec<_>>(), true));
     }
     experiments

@@ -210,7 +210,11 @@ impl Printer<'_> {
         let is_map = node.collection == Some(Collection::Map);
         if node.is_block {
             for index in 0..count {
-                let label = is_map.then(|| format!(" k{index}")).unwrap_or_default();
+                let label = if is_map {
+                    format!(" k{index}")
+                } else {
+                    String::new()
+                };
                 self.line(id, &format!("{name}{label} {{"));
                 self.fields(id);
                 self.line(id, "}");

@@ -16,7 +16,7 @@ use pair::Pair;
 
 pub fn small(context: &Context) -> Result {
     let tofu = context.tofu()?;
-    for (name, version, rules, confirmed) in [("helm", "3.1.2", 10, 8), ("tls", "4.3.0", 19, 8)] {
+    for (name, version, rules, confirmed) in [("helm", "3.1.2", 11, 9), ("tls", "4.3.0", 25, 21)] {
         let dump = learn(context, &tofu, name, version)?;
         at_least("rules", read_rules(&dump)?.len(), rules)?;
         at_least(
