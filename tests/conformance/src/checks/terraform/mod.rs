@@ -71,13 +71,13 @@ pub const CHECKS: &[Check] = &[
     Check::new(
         "terraform-learning-aws",
         "the aws provider's rules are learnt, and validate confirms a sample",
-        |context| learning::large(context, "aws", "6.46.0", 1),
+        |context| learning::large(context, "aws", "6.46.0", 1000),
     )
     .long(),
     Check::new(
         "terraform-learning-azurerm",
         "the azurerm provider's rules are learnt, and validate confirms a sample",
-        |context| learning::large(context, "azurerm", "4.74.0", 1),
+        |context| learning::large(context, "azurerm", "4.74.0", 1300),
     )
     .long(),
     Check::new(

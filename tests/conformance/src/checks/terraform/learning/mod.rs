@@ -136,7 +136,9 @@ fn confirm(
         };
         let (keeps, breaks) = (errors("keeps"), errors("breaks"));
         // Both may have errors in the fields that are only there because they are required.
-        if breaks.is_subset(&keeps) {
+        // A validator may refuse the other value too, in the same words. Then they name the field.
+        let is_named = || breaks.iter().any(|it| names_field(it, pair.rule));
+        if breaks.is_subset(&keeps) && (pair.is_exact || !is_named()) {
             wrong.push(format!(
                 "breaks{index}.tf.json is not refused for {}",
                 pair.rule
@@ -155,4 +157,13 @@ fn confirm(
         wrong.join("\n")
     );
     Ok(pairs.len())
+}
+
+/// Whether `error` has the whole path of the value that `rule` is about.
+fn names_field(error: &str, rule: &Value) -> bool {
+    let steps = rule["at"].as_str().unwrap_or_default().split('/');
+    let path: Vec<&str> = steps.skip(1).filter(|it| *it != "*").collect();
+    let mut words = error.split(|it: char| !it.is_alphanumeric() && !"_.".contains(it));
+    let is_path = |word: &str| word.split('.').filter(|it| *it != "0").eq(path.clone());
+    !path.is_empty() && words.any(is_path)
 }
