@@ -11,6 +11,7 @@ mod entry;
 mod folder;
 mod kinds;
 mod neighbours;
+mod overlay;
 mod patch;
 mod read;
 mod slip;

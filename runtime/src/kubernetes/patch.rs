@@ -1,6 +1,7 @@
-//! JSON Patch (RFC 6902) and JSON Merge Patch (RFC 7386).
+//! JSON Patch (RFC 6902) and JSON Merge Patch (RFC 7386), and the type that holds any patch.
 
 use super::entry::entries_mut;
+use super::overlay::strategic;
 use crate::check::nearest;
 use crate::tree::{Mistake, Term};
 use crate::typed::{Dynamic, IntoOptional};
@@ -23,6 +24,7 @@ pub struct Patch(Form);
 #[derive(Clone, Debug)]
 enum Form {
     Merge(Term),
+    Strategic(Term),
     Operations(Term),
 }
 
@@ -34,6 +36,16 @@ impl Patch {
     /// A JSON Merge Patch: objects merge, null removes a key, and a list replaces the whole list.
     pub fn merge(changes: impl IntoOptional<Dynamic>) -> Self {
         Self(Form::Merge(term(changes)))
+    }
+
+    /// A strategic merge patch, as kubectl and kustomize apply by default. It is like
+    /// [`merge`](Self::merge), but joins the lists of the built-in kinds by their keys, such as
+    /// containers by `name`.
+    ///
+    /// `"$patch": "delete"` removes an item or the whole object, and `"$patch": "replace"` replaces
+    /// an object or, as an item of its own, a list.
+    pub fn strategic(changes: impl IntoOptional<Dynamic>) -> Self {
+        Self(Form::Strategic(term(changes)))
     }
 
     /// A JSON Patch: a list of `add`, `remove`, `replace`, `move`, `copy` and `test` operations.
@@ -65,16 +77,17 @@ impl Patch {
     }
 
     pub(super) fn apply(&self, object: &mut Term) -> Result<(), String> {
-        let (Form::Merge(patch) | Form::Operations(patch)) = &self.0;
+        let (Form::Merge(patch) | Form::Strategic(patch) | Form::Operations(patch)) = &self.0;
         match (&self.0, patch.unmarked()) {
             (Form::Merge(_), Term::Object(_)) => {
                 merge(object, patch);
                 Ok(())
             }
+            (Form::Strategic(_), Term::Object(_)) => strategic::apply(object, patch),
             (Form::Operations(_), Term::List(operations)) => operations
                 .iter()
                 .try_for_each(|operation| apply(object, operation)),
-            (Form::Merge(_), other) => Err(format!(
+            (Form::Merge(_) | Form::Strategic(_), other) => Err(format!(
                 "a merge patch is an object, not {}",
                 other.describe()
             )),

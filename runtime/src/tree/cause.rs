@@ -64,6 +64,7 @@ causes! {
         MissingRequests = "missing-requests",
         MovedToNowhere = "moved-to-nowhere",
         NeverAdded = "never-added",
+        OldNamespace = "old-namespace",
         OverwrittenOutput = "overwritten-output",
         Policy = "policy",
         RepeatedExpression = "repeated-expression",

@@ -4,6 +4,7 @@ mod app;
 mod expressions;
 mod files;
 mod moves;
+mod overlays;
 mod parameter_files;
 mod problems;
 mod record;

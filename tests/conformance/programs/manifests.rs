@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use ironform::kubernetes::{from_yaml, to_yaml};
+use ironform::kubernetes::{Patch, Target, from_yaml, to_yaml};
 use ironform::prelude::*;
 use ironform_k8s::Object;
 use ironform_k8s::core::v1::ConfigMap;
@@ -35,6 +35,20 @@ fn pass(way: &str, text: &str) -> Result<Value> {
             let [yaml, folder]: [String; 2] = serde_json::from_str(text)?;
             chart.include_yaml(&yaml)?;
             chart.write_dir(folder)?;
+        }
+        "merge" => {
+            let [object, patch]: [Value; 2] = serde_json::from_str(text)?;
+            chart.include_yaml(&object.to_string())?;
+            chart.patch(Target::all(), Patch::strategic(patch));
+            return Ok(chart.to_values()?.remove(0));
+        }
+        "overlay" => {
+            let (folder, namespace, images): (String, Option<String>, Vec<[String; 2]>) =
+                serde_json::from_str(text)?;
+            chart.include(folder)?;
+            namespace.into_iter().for_each(|it| chart.move_to_namespace(it));
+            images.into_iter().for_each(|[name, image]| chart.set_image(name, image));
+            return Ok(chart.to_values()?.into());
         }
         "read-untyped" => return Ok(serde_json::to_value(from_yaml::<Dynamic>(text)?)?),
         "add" => from_yaml::<Object>(text)?.into_iter().for_each(|object| _ = chart.add(object)),

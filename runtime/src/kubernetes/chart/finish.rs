@@ -47,7 +47,15 @@ impl Chart {
             self.apply_labels(object);
         }
         self.apply_patches(&mut objects, &mut problems);
+        // A patch that deletes an object leaves null in its place.
+        let is_kept = |position: &usize| objects[*position].term != Term::Null;
+        let positions: Vec<usize> = (0..objects.len()).filter(is_kept).collect();
+        let scopes: Vec<_> = positions.iter().map(|position| scopes[*position]).collect();
+        objects.retain(|object| object.term != Term::Null);
+        problems.extend(self.move_objects(&mut objects, &scopes));
+        problems.extend(self.set_images(&mut objects));
         self.apply_policies(&mut objects, &mut problems);
+        problems.extend(self.add_checksums(&mut objects, &positions));
         self.assign_types(&mut objects);
 
         let mut autoscaling = Autoscaling::default();
@@ -129,11 +137,7 @@ impl Chart {
             return None;
         }
         let Some(scope) = scope else {
-            let Identity { group, kind, .. } = Identity::of(&object.term);
-            return Some(object.own(Problem::new(Cause::MissingField, format!(
-                "nothing says whether this kind takes the chart's namespace; add its CRD, or call \
-                 `.scope({group:?}, {kind:?}, …)` on the chart"
-            ))));
+            return Some(unknown_scope(object));
         };
         if scope == Scope::Namespaced {
             let metadata = child_map(entries_mut(&mut object.to_mut().term)?, "metadata")?;
@@ -238,12 +242,21 @@ impl Chart {
             }
             (None, None) => (0..objects.len()).collect(),
         };
-        indexes.retain(|index| target.describes(identity(*index)));
+        indexes.retain(|it| objects[*it].term != Term::Null && target.describes(identity(*it)));
         if indexes.is_empty() {
             return Err(format!("this patch finds no {target} in the chart"));
         }
         Ok(indexes)
     }
+}
+
+pub(super) fn unknown_scope(object: &Entry) -> Problem {
+    let Identity { group, kind, .. } = Identity::of(&object.term);
+    let message = format!(
+        "nothing says whether this kind takes the chart's namespace; add its CRD, or call \
+         `.scope({group:?}, {kind:?}, …)` on the chart"
+    );
+    object.own(Problem::new(Cause::MissingField, message))
 }
 
 /// The group and kind that a CRD defines, and their scope.

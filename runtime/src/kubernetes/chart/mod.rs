@@ -2,6 +2,7 @@
 
 mod custom;
 mod finish;
+mod overlays;
 mod write;
 
 use std::collections::BTreeMap;
@@ -12,12 +13,13 @@ use std::path::Path;
 use super::autoscaling::has_replicas;
 use super::bundle::Reported;
 use super::entry::{Entry, Identity, text_at};
+use super::overlay::kustomize;
 use super::read::{Source, read_text};
 use super::{Bundle, Object, ObjectType, Patch, Scope, Target, folder};
 use crate::check::{WarningPolicy, warning_methods};
 use crate::output::Author;
 use crate::policy::{Policies, policy_methods};
-use crate::tree::{Cause, Error, Origin, Problem, Result};
+use crate::tree::{Cause, Error, Origin, Place, Problem, Result};
 use crate::typed::{IntoLiteral, Mode};
 
 /// Kubernetes objects, written as YAML in an order in which each finds what it needs.
@@ -58,6 +60,7 @@ pub struct Chart {
     types: Vec<&'static [ObjectType]>,
     entries: Vec<Entry>,
     patches: Vec<(Target, Patch, &'static Location<'static>)>,
+    overlays: overlays::Overlays,
     problems: Vec<Reported>,
     pub(crate) policies: Policies,
     links: super::Links,
@@ -149,12 +152,23 @@ impl Chart {
         self.problems.extend(problems);
     }
 
-    /// Adds the objects of a YAML or JSON file, or of each such file in a folder.
+    /// Adds the objects of a YAML or JSON file, or of each such file in a folder. A folder with a
+    /// kustomization is built, by the `kustomize` or else the `kubectl` on `PATH`.
     ///
     /// They may be of any kind, and keep every field. Those of custom [`kinds`](Self::kinds) that
     /// the chart knows must keep their rules. To have unknown fields refused too, read them with
     /// [`from_yaml_file`](super::from_yaml_file) for [`add_all`](Self::add_all) instead.
     pub fn include(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        if let Some(file) = kustomize::find(path.as_ref()) {
+            let text = &kustomize::build(&file)?;
+            // The lines of what was built are in no file.
+            let added_at = Place::in_text(Some(&file), 1, None);
+            for entry in untyped(Source { text, file: None })? {
+                let added_at = added_at.clone();
+                self.entries.push(Entry { added_at, ..entry });
+            }
+            return Ok(());
+        }
         let mut entries = Vec::new();
         let mut problems = Vec::new();
         for file in folder::manifests(path.as_ref())? {

@@ -2,6 +2,7 @@
 
 mod corpus;
 mod order;
+mod overlays;
 mod provider;
 mod rules;
 mod text;
@@ -57,6 +58,17 @@ pub const CHECKS: &[Check] = &[
         order::applies_cleanly,
     ),
     Check::new(
+        "kubernetes-merges",
+        "seeded strategic merges give what `kubectl patch --local` gives",
+        overlays::merges,
+    ),
+    Check::new(
+        "kubernetes-overlays",
+        "kustomizations, namespaces and images give what kustomize gives",
+        overlays::kustomize,
+    )
+    .needs_corpus(),
+    Check::new(
         "kubernetes-provider",
         "the real provider applies every construct and common kind, then plans no change, and shows no secret",
         provider::applies_and_settles,
@@ -77,6 +89,7 @@ pub(super) fn pass(context: &Context, way: &str, texts: &[String]) -> Result<Vec
     let answer = workspace
         .build(NAME)?
         .arg(way)
+        .env("PATH", context.tools()?.search_path())
         .run_with(&json!(texts).to_string())?;
     let outcome = |mut outcome: Value| match outcome["error"].as_str() {
         Some(error) => bail!("{error}"),
