@@ -57,12 +57,33 @@ enum Format {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Denied {
+    /// One that breaks configurations or Rust
     Breaking,
+    /// One that affects this project's program, or any if the program cannot be tried
+    Affected,
+}
+
+pub(super) fn markdown(diffs: &[Diff]) -> Result<String> {
+    diffs
+        .iter()
+        .map(|it| it.to_markdown_in(diffs.len()))
+        .collect()
 }
 
 impl Report {
-    pub fn denies(&self, diff: &Diff) -> bool {
-        matches!(self.deny, Some(Denied::Breaking)) && diff.is_breaking()
+    /// Why `--deny` refuses these changes, if it does.
+    pub fn refusal(&self, diff: &Diff) -> Option<&'static str> {
+        match (self.deny?, diff.is_affected()) {
+            (Denied::Breaking, _) => (diff.is_breaking())
+                .then_some("there are breaking changes, which `--deny breaking` refuses"),
+            (Denied::Affected, Some(is_affected)) => {
+                is_affected.then_some("the project is affected, which `--deny affected` refuses")
+            }
+            (Denied::Affected, None) => Some(
+                "no record says whether the project is affected, which `--deny affected` refuses; \
+                 `upgrade --run` makes one",
+            ),
+        }
     }
 
     pub fn print(&self, diff: &Diff, console: &Console) -> Result<ExitCode> {
@@ -71,11 +92,28 @@ impl Report {
             Format::Markdown => diff.to_markdown()?,
             Format::Json => diff.to_json()?,
         })?;
-        if self.denies(diff) {
-            console.error("there are breaking changes, which `--deny breaking` refuses");
-            return Ok(ExitCode::FAILURE);
-        }
-        Ok(ExitCode::SUCCESS)
+        Ok(self.judge(std::slice::from_ref(diff), console))
+    }
+
+    /// In JSON, the reports make a list.
+    pub fn print_all(&self, diffs: &[Diff], console: &Console) -> Result<ExitCode> {
+        let each = |print: fn(&Diff) -> Result<String>| {
+            diffs.iter().map(print).collect::<Result<Vec<_>>>()
+        };
+        console.print(&match self.format {
+            Format::Text => each(Diff::to_text)?.join("\n"),
+            Format::Markdown => markdown(diffs)?,
+            Format::Json => format!("[\n{}]\n", each(Diff::to_json)?.join(",\n")),
+        })?;
+        Ok(self.judge(diffs, console))
+    }
+
+    fn judge(&self, diffs: &[Diff], console: &Console) -> ExitCode {
+        let Some(refusal) = diffs.iter().find_map(|it| self.refusal(it)) else {
+            return ExitCode::SUCCESS;
+        };
+        console.error(refusal);
+        ExitCode::FAILURE
     }
 }
 

@@ -29,8 +29,7 @@ pub(crate) struct Config {
     #[serde(rename = "format")]
     _format: i64,
     pub runtime: Option<Runtime>,
-    #[serde(default)]
-    pub run: Run,
+    pub run: Option<Run>,
     #[serde(default, rename = "source")]
     pub sources: Vec<Source>,
 }
@@ -114,7 +113,9 @@ impl Config {
         if let Some(Runtime::Path { folder, .. }) = &mut config.runtime {
             *folder = paths::join(base, folder);
         }
-        config.run.resolve(base);
+        if let Some(run) = &mut config.run {
+            run.resolve(base);
+        }
         for (index, source) in config.sources.iter_mut().enumerate() {
             source.place = Some(file.place().child("source").child(index));
             source.out = paths::join(base, &source.out);

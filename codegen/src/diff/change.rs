@@ -1,4 +1,6 @@
-//! One difference between two schemas.
+//! One difference between two schemas, and what the differences do to a program.
+
+use std::collections::BTreeSet;
 
 use serde::Serialize;
 
@@ -14,6 +16,9 @@ pub(super) struct Change {
     pub also_at: Vec<Location>,
     /// The resources that reach this named type.
     pub used_by: Vec<String>,
+    /// The lines of the program that it matters to. `None` unless the program was tried.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub used_at: Option<Vec<String>>,
 }
 
 /// A change to a member, before it is known where that is.
@@ -87,6 +92,7 @@ pub(super) enum Class {
     MadeSensitive,
     LimitsChanged,
     CombinationsChanged,
+    RuleTightened,
     EnumValueRemoved,
     EnumClosed,
     VariantRemoved,
@@ -109,6 +115,9 @@ pub(super) enum Class {
     NoLongerConstant,
     NoLongerSensitive,
     NoLongerDeprecated,
+    RuleLoosened,
+    RulesLearnt,
+    RulesDropped,
 }
 
 impl Class {
@@ -119,6 +128,10 @@ impl Class {
 }
 
 impl Change {
+    pub fn is_used(&self) -> bool {
+        self.used_at.as_ref().is_some_and(|lines| !lines.is_empty())
+    }
+
     pub fn new(class: Class, at: Location, detail: impl Into<String>, breaks: Breaks) -> Self {
         Self {
             class,
@@ -127,6 +140,36 @@ impl Change {
             breaks,
             also_at: Vec::new(),
             used_by: Vec::new(),
+            used_at: None,
         }
     }
+}
+
+/// How the program fares with the new version.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Impact {
+    pub compiles: bool,
+    pub writes: bool,
+    /// Whether the record says which of this kind of source's fields are used.
+    #[serde(skip)]
+    pub is_traced: bool,
+    pub errors: Vec<NewError>,
+    pub written_differently: Vec<Difference>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct NewError {
+    pub at: Option<String>,
+    pub message: String,
+    /// The position among the changes of the one that caused it.
+    pub change: Option<usize>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Difference {
+    pub part: String,
+    pub address: String,
+    /// `added`, `removed` or `changed`.
+    pub state: &'static str,
+    pub fields: BTreeSet<String>,
 }

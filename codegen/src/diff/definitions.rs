@@ -126,6 +126,7 @@ fn compare_pair<'m>(
         ));
     }
     comparison.definitions(old_id, new_id);
+    super::rules::compare(comparison, old_id, new_id);
 }
 
 fn compare_functions(comparison: &mut Comparison<'_, '_>) {

@@ -3,10 +3,18 @@
 mod change;
 mod definitions;
 mod fields;
+#[cfg(feature = "cli")]
+mod impact;
 mod lineage;
 mod members;
+#[cfg(feature = "cli")]
+pub(crate) mod program;
 mod report;
+mod rules;
 mod types;
+#[cfg(feature = "cli")]
+mod uses;
+mod walk;
 
 use crate::config::Source;
 use crate::error::{Error, Result};
@@ -14,7 +22,7 @@ use crate::model::{Family, Model};
 use crate::passes::features;
 use crate::passes::name::NamedModel;
 
-use change::{Breaks, Change, Class, Location};
+use change::{Breaks, Change, Class, Impact, Location};
 use members::Comparison;
 
 /// The changes between two versions of a schema. [`Bindings::diff`](crate::Bindings::diff) makes one.
@@ -38,6 +46,8 @@ pub struct Diff {
     /// Breaking ones first.
     changes: Vec<Change>,
     changed_descriptions: usize,
+    /// `None` unless the program was tried.
+    impact: Option<Impact>,
     /// About files of either schema that were passed over, whose types then seem to come or go.
     #[cfg(feature = "cli")]
     pub(crate) warnings: Vec<Error>,
@@ -78,6 +88,9 @@ impl Diff {
             let class = Class::ProviderChanged;
             changes.push(Change::new(class, whole(), detail, Breaks::CONFIGURATIONS));
         }
+        if let Some((class, count)) = rules::first_or_last(old_model, new_model) {
+            changes.push(Change::new(class, whole(), count, Breaks::NOTHING));
+        }
         let has_features = features::has_features(new_source, new_model);
         if has_features != features::has_features(old_source, old_model) {
             let detail = if has_features {
@@ -100,6 +113,7 @@ impl Diff {
             is_provider: matches!(new_model.family, Family::Terraform(_)),
             changes,
             changed_descriptions,
+            impact: None,
             #[cfg(feature = "cli")]
             warnings: [&*old_model.warnings, &new_model.warnings].concat(),
         })
@@ -114,6 +128,15 @@ impl Diff {
     #[cfg(feature = "cli")]
     pub(crate) fn is_empty(&self) -> bool {
         self.changes.is_empty()
+    }
+
+    /// `None` if there is no record to tell.
+    pub(crate) fn is_affected(&self) -> Option<bool> {
+        let impact = self.impact.as_ref()?;
+        let is_affected = self.changes.iter().any(Change::is_used)
+            || !impact.writes
+            || !impact.written_differently.is_empty();
+        (is_affected || impact.is_traced || self.changes.is_empty()).then_some(is_affected)
     }
 
     fn bump(&self) -> Bump {

@@ -56,6 +56,12 @@ impl StaleFile {
         &self.path
     }
 
+    /// `None` for a file to remove.
+    #[cfg(feature = "cli")]
+    pub(crate) fn contents(&self) -> Option<&str> {
+        self.contents.as_deref().map(String::as_str)
+    }
+
     /// What is wrong with it.
     pub fn state(&self) -> FileState {
         self.state

@@ -5,8 +5,9 @@ use std::path::Path;
 use super::template::{Entry, Item};
 use super::{ParameterFile, Template};
 use crate::azure::Scope;
+use crate::output::usage::{Usage, trial};
 use crate::output::{Changes, Prepared, record};
-use crate::tree::{Problem, Result};
+use crate::tree::{Problem, Result, with_room};
 
 impl Template {
     /// Writes the template to a file, making its folder if need be. With an error, nothing is
@@ -61,7 +62,42 @@ impl Template {
             }),
         );
         part.subjects = self.entries.iter().map(Entry::describe).collect();
+        if let Some(salt) = trial() {
+            let usages = with_room(|| self.usages(&salt)).unwrap_or_default();
+            (part.subjects.iter_mut().zip(usages)).for_each(|(it, usage)| it.usage = Some(usage));
+        }
         part
+    }
+
+    fn usages(&self, salt: &str) -> Vec<serde_json::Value> {
+        let variable = |address: &str| {
+            self.entries.iter().find_map(|entry| match &entry.item {
+                Item::Variable(value) if entry.address() == address => Some(value),
+                _ => None,
+            })
+        };
+        let describe = |entry: &Entry| {
+            let (address, named) = (entry.address(), |address: &str| variable(address));
+            let mut usage = Usage::new(salt, &address, &named);
+            let (ty, value) = match &entry.item {
+                Item::Resource(parts) => {
+                    parts.conditions.iter().for_each(|it| usage.read(it));
+                    (Some(parts.ty), Some(&parts.value))
+                }
+                Item::Existing { ty, .. } => (Some(*ty), None),
+                Item::Variable(value) | Item::Output(_, value) => (None, Some(value)),
+                Item::Parameter(settings) => (None, settings.default.as_ref()),
+            };
+            usage.schema_type = ty.map_or(String::new(), |it| {
+                format!("{}@{}", it.name, it.api_version)
+            });
+            if let Some(value) = value {
+                usage.set(value, &mut Vec::new());
+                usage.read(value);
+            }
+            usage.into_json()
+        };
+        self.entries.iter().map(describe).collect()
     }
 }
 
@@ -84,6 +120,7 @@ impl Entry {
             at: self.caller.into(),
             block: Vec::new(),
             secrets,
+            usage: None,
         }
     }
 }

@@ -102,3 +102,10 @@ pub(crate) fn entries_mut(term: &mut Term) -> Option<&mut Vec<(Key, Term)>> {
         _ => None,
     }
 }
+
+/// The object's type in a record: `apps/v1 Deployment`.
+pub(crate) fn schema_type(object: &Term) -> String {
+    ["apiVersion", "kind"]
+        .map(|key| text_at(object, &[key]).unwrap_or_default())
+        .join(" ")
+}

@@ -27,7 +27,7 @@ pub(crate) use autoscaling::Autoscaling;
 pub use bundle::Bundle;
 pub use chart::Chart;
 pub(crate) use check::check_object;
-pub(crate) use entry::{Identity, at, entries_mut};
+pub(crate) use entry::{Identity, at, entries_mut, schema_type};
 pub(crate) use kinds::{built_in_scope, is_built_in, pod_spec};
 pub(crate) use neighbours::{Links, Neighbours};
 pub use patch::Patch;

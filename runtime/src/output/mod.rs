@@ -10,6 +10,7 @@ mod ownership;
 mod paths;
 pub(crate) mod record;
 mod store;
+pub(crate) mod usage;
 
 pub(crate) use asset_list::fingerprint;
 pub(crate) use assets::{Asset, copy_assets, is_inside};

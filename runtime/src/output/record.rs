@@ -40,6 +40,8 @@ pub(crate) struct Subject {
     /// In a stack, the block's kind and labels.
     pub block: Vec<String>,
     pub secrets: Secrets,
+    /// Only in a [trial](super::usage).
+    pub usage: Option<Value>,
 }
 
 /// The paths of the fields that are written with a secret in them.
@@ -80,7 +82,7 @@ impl Part {
     fn into_json(mut self, caller: Caller) -> Value {
         let subject = |it: Subject| {
             let (at, secrets) = (it.at.to_string(), it.secrets.found);
-            json!({"address": it.address, "at": at, "block": it.block, "secrets": secrets})
+            json!({"address": it.address, "at": at, "block": it.block, "secrets": secrets, "usage": it.usage})
         };
         let subjects: Vec<Value> = self.subjects.into_iter().map(subject).collect();
         self.keys.entry("at").or_insert(caller.to_string().into());

@@ -2,7 +2,7 @@
 
 use std::panic::Location;
 
-use super::{Author, Changes, record};
+use super::{Author, Changes, record, usage};
 use crate::check::WarningPolicy;
 use crate::tree::{Caller, Cause, Error, Problem, Result, Severity};
 
@@ -61,6 +61,11 @@ pub(crate) fn store(
 ) -> Result<()> {
     let problems: Vec<Problem> = all.iter().flat_map(|it| it.problems.clone()).collect();
     record::problems(&problems)?;
+    if usage::trial().is_some() {
+        // What has an error is recorded too, since the upgrade is to say what caused it.
+        record::parts(all.into_iter().filter_map(|it| it.record), caller)?;
+        return Error::check(problems);
+    }
     Error::check(problems.clone())?;
     let changes: Vec<_> = all.iter().map(|it| (&it.changes, it.author)).collect();
     Changes::make(&changes, caller).or_else(|error| {

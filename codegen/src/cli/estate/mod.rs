@@ -175,7 +175,7 @@ fn start<'a>(
         } else {
             // The lock goes at once: a build script may want it, and an apply can take an hour.
             let (project, _) = Project::open_to_read(file, &|it| reporter.waiting(it))?;
-            (project.folder(), project.config.run)
+            (project.folder(), project.config.run.unwrap_or_default())
         };
     options.terraform = options.terraform.or(settings.terraform.clone());
     Session::start(

@@ -22,4 +22,4 @@ pub(crate) use add::add;
 pub(crate) use obtain::{Addition, Request, Supplier};
 pub(crate) use remove::remove;
 pub(crate) use rules::{Learning, OnLearning};
-pub(crate) use upgrade::{Upgrade, upgrade};
+pub(crate) use upgrade::{Upgrade, movable, upgrade};

@@ -25,6 +25,7 @@ pub(crate) enum Supplier {
 }
 
 /// What the command line may say about a pin.
+#[derive(Clone)]
 pub(crate) struct Request {
     pub version: Option<String>,
     pub origin: Option<String>,

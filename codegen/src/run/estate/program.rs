@@ -1,15 +1,15 @@
 //! Builds and runs the project's program, and asks it for its record.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use serde::Deserialize;
 
 use super::process::{Event, Process};
-use super::record::{self, Record};
+use super::record::Record;
 use super::session::Session;
 use crate::config::Run;
 use crate::error::{Error, Result};
+use crate::run::cargo::{cargo, run_for_record};
 
 /// The words that start Cargo's lines of progress.
 const PROGRESS: [&str; 7] = [
@@ -47,16 +47,6 @@ pub(super) struct Ran {
     pub stderr: String,
 }
 
-fn cargo(project: &Path, subcommand: &str) -> Command {
-    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    (command.current_dir(project))
-        .args([subcommand, "--color=never"])
-        .env("CARGO_TERM_QUIET", "false")
-        .env("CARGO_TERM_VERBOSE", "false")
-        .env("CARGO_TERM_PROGRESS_WHEN", "never");
-    command
-}
-
 impl Workspace {
     pub fn find(session: &Session<'_>) -> Result<Self> {
         let mut command = cargo(&session.project, "metadata");
@@ -79,17 +69,7 @@ impl Workspace {
 
 pub(super) fn run(session: &Session<'_>, settings: &Run) -> Result<Ran> {
     let file = session.private_folder().join("record.jsonl");
-    let mut command = cargo(&session.project, "run");
-    (command.arg("--message-format=json")).env(record::VARIABLE, &file);
-    for (option, value) in [
-        ("package", &settings.package),
-        ("bin", &settings.bin),
-        ("example", &settings.example),
-    ] {
-        command.args(value.iter().map(|value| format!("--{option}={value}")));
-    }
-    command.arg("--").args(&settings.args);
-
+    let command = run_for_record(&session.project, settings, &file);
     let mut ran = Ran::default();
     let mut has_started = false;
     let process = Process::new(command).may_prompt();

@@ -8,9 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::diagnostic::Severity;
 use crate::error::{Error, Result};
 
-/// The variable that names the file to append to.
-pub(super) const VARIABLE: &str = "IRONFORM_RECORD";
-
 #[derive(Default)]
 pub(super) struct Record {
     pub parts: Vec<Entry>,

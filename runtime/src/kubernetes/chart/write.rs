@@ -5,8 +5,9 @@ use std::path::Path;
 
 use super::Chart;
 use super::finish::Objects;
-use crate::kubernetes::entry::{Entry, Identity};
+use crate::kubernetes::entry::{Entry, Identity, schema_type};
 use crate::kubernetes::{folder, yaml};
+use crate::output::usage::{Usage, trial};
 use crate::output::{Changes, Prepared, record};
 use crate::tree::Result;
 
@@ -60,11 +61,20 @@ impl Chart {
     fn describe(&self, path: &Path, objects: &Objects<'_>) -> record::Part {
         let mut part = record::Part::new("chart", path);
         part.set("context", self.context_name());
+        let trial = trial();
         for object in objects {
             let mut secrets = record::Secrets::default();
             secrets.search(&object.term);
+            let address = Identity::of(&object.term).to_string();
+            let usage = trial.as_ref().map(|salt| {
+                let mut usage = Usage::new(salt, &address, &|_| None);
+                usage.schema_type = schema_type(&object.term);
+                usage.set(&object.term, &mut Vec::new());
+                usage.into_json()
+            });
             part.subjects.push(record::Subject {
-                address: Identity::of(&object.term).to_string(),
+                address,
+                usage,
                 at: object.added_at.clone(),
                 block: Vec::new(),
                 secrets,

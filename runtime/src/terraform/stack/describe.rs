@@ -15,14 +15,18 @@ impl Stack {
         part.set_path("local_state", local_file.as_deref());
         (part.provides, part.needs) = (self.provides(site), self.needs(site));
         // Without room nothing is written, so no record is needed either.
-        let subjects = with_room(|| finished.entries.iter().map(Entry::describe).collect());
+        let subjects = with_room(|| {
+            let mut usages = finished.usages().into_iter();
+            let describe = |entry: &Entry| entry.describe(usages.next());
+            finished.entries.iter().map(describe).collect()
+        });
         part.subjects = subjects.unwrap_or_default();
         part
     }
 }
 
 impl Entry {
-    fn describe(&self) -> Subject {
+    fn describe(&self, usage: Option<serde_json::Value>) -> Subject {
         let mut secrets = Secrets::default();
         match &self.content {
             Content::Body(body) | Content::Variable { body, .. } | Content::Provider(body, _) => {
@@ -37,6 +41,7 @@ impl Entry {
             at: self.caller.into(),
             block: [&[self.kind.to_string()], &self.labels[..]].concat(),
             secrets,
+            usage,
         }
     }
 }

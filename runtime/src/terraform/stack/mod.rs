@@ -12,6 +12,7 @@ mod render;
 mod settings;
 mod share;
 mod state;
+mod usage;
 mod verify;
 mod visit;
 mod write;
