@@ -4,6 +4,7 @@ mod glob;
 mod patch;
 mod run;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -81,6 +82,12 @@ pub(crate) struct Source {
     #[serde(default)]
     pub exclude: Vec<String>,
     pub features: Option<bool>,
+    /// Whether Ironform's own patches for Azure apply.
+    #[serde(default)]
+    pub corrections: bool,
+    /// For a union, by its schema path, the label of each variant in the schema's order.
+    #[serde(default)]
+    pub variants: BTreeMap<String, Vec<String>>,
     #[serde(default, rename = "patch")]
     pub patches: Vec<Patch>,
     /// `None` when the source does not come from a file.

@@ -6,8 +6,10 @@ mod patch_rules;
 pub(crate) mod place_rules;
 pub(crate) mod select;
 
+pub(crate) mod corrections;
 pub(crate) mod features;
 
 pub(crate) mod name;
 
 pub(crate) mod share;
+pub(crate) mod variants;

@@ -17,6 +17,8 @@ mod rule_support;
 mod rules_file;
 #[cfg(feature = "cli")]
 pub(crate) mod scaffold;
+#[cfg(feature = "cli")]
+pub(crate) mod workflows;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

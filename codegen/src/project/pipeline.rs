@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::input::{self, locate};
 use crate::model::{Family, Model};
 use crate::passes::features::{has_features, resources};
-use crate::passes::{patch, select};
+use crate::passes::{corrections, patch, select, variants};
 use crate::read::{self, Schemas};
 use crate::write::Summary;
 
@@ -107,9 +107,11 @@ pub(crate) fn prepare_leniently(
     unmatched: &mut Vec<Error>,
 ) -> Result<Prepared> {
     let mut warnings = model.warnings.clone();
+    corrections::apply(&mut model, source)?;
     warnings.extend(patch::apply(&mut model, source, unmatched)?);
     warnings.extend(select::select(&mut model, source, unmatched)?);
     read::finish(&mut model);
+    variants::apply(&mut model, source);
     Ok(Prepared { model, warnings })
 }
 

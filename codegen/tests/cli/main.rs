@@ -18,6 +18,7 @@ mod remove;
 mod rules;
 mod scratch;
 mod snapshots;
+mod upgrades;
 mod widening;
 mod workspaces;
 mod writing;

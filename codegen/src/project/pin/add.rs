@@ -11,6 +11,7 @@ use crate::passes::features;
 use crate::paths;
 use crate::project::cargo::{Manifest, Workspace};
 use crate::project::{Pending, Project, pipeline};
+use crate::read::Kind;
 use crate::write::{OnWait, Output};
 
 /// Adds a source and makes the project's package depend on its crate, or widens the selection of a
@@ -63,6 +64,7 @@ fn new_source(project: &Project, addition: &Addition) -> Source {
         provider: addition.provider.clone(),
         include: addition.include.clone(),
         exclude: addition.exclude.clone(),
+        corrections: addition.kind == Kind::Azure,
         ..Source::default()
     }
 }

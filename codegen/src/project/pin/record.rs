@@ -69,6 +69,15 @@ fn set_pin(table: &mut dyn TableLike, folder: &Path, source: &Source, files_chan
         Some(checksum) => set(table, "rules_checksum", Some(checksum.into())),
         None => drop(table.remove("rules_checksum")),
     }
+    let labels = |(path, labels): (&String, &Vec<String>)| (path.clone(), Value::from_iter(labels));
+    match source.variants.is_empty() {
+        true => drop(table.remove("variants")),
+        false => set(
+            table,
+            "variants",
+            Some(source.variants.iter().map(labels).collect()),
+        ),
+    }
 }
 
 /// Lists only ever grow, so that the comments in them stay.
@@ -85,6 +94,11 @@ fn set_selection(table: &mut dyn TableLike, source: &Source) {
         }
     }
     set(table, "features", source.features.map(Value::from));
+    set(
+        table,
+        "corrections",
+        source.corrections.then(|| true.into()),
+    );
 }
 
 /// `None` when it is empty.

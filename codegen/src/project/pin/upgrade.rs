@@ -8,6 +8,7 @@ use crate::config::Source;
 use crate::diff::Diff;
 use crate::error::{Error, Place, Result};
 use crate::model::{Family, Model};
+use crate::passes::variants;
 use crate::project::{Access, Pending, pipeline};
 use crate::read::{Kind, Schemas};
 use crate::run::trial::Trials;
@@ -58,11 +59,13 @@ pub(crate) fn upgrade(
         }
         let mut source = with_provider(old_source, &old_model);
         upgrade.request.record(&obtained, &mut source);
-        let (snapshot, new) =
+        source.variants.clear();
+        let (snapshot, mut new) =
             store::take_snapshot(&project, &mut source, obtained, Some(&old_schemas))?;
 
         // The patches and globs may have been corrected for the new version already.
         let old = pipeline::prepare_leniently(old_source, old_model, &mut Vec::new())?;
+        source.variants = variants::keep(old.model.clone(), &mut new.model);
         let mut diff = Diff::between((old_source, &old.model), (&source, &new.model))?;
         let mut output = store::plan(&project, &source, Some(snapshot), &new)?;
         if !upgrade.runs.unwrap_or(project.config.run.is_some()) {

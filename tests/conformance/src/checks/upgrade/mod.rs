@@ -44,8 +44,18 @@ pub const CHECKS: &[Check] = &[
 ];
 
 fn workflows(context: &Context) -> Result {
-    let workflows = files::below(context.root().join(".github/workflows"))?;
-    ensure!(!workflows.is_empty(), "there are no workflows");
+    let project = context.scratch("upgrade-workflows")?;
+    // This makes it the root of a repository.
+    files::write(project.join(".git/HEAD"), "")?;
+    files::write(project.join("ironform.toml"), "format = 1\n")?;
+    context
+        .ironform()?
+        .args(["init", "--github"])
+        .arg(&project)
+        .run()?;
+    let mut workflows = files::below(context.root().join(".github/workflows"))?;
+    workflows.extend(files::below(project.join(".github/workflows"))?);
+    crate::harness::at_least("workflows", workflows.len(), 4)?;
     let mut actionlint = context.tools()?.command("actionlint");
     actionlint.args(workflows).run().map(drop)
 }
