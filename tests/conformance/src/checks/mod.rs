@@ -6,6 +6,7 @@ mod contract;
 mod convert;
 mod crates;
 mod estate;
+mod example;
 mod kubernetes;
 mod project;
 mod release;
@@ -31,6 +32,7 @@ pub fn all() -> Vec<Check> {
         kubernetes::CHECKS,
         constructs::CHECKS,
         estate::CHECKS,
+        example::CHECKS,
         upgrade::CHECKS,
         project::CHECKS,
         release::CHECKS,

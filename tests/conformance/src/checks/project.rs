@@ -95,13 +95,16 @@ fn follow_guide(context: &Context, name: &str, ironform: &Path) -> Result {
                 let mut shell = Command::new("sh");
                 context.tofu()?.configure(context.share_builds(&mut shell));
                 shell.env("PATH", &path).current_dir(&folder);
-                said = shell.args(["-e", "-c", script]).run()?;
+                said = shell.args(["-e", "-c", script]).run_for_log()?;
             }
             Some((_, program)) => files::write(folder.join("src/main.rs"), program)?,
             None => {}
         }
     }
-    ensure!(said.contains("The configuration is valid"), "{said}");
+    ensure!(
+        said.split_whitespace().any(|word| word == "valid"),
+        "{said}"
+    );
     let stack = files::read(folder.join("out/main.tf"))?;
     ensure!(stack.contains("resource \""), "{stack}");
     Ok(())

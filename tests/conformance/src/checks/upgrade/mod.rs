@@ -31,6 +31,12 @@ pub const CHECKS: &[Check] = &[
         |context| provider(context, "kubernetes", "3.0.1", "terraform"),
     ),
     Check::new("upgrade-aks", "AKS 2023-08-01 to 2024-02-01", aks).needs_corpus(),
+    Check::new(
+        "upgrade-azure",
+        "a user's storage and Key Vault move to 2026, and Ironform's corrections follow",
+        azure,
+    )
+    .needs_corpus(),
     Check::new("upgrade-google", "provider 6.13.0 to 6.14.0", |context| {
         provider(context, "google", "6.14.0", "tofu")
     })
@@ -185,6 +191,43 @@ fn cluster(context: &Context) -> Result {
         "the snapshot is not the pinned one"
     );
     pins.verify("k8s", "1.34.3", "k8s", "")
+}
+
+fn azure(context: &Context) -> Result {
+    let project = context.scratch("upgrade-azure")?;
+    let runtime = json!(context.root().join("runtime"));
+    files::write(
+        project.join("ironform.toml"),
+        format!("format = 1\nruntime = {runtime}\n"),
+    )?;
+    let hides_secret = |version: &str| -> Result {
+        let file = format!("generated/azure/src/key_vault/{version}/models/secret_properties.rs");
+        let code = files::read(project.join(file))?;
+        let row = code
+            .lines()
+            .find(|it| it.contains("Field::") && it.contains("(\"value\")"));
+        ensure!(
+            row.is_some_and(|it| it.contains(".sensitive()")),
+            "{version} shows a secret: {row:?}"
+        );
+        Ok(())
+    };
+    let pinned = ["keyvault", "storage"].map(|it| context.root().join("schemas/azure").join(it));
+    (context.ironform()?.current_dir(&project))
+        .args(["add", "azure", "--name=azure"])
+        .args(pinned)
+        .run()?;
+    hides_secret("v2023_07_01")?;
+    let report = (context.ironform()?.current_dir(&project))
+        .args(["upgrade", "azure", "2026", "--format=json", "--from"])
+        .arg(context.corpus("corpus/azure-types")?)
+        .run()?;
+    hides_secret("v2026_02_01")?;
+    let changes = reported(&report.parse()?);
+    let moved = changes
+        .iter()
+        .filter(|(class, _)| class == "api-version-changed");
+    crate::harness::at_least("resource types that moved", moved.count(), 20)
 }
 
 fn aks(context: &Context) -> Result {
