@@ -10,13 +10,12 @@ use crate::scratch::{
 
 /// A project with `demo` 1.0.0, and `next.json`, in which `demo_server` has become `demo_host`.
 fn pinned() -> Scratch {
-    let project = Scratch::new();
+    let project = Scratch::started();
     project.write("download.json", PROVIDER);
     let next = provider_with(|all| {
         all["demo_host"] = all.as_object_mut().unwrap().remove("demo_server").unwrap();
     });
     project.write("next.json", next);
-    project.run(0, &format!("init --runtime {RUNTIME}"));
     project.run(0, "add provider acme/demo 1.0.0 --from download.json");
     project
 }

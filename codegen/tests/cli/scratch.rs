@@ -27,10 +27,14 @@ impl Scratch {
         Self(tempfile::tempdir().unwrap())
     }
 
-    /// As `init` leaves it, with this checkout's runtime.
+    /// As `init` leaves it, with this checkout's runtime. It has no `[run]`, with which each upgrade
+    /// would build the program twice.
     pub fn started() -> Self {
         let scratch = Self::new();
         scratch.run(0, &format!("init --runtime {RUNTIME}"));
+        let config = scratch.read("ironform.toml");
+        let (head, _) = config.split_once("\n# The program").unwrap();
+        scratch.write("ironform.toml", head);
         scratch
     }
 

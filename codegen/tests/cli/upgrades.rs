@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::scratch::{PROVIDER, Scratch, assert_has};
+use crate::scratch::{PROVIDER, RUNTIME, Scratch, assert_has};
 
 const PROGRAM: &str = r#"use ironform::prelude::*;
 use ironform::terraform::declare;
@@ -21,7 +21,8 @@ fn main() -> ironform::Result<()> {
 /// The one test that builds a program, which it does twice.
 #[test]
 fn the_report_says_what_affects_the_program_and_changes_nothing() {
-    let project = Scratch::started();
+    let project = Scratch::new();
+    project.run(0, &format!("init --runtime {RUNTIME}"));
     project.write("demo.json", PROVIDER);
     project.run(0, "add provider acme/demo 1.0.0 --from demo.json");
     project.write("src/main.rs", PROGRAM);
@@ -159,7 +160,7 @@ fn adding_or_moving_a_variant_renames_no_other() {
     project.write("app.json", union_of(&variants));
     project.write(
         "ironform.toml",
-        format!("format = 1\nruntime = {:?}\n", crate::scratch::RUNTIME),
+        format!("format = 1\nruntime = {:?}\n", RUNTIME),
     );
     project.run(0, "add json-schema app.json --name app");
     for step in 0..10 {

@@ -55,8 +55,10 @@ pub struct Policy {
 
 pub(crate) enum Action {
     Typed(Typed),
-    Any(Box<dyn Fn(&mut AnyResource<'_>, &mut Review<'_>) + Send + Sync>),
+    Any(Box<Judge>),
 }
+
+type Judge = dyn Fn(&mut AnyResource<'_>, &mut Review<'_>) + Send + Sync;
 
 impl Policy {
     /// A policy for each resource of type `R`.
