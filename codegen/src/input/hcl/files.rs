@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::tree::{At, Fault, File};
+use super::tree::{At, Body, Fault, File};
 use super::{json, native};
 use crate::error::{Error, Place, Result};
 use crate::input::{SourceFile, extension, locate, with_lf};
@@ -54,4 +54,17 @@ pub(crate) fn parse(file: &mut SourceFile, index: usize) -> Result<File> {
         fault.at.file = 0;
         placed(std::slice::from_ref(file), fault)
     })
+}
+
+/// Reads a file of values or of tests, which may have attributes outside any block.
+pub(crate) fn parse_body(file: &mut SourceFile) -> Result<Body> {
+    file.text = with_lf(&file.text).into_owned();
+    let parsed = if extension(&file.path) == "json" {
+        file.json::<serde::de::IgnoredAny>()?;
+        json::data(&file.text, 0)
+            .and_then(|it| (it.body(true)).ok_or_else(|| it.at.mistake("expected an object")))
+    } else {
+        native::body(&file.text, 0)
+    };
+    parsed.map_err(|fault| placed(std::slice::from_ref(file), fault))
 }

@@ -5,8 +5,8 @@ use std::fmt;
 use serde::de::{self, Deserializer};
 use serde_json::value::RawValue;
 
-use super::native::{self, Reader};
 use super::tree::{At, Attribute, Block, File, Item, JSON_COMMENT, Kind, MAX_DEPTH, Node, Outcome};
+use super::{expression, template};
 
 /// `text` must be valid JSON. Keys keep their order, and numbers their digits.
 pub(crate) fn data(text: &str, file: usize) -> Outcome<Node> {
@@ -35,7 +35,7 @@ fn value(json: &str, whole: &str, file: usize, depth: usize) -> Outcome<Node> {
         Some(b'"') => Kind::Text(serde_json::from_str(json).map_err(invalid)?),
         Some(b'n') => Kind::Null,
         Some(b't' | b'f') => Kind::Bool(json == "true"),
-        _ => native::number(json, at)?,
+        _ => expression::number(json, at)?,
     }))
 }
 
@@ -59,8 +59,9 @@ pub(super) fn file(text: &str, file: usize) -> Outcome<File> {
     let root = data(text, file)?;
     let mut read = File::default();
     comments(&root, &mut read.lost_comments);
-    let body = (root.body(true)).ok_or_else(|| root.at.mistake("expected an object"))?;
-    for attribute in body.attributes() {
+    // The whole file may be a list of objects too.
+    let parts = (root.json_blocks("", 0)).ok_or_else(|| root.at.mistake("expected an object"))?;
+    for attribute in parts.iter().flat_map(|part| part.body.attributes()) {
         let labels = match &*attribute.name {
             "resource" | "data" | "ephemeral" | "action" => 2,
             "provider" | "variable" | "output" | "module" | "check" => 1,
@@ -161,9 +162,7 @@ fn in_dynamic(block: &mut Block) -> Outcome<()> {
 fn bare(node: &mut Node) -> Outcome<()> {
     match &mut node.kind {
         Kind::Text(text) => {
-            let mut reader = Reader::new(text, node.at, true);
-            let parsed = hcl_edit::parser::parse_expr(text.trim_end());
-            *node = reader.expression(&parsed.map_err(|cause| reader.syntax_error(&cause))?)?;
+            *node = expression::in_string(text, node.at)?;
             Ok(())
         }
         Kind::Object(entries) => entries.iter_mut().try_for_each(|(_, value)| bare(value)),
@@ -176,7 +175,7 @@ fn templates(node: &mut Node) -> Outcome<()> {
         return node.children_mut().into_iter().try_for_each(templates);
     };
     if text.contains("${") || text.contains("%{") {
-        node.kind = Reader::new(text, node.at, true).whole_template(node.at, false)?;
+        *node = template::in_string(text, node.at)?;
     }
     Ok(())
 }

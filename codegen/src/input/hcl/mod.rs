@@ -7,14 +7,22 @@
 //! ```
 
 pub(crate) mod expect;
+mod expression;
 mod files;
 mod json;
 mod native;
+mod reader;
 mod template;
+#[cfg(test)]
+mod tests;
 mod tree;
 
-pub(crate) use files::{is_configuration, is_override, parse, place, placed, stem_and_extension};
+pub(crate) use expression::in_string as parse_expression;
+pub(crate) use files::{
+    is_configuration, is_override, parse, parse_body, place, placed, stem_and_extension,
+};
 pub(crate) use json::data as json_data;
+pub(crate) use template::in_string as parse_template;
 pub(crate) use tree::{
     At, Attribute, Block, Body, Fault, Item, Kind, Loop, Node, Outcome, SPLAT_ITEM,
 };

@@ -1,16 +1,20 @@
 //! Templates, with their strip markers and indentation applied and their directives as expressions.
 
-use hcl_edit::parser;
-use hcl_edit::template::{Directive, Element, Strip};
-
-use super::native::Reader;
-use super::tree::{At, Kind, Loop, Node, Outcome};
+use super::reader::{Reader, leading_name};
+use super::tree::{At, Kind, Loop, MAX_DEPTH, Node, Outcome};
 
 /// A line of text, a `${…}` or a `%{…}`. Terraform applies `~` and removes indentation on a flat list
 /// of these, before it nests the directives, so the same is done here.
 enum Piece {
     Text(String),
     Marker(Strip, Marker),
+}
+
+/// On which sides of a marker a `~` removes the space.
+#[derive(Clone, Copy)]
+struct Strip {
+    before: bool,
+    after: bool,
 }
 
 enum Marker {
@@ -21,90 +25,206 @@ enum Marker {
     End,
 }
 
+/// What ends a template.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Until<'t> {
+    Quote,
+    /// A line that has this word and nothing else but space.
+    Line(&'t str),
+    End,
+}
+
+/// A directive that has not ended yet.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Open {
+    If,
+    Else,
+    For,
+}
+
+/// All of `text` as a template. It is the content of a JSON string at `at`, or a template's file.
+pub(crate) fn in_string(text: &str, at: At) -> Outcome<Node> {
+    let kind = Reader::new(text, at, true).template(at, Until::End, false)?;
+    Ok(at.node(kind))
+}
+
 impl Reader<'_> {
-    /// All of the text, as the template in a heredoc or in a JSON string.
-    pub(super) fn whole_template(&mut self, at: At, is_indented: bool) -> Outcome<Kind> {
-        let template = parser::parse_template(self.text).map_err(|it| self.syntax_error(&it))?;
-        self.template(template.iter(), at, Some(is_indented))
+    pub(super) fn quoted(&mut self) -> Outcome<Kind> {
+        let at = self.here();
+        self.offset += 1;
+        self.template(at, Until::Quote, false)
     }
 
-    /// `is_indented` is `None` between quotes.
-    pub(super) fn template<'e>(
-        &mut self,
-        elements: impl Iterator<Item = &'e Element>,
-        at: At,
-        is_indented: Option<bool>,
-    ) -> Outcome<Kind> {
-        let mut pieces = Vec::new();
-        self.flatten(&mut { elements }, is_indented.is_some(), &mut pieces)?;
+    pub(super) fn heredoc(&mut self) -> Outcome<Kind> {
+        let (at, is_indented) = (self.here(), self.rest().starts_with("<<-"));
+        self.offset += "<<".len() + usize::from(is_indented);
+        let word = leading_name(self.rest());
+        self.offset += word.len();
+        if word.is_empty() || !self.rest().starts_with('\n') {
+            return Err(self.invalid("a heredoc starts with `<<`, a word and the end of the line"));
+        }
+        self.offset += 1;
+        self.has_heredoc = true;
+        self.template(at, Until::Line(word), is_indented)
+    }
+
+    fn template(&mut self, at: At, until: Until<'_>, is_indented: bool) -> Outcome<Kind> {
+        let mut pieces = self.pieces(at, until)?;
         // One interpolation alone keeps its type.
-        if let [Piece::Marker(_, Marker::Value(value))] = &pieces[..] {
-            return Ok(value.kind.clone());
+        if let [Piece::Marker(_, Marker::Value(value))] = &mut pieces[..] {
+            return Ok(std::mem::replace(&mut value.kind, Kind::Null));
         }
         strip(&mut pieces);
-        if is_indented == Some(true) {
+        if is_indented {
             unindent(&mut pieces);
         }
         Ok(join(&mut pieces.into_iter(), at).kind)
     }
 
-    fn flatten(
-        &mut self,
-        elements: &mut dyn Iterator<Item = &Element>,
-        by_line: bool,
-        pieces: &mut Vec<Piece>,
-    ) -> Outcome<()> {
-        for element in elements {
-            let directive = match element {
-                Element::Literal(text) => {
-                    let lines = text.split_inclusive(|c| by_line && c == '\n');
-                    pieces.extend(lines.map(|line| Piece::Text(line.to_owned())));
-                    continue;
+    fn pieces(&mut self, at: At, until: Until<'_>) -> Outcome<Vec<Piece>> {
+        let (mut pieces, mut open) = (Vec::new(), Vec::new());
+        let unended = |why: &str| at.mistake(format!("this is not valid HCL: {why}"));
+        loop {
+            let rest = self.rest();
+            let line = || rest.split('\n').next().unwrap_or_default();
+            match until {
+                Until::End if rest.is_empty() => break,
+                Until::Quote if rest.starts_with('"') => {
+                    self.offset += 1;
+                    break;
                 }
-                Element::Interpolation(it) => {
-                    let value = Marker::Value(self.expression(&it.expr)?);
-                    pieces.push(Piece::Marker(it.strip, value));
-                    continue;
+                Until::Quote if rest.is_empty() || rest.starts_with('\n') => {
+                    return Err(unended("this string does not end on its line"));
                 }
-                Element::Directive(directive) => &**directive,
-            };
-            match directive {
-                Directive::If(it) => {
-                    let condition = Marker::If(self.expression(&it.if_expr.cond_expr)?);
-                    pieces.push(Piece::Marker(it.if_expr.strip, condition));
-                    self.flatten(&mut it.if_expr.template.iter(), by_line, pieces)?;
-                    let end = it.endif_expr.strip;
-                    let middle = it.else_expr.as_ref().map_or(end, |other| other.strip);
-                    pieces.push(Piece::Marker(middle, Marker::End));
-                    if let Some(other) = &it.else_expr {
-                        self.flatten(&mut other.template.iter(), by_line, pieces)?;
+                Until::Line(word) if rest.is_empty() => {
+                    return Err(unended(&format!("no line has only `{word}`, to end this")));
+                }
+                Until::Line(word)
+                    if self.text[..self.offset].ends_with('\n') && line().trim() == word =>
+                {
+                    self.offset += line().len();
+                    break;
+                }
+                _ if rest.starts_with("${") || rest.starts_with("%{") => {
+                    self.marker(&mut open, &mut pieces)?;
+                }
+                _ => pieces.push(Piece::Text(self.literal(until == Until::Quote)?)),
+            }
+        }
+        match open.last() {
+            None => Ok(pieces),
+            Some(Open::For) => Err(unended("a `for` in this has no `endfor`")),
+            Some(_) => Err(unended("an `if` in this has no `endif`")),
+        }
+    }
+
+    /// The text up to the next marker or closing quote, or to the end of the line.
+    fn literal(&mut self, is_quoted: bool) -> Outcome<String> {
+        let mut text = String::new();
+        while let Some(next) = self.rest().chars().next() {
+            match self.rest().as_bytes() {
+                [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => {
+                    text.extend([next, '{']);
+                    self.offset += 3;
+                }
+                [b'$' | b'%', b'{', ..] => break,
+                [b'"' | b'\n', ..] if is_quoted => break,
+                [b'\\', ..] if is_quoted => text.push(self.escape()?),
+                _ => {
+                    text.push(next);
+                    self.offset += next.len_utf8();
+                    if next == '\n' {
+                        break;
                     }
-                    pieces.push(Piece::Marker(end, Marker::End));
-                }
-                Directive::For(it) => {
-                    let head = &it.for_expr;
-                    let marker = Marker::For(
-                        head.key_var.as_ref().map(|key| key.as_str().to_owned()),
-                        head.value_var.as_str().to_owned(),
-                        self.expression(&head.collection_expr)?,
-                    );
-                    pieces.push(Piece::Marker(head.strip, marker));
-                    self.flatten(&mut head.template.iter(), by_line, pieces)?;
-                    pieces.push(Piece::Marker(it.endfor_expr.strip, Marker::End));
                 }
             }
         }
+        Ok(text)
+    }
+
+    fn escape(&mut self) -> Outcome<char> {
+        let rest = self.rest();
+        let code = |length: usize| {
+            let digits = rest.get(2..length).filter(|it| !it.starts_with('+'))?;
+            let character = char::from_u32(u32::from_str_radix(digits, 16).ok()?)?;
+            Some((character, length))
+        };
+        let escape = match rest.as_bytes().get(1) {
+            Some(b'n') => Some(('\n', 2)),
+            Some(b'r') => Some(('\r', 2)),
+            Some(b't') => Some(('\t', 2)),
+            Some(&sign @ (b'"' | b'\\')) => Some((char::from(sign), 2)),
+            Some(b'u') => code(6),
+            Some(b'U') => code(10),
+            _ => None,
+        };
+        let unknown = || (self.invalid("this is no escape")).help("write a backslash as `\\\\`");
+        let (character, length) = escape.ok_or_else(unknown)?;
+        self.offset += length;
+        Ok(character)
+    }
+
+    fn marker(&mut self, open: &mut Vec<Open>, pieces: &mut Vec<Piece>) -> Outcome<()> {
+        let (is_value, before) = (
+            self.rest().starts_with('$'),
+            self.rest()[2..].starts_with('~'),
+        );
+        self.offset += 2 + usize::from(before);
+        let (markers, after) = self.inside(false, |this| {
+            let markers = match is_value {
+                true => vec![Marker::Value(this.expression()?)],
+                false => this.directive(open)?,
+            };
+            let after = this.eat("~");
+            this.expect("}").map(|()| (markers, after))
+        })?;
+        let strip = Strip { before, after };
+        pieces.extend(markers.into_iter().map(|it| Piece::Marker(strip, it)));
         Ok(())
+    }
+
+    fn directive(&mut self, open: &mut Vec<Open>) -> Outcome<Vec<Marker>> {
+        let at = self.here();
+        if self.depth + open.len() > MAX_DEPTH {
+            return Err(at.too_deep());
+        }
+        Ok(match (self.name()?, open.last()) {
+            ("if", _) => {
+                open.push(Open::If);
+                vec![Marker::If(self.expression()?)]
+            }
+            ("for", _) => {
+                open.push(Open::For);
+                let (key_name, value_name, collection) = self.loop_header()?;
+                vec![Marker::For(key_name, value_name, collection)]
+            }
+            ("else", Some(Open::If)) => {
+                open.pop();
+                open.push(Open::Else);
+                vec![Marker::End]
+            }
+            ("endif", Some(Open::If)) => {
+                open.pop();
+                vec![Marker::End, Marker::End]
+            }
+            ("endif", Some(Open::Else)) | ("endfor", Some(Open::For)) => {
+                open.pop();
+                vec![Marker::End]
+            }
+            (word, _) => {
+                return Err(at.mistake(format!("this is not valid HCL: `{word}` cannot be here")));
+            }
+        })
     }
 }
 
 fn strip(pieces: &mut [Piece]) {
     for index in 1..pieces.len() {
         match &mut pieces[index - 1..=index] {
-            [Piece::Text(text), Piece::Marker(strip, _)] if strip.strip_start() => {
+            [Piece::Text(text), Piece::Marker(strip, _)] if strip.before => {
                 *text = text.trim_end().to_owned();
             }
-            [Piece::Marker(strip, _), Piece::Text(text)] if strip.strip_end() => {
+            [Piece::Marker(strip, _), Piece::Text(text)] if strip.after => {
                 *text = text.trim_start().to_owned();
             }
             _ => {}

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Place};
 
-/// How deep blocks and expressions may go, where the parser has no lower limit of its own.
+/// How deep blocks and expressions may go.
 pub(super) const MAX_DEPTH: usize = 127;
 
 /// In Terraform's JSON, the key of a comment in the body of a block.
@@ -38,6 +38,9 @@ pub(crate) struct File {
     /// The comments that are neither the header nor directly above a top-level block.
     pub lost_comments: Vec<At>,
     pub has_heredoc: bool,
+    /// The bytes of each string, heredoc, list and object that is plain data, and is not inside
+    /// another such. It is empty for JSON.
+    pub literals: Vec<std::ops::Range<usize>>,
 }
 
 /// An expression, and where it starts.
@@ -266,11 +269,22 @@ impl Node {
         })
     }
 
-    /// An object with literal keys, as the body that has them as attributes.
+    /// Whether it is an object that has a key twice.
+    pub fn repeats_a_key(&self) -> bool {
+        let mut keys = std::collections::HashSet::new();
+        matches!(&self.kind, Kind::Object(entries)
+            if entries.iter().filter_map(|(key, _)| key.text()).any(|key| !keys.insert(key)))
+    }
+
+    /// An object with literal keys, as the body that has them as attributes. Only in JSON, where they
+    /// may be blocks, can keys repeat.
     pub fn body(&self, is_json: bool) -> Option<Body> {
         let Kind::Object(entries) = &self.kind else {
             return None;
         };
+        if !is_json && self.repeats_a_key() {
+            return None;
+        }
         let mut items = Vec::new();
         for (key, value) in entries {
             match key.text()? {
