@@ -100,8 +100,28 @@ struct Collection {
 
 impl Composer {
     fn compose(&mut self, text: &str, each: &mut dyn FnMut(Node)) -> Result<(), SyntaxError> {
-        for event in Parser::new_from_str(text) {
-            let (event, span) = event.map_err(|cause| self.scan_error(&cause, text))?;
+        let Some(taken) = self.compose_from(text, 0, each)? else {
+            return Ok(());
+        };
+        self.compose_from(&with_separated_comments(text), taken, each)
+            .map(drop)
+    }
+
+    /// Passes over the first `skipped` events. If it comes to a comment with no space before it, it
+    /// stops and gives the number of events so far.
+    fn compose_from(
+        &mut self,
+        text: &str,
+        skipped: usize,
+        each: &mut dyn FnMut(Node),
+    ) -> Result<Option<usize>, SyntaxError> {
+        for (index, event) in Parser::new_from_str(text).enumerate().skip(skipped) {
+            let (event, span) = match event {
+                Err(cause) if skipped == 0 && tight_comment(&cause, text).is_some() => {
+                    return Ok(Some(index));
+                }
+                event => event.map_err(|cause| self.scan_error(&cause, text))?,
+            };
             let Some((node, anchor)) = self.take(event, self.position(&span.start))? else {
                 continue;
             };
@@ -121,7 +141,7 @@ impl Composer {
                 None => each(node),
             }
         }
-        Ok(())
+        Ok(None)
     }
 
     /// Handles one event. If that completes a node, gives it with its anchor's ID, or 0 for none.
@@ -222,6 +242,29 @@ impl Composer {
             position,
             format!("this is not valid YAML: {}{hint}", cause.info()),
         )
+    }
+}
+
+/// The byte of the `#`, if that is what the parser refuses.
+fn tight_comment(cause: &ScanError, text: &str) -> Option<usize> {
+    let offset = cause.marker().byte_offset()?;
+    let is_tight = !text.get(..offset)?.ends_with(char::is_whitespace);
+    (is_tight && text[offset..].starts_with('#')).then_some(offset)
+}
+
+/// YAML wants a space before a comment, but kubectl does without after a quote or a bracket.
+fn with_separated_comments(text: &str) -> String {
+    let (mut text, mut start) = (text.to_owned(), 0);
+    loop {
+        let rest = &text[start..];
+        let cause = Parser::new_from_str(rest).find_map(Result::err);
+        let Some(offset) = cause.and_then(|cause| tight_comment(&cause, rest)) else {
+            return text;
+        };
+        // The documents before this one need not be read again.
+        let document = rest[..offset].rfind("\n---\n").map_or(0, |it| it + 1);
+        text.insert(start + offset, ' ');
+        start += document;
     }
 }
 

@@ -41,6 +41,8 @@ pub(super) struct Known<'a> {
 #[derive(Clone, Copy)]
 enum Quality {
     Sensitive,
+    /// Sensitive whichever argument a function turns out to choose.
+    SurelySensitive,
     Ephemeral,
 }
 
@@ -162,8 +164,17 @@ impl<'a> Known<'a> {
     }
 
     pub fn holds_secret(&self, term: &Term, kind: Kind) -> bool {
+        self.holds_secret_as(Quality::Sensitive, term, kind)
+    }
+
+    /// Whether Terraform is sure to find a secret in it.
+    pub fn surely_holds_secret(&self, term: &Term, kind: Kind) -> bool {
+        self.holds_secret_as(Quality::SurelySensitive, term, kind)
+    }
+
+    fn holds_secret_as(&self, quality: Quality, term: &Term, kind: Kind) -> bool {
         self.start_question();
-        self.holds(term, Quality::Sensitive)
+        self.holds(term, quality)
             || (self.is_in_resource(term) && kind.any_field(|field| field.sensitive))
     }
 
@@ -264,11 +275,14 @@ impl<'a> Known<'a> {
         };
         let any = |terms: Vec<&Term>| terms.into_iter().any(|term| self.has(term, quality));
         let is_own = match (op, quality) {
-            (Op::Marked(Mark::Sensitive, _), Quality::Sensitive) => true,
+            (Op::Marked(Mark::Sensitive, _), Quality::Sensitive | Quality::SurelySensitive) => true,
             (Op::Symbol(_), Quality::Ephemeral) => {
                 self.entry(term).is_some_and(|(_, e)| is_ephemeral(e))
             }
             (Op::Call { name, .. }, _) if clears(name, quality) => false,
+            _ if choices(op, quality).is_some() => {
+                (choices(op, quality).into_iter().flatten()).all(|choice| self.has(choice, quality))
+            }
             (Op::Terraform(TerraformOp::For(each)), _) => self.has(&each.collection, quality),
             (Op::Terraform(TerraformOp::Raw { .. } | TerraformOp::Entries(_)), _) => false,
             _ => any(op.operands()),
@@ -294,6 +308,9 @@ impl<'a> Known<'a> {
                 Op::Call { name, .. } if clears(name, quality) || PICKING.contains(&&**name) => {
                     false
                 }
+                op if choices(op, quality).is_some() => {
+                    choices(op, quality).into_iter().flatten().all(holds)
+                }
                 Op::Terraform(TerraformOp::For(each)) => holds(&each.value),
                 Op::Call { .. }
                 | Op::Marked(..)
@@ -310,9 +327,36 @@ impl<'a> Known<'a> {
 /// The functions whose result may leave out those parts of their arguments that have the quality.
 const PICKING: &[&str] = &["element", "keys", "length", "lookup", "matchkeys", "slice"];
 
+/// For a call that passes on the quality of only the argument that it chooses: the arguments that
+/// must all have it for the result to be sure to.
+fn choices(op: &Op, quality: Quality) -> Option<&[Term]> {
+    let Op::Call {
+        name, arguments, ..
+    } = op
+    else {
+        return None;
+    };
+    let is_declared = |term: &Term| matches!(term.op(), Some(Op::Symbol(_)));
+    let cannot_fail = |term: &Term| match term.unmarked().op() {
+        Some(Op::Attribute(resource, _)) => term != term.unmarked() && is_declared(resource),
+        _ => is_declared(term.unmarked()),
+    };
+    match (&**name, quality) {
+        (_, Quality::Sensitive) => None,
+        ("try", _) => {
+            let last = arguments.iter().position(cannot_fail);
+            Some(last.map_or(arguments, |last| &arguments[..=last]))
+        }
+        ("lookup", _) => arguments.get(..1),
+        _ => None,
+    }
+}
+
 fn clears(function: &str, quality: Quality) -> bool {
     match quality {
-        Quality::Sensitive => ["nonsensitive", "issensitive", "can"].contains(&function),
+        Quality::Sensitive | Quality::SurelySensitive => {
+            ["nonsensitive", "issensitive", "can"].contains(&function)
+        }
         Quality::Ephemeral => ["ephemeralasnull", "can"].contains(&function),
     }
 }

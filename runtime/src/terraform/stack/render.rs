@@ -303,7 +303,8 @@ impl<'a> Render<'a> {
                 found.extend(self.manifests.finish(entry, parts, body.to_mut()))
             }
             Content::Output(output)
-                if !output.is_sensitive && self.known.holds_secret(&output.value, output.kind) =>
+                if !output.is_sensitive
+                    && self.known.surely_holds_secret(&output.value, output.kind) =>
             {
                 found.add(Problem::new(
                     Cause::ExposedSecret,
