@@ -1,12 +1,12 @@
 //! `ironform convert`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::Console;
 use crate::config::Runtime;
-use crate::convert::{Conversion, Report, Tally};
-use crate::error::{Result, counted};
+use crate::convert::{Conversion, Report, Tally, Verdict, Verification, run_program};
+use crate::error::{Error, Result, counted};
 
 /// Turn a Terraform module or Kubernetes manifests into a Cargo project that writes them
 #[derive(clap::Args)]
@@ -16,8 +16,14 @@ pub(super) struct Arguments {
     #[arg(value_name = "FILE_OR_DIR", required = true)]
     inputs: Vec<PathBuf>,
     /// The project's folder, which must be new or empty
-    #[arg(long, value_name = "DIR")]
-    out: PathBuf,
+    #[arg(long, value_name = "DIR", required_unless_present = "compare")]
+    out: Option<PathBuf>,
+    /// Also build and run the program, and compare what it writes with the original
+    #[arg(long)]
+    verify: bool,
+    /// Convert nothing, and only compare the original with what a program wrote into DIR
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["out", "runtime"])]
+    compare: Option<PathBuf>,
     /// A provider's dump, CRDs or a cluster's OpenAPI documents; may be repeated
     #[arg(long, value_name = "PATH")]
     schema: Vec<PathBuf>,
@@ -28,15 +34,24 @@ pub(super) struct Arguments {
 
 const EXAMPLES: &str = "\
 Examples:
-  ironform convert terraform/prod --out prod
+  ironform convert terraform/prod --out prod --verify
+  ironform convert terraform/prod --compare prod/out
   ironform convert cdktf.out/stacks/prod/cdk.tf.json --out prod --schema aws.json
   ironform convert manifests/ --out cluster --schema crds/";
 
 pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
+    let verification = (arguments.verify || arguments.compare.is_some())
+        .then(|| Verification::new(&arguments.inputs, &arguments.schema))
+        .transpose()?;
+    if let Some((verification, folder)) = verification.as_ref().zip(arguments.compare) {
+        compare(verification, &folder, console)?;
+        console.finished("nothing differs");
+        return Ok(ExitCode::SUCCESS);
+    }
     let conversion = Conversion {
         inputs: arguments.inputs,
         schemas: arguments.schema,
-        out: arguments.out,
+        out: arguments.out.unwrap_or_default(),
         runtime: arguments.runtime.map(Runtime::path),
     };
     console.busy("Converting".to_owned());
@@ -65,8 +80,33 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
         counted(typed_values + raw_values, "value"),
     ))?;
     let out = conversion.out.display();
+    if let Some(verification) = &verification {
+        console.status("Building", &out);
+        let (folder, warnings) = run_program(&conversion.out)?;
+        if !warnings.is_empty() {
+            console.warning(format!("the program says:\n{warnings}"));
+        }
+        compare(verification, &folder, console)?;
+    }
     console.finished(format!(
         "`cargo run -- FOLDER` in {out} writes the configuration"
     ));
     Ok(ExitCode::SUCCESS)
+}
+
+fn compare(verification: &Verification, folder: &Path, console: &Console) -> Result<()> {
+    let Verdict {
+        extent,
+        differences,
+    } = verification.compare(folder)?;
+    if differences.is_empty() {
+        console.status("Verified", extent);
+        return Ok(());
+    }
+    differences.iter().for_each(|it| console.error(it));
+    let count = counted(differences.len(), "difference");
+    Err(Error::new(format!(
+        "what the program writes has {count} from the original"
+    ))
+    .help("mend the program before you plan, and check again with `--compare`"))
 }

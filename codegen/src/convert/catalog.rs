@@ -45,7 +45,7 @@ impl Catalog {
         ];
         let data = catalog.define(TypeDef::plain("ironform::terraform::TerraformData", fields));
         let key = Key::Terraform("hashicorp/terraform".into(), "terraform_data".into());
-        catalog.found.insert(key, data);
+        catalog.register(key, data);
         catalog
     }
 
@@ -64,10 +64,14 @@ impl Catalog {
         for (id, definition) in &model.definitions {
             if let Some(key) = key(model, id, definition).filter(|key| wanted.contains(key)) {
                 let ty = library.named(id);
-                library.catalog.found.insert(key, ty);
+                library.catalog.register(key, ty);
             }
         }
         library.functions();
+    }
+
+    pub fn register(&mut self, key: Key, ty: Ty) {
+        self.found.insert(key, ty);
     }
 
     pub fn define(&mut self, type_def: Rc<TypeDef>) -> Ty {

@@ -59,6 +59,19 @@ fn object_places(value: &Value, place: Place, found: &mut Vec<Place>) {
     }
 }
 
+/// The place of each object in a file.
+pub(super) fn places_of_objects(source: &SourceFile) -> Vec<Place> {
+    let (documents, mut places) = (source.documents().unwrap_or_default(), Vec::new());
+    for (index, document) in documents.iter().enumerate() {
+        let place = match documents.len() {
+            1 => source.place(),
+            _ => source.place().child(index),
+        };
+        object_places(document, place, &mut places);
+    }
+    places
+}
+
 impl Read {
     /// Reads with the runtime's reader, which gives `yes` or `0644` the meaning that `kubectl` does.
     fn new(Manifest { path, name, .. }: &Manifest) -> Result<Self> {
@@ -90,17 +103,7 @@ impl Read {
     }
 
     fn placed(&self, fault: Fault) -> Error {
-        let (documents, mut places) = (self.source.documents().unwrap_or_default(), Vec::new());
-        for (index, document) in documents.iter().enumerate() {
-            let file = self.source.place();
-            let place = if documents.len() > 1 {
-                file.child(index)
-            } else {
-                file
-            };
-            object_places(document, place, &mut places);
-        }
-        let object = places
+        let object = places_of_objects(&self.source)
             .into_iter()
             .nth(fault.at.file)
             .unwrap_or(self.source.place());

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod crates;
+mod files;
 mod inputs;
 mod manifests;
 mod program;
@@ -9,6 +10,7 @@ mod rust;
 mod terraform;
 mod translate;
 mod types;
+mod verify;
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -25,6 +27,7 @@ use catalog::{Catalog, Key};
 use inputs::Inputs;
 use program::{ASSETS, Copies};
 pub(crate) use translate::Tally;
+pub(crate) use verify::{Verdict, Verification, run_program};
 
 pub(crate) struct Conversion {
     pub inputs: Vec<PathBuf>,

@@ -1,5 +1,6 @@
 //! Settings, locals, outputs, checks and the blocks that change the state.
 
+use super::overrides::identity;
 use super::stack::{Call, Stack, call};
 use crate::convert::rust::{Code, Link, quoted, strings, terraform, tuple, word};
 use crate::convert::translate::{CodeKind, Declared, Parameter, Rules, Typed};
@@ -62,7 +63,8 @@ impl Stack<'_> {
             "ephemeral",
             "depends_on",
         ];
-        if body.get("deprecated").is_some() {
+        // An override file may have the value.
+        if body.get("deprecated").is_some() || self.lacks_overridden(block, "value") {
             return self.verbatim(block);
         }
         body.allow(&known, &["precondition"])?;
@@ -79,6 +81,10 @@ impl Stack<'_> {
             value = word("Output::new").call(vec![value]).chain(links);
         }
         Ok(call("output", vec![quoted(name), value], None))
+    }
+
+    fn lacks_overridden(&self, block: &Block, name: &str) -> bool {
+        block.body.get(name).is_none() && self.overridden.contains(&identity(block))
     }
 
     /// What variables and outputs both have.
@@ -112,7 +118,7 @@ impl Stack<'_> {
     /// A required attribute of one of Terraform's own blocks.
     pub(super) fn field(&mut self, body: &Body, name: &str, ty: &Ty) -> Outcome<Typed> {
         let node = body.require(name)?;
-        (self.translator).value(name, |it| it.check(node, ty, Rules::Converting, false))
+        (self.translator).value(name, |it| it.check(node, ty, Rules::Exact, false))
     }
 
     /// A `validation` or a `postcondition`, whose closure gets what it is about.
@@ -135,7 +141,7 @@ impl Stack<'_> {
     pub(super) fn address(&mut self, node: &Node) -> Outcome<Code> {
         if let Some(name) = node.declaration() {
             return Ok(match self.translator.declared.get(&name) {
-                Some(Declared::Handle(it) | Declared::Manifest(it)) => it.clone().argument(),
+                Some(Declared::Handle(it)) => it.clone().argument(),
                 _ => quoted(&name),
             });
         }

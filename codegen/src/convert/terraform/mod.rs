@@ -1,23 +1,28 @@
 //! A Terraform module, as a program that builds the same stack.
 
-mod assets;
 mod blocks;
+mod lifecycle;
 mod order;
+mod overrides;
 mod providers;
+mod provisioners;
 mod requirements;
 mod resource;
 mod stack;
 mod variable;
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use super::catalog::{Catalog, Key};
+use super::files::{self, Gathered, Sources};
 use super::program::{ASSETS, Copies, OUT_ARGUMENT, Program};
 use super::rust::{File, Function, Statement, quoted, word};
 use super::translate::{Declared, Tally, Translator, Typed};
 use crate::error::{Error, Place, Result, counted};
 use crate::input::SourceFile;
 use crate::input::hcl::{self, Block, Outcome, place, placed};
+use crate::paths;
 use order::Entry;
 use requirements::Providers;
 use stack::{Call, Stack, call};
@@ -28,6 +33,8 @@ pub(super) struct Module {
     header: Vec<String>,
     entries: Vec<Entry>,
     providers: Providers,
+    /// The kinds and labels of the blocks that an override file adds to.
+    overridden: HashSet<Vec<String>>,
     copies: Copies,
     warnings: Vec<Error>,
 }
@@ -68,7 +75,25 @@ impl Module {
             let help = "those at the top of a file, or directly above a top-level block, are kept";
             warnings.push(Error::at(place(&files, *first), message).help(help));
         }
-        let copies = assets::gather(&paths[0], &overrides, &mut blocks, &mut warnings)?;
+        let converted = blocks.len();
+        for path in overrides {
+            let message = "an override file is copied, not converted, and goes on overriding";
+            warnings.push(Error::at(Place::file(path), message));
+            let mut file = SourceFile::load(path)?;
+            blocks.extend(hcl::parse(&mut file, files.len())?.blocks);
+            files.push(file);
+        }
+        let Gathered {
+            copies,
+            warnings: about_files,
+        } = files::gather(Sources {
+            root: &paths::join(&paths::absolute(&paths[0]), Path::new("..")),
+            files: &files,
+            blocks: &mut blocks,
+        })?;
+        warnings.extend(about_files);
+        let overriding = blocks.split_off(converted);
+        let overridden = overrides::lend(&overriding, &mut blocks);
         let arranged = Providers::of(&blocks).and_then(|it| Ok((order::entries(blocks, &it)?, it)));
         let (entries, providers) = arranged.map_err(|fault| placed(&files, fault))?;
         Ok(Self {
@@ -76,6 +101,7 @@ impl Module {
             files,
             entries,
             providers,
+            overridden,
             copies,
             warnings,
         })
@@ -95,6 +121,7 @@ impl Module {
         let mut stack = Stack {
             translator: Translator::new(catalog, tally),
             providers: &self.providers,
+            overridden: &self.overridden,
             objects: Vec::new(),
             needs_json: None,
         };
@@ -166,22 +193,12 @@ impl Stack<'_> {
         }
         for (entry, name) in entries.iter().zip(names) {
             let first = self.translator.statements.len();
-            if let Some(Call {
-                code,
-                handle,
-                is_manifest,
-            }) = self.entry(&entry.block)?
-            {
+            if let Some(Call { code, handle }) = self.entry(&entry.block)? {
                 self.translator.statements.push(Statement {
                     name: handle.is_some().then(|| name.clone()),
                     ..Statement::effect(code)
                 });
-                let declare = if is_manifest {
-                    Declared::Manifest
-                } else {
-                    Declared::Handle
-                };
-                let declared = handle.map(|ty| declare(Typed::variable(&name, ty)));
+                let declared = handle.map(|ty| Declared::Handle(Typed::variable(&name, ty)));
                 (self.translator.declared).extend(declared.map(|it| (entry.address.clone(), it)));
             }
             if let Some(first) = self.translator.statements.get_mut(first) {

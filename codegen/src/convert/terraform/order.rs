@@ -71,9 +71,11 @@ pub(super) fn entries(blocks: Vec<Block>, providers: &Providers) -> Outcome<Vec<
         }
     }
     for block in providers.expected() {
-        // A module's own block for it is then an empty placeholder, or its default.
-        let address = format!("provider.{}", block.labels.join("."));
-        entries.retain(|it| it.address != address || it.block.body.items.len() > 1);
+        let mut address = format!("provider.{}", block.labels.join("."));
+        // Where the module has a block of its own for it, references lead to that.
+        if entries.iter().any(|it| it.address == address) {
+            address.clear();
+        }
         entries.push(Entry { address, block });
     }
     entries.sort_by_key(|entry| match &*entry.block.kind {

@@ -1,10 +1,11 @@
 //! The calls for `required_providers` and for `provider` blocks.
 
+use super::overrides::identity;
 use super::stack::{Call, Stack, call};
-use crate::convert::rust::{Code, Link, quoted, word};
+use crate::convert::rust::{Code, Link, quoted, strings, word};
 use crate::convert::translate::{Declared, Rules};
 use crate::convert::types::Ty;
-use crate::input::hcl::expect::literal_text;
+use crate::input::hcl::expect::{address, literal_text};
 use crate::input::hcl::{Block, Body, Kind, Node, Outcome};
 
 impl Stack<'_> {
@@ -27,18 +28,26 @@ impl Stack<'_> {
         let alias = alias.map(quoted);
         let body = block.body.without(&["alias", "version"]);
         let id = (self.providers.key(block)).and_then(|key| self.translator.catalog.find(&key));
+        // A builder would take `for_each` for one of the provider's own arguments.
+        let repeats = body.get("for_each").is_some();
+        let id = id.filter(|_| !repeats);
+        let is_whole = !body.items.is_empty() && !self.overridden.contains(&identity(block));
         let typed =
             id.map(|id| (self.translator).attempt(|it| it.builder(&body, id, Rules::Converting)));
         let (method, arguments) = match (typed, alias) {
             (Some(Ok(typed)), None) => ("provider", vec![typed.code]),
             (Some(Ok(typed)), Some(alias)) => ("provider_alias", vec![alias, typed.code]),
             // An empty block may leave even what is required to the environment.
-            (Some(Err(fault)), _) if fault.is_mistake && !body.items.is_empty() => {
+            (Some(Err(fault)), _) if fault.is_mistake && is_whole => {
                 return Err(fault);
             }
             (_, alias) => {
                 let alias = alias.map_or(word("None"), |alias| word("Some").call(vec![alias]));
-                let arguments = vec![quoted(&block.labels[0]), alias, self.untyped(&body)?];
+                let settings = match repeats {
+                    true => self.translator.verbatim(&body)?,
+                    false => self.untyped(&body)?,
+                };
+                let arguments = vec![quoted(&block.labels[0]), alias, settings];
                 ("untyped_provider", arguments)
             }
         };
@@ -62,7 +71,6 @@ impl Stack<'_> {
         Ok(Call {
             code: word("stack").chain([link]),
             handle: Some(Ty::Dynamic),
-            is_manifest: false,
         })
     }
 
@@ -72,6 +80,19 @@ impl Stack<'_> {
             Declared::Handle(handle) => Some(handle.clone().argument()),
             _ => None,
         }
+    }
+
+    /// Sets `path` to a configuration that has no handle: one without a block, or one instance of a
+    /// block with `for_each`.
+    pub(super) fn bare_configuration(&mut self, path: &[&str], node: &Node) -> Outcome<Link> {
+        let value = match &node.kind {
+            Kind::Index(name, key) => {
+                let format = format!("{}[{{}}]", address(name)?.replace(['{', '}'], ""));
+                self.translator.raw_with(&format, [&**key].into_iter())?
+            }
+            _ => self.translator.raw(&address(node)?),
+        };
+        Ok(Link::new("set_attribute", vec![strings(path), value.code]))
     }
 
     /// A body for which there is no schema. Its values count as raw.

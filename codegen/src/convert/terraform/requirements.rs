@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::convert::catalog::Key;
 use crate::input::hcl::expect::{address, list, literal_text};
-use crate::input::hcl::{At, Block, Body, Node, Outcome};
+use crate::input::hcl::{At, Block, Body, Kind, Node, Outcome};
 use crate::model::short_source;
 
 /// By their local names.
@@ -20,7 +20,11 @@ struct Requirement {
 /// `google` or `google.eu`, for a block that names one.
 pub(super) fn configuration_of(block: &Block) -> Option<String> {
     let has_one = ["resource", "data", "ephemeral", "import"].contains(&&*block.kind);
-    block.body.get("provider").filter(|_| has_one)?.address()
+    let named = block.body.get("provider").filter(|_| has_one)?;
+    match &named.kind {
+        Kind::Index(configuration, _) => configuration.address(),
+        _ => named.address(),
+    }
 }
 
 fn local_name(block: &Block) -> Option<String> {

@@ -1,5 +1,7 @@
 //! The state of the function that builds the stack. Each kind of block adds its methods to it.
 
+use std::collections::HashSet;
+
 use super::requirements::Providers;
 use crate::convert::rust::{Code, Statement, word};
 use crate::convert::translate::Translator;
@@ -11,6 +13,8 @@ use crate::model::Presence;
 pub(super) struct Stack<'a> {
     pub translator: Translator<'a>,
     pub providers: &'a Providers,
+    /// The identities of the blocks that an override file adds to, which may lack what is required.
+    pub overridden: &'a HashSet<Vec<String>>,
     pub objects: Vec<Object>,
     /// The first place that can be written only as JSON again.
     pub needs_json: Option<At>,
@@ -20,14 +24,12 @@ pub(super) struct Stack<'a> {
 pub(super) struct Call {
     pub code: Code,
     pub handle: Option<Ty>,
-    pub is_manifest: bool,
 }
 
 pub(super) fn call(method: &str, arguments: Vec<Code>, handle: Option<Ty>) -> Call {
     Call {
         code: word("stack").method(method, arguments),
         handle,
-        is_manifest: false,
     }
 }
 

@@ -104,14 +104,32 @@ impl Translator<'_> {
         Ok(Typed::new(code, Ty::Struct(id), CodeKind::Scalar))
     }
 
+    /// The same, but for one field that the caller sets.
+    pub fn builder_without(&mut self, body: &Body, id: TypeDefId, name: &str) -> Outcome<Typed> {
+        let setters =
+            self.setters_beside(&body.without(&[name]), id, Rules::Converting, &[name])?;
+        let code = self.start(id).chain(setters);
+        Ok(Typed::new(code, Ty::Struct(id), CodeKind::Scalar))
+    }
+
     fn start(&mut self, id: TypeDefId) -> Code {
         self.tally.uses_deprecated |= self.catalog.type_def(id).is_deprecated;
         (self.catalog.spell(&Ty::Struct(id)).item("builder")).call(Vec::new())
     }
 
     fn setters(&mut self, body: &Body, id: TypeDefId, rules: Rules) -> Outcome<Vec<Link>> {
+        self.setters_beside(body, id, rules, &[])
+    }
+
+    fn setters_beside(
+        &mut self,
+        body: &Body,
+        id: TypeDefId,
+        rules: Rules,
+        given: &[&str],
+    ) -> Outcome<Vec<Link>> {
         let type_def = self.catalog.type_def(id);
-        let (mut links, mut others, mut given) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut links, mut others, mut given) = (Vec::new(), Vec::new(), given.to_vec());
         for (name, items) in by_field(body) {
             let (at, value) = match items[0] {
                 Item::Attribute(attribute) => (attribute.at, Some(&attribute.value)),
@@ -129,6 +147,10 @@ impl Translator<'_> {
                 Presence::Constant(text) if value.and_then(Node::text) == Some(text) => continue,
                 Presence::Constant(text) => return Err(at.mistake(format!("expected `{text}`"))),
                 Presence::Output => return Err(at.untypable(format!("`{name}` cannot be set"))),
+                // An object type requires the key alone, but its struct would refuse the null.
+                Presence::Required if !field.takes_null && value.is_some_and(Node::is_null) => {
+                    return Err(at.untypable(format!("`{name}` is required, but is null")));
+                }
                 Presence::Required | Presence::Optional => {}
             }
             self.tally.uses_deprecated |= field.is_deprecated;
@@ -246,6 +268,17 @@ impl Translator<'_> {
         }
         let join = |left, right| terraform("functions::concat").call(vec![left, right]);
         let all = lists.into_iter().reduce(join).unwrap_or(word("Empty"));
+        if field.syntax == Syntax::Attribute && !is_single && parts.iter().all(is_dynamic) {
+            // No blocks leave such a field unset, where an empty list would remove what exists.
+            let all = match all {
+                Code::Local(_) => all,
+                _ => self.hoist(&format!("{} blocks", field.wire), all),
+            };
+            let all = all.prefixed("&");
+            let length = terraform("functions::length").call(vec![all.clone()]);
+            let has_any = length.method("greater_than", vec![word("0")]);
+            return Ok(word("conditional").call(vec![has_any, all, word("Null")]));
+        }
         Ok(match is_single && parts.len() > 1 {
             true => all.method("one", Vec::new()),
             false => all,

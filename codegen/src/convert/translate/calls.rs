@@ -19,9 +19,13 @@ impl Translator<'_> {
     pub(super) fn call(&mut self, name: &str, arguments: &[Node], expands: bool) -> Outcome<Typed> {
         let outer = self.may_fail;
         self.may_fail |= name == "try" || name == "can";
-        let typed = self.typed_call(name, arguments, expands);
+        let typed = self.any_call(name, arguments, expands);
         self.may_fail = outer;
-        if let Some(typed) = typed? {
+        typed
+    }
+
+    fn any_call(&mut self, name: &str, arguments: &[Node], expands: bool) -> Outcome<Typed> {
+        if let Some(typed) = self.typed_call(name, arguments, expands)? {
             return Ok(typed);
         }
         let Some(list) = rest(arguments, expands) else {
@@ -45,9 +49,7 @@ impl Translator<'_> {
         // These need more than a signature can say.
         match (name, arguments) {
             _ if expands => Ok(None),
-            ("lookup", [map, key, default @ ..]) if default.len() < 2 => {
-                self.lookup(map, key, default.first()).map(Some)
-            }
+            ("lookup", [map, key, default]) => self.lookup(map, key, default).map(Some),
             ("contains" | "index", [list, value]) => self.search(name, list, value).map(Some),
             ("flatten", [lists]) => self.flatten(lists).map(Some),
             ("one", [set]) => self.one(set).map(Some),
@@ -77,6 +79,10 @@ impl Translator<'_> {
             }
             _ if expands => return Ok(None),
             [first, Pattern::OneOrMore(_)] if arguments.len() >= 2 => {
+                // The runtime would make one call of the two, and the inner could no longer fail.
+                if matches!(&arguments[0].kind, Kind::Call { name: inner, .. } if inner == name) {
+                    return Ok(None);
+                }
                 return self.joined(name, arguments, first);
             }
             [first, second] if first == second && first.is_generic() && arguments.len() == 2 => {
@@ -142,19 +148,17 @@ impl Translator<'_> {
         Ok((arguments.into_iter().reduce(join)).map(|code| Typed::owned(code, ty)))
     }
 
-    fn lookup(&mut self, map: &Node, key: &Node, default: Option<&Node>) -> Outcome<Typed> {
+    fn lookup(&mut self, map: &Node, key: &Node, default: &Node) -> Outcome<Typed> {
         let map = self.infer(map)?;
-        // An object always has the attributes of its type, so the default never counts.
-        if let (Ty::Struct(id), Some(name)) = (&map.ty, key.text())
-            && self.catalog.type_def(*id).field(name).is_some()
-        {
-            return self.attribute(map, name, key);
-        }
-        let Some(default) = default else {
-            return self.index(map, key);
+        let attribute = match (&map.ty, key.text()) {
+            (Ty::Struct(id), Some(name)) => (self.catalog.type_def(*id).field(name))
+                .filter(|field| field.syntax == Syntax::Attribute)
+                .map(|field| field.ty.clone()),
+            _ => None,
         };
+        let item = attribute.unwrap_or_else(|| as_map(&map.ty).item());
         let key = self.argument(key, &Ty::String)?;
-        let other = self.alternatives(&[default], Some(as_map(&map.ty).item()))?;
+        let other = self.alternatives(&[default], Some(item))?;
         let ty = other.ty.clone();
         let mut arguments = vec![self.cast(map, &ty.clone().map()).argument(), key];
         arguments.extend(self.arguments(&[default], other, false, true)?);

@@ -42,7 +42,7 @@ impl Translator<'_> {
             Kind::List(items) => self.collection(None, items.iter().collect())?,
             Kind::Object(entries) => {
                 let keys: Option<Vec<_>> = entries.iter().map(|(key, _)| key.text()).collect();
-                match keys {
+                match keys.as_ref().filter(|_| !node.repeats_a_key()) {
                     Some(_) => self.collection(keys, entries.iter().map(|it| &it.1).collect())?,
                     None => self.computed_keys(entries)?,
                 }
@@ -105,6 +105,12 @@ impl Translator<'_> {
     }
 
     fn template(&mut self, parts: &[Node]) -> Outcome<Typed> {
+        let mut filled = parts.iter().filter(|part| part.text() != Some(""));
+        // The runtime would write `tostring(…)`, which does not fail on null as a template does.
+        if let (Some(only), None, true) = (filled.next(), filled.next(), self.may_fail) {
+            let raw = self.raw_with(r#""${{{}}}${{""}}""#, [only].into_iter())?;
+            return Ok(self.cast(raw, &Ty::String));
+        }
         let (mut format, mut arguments) = (String::new(), Vec::new());
         for part in parts {
             if let Some(text) = part.text() {
@@ -207,7 +213,7 @@ impl Translator<'_> {
     }
 
     /// `raw!`, with these in its holes.
-    pub(super) fn raw_with<'n>(
+    pub fn raw_with<'n>(
         &mut self,
         format: &str,
         holes: impl Iterator<Item = &'n Node>,

@@ -24,7 +24,7 @@ fn collection(code: Code, ty: &Ty) -> Typed {
 impl Translator<'_> {
     /// For a parameter of type `ty` that takes no null.
     pub fn argument(&mut self, node: &Node, ty: &Ty) -> Outcome<Code> {
-        Ok(self.check(node, ty, Rules::Converting, false)?.argument())
+        Ok(self.check(node, ty, Rules::Exact, false)?.argument())
     }
 
     /// For a parameter that takes anything.
@@ -110,7 +110,10 @@ impl Translator<'_> {
             (Kind::Text(text), Ty::Bool) if converts && ["true", "false"].contains(&&**text) => {
                 Typed::new(word(text), Ty::Bool, CodeKind::Scalar)
             }
-            (Kind::Number(number), Ty::String) if converts => self.text(&number.to_string()),
+            // Terraform writes out all the zeros of `1e50`.
+            (Kind::Number(number), Ty::String) if converts && !number.to_string().contains('e') => {
+                self.text(&number.to_string())
+            }
             (Kind::Bool(value), Ty::String) if converts => self.text(&value.to_string()),
             (Kind::List(_) | Kind::Object(_), _) => return Ok(None),
             _ => {

@@ -41,13 +41,14 @@ impl<'b> Dynamic<'b> {
         ]
     }
 
-    fn uses_key(&self) -> bool {
+    /// Whether the content uses the iterator's `key` or `value`.
+    fn uses(&self, part: &str) -> bool {
         fn has(node: &Node, words: &[&str]) -> bool {
             node.words().is_some_and(|own| own == words)
                 || node.children().into_iter().any(|child| has(child, words))
         }
         let mut values = self.content.values().into_iter().chain(self.labels);
-        values.any(|value| has(value, &[&self.iterator, "key"]))
+        values.any(|value| has(value, &[&self.iterator, part]))
     }
 
     /// The condition and the item of `condition ? [item] : []`.
@@ -56,17 +57,60 @@ impl<'b> Dynamic<'b> {
             return None;
         };
         let [condition, then, otherwise] = &**parts;
-        match (&then.kind, &otherwise.kind) {
-            _ if self.uses_key() => None,
+        let (condition, item) = match (&then.kind, &otherwise.kind) {
             (Kind::List(some), Kind::List(none)) if some.len() == 1 && none.is_empty() => {
-                Some((condition.clone(), &some[0]))
+                (condition.clone(), &some[0])
             }
             (Kind::List(none), Kind::List(some)) if some.len() == 1 && none.is_empty() => {
-                Some((negated(condition), &some[0]))
+                (negated(condition), &some[0])
             }
-            _ => None,
-        }
+            _ => return None,
+        };
+        // The item takes the iterator's place. So what it refers to must still be waited for, and a
+        // call must not become part of another.
+        let can_stand_in = match item.kind {
+            Kind::Null | Kind::Call { .. } => false,
+            _ => item.is_literal() || self.uses("value"),
+        };
+        (can_stand_in && !self.uses("key")).then_some((condition, item))
     }
+}
+
+/// Appends the steps of a splat as `raw!` takes them, and says whether all are fixed names and indices.
+fn spell_steps<'n>(path: &'n Node, format: &mut String, holes: &mut Vec<&'n Node>) -> bool {
+    match &path.kind {
+        Kind::Attribute(base, name) => {
+            let is_fixed = spell_base(base, format, holes);
+            format.extend([".", name]);
+            is_fixed
+        }
+        Kind::Index(base, index) => {
+            let is_fixed = spell_base(base, format, holes);
+            format.push_str("[{}]");
+            holes.push(index);
+            let is_position = matches!(&index.kind, Kind::Number(it) if it.as_i64().is_some());
+            is_fixed && (is_position || index.text().is_some())
+        }
+        Kind::Splat(base, inner) => {
+            spell_base(base, format, holes);
+            format.push_str("[*]");
+            spell_steps(inner, format, holes);
+            false
+        }
+        _ => true,
+    }
+}
+
+/// Likewise, where more steps follow. A splat then has to be `.*`, since `[*]` would take them too.
+fn spell_base<'n>(path: &'n Node, format: &mut String, holes: &mut Vec<&'n Node>) -> bool {
+    let Kind::Splat(base, inner) = &path.kind else {
+        return spell_steps(path, format, holes);
+    };
+    spell_base(base, format, holes);
+    // What was written after `.*` has only names and positions: `*.a[0]` is `.*.a.0`.
+    let steps = inner.address().unwrap_or_default();
+    format.extend([".", &steps.replace('[', ".").replace(']', "")]);
+    false
 }
 
 impl Translator<'_> {
@@ -79,6 +123,8 @@ impl Translator<'_> {
     ) -> Outcome<(Code, Vec<Parameter>)> {
         let collection = self.infer(collection)?;
         let ty = match &collection.ty {
+            // Only a loop over a map or a list is given a key.
+            Ty::Set(item) if uses_key => (**item).clone().map(),
             Ty::List(_) | Ty::Set(_) | Ty::Map(_) => collection.ty.clone(),
             Ty::Dynamic | Ty::Tuple(_) if !uses_key => Ty::Dynamic.list(),
             _ => Ty::Dynamic.map(),
@@ -90,11 +136,7 @@ impl Translator<'_> {
                 key.ty = Ty::Number;
                 ("enumerate", vec![key, value])
             }
-            _ => {
-                // The key of a set's item is the item.
-                value.words.append(&mut key.words);
-                ("iter", vec![value])
-            }
+            _ => ("iter", vec![value]),
         };
         let collection = self.cast(collection, &ty).expression();
         Ok((collection.code.method(method, Vec::new()), parameters))
@@ -113,7 +155,7 @@ impl Translator<'_> {
         let mut item = Ty::Dynamic;
         let closure = self.closure(&parameters, Passing::Together, |this| {
             let key = each.key.as_ref();
-            let key = key.map(|key| this.check(key, &Ty::String, Rules::Converting, false));
+            let key = key.map(|key| this.check(key, &Ty::String, Rules::Exact, false));
             let (key, value) = (key.transpose()?, this.returned(&each.value)?);
             item = value.ty.clone();
             Ok(match key {
@@ -142,6 +184,12 @@ impl Translator<'_> {
     }
 
     pub(super) fn splat(&mut self, collection: &Node, path: &Node) -> Outcome<Typed> {
+        let (mut format, mut holes) = (String::new(), vec![collection]);
+        if !spell_steps(path, &mut format, &mut holes) {
+            // The runtime would write a `for`, which fails on null and goes through a single object.
+            let raw = self.raw_with(&format!("{{}}[*]{format}"), holes.into_iter())?;
+            return Ok(self.cast(raw, &Ty::Dynamic.list()));
+        }
         let mut collection = self.infer(collection)?;
         if !collection.ty.is_sequence() {
             // A splat makes a list of one of anything else.
@@ -187,13 +235,13 @@ impl Translator<'_> {
         }
         let names = dynamic.parameters(Ty::String, Ty::Dynamic);
         let (code, parameters) = self.value("for_each", |this| {
-            this.iterate(dynamic.collection, names, dynamic.uses_key())
+            this.iterate(dynamic.collection, names, dynamic.uses("key"))
         })?;
         let closure = self.closure(&parameters, Passing::Together, |this| {
             Ok(match dynamic.labels.map(|labels| &labels.kind) {
                 None => content(this)?,
                 Some(Kind::List(labels)) if labels.len() == 1 => {
-                    let label = this.check(&labels[0], &Ty::String, Rules::Converting, false)?;
+                    let label = this.check(&labels[0], &Ty::String, Rules::Exact, false)?;
                     tuple(vec![label.result(), content(this)?])
                 }
                 Some(_) => return Err(block.body.at.mistake("`labels` must be a list of one")),

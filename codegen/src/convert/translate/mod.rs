@@ -62,8 +62,6 @@ pub(crate) struct Tally {
 /// What a configuration declares, as far as it has been translated.
 pub(super) enum Declared {
     Handle(Typed),
-    /// A `kubernetes_manifest` whose handle is that of its `object`.
-    Manifest(Typed),
     /// It has no handle, or none yet, and is referred to by its address.
     Address,
 }

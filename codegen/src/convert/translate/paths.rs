@@ -20,10 +20,6 @@ impl Translator<'_> {
         }
         match &node.kind {
             Kind::Attribute(base, name) => {
-                let manifest = base.declaration().and_then(|it| self.declared.get(&it));
-                if let (Some(Declared::Manifest(object)), "object") = (manifest, &**name) {
-                    return Ok(object.clone());
-                }
                 let owner = self.infer(base)?;
                 self.attribute(owner, name, node)
             }
@@ -52,9 +48,7 @@ impl Translator<'_> {
         let (Kind::Attribute(base, name), Some(syntax)) = (&node.kind, syntax) else {
             return self.infer(node).map(Err);
         };
-        let is_manifest =
-            |it: String| matches!(self.declared.get(&it), Some(Declared::Manifest(_)));
-        if base.declaration().is_some_and(is_manifest) || self.is_root(node) {
+        if self.is_root(node) {
             return self.infer(node).map(Err);
         }
         let owner = self.infer(base)?;
@@ -125,7 +119,13 @@ impl Translator<'_> {
         }
         match self.declared.get(&address) {
             Some(Declared::Handle(handle)) => Ok(Some(handle.clone())),
-            None if !self.takes_any_word && words[0] != "terraform" => Err(self.undeclared(node)),
+            None if address == "tofu.workspace" => {
+                let name = self.raw(&address);
+                Ok(Some(self.cast(name, &Ty::String)))
+            }
+            None if !self.takes_any_word && !["terraform", "tofu"].contains(&words[0]) => {
+                Err(self.undeclared(node))
+            }
             _ => Ok(Some(self.raw(&address))),
         }
     }

@@ -102,16 +102,12 @@ fn nesting_has_a_limit_instead_of_overflowing_the_stack() {
     ] {
         let scratch = with("main.tf", format!("locals {{\n  a = {value}\n}}"));
         let said = scratch.run(1, &command("in")).stderr;
-        assert_has(&said, &["main.tf:2:"]);
-        assert!(
-            said.contains("at most") || said.contains("limit of"),
-            "{said}"
-        );
+        assert_has(&said, &["main.tf:2:", "limit of"]);
     }
     refused(
         "main.tf",
         deep("a {\n", "", "}\n"),
-        &["main.tf:", "at most"],
+        &["main.tf:", "limit of 127 levels"],
     );
     refused(
         "a.tf.json",

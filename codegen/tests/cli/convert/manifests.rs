@@ -95,3 +95,44 @@ fn a_mistake_is_placed_in_its_own_document_or_list() {
         &["a.yaml:14:1", "`apiVersion`"],
     );
 }
+
+#[test]
+fn a_comment_needs_no_space_before_it() {
+    let text = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}# 1\ndata:\n  a: 'b#'# 2\n  c: |# 3\n    d\"#\n";
+    let scratch = with(
+        "a.yaml",
+        format!(
+            "{MANIFEST}---\n{text}---\n{}",
+            text.replace("name: a", "name: b")
+        ),
+    );
+    assert_has(&convert(&scratch).stdout, &["3 resources: 3 typed"]);
+    assert_has(
+        &scratch.read("out/src/a.rs"),
+        &[r##"("a", "b#")"##, r##""d\"#\n""##],
+    );
+}
+
+#[test]
+fn a_comparison_names_each_field_that_differs_and_no_value() {
+    let scratch = with("a.yaml", MANIFEST);
+    scratch.write("written/a.yaml", MANIFEST.replace("0644", "420"));
+    assert_has(
+        &scratch.run(0, "convert in --compare written").stderr,
+        &["1 object"],
+    );
+    scratch.write(
+        "written/a.yaml",
+        format!("\n{}", MANIFEST.replace("\"80\"", "hunter2")),
+    );
+    let said = scratch.run(1, "convert in --compare written").stderr;
+    let expected = [
+        "in/a.yaml:9:",
+        "written/a.yaml:10:",
+        "in Pod web, `spec.containers.0.args.1` differs",
+    ];
+    assert_has(&said, &expected);
+    assert!(!said.contains("hunter2"), "{said}");
+    scratch.write("written/a.yaml", "");
+    scratch.refuses("convert in --compare written", &["Pod web is lost"]);
+}

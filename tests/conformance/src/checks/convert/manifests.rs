@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::ensure;
 
-use super::{adopt, build_all, convert};
+use super::{adopt, build_all, comparison, convert, ironform};
 use crate::checks::kubernetes::read_with_kubectl;
 use crate::harness::{Context, Result, Run, at_least, files};
 
@@ -42,9 +42,11 @@ pub fn corpus(context: &Context) -> Result {
         adopt(&mut workspace, &project)?;
     }
     let programs = build_all(&workspace)?;
-    for (name, inputs, root, _, floor) in &cases {
+    for (name, inputs, root, options, floor) in &cases {
         let out = scratch.join("written").join(name);
         Command::new(programs.join(name)).arg(&out).run()?;
+        let arguments = [&inputs[..], options].concat();
+        comparison(&ironform(context)?, &context.tofu()?, &arguments, &out).run()?;
         let (mut originals, mut written) = (Vec::new(), Vec::new());
         for input in inputs {
             for file in files::below(input)? {

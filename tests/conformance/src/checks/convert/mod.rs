@@ -1,6 +1,8 @@
 //! `ironform convert`: what it makes must compile, and write what it was given.
 
 mod manifests;
+mod oddities;
+mod random;
 mod terraform;
 mod tour;
 
@@ -14,6 +16,7 @@ use anyhow::{Context as _, bail};
 pub(super) use terraform::logs;
 
 use super::Check;
+use crate::harness::terraform::Terraform;
 use crate::harness::workspace::Workspace;
 use crate::harness::{Context, Result, Run, files};
 
@@ -23,6 +26,22 @@ pub const CHECKS: &[Check] = &[
         "a module that uses the whole language carries on with its state",
         tour::state,
     ),
+    Check::new(
+        "convert-oddities",
+        "odd spellings keep their meaning, and `--verify` finds each change to them",
+        oddities::check,
+    ),
+    Check::new(
+        "convert-random",
+        "random modules are applied, converted, and then plan no change",
+        random::few,
+    ),
+    Check::new(
+        "convert-random-many",
+        "the same, with ten times as many",
+        random::many,
+    )
+    .long(),
     Check::new(
         "convert-terraform",
         "other people's modules convert, validate and plan the same",
@@ -104,6 +123,21 @@ fn convert(
         resources: [typed, untyped],
         values: [values, raw],
     })
+}
+
+/// The comparison of `--verify`, for programs that were built together. `arguments` are those that
+/// were converted.
+fn comparison(
+    ironform: &Path,
+    tofu: &Terraform,
+    arguments: &[impl AsRef<OsStr>],
+    written: &Path,
+) -> Command {
+    let mut command = Command::new(ironform);
+    (tofu.configure(&mut command).arg("convert").args(arguments))
+        .arg("--compare")
+        .arg(written);
+    command
 }
 
 /// Copies a converted project into the scratch workspace, and gives its name there.

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use anyhow::{Context as _, ensure};
 use serde_json::Value;
 
-use super::{Counts, adopt, build_all, convert, for_all, ironform};
+use super::{Counts, adopt, build_all, comparison, convert, for_all, ironform};
 use crate::harness::terraform::Terraform;
 use crate::harness::{Context, Result, Run, at_least, files};
 
@@ -80,13 +80,13 @@ fn cases(context: &Context) -> Result<&'static [Case]> {
     for name in &names {
         adopt(&mut workspace, &scratch.join("project").join(name))?;
     }
-    let programs = build_all(&workspace)?;
+    let (programs, tofu) = (build_all(&workspace)?, context.tofu()?);
     let logs = for_all(&cases, |case| {
         let manifest = files::read(scratch.join("project").join(&case.name).join("Cargo.toml"))?;
         let package = manifest.split('"').nth(1).context("a package has a name")?;
-        Command::new(programs.join(package))
-            .arg(&case.written)
-            .run_for_log()
+        let log = (Command::new(programs.join(package)).arg(&case.written)).run_for_log()?;
+        comparison(&ironform, &tofu, &[&case.original], &case.written).run()?;
+        Ok(log)
     })?;
     (cases.iter_mut().zip(logs)).for_each(|(case, log)| case.log = log);
     Ok(CASES.get_or_init(|| cases))

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::ensure;
 
-use super::{adopt, build_all, convert};
+use super::{adopt, build_all, comparison, convert, ironform};
 use crate::harness::{Context, Result, Run, at_least, files};
 
 pub fn state(context: &Context) -> Result {
@@ -43,6 +43,7 @@ pub fn state(context: &Context) -> Result {
     let mut workspace = context.workspace("convert-state")?;
     let name = adopt(&mut workspace, &project)?;
     (Command::new(build_all(&workspace)?.join(name)).arg(&written)).run()?;
+    comparison(&ironform(context)?, &tofu, &arguments, &written).run()?;
 
     // Nothing may go on working only because the original is still there.
     std::fs::rename(
@@ -71,10 +72,15 @@ pub fn installed(context: &Context) -> Result {
           }
         }"#;
     files::write(scratch.join("module/main.tf"), module)?;
-    let arguments = ["convert", "module", "--out", "project"];
-    (context.ironform()?.args(arguments).current_dir(&scratch)).run()?;
-    let project = scratch.join("project");
+    let (tofu, mut ironform) = (context.tofu()?, context.ironform()?);
     let target = context.workspace("convert-installed")?.target();
+    (tofu
+        .configure(&mut ironform)
+        .env("CARGO_TARGET_DIR", &target))
+    .args(["convert", "module", "--out", "project", "--verify"])
+    .current_dir(&scratch)
+    .run()?;
+    let project = scratch.join("project");
     for arguments in [
         &["fmt", "--all", "--check"][..],
         &["run", "--", "../written"],
@@ -83,7 +89,7 @@ pub fn installed(context: &Context) -> Result {
         cargo.current_dir(&project).env("CARGO_TARGET_DIR", &target);
         cargo.args(arguments).run()?;
     }
-    let (tofu, written) = (context.tofu()?, scratch.join("written"));
+    let written = scratch.join("written");
     tofu.init(&written)?;
     tofu.validate(&written)
 }

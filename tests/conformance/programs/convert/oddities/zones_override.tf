@@ -1,0 +1,3 @@
+resource "terraform_data" "keyed" {
+  for_each = var.zones
+}
