@@ -1,6 +1,6 @@
 //! What the generated crates cost to check, and a program to rebuild.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::measure::{Targets, Usage, best_of, measure, show};
@@ -29,7 +29,9 @@ pub fn k8s(context: &Context) -> Result {
     let peer = peers::k8s_openapi(context)?;
     let theirs = show(
         "k8s-openapi",
-        best_of(3, || check(context, &peer, "k8s-openapi", &[]))?,
+        best_of(3, || {
+            check(context, &peer, &target(context), "k8s-openapi", &[])
+        })?,
     );
     let ours = show("ironform", best_of(3, || ours(context, "ironform-k8s"))?);
     let mut targets = Targets::default();
@@ -42,6 +44,7 @@ fn terrars(context: &Context, provider: &str, version: &str) -> Result<Usage> {
     check(
         context,
         &folder,
+        &target(context),
         "bindings",
         &["terrars", "serde", "serde_json"],
     )
@@ -52,22 +55,29 @@ fn ours(context: &Context, package: &str) -> Result<Usage> {
         .root()
         .join("generated")
         .join(package.trim_start_matches("ironform-"));
-    check(context, &folder, package, &["ironform"])
+    check(context, &folder, &target(context), package, &[])
+}
+
+fn target(context: &Context) -> PathBuf {
+    context.root().join("target/peers/target")
 }
 
 /// Times `cargo check` of `package` alone, after its dependencies have been checked.
 ///
-/// With no `dependencies` named, a first check of the package itself does that. Name them for a
-/// package that takes minutes.
-fn check(context: &Context, folder: &Path, package: &str, dependencies: &[&str]) -> Result<Usage> {
+/// With no `dependencies` named, a first check of the package itself, with its default features, does
+/// that. Name them if that would take minutes.
+pub fn check(
+    context: &Context,
+    folder: &Path,
+    target: &Path,
+    package: &str,
+    dependencies: &[&str],
+) -> Result<Usage> {
     let cargo = |subcommand: &str| {
         let mut cargo = context.cargo();
         (cargo.current_dir(folder).args([subcommand, "--quiet"]))
             .env("CARGO_INCREMENTAL", "0")
-            .env(
-                "CARGO_TARGET_DIR",
-                context.root().join("target/peers/target"),
-            );
+            .env("CARGO_TARGET_DIR", target);
         cargo
     };
     cargo("check")

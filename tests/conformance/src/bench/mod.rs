@@ -3,6 +3,7 @@
 mod compile;
 pub mod measure;
 mod peers;
+mod release;
 mod write;
 
 use crate::checks::Check;
@@ -47,5 +48,15 @@ pub const ALL: &[Check] = &[
         "write-growth",
         "writing 100,000 resources, against 10,000",
         write::growth,
+    ),
+    Check::new(
+        "release-check",
+        "cargo check of the google provider, against the release",
+        release::check_google,
+    ),
+    Check::new(
+        "release-write",
+        "writing 10,000 resources, against the release",
+        release::write,
     ),
 ];

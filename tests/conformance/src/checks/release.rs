@@ -7,7 +7,8 @@ use anyhow::{Context as _, ensure};
 use serde_json::json;
 
 use super::Check;
-use crate::harness::{Context, Result, Run, at_least, files, git};
+use crate::harness::git::{self, GET_HISTORY, RELEASE};
+use crate::harness::{Context, Result, Run, at_least, files};
 
 pub const CHECKS: &[Check] = &[
     Check::new(
@@ -33,13 +34,8 @@ pub const CHECKS: &[Check] = &[
     .long(),
 ];
 
-const RELEASE: &str = "675aad01b9a9401e97a9f2495fa3d731f27374b3";
-
 /// Stands for the repository's URL in `tests/frozen/pinned-project`.
 const FROZEN_URL: &str = "https://example.com/ironform.git";
-
-const GET_HISTORY: &str = "this checkout lacks the history of the release; \
-    get it with `git fetch --unshallow`, or use a full clone";
 
 fn pinned_runtime(context: &Context) -> Result {
     let release = Release::publish(context)?;

@@ -5,6 +5,11 @@ use std::process::Command;
 
 use super::{Result, Run};
 
+pub const RELEASE: &str = "675aad01b9a9401e97a9f2495fa3d731f27374b3";
+
+pub const GET_HISTORY: &str = "this checkout lacks the history of the release; \
+    get it with `git fetch --unshallow`, or use a full clone";
+
 pub fn url(repository: &Path) -> String {
     format!("file://{}", repository.display())
 }
@@ -32,6 +37,17 @@ pub fn copy_commit(checkout: &Path, commit: &str, repository: &Path) -> Result {
         .arg(format!("{commit}:refs/heads/main"))
         .run()
         .map(drop)
+}
+
+/// Puts the files of `commit` into `folder`. They have the commit's time, which spares Cargo a build.
+pub fn export(checkout: &Path, commit: &str, folder: &Path) -> Result {
+    let archive = tempfile::NamedTempFile::new()?;
+    (Command::new("git").current_dir(checkout))
+        .args(["archive", "--format=tar", commit, "--output"])
+        .arg(archive.path())
+        .run()?;
+    let mut tar = Command::new("tar");
+    (tar.current_dir(folder).arg("-xf").arg(archive.path()).run()).map(drop)
 }
 
 /// Makes the empty folder `repository` a repository with one commit, which it returns: the files of
