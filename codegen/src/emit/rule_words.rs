@@ -63,6 +63,7 @@ fn demand(rule: &Rule) -> String {
         Test::Max(limit) => format!("must be at most {limit}"),
         Test::Above(limit) => format!("must be more than {limit}"),
         Test::Below(limit) => format!("must be less than {limit}"),
+        Test::MultipleOf(step) if step.as_i64() == Some(1) => "must be a whole number".to_owned(),
         Test::MultipleOf(step) => format!("must be a multiple of {step}"),
         Test::MinLength(limit) => format!("must have at least {}", counted(*limit, unit)),
         Test::MaxLength(limit) => format!("must have at most {}", counted(*limit, unit)),

@@ -5,7 +5,7 @@
 //! whatever is in doubt is left out.
 //!
 //! `survey` finds the fields that have validators. `values` and `together` confirm the rules about
-//! one value and about combinations. All three ask through `interview`.
+//! one value and about combinations. `whole` finds the integers. All ask through `interview`.
 
 mod batch;
 mod combination;
@@ -26,6 +26,7 @@ mod tests;
 mod together;
 mod trial;
 mod values;
+mod whole;
 
 use std::fmt;
 
@@ -75,6 +76,7 @@ fn learn_through(
     let found = survey::survey(&mut interview)?;
     let mut learnt = values::learn(&mut interview, found)?;
     learnt.extend(together::learn(&mut interview)?);
+    learnt.extend(whole::learn(&mut interview)?);
     let named = |(outline, rule): (usize, Rule)| (outlines[outline].id.to_owned(), rule);
     Ok(learnt.into_iter().map(named).collect())
 }

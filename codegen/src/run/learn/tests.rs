@@ -139,6 +139,20 @@ fn limits_are_tried_on_both_sides() {
 }
 
 #[test]
+fn only_a_complaint_of_its_type_makes_a_number_whole() {
+    for message in [
+        "Attribute must be a whole number",
+        "Value is not an integer",
+    ] {
+        assert_eq!(
+            of_number(message, |it| it.fract() == 0.0),
+            json!([{"at": "/n", "multiple_of": 1}])
+        );
+    }
+    assert_eq!(of_number("no", |it| it.fract() != 0.5), json!([]));
+}
+
+#[test]
 fn a_pattern_gets_the_anchors_that_the_validator_has() {
     let message = r#""a" doesn't match regexp "[a-z]+""#;
     assert_eq!(

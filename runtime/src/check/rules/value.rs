@@ -29,6 +29,10 @@ pub(super) fn judge(rule: &Rule, value: &Term, is_secret: bool) -> Option<Failur
         {
             format!("must be {} {limit}", bound.words())
         }
+        (Test::MultipleOf(step), Term::Number(number)) if step.as_i64() == Some(1) => {
+            let has_fraction = number.as_i64().is_none() && number.to_f64().fract().abs() > 0.0;
+            has_fraction.then(|| "must be a whole number".to_owned())?
+        }
         (Test::MultipleOf(step), Term::Number(number)) => {
             let remainder = number.as_i64()?.checked_rem(step.as_i64()?)?;
             (remainder != 0).then(|| format!("must be a multiple of {step}"))?
