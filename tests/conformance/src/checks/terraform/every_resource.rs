@@ -177,7 +177,7 @@ fn nest(schema: &Value, item: Map<String, Value>, least: u64) -> Value {
     }
 }
 
-fn of_type(ty: &Value, is_full: bool) -> Value {
+pub fn of_type(ty: &Value, is_full: bool) -> Value {
     match ty.as_str().or(ty[0].as_str()) {
         Some("number") => json!(1),
         Some("bool") => json!(true),

@@ -1,10 +1,11 @@
 //! Puts single mistakes into other people's resources, and compares writing with `tofu validate`.
 
 mod body;
+mod known;
 mod mutate;
 mod typed;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Context as _, ensure};
@@ -13,7 +14,7 @@ use serde_json::{Value, json};
 use super::providers::{self, Case, PINNED, Refusal};
 use crate::harness::{Context, Result, at_least, files, seed};
 use body::Body;
-use mutate::{Mistake, Mutant};
+use mutate::Mistake;
 
 const LEAST_REFUSED_PERCENT: usize = 90;
 
@@ -21,14 +22,21 @@ const LEAST_REFUSED_PERCENT: usize = 90;
 struct Sample {
     ty: String,
     body: Body,
+    /// The index of the sample that is this one without the mistake.
+    original: usize,
     /// The mistake, and the field that it is in.
     mutation: Option<(Mistake, Vec<String>)>,
 }
+
+/// What `validate` says of each sample that it refuses, by index.
+type Objections = BTreeMap<usize, BTreeSet<String>>;
 
 /// What became of the mutants with one kind of mistake.
 #[derive(Clone, Copy, Default)]
 struct Tally {
     accepted: usize,
+    /// Writing refuses it, and `validate` does once the expressions beside the mistake are known.
+    early: usize,
     /// `validate` refuses these three.
     untypable: usize,
     found: usize,
@@ -39,21 +47,25 @@ pub fn check(context: &Context) -> Result {
     let out = context.scratch("terraform-mutations")?;
     let schemas = providers::schemas(context)?;
     let mut samples = originals(context, &schemas)?;
-    at_least("resources", samples.len(), 1)?;
+    at_least("resources", samples.len(), 190)?;
     let mut rng = fastrand::Rng::with_seed(seed()?);
-    for index in 0..samples.len() {
-        for Mutant {
-            mistake,
-            path,
-            body,
-        } in mutate::mutants(&samples[index].body, &mut rng)
-        {
-            let (ty, mutation) = (samples[index].ty.clone(), Some((mistake, path)));
-            samples.push(Sample { ty, body, mutation });
+    for original in 0..samples.len() {
+        for mutant in mutate::mutants(&samples[original].body, &mut rng) {
+            samples.push(Sample {
+                ty: samples[original].ty.clone(),
+                body: mutant.body,
+                original,
+                mutation: Some((mutant.mistake, mutant.path)),
+            });
         }
     }
-    let objections = objections(context, &out.join("hcl"), &samples)?;
+    let bodies = samples.iter().map(|it| it.body.clone()).enumerate();
+    let objections = objections(context, &out.join("hcl"), &samples, bodies)?;
     let refusals = refusals(context, &out, &samples, &schemas)?;
+    let disputed = (refusals.iter())
+        .filter(|(index, all)| !all.is_empty() && !objections.contains_key(index))
+        .map(|(index, _)| *index);
+    let early = refused_once_known(context, &out, &samples, &schemas, disputed.collect())?;
 
     let mut tallies: BTreeMap<Mistake, Tally> = BTreeMap::new();
     let (mut faults, mut misses) = (Vec::new(), String::new());
@@ -62,11 +74,11 @@ pub fn check(context: &Context) -> Result {
         let subject = format!("m{index}.tf, {}", sample.ty);
         match (objection, refusals) {
             (None, None) => faults.push(format!("{subject} is valid, but has no Rust")),
-            (None, Some(refusals)) if !refusals.is_empty() => {
+            (None, Some(refusals)) if !refusals.is_empty() && !early.contains(&index) => {
                 faults.push(format!("{subject} is valid, but gets {refusals:?}"));
             }
             (Some(objection), _) if sample.mutation.is_none() => {
-                faults.push(format!("{subject} has no mistake, but {objection}"));
+                faults.push(format!("{subject} has no mistake, but {objection:?}"));
             }
             _ => {}
         }
@@ -75,12 +87,13 @@ pub fn check(context: &Context) -> Result {
         };
         let tally = tallies.entry(*mistake).or_default();
         match (objection, refusals) {
+            (None, _) if early.contains(&index) => tally.early += 1,
             (None, _) => tally.accepted += 1,
             (Some(_), None) => tally.untypable += 1,
             (Some(_), Some(all)) if all.iter().any(|it| points_at(it, path)) => tally.found += 1,
             (Some(objection), Some(all)) => {
                 tally.missed += 1;
-                misses += &format!("{subject}, {}: {objection} {all:?}\n", path.join("."));
+                misses += &format!("{subject}, {}: {objection:?} {all:?}\n", path.join("."));
             }
         }
     }
@@ -90,24 +103,42 @@ pub fn check(context: &Context) -> Result {
     bar.with_context(|| format!("see {}", out.join("missed.txt").display()))
 }
 
+/// Those of the `disputed` mutants that a plan would refuse.
+///
+/// The SDK does not look into a block that has anything unknown until the plan, where it validates
+/// again. So made-up values take the expressions' places, in the mutant and in its original, and
+/// the mutant must then get an error that the original does not.
+fn refused_once_known(
+    context: &Context,
+    folder: &Path,
+    samples: &[Sample],
+    schemas: &BTreeMap<String, Value>,
+    mut disputed: BTreeSet<usize>,
+) -> Result<BTreeSet<usize>> {
+    let pairs = disputed.iter().flat_map(|&it| [it, samples[it].original]);
+    let bodies = BTreeSet::from_iter(pairs).into_iter().map(|index| {
+        let Sample { ty, body, .. } = &samples[index];
+        (index, known::body(body, &schemas[ty]))
+    });
+    let objections = objections(context, &folder.join("known"), samples, bodies)?;
+    let of = |index: usize| objections.get(&index).cloned().unwrap_or_default();
+    disputed.retain(|&index| !of(index).is_subset(&of(samples[index].original)));
+    Ok(disputed)
+}
+
 /// Mutants that the types rule out are left out of the share, since no rule is needed for them.
 fn report(tallies: &BTreeMap<Mistake, Tally>) -> Result {
-    for (mistake, tally) in tallies {
-        let Tally {
-            accepted,
-            untypable,
-            found,
-            missed,
-        } = tally;
+    for (mistake, it) in tallies {
         println!(
-            "        {mistake:?}: {accepted} valid, {untypable} ruled out by the types, \
-             {found} refused on writing, {missed} missed"
+            "        {mistake:?}: {} valid, {} refused before `validate` can tell, \
+             {} ruled out by the types, {} refused on writing, {} missed",
+            it.accepted, it.early, it.untypable, it.found, it.missed
         );
     }
     let sum = |count: fn(&Tally) -> usize| tallies.values().map(count).sum::<usize>();
     let (found, invalid) = (sum(|it| it.found), sum(|it| it.found + it.missed));
-    at_least("valid mutants", sum(|it| it.accepted), 1)?;
-    at_least("invalid mutants that compile", invalid, 1)?;
+    at_least("valid mutants", sum(|it| it.accepted), 1300)?;
+    at_least("invalid mutants that compile", invalid, 150)?;
     let percent = found * 100 / invalid;
     at_least("percent of those refused", percent, LEAST_REFUSED_PERCENT)
 }
@@ -126,23 +157,34 @@ fn originals(context: &Context, schemas: &BTreeMap<String, Value>) -> Result<Vec
                 ("data", Some(label)) => format!("Data {}", label.as_str()),
                 _ => continue,
             };
-            let (body, mutation) = (Body::of_resource(&block.body), None);
-            if schemas.contains_key(&ty) {
-                samples.push(Sample { ty, body, mutation });
+            if let Some(schema) = schemas.get(&ty) {
+                let mut body = Body::of_resource(&block.body);
+                // A module for a later version of the provider may set fields that this one lacks.
+                let exists = |name: &str| {
+                    schema["attributes"][name].is_object()
+                        || schema["block_types"][name].is_object()
+                };
+                body.0.retain(|(name, _)| exists(name));
+                samples.push(Sample {
+                    ty,
+                    body,
+                    original: samples.len(),
+                    mutation: None,
+                });
             }
         }
     }
     Ok(samples)
 }
 
-/// What `validate` says of each sample that it refuses.
-///
-/// Each has a file, because OpenTofu parses a whole file again for each thing that it reports in it.
+/// Each of `bodies` is for the sample of its index. Each has a file, because OpenTofu parses a whole
+/// file again for each thing that it reports in it.
 fn objections(
     context: &Context,
     folder: &Path,
     samples: &[Sample],
-) -> Result<BTreeMap<usize, String>> {
+    bodies: impl Iterator<Item = (usize, Body)>,
+) -> Result<Objections> {
     let required: Value = (PINNED.iter())
         .map(|it| {
             (
@@ -153,20 +195,20 @@ fn objections(
         .collect();
     let main = json!({"terraform": {"required_providers": required}, "variable": {"unknown": {}}});
     files::write(folder.join("main.tf.json"), main.to_string())?;
-    for (index, Sample { ty, body, .. }) in samples.iter().enumerate() {
-        let head = ty
+    for (index, body) in bodies {
+        let head = (samples[index].ty)
             .replace("Managed ", "resource \"")
             .replace("Data ", "data \"");
         let code = format!("{head}\" \"m{index}\" {{\n{}}}\n", body.to_hcl());
         files::write(folder.join(format!("m{index}.tf")), code)?;
     }
-    let mut objections: BTreeMap<usize, String> = BTreeMap::new();
+    let mut objections = Objections::new();
     for error in providers::validation_errors(&context.tofu()?, folder)? {
         let file = error["range"]["filename"].as_str().unwrap_or_default();
         let index = file.trim_start_matches('m').trim_end_matches(".tf").parse();
         let index = index.with_context(|| format!("this is about no sample: {error}"))?;
-        *objections.entry(index).or_default() +=
-            &format!("{} {} ", error["summary"], error["detail"]);
+        let text = format!("{} {}", error["summary"], error["detail"]);
+        objections.entry(index).or_default().insert(text);
     }
     Ok(objections)
 }
