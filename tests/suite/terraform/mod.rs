@@ -7,6 +7,7 @@ mod manifests;
 mod problems;
 mod references;
 mod remote;
+mod rules;
 mod values;
 mod visitors;
 
