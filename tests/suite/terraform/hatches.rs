@@ -26,7 +26,8 @@ fn a_path_through_an_unset_block_adds_a_block() {
 #[test]
 fn blocks_and_attributes_are_not_taken_for_each_other() {
     let mut stack = Stack::new();
-    let firewall = declare(ComputeFirewall::builder().name("a").network("n"));
+    let firewall = ComputeFirewall::builder().name("a").network("n");
+    let firewall = declare(firewall.deny_with(|d| d.protocol("all")));
     let none = Block::new();
     stack.add("a", firewall.clone().set_attribute(&["log_config"], 1));
     stack.add("b", firewall.clone().set_attribute(&["allow", "x"], 1));

@@ -113,6 +113,7 @@ fn values(rule: &Value) -> Option<(Value, Value)> {
         "max" => Some((argument.clone(), moved(argument, 3)?)),
         "above" => Some((moved(argument, 1)?, moved(argument, -3)?)),
         "below" => Some((moved(argument, -1)?, moved(argument, 3)?)),
+        "multiple_of" => Some((argument.clone(), json!(argument.as_f64()? * 2.25))),
         "min_length" => Some((text(argument.as_u64()?), text(argument.as_u64()? - 1))),
         "max_length" => Some((text(argument.as_u64()?), text(argument.as_u64()? + 3))),
         "pattern" => strange(argument, false),
